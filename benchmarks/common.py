@@ -1,0 +1,53 @@
+"""What the benchmarks share: arguments, public data sets, timing and the report line."""
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+Pairs = tuple[list[str], list[str], list[float]]
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("data", type=Path, help="the folder of public data sets")
+    return arguments
+
+
+def stsb(data: Path, split: str) -> Pairs:
+    lines = (data / "stsb" / f"sts-{split}.csv").read_text("utf-8").rstrip("\n").split("\n")
+    rows = [line.split("\t") for line in lines]
+    return [r[5] for r in rows], [r[6] for r in rows], [float(r[4]) for r in rows]
+
+
+def jsts(data: Path, split: str) -> Pairs:
+    with (data / "jsts" / f"{split}-v1.3.json").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    return (
+        [r["sentence1"] for r in rows],
+        [r["sentence2"] for r in rows],
+        [r["label"] for r in rows],
+    )
+
+
+def fed_sentences(data: Path, count: int) -> list[str]:
+    """A seeded sample: the file is in date order."""
+    lines = (data / "fed-sentences" / "sentences.txt").read_text("utf-8").rstrip("\n").split("\n")
+    random.Random(0).shuffle(lines)
+    return lines[:count]
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The best of several runs, which leaves out compilation and other programs' load."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def report(work: str, figure: str, target: str = "") -> None:
+    print(f"{work:<58} {figure}" + (f"   (target {target})" if target else ""), flush=True)

@@ -1,0 +1,1 @@
+"""Text similarity by optimal transport."""

@@ -1,0 +1,19 @@
+"""Sizes past which input is refused. Each is far above real use; docs/files.md lists them."""
+
+TEXT_CHARACTERS = 5_000_000
+"""One text or document."""
+
+LINE_CHARACTERS = 10_000_000
+"""One line or table row of a file."""
+
+DECOMPRESSED_BYTES = 32 * 2**30
+"""A compressed file that is read as a stream."""
+
+LOADED_BYTES = 2**30
+"""A file that has to be held in memory whole, once decompressed."""
+
+UNITS = 10_000
+"""Units on one side of a transport problem; its cost matrix takes 8 bytes a pair of units."""
+
+STRUCTURE_UNITS = 2_000
+"""Units on one side of a problem that compares structure, whose steps take cubic time."""
