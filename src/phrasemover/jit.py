@@ -1,0 +1,138 @@
+"""The decorators that compile the package's kernels, and their cache on disk."""
+
+import functools
+import hashlib
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+from numba.core import caching, types
+from numba.core.registry import CPUDispatcher
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = "phrasemover."
+
+
+def kernel(function: Function) -> Function:
+    """Compile with strict arithmetic, release the GIL, and keep the machine code on disk."""
+    return _compile(function, {"fastmath": False, "_nrt": True}, cached=True)
+
+
+def fast_kernel(function: Function) -> Function:
+    """A kernel whose sums may be reordered and fused. Infinity and NaN still work."""
+    return _compile(function, {"fastmath": {"reassoc", "contract"}, "_nrt": True}, cached=True)
+
+
+def inline(function: Function) -> Function:
+    """A small helper that becomes part of each kernel that calls it."""
+    return _compile(function, {"forceinline": True}, cached=False)
+
+
+def leaf_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so need not count references to its arrays."""
+    return _compile(function, {"fastmath": False, "_nrt": False}, cached=True)
+
+
+def step(function: Function) -> Function:
+    """Part of a leaf kernel. Python cannot call it, which makes it quicker to compile."""
+    options = {"forceinline": True, "fastmath": False, "_nrt": False, "no_cpython_wrapper": True}
+    return _compile(function, options, cached=False)
+
+
+class _Dispatcher(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Left alone, Numba compiles a callee once more for each constant that is passed to it.
+        plain = tuple(types.unliteral(argument) for argument in args)
+        named = {name: types.unliteral(argument) for name, argument in kws.items()}
+        return super().get_call_template(plain, named)
+
+
+class _Cache(caching.FunctionCache):
+    """Numba's cache, which also goes stale when a callee in another file changes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = caching.IndexDataCacheFile(
+            cache_path=self.cache_path,
+            filename_base=self._impl.filename_base,
+            source_stamp=_source_stamp(function.__module__),
+        )
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        compiled = None
+        # A damaged or outdated file can fail to unpickle in any way; compiling is the cure.
+        try:
+            compiled = super().load_overload(sig, target_context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+        if compiled is None:
+            _announce()
+        return compiled
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
+class _NoCache(caching.NullCache):
+    def load_overload(self, sig: Any, target_context: Any) -> None:
+        _announce("No cache folder is writable: set NUMBA_CACHE_DIR to keep the result.")
+
+
+def _compile(function: Function, options: dict[str, Any], cached: bool) -> Function:
+    shared = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = _Dispatcher(function, locals={}, targetoptions=shared | options)
+    if cached:
+        try:
+            dispatcher._cache = _Cache(function)
+        except (RuntimeError, OSError):
+            dispatcher._cache = _NoCache()
+    return cast(Function, dispatcher)
+
+
+_announced = False
+
+
+def _announce(sequel: str = "Later runs load the result from a cache.") -> None:
+    global _announced
+    if not _announced:
+        _announced = True
+        logging.getLogger("phrasemover").info(
+            "Compiling kernels for this processor, which takes some seconds. %s", sequel
+        )
+
+
+@functools.cache
+def _source_stamp(module_name: str) -> str:
+    """A digest of a module and of the package's modules that it imports from, at any depth."""
+    names = {module_name}
+    pending = [module_name]
+    while pending:
+        found = _imported_modules(sys.modules[pending.pop()]) - names
+        names |= found
+        pending += found
+    digest = hashlib.sha256()
+    for name in sorted(names):
+        digest.update(Path(sys.modules[name].__file__ or "").read_bytes())
+    return digest.hexdigest()
+
+
+def _imported_modules(module: ModuleType) -> set[str]:
+    names = {
+        value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+        for value in list(vars(module).values())
+    }
+    # A package's attributes depend on what has been imported so far, so it cannot be followed.
+    return {
+        name
+        for name in names
+        if isinstance(name, str)
+        and name.startswith(_PACKAGE)
+        and not hasattr(sys.modules[name], "__path__")
+    }

@@ -1,0 +1,82 @@
+"""Spread work over plain threads. Kernels release the GIL, so the threads run at once."""
+
+import os
+import threading
+from collections.abc import Callable
+from numbers import Integral
+
+from phrasemover.errors import PhrasemoverError
+
+_CHUNK_GRAINS = 16
+"""The longest chunk, in grains. It bounds the wait after an error or Ctrl-C."""
+
+
+def thread_count(threads: int | None) -> int:
+    """The number of threads to use; None means one for each core that this process may use."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    if isinstance(threads, bool) or not isinstance(threads, Integral) or threads < 1:
+        raise PhrasemoverError(f"threads must be a whole number, 1 or more, not {threads!r}")
+    return int(threads)
+
+
+def run_ranges(
+    work: Callable[[int, int], None], total: int, threads: int | None, grain: int = 64
+) -> None:
+    """Call `work(start, stop)` on chunks that together cover `range(total)` once.
+
+    `grain` is the smallest chunk worth handing to a thread. The caller's thread takes part, and
+    the others last only for the call, so there is no pool to break in a forked process. After
+    an error no chunk is started, and the error of the earliest failed chunk is raised.
+    """
+    grain = max(grain, 1)
+    workers = max(1, min(thread_count(threads), total // grain))
+    chunks = _Chunks(total, grain, workers)
+    failures: dict[int, BaseException] = {}
+
+    def drain() -> None:
+        while chunk := chunks.take():
+            try:
+                work(chunk.start, chunk.stop)
+            except BaseException as error:
+                failures[chunk.start if isinstance(error, Exception) else -1] = error
+                chunks.cancel()
+
+    started = []
+    try:
+        for _ in range(workers - 1):
+            thread = threading.Thread(target=drain, name="phrasemover", daemon=True)
+            thread.start()
+            started.append(thread)
+        drain()
+    finally:
+        chunks.cancel()
+        for thread in started:
+            thread.join()
+    if failures:
+        raise failures[min(failures)]
+
+
+class _Chunks:
+    """Hands out ranges that shrink towards the end, so that the threads finish together."""
+
+    def __init__(self, total: int, grain: int, workers: int) -> None:
+        self._total = total
+        self._grain = grain
+        self._shares = 1 if workers == 1 else 2 * workers
+        self._next = 0
+        self._lock = threading.Lock()
+
+    def take(self) -> range:
+        with self._lock:
+            start = self._next
+            share = (self._total - start) // self._shares
+            size = min(max(share, self._grain), _CHUNK_GRAINS * self._grain)
+            self._next = min(start + size, self._total)
+            return range(start, self._next)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._next = self._total

@@ -1,0 +1,178 @@
+"""Many linear problems at once, read straight from the caller's tuples.
+
+A sentence's problem is solved in less time than Python takes to look at its three arrays. So the
+kernel reads the tuples and the array headers itself, without the GIL. That is safe because tuples
+cannot change, `solve_all` keeps them alive, and every object's type is checked before its fields
+are read. Whatever is not a plain, valid problem is left to `checks`, to convert or to refuse.
+"""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numba import carray, types
+from numba.extending import intrinsic
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.jit import kernel, step
+from phrasemover.limits import UNITS
+from phrasemover.parallel import run_ranges, thread_count
+from phrasemover.transport import checks, lanes
+from phrasemover.transport.checks import LARGEST, MASS_TOLERANCE, Floats
+from phrasemover.transport.lanes import WIDTH
+from phrasemover.transport.simplex import new_workspace, solve_into
+from phrasemover.transport.start import mass_of
+
+# Byte offsets in CPython's objects, and in NumPy's PyArrayObject_fields, which is a stable ABI.
+_WORD = 8
+_HEAD = object.__basicsize__
+_TYPE = _HEAD - _WORD
+_LENGTH = _HEAD
+_ITEMS = tuple.__basicsize__
+_DATA, _AXES, _SHAPE, _DTYPE, _FLAGS = (_HEAD + _WORD * field for field in (0, 1, 2, 5, 6))
+_CONTIGUOUS_AND_ALIGNED = 0x101
+
+_FLOAT64 = np.dtype(np.float64)
+_Kinds = tuple[int, int, int]
+"""The addresses of `tuple`, `ndarray` and the float64 dtype."""
+
+_GRAIN_CELLS = 50_000
+_STREAM_BATCH = 4096
+
+
+def solve_all(problems: Iterable[Any], threads: int | None) -> Floats:
+    threads = thread_count(threads)
+    if isinstance(problems, list | tuple):
+        return _solve_batch(tuple(problems), 0, threads)
+    if not isinstance(problems, Iterable):
+        raise PhrasemoverError(
+            f"problems must be a list of (a, b, cost), not {type(problems).__name__}"
+        )
+    stream = iter(problems)
+    parts = [np.empty(0)]
+    while batch := tuple(islice(stream, _STREAM_BATCH)):
+        parts.append(_solve_batch(batch, (len(parts) - 1) * _STREAM_BATCH, threads))
+    return np.concatenate(parts)
+
+
+def _solve_batch(problems: tuple[Any, ...], first: int, threads: int) -> Floats:
+    values = _solve_plain(problems, threads)
+    left = np.flatnonzero(np.isnan(values))
+    for start in range(0, len(left), _STREAM_BATCH):
+        chosen = left[start : start + _STREAM_BATCH]
+        converted = tuple(_convert(problems[at], first + at) for at in chosen)
+        values[chosen] = _solve_plain(converted, threads)
+    for at in left[np.isnan(values[left])]:
+        raise PhrasemoverError(f"problem {first + at}: {checks.STALLED_MESSAGE}")
+    return values
+
+
+def _convert(problem: Any, position: int) -> tuple[Floats, ...]:
+    try:
+        a, b, cost = problem
+    except (TypeError, ValueError) as error:
+        raise PhrasemoverError(f"problem {position} is not (a, b, cost): {error}") from error
+    try:
+        return tuple(array.view(_FLOAT64) for array in checks.linear_problem(a, b, cost))
+    except PhrasemoverError as error:
+        raise PhrasemoverError(f"problem {position}: {error}") from error
+
+
+def _solve_plain(problems: tuple[Any, ...], threads: int) -> Floats:
+    """The values of the plain problems, and NaN for the rest."""
+    values = np.empty(len(problems))
+    items = id(problems) + _ITEMS
+    kinds = (id(tuple), id(np.ndarray), id(_FLOAT64))
+
+    def work(start: int, stop: int) -> None:
+        # Naming `problems` here keeps it alive for as long as any thread is at work.
+        _solve_range(id(problems) + _ITEMS, kinds, start, stop, values)
+
+    if problems:
+        cells = _typical_cells(items, kinds, len(problems))
+        run_ranges(work, len(problems), threads, _GRAIN_CELLS // cells)
+    return values
+
+
+def _reader(kind: Any) -> Any:
+    def read(typing: Any, address: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            pointer = builder.inttoptr(args[0], context.get_value_type(kind).as_pointer())
+            return builder.load(pointer)
+
+        return kind(types.int64), lower
+
+    return intrinsic(read)
+
+
+_word = _reader(types.int64)
+_int = _reader(types.int32)
+_pointer = _reader(types.CPointer(types.float64))
+
+
+@step
+def _extent(array: int, kinds: _Kinds, axes: int, axis: int) -> int:
+    """The length along an axis of a plain array with so many axes; 0 for any other object."""
+    plain = (
+        _word(array + _TYPE) == kinds[1]
+        and _word(array + _DTYPE) == kinds[2]
+        and _int(array + _AXES) == axes
+        and _int(array + _FLAGS) & _CONTIGUOUS_AND_ALIGNED == _CONTIGUOUS_AND_ALIGNED
+    )
+    return _word(_word(array + _SHAPE) + _WORD * axis) if plain else 0
+
+
+@step
+def _shape(problem: int, kinds: _Kinds) -> tuple[int, int]:
+    """The shape of a tuple of three plain arrays that fit together; (0, 0) for anything else."""
+    if _word(problem + _TYPE) != kinds[0] or _word(problem + _LENGTH) != 3:
+        return 0, 0
+    n = _extent(_word(problem + _ITEMS), kinds, 1, 0)
+    m = _extent(_word(problem + _ITEMS + _WORD), kinds, 1, 0)
+    cost = _word(problem + _ITEMS + 2 * _WORD)
+    fits = (_extent(cost, kinds, 2, 0) == n) & (_extent(cost, kinds, 2, 1) == m)
+    return (n, m) if fits & (0 < n <= UNITS) & (0 < m <= UNITS) else (0, 0)
+
+
+@step
+def _within(values: Floats, low: float) -> bool:
+    """Whether all values lie from `low` to the largest allowed. NaN does not."""
+    sound = lanes.full(1.0)
+    for at in range(0, values.size, WIDTH):
+        numbers = lanes.load_where(values, at, lanes.positions() + at < values.size)
+        sound = lanes.where((numbers >= low) & (numbers <= LARGEST), sound, 0.0)
+    return lanes.least(sound) > 0.0
+
+
+@kernel
+def _typical_cells(items: int, kinds: _Kinds, count: int) -> int:
+    """The mean size of a sample of the problems, from which to size the threads' chunks."""
+    cells = sampled = 0
+    for at in range(0, count, count // 64 + 1):
+        n, m = _shape(_word(items + _WORD * at), kinds)
+        cells += n * m
+        sampled += 1
+    return cells // sampled + 1
+
+
+@kernel
+def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Floats) -> None:
+    room = 0
+    work = new_workspace(0, 0)
+    for at in range(start, stop):
+        values[at] = np.nan
+        problem = _word(items + _WORD * at)
+        n, m = _shape(problem, kinds)
+        if n == 0:
+            continue
+        if n + m > room:
+            room = 2 * (n + m)
+            work = new_workspace(2 * n, 2 * m)
+        a = carray(_pointer(_word(problem + _ITEMS) + _DATA), (n,))
+        b = carray(_pointer(_word(problem + _ITEMS + _WORD) + _DATA), (m,))
+        cost = carray(_pointer(_word(problem + _ITEMS + 2 * _WORD) + _DATA), (n, m))
+        # A shade wider than in `checks`, whose sums round differently: what it passes is solved.
+        balanced = abs(mass_of(a) - mass_of(b)) <= MASS_TOLERANCE * (1 + 1e-5) * mass_of(a)
+        if balanced and _within(a, 0.0) and _within(b, 0.0) and _within(cost, -LARGEST):
+            values[at] = solve_into(work, a, b, cost, np.inf, False)[0]
