@@ -1,0 +1,58 @@
+"""Where derived files are kept between runs."""
+
+import atexit
+import functools
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from phrasemover.errors import warn
+
+
+def cache_dir(kind: str) -> Path:
+    """An existing, writable folder for cached files of one kind.
+
+    It lies under $PHRASEMOVER_CACHE, else under the XDG cache. Where that cannot be written,
+    a private temporary folder stands in until the process ends.
+    """
+    root = _root()
+    if _make_writable(root / kind):
+        return root / kind
+    folder = _stand_in(root) / kind
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _root() -> Path:
+    # Unlike Path.expanduser, this does not raise for a user who has no home folder.
+    expand = os.path.expanduser
+    if chosen := os.environ.get("PHRASEMOVER_CACHE"):
+        return Path(expand(chosen)).absolute()
+    base = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (base if base.is_absolute() else Path(expand("~/.cache"))) / "phrasemover"
+
+
+def _make_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+@functools.cache
+def _stand_in(root: Path) -> Path:
+    warn(
+        f"cannot write to the cache folder {root}, so nothing is kept for the next run: "
+        "set PHRASEMOVER_CACHE to a writable folder"
+    )
+    folder = Path(tempfile.mkdtemp(prefix="phrasemover-cache-"))
+    atexit.register(_remove, folder, os.getpid())
+    return folder
+
+
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child inherits exit handlers, but not the folder.
+        shutil.rmtree(folder, ignore_errors=True)

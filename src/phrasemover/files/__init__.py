@@ -1,0 +1,32 @@
+"""One way in for users' tables and text, and one way out for results.
+
+The path "-" is standard input for every reader. docs/files.md describes the formats.
+"""
+
+from phrasemover.files.atomic import atomic_path, write_text
+from phrasemover.files.corpus import Record, read_corpus
+from phrasemover.files.documents import read_lines, read_text
+from phrasemover.files.grid import read_rows
+from phrasemover.files.options import ReadOptions
+from phrasemover.files.pairs import PairRow, PairTable, read_pairs
+from phrasemover.files.source import open_binary
+from phrasemover.files.values import as_texts
+from phrasemover.files.writers import TableWriter, table_writer
+
+__all__ = [
+    "PairRow",
+    "PairTable",
+    "ReadOptions",
+    "Record",
+    "TableWriter",
+    "as_texts",
+    "atomic_path",
+    "open_binary",
+    "read_corpus",
+    "read_lines",
+    "read_pairs",
+    "read_rows",
+    "read_text",
+    "table_writer",
+    "write_text",
+]

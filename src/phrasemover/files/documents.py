@@ -1,0 +1,30 @@
+"""A file as one text, or as its lines."""
+
+from collections.abc import Iterator
+
+from phrasemover import limits
+from phrasemover.files.corpus import open_document, table_records
+from phrasemover.files.options import ReadOptions
+from phrasemover.files.source import Source, StrPath
+from phrasemover.files.text import TextFile, check_length
+
+
+def read_text(path: StrPath, encoding: str | None = None) -> str:
+    """A whole document with LF line ends. A table gives its text column, a paragraph a row."""
+    options = ReadOptions(encoding)
+    opened = open_document(Source(path), options)
+    if isinstance(opened, TextFile):
+        return opened.document()
+    paragraphs, size = [], 0
+    for record in table_records(opened, options):
+        if record.text.strip():
+            paragraphs.append(record.text)
+            size += len(record.text)
+        if size > limits.TEXT_CHARACTERS:
+            break
+    return check_length("\n\n".join(paragraphs), opened.name)
+
+
+def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
+    """Every line, blank ones too, without its end. Only CR, LF and CRLF end a line."""
+    return TextFile(Source(path), encoding).lines()

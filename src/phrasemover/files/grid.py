@@ -1,0 +1,85 @@
+"""Every format as numbered rows of cells, before anything is known about the columns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import delimited, jsons, stored
+from phrasemover.files.cells import HeaderTest, Row, cell_text, plain_value, used_width
+from phrasemover.files.options import ReadOptions
+from phrasemover.files.source import Source, StrPath
+from phrasemover.files.text import TextFile
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    rows: Callable[[], Iterator[Row]]
+    """Starts a new pass."""
+    unit: str = "line"
+    """What the row numbers count."""
+    header: list[str] | None = None
+    """The column names, where the format keeps them apart from the rows."""
+    separator: str | None = None
+    """Of delimited text; empty when lines are not split."""
+
+
+def open_grid(source: Source, options: ReadOptions, is_header: HeaderTest) -> Grid | TextFile:
+    """The rows of a workbook, Parquet or JSON file; other text is left to the caller."""
+    if stored.is_workbook(source):
+        sheet = stored.choose_sheet(source, options.sheet, is_header)
+        return Grid(source.name, lambda: stored.workbook_rows(source, sheet), "row")
+    if stored.is_parquet(source):
+        header = stored.parquet_header(source)
+        return Grid(source.name, lambda: stored.parquet_rows(source), "row", header)
+    file = TextFile(source, options.encoding)
+    if options.delimiter is None and jsons.is_json(file):
+        return _json_grid(file, options.sheet)
+    return file
+
+
+def _json_grid(file: TextFile, key: str | None) -> Grid:
+    records, unit = jsons.json_records(file, key)
+    keys: dict[str, Any] = {}
+    loose = None
+    for number, record in records():
+        if isinstance(record, dict):
+            keys.update(dict.fromkeys(record))
+        elif record is not None:
+            loose = loose or number
+    if keys and loose:
+        raise PhrasemoverError(f"{file.name}: {unit} {loose} is not an object like the others")
+
+    def cells(record: Any) -> list[Any]:
+        if keys:
+            return [(record or {}).get(key) for key in keys]
+        return record if isinstance(record, list) else [record]
+
+    def rows() -> Iterator[Row]:
+        return ((number, plain_value(cells(record))) for number, record in records())
+
+    return Grid(file.name, rows, unit, plain_value(list(keys)) or None)
+
+
+def split_grid(file: TextFile, separator: str, quotes: bool | None) -> Grid:
+    dialect = delimited.settle_dialect(file, separator, quotes)
+    return Grid(
+        file.name,
+        lambda: delimited.split_rows(delimited.table_lines(file), dialect),
+        separator=separator,
+    )
+
+
+def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """The rows of a list such as a lexicon, with their line numbers.
+
+    Rows may differ in length; blank rows and empty cells at a row's end are left out. Cells are
+    split at tabs, or in a .csv file at commas or semicolons. A line that starts with # is passed
+    on whole. Column names that a format keeps apart, such as JSON keys, are not a row.
+    """
+    opened = open_grid(Source(path), ReadOptions(encoding), lambda _: False)
+    rows = opened.rows() if isinstance(opened, Grid) else delimited.ragged_rows(opened)
+    for number, cells in rows:
+        if width := used_width(cells):
+            yield number, [cell_text(cell) for cell in cells[:width]]

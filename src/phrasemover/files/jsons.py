@@ -1,0 +1,139 @@
+"""Records from JSON and JSON Lines, told apart by content and not by name."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from phrasemover import limits
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files.names import TEXT, find_named, find_paired
+from phrasemover.files.source import too_large
+from phrasemover.files.text import TextFile
+
+Records = Callable[[], Iterator[tuple[int, Any]]]
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_OPENING = re.compile(r'\s*(\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*(\{\s*"|\[\s*"|"[^\n]*?"\s*[,\]]))')
+_FENCE = re.compile(r"\A\s*```\w*\s*?\n|\n```\s*\Z")
+_FIRST_LINE_CHARACTERS = 2**16
+
+
+def is_json(file: TextFile) -> bool:
+    start = _FENCE.sub("", file.read(_FIRST_LINE_CHARACTERS))
+    if file.source.suffix in _SUFFIXES:
+        return start.lstrip().startswith(("{", "[", '"'))
+    return _OPENING.match(start) is not None
+
+
+def json_records(file: TextFile, key: str | None) -> tuple[Records, str]:
+    """A function that yields numbered records, and what their numbers count."""
+    if _is_json_lines(file):
+        return lambda: _json_lines(file), "line"
+    text = file.read(limits.LOADED_BYTES)
+    if len(text) > limits.LOADED_BYTES:
+        raise too_large(file.name, limits.LOADED_BYTES)
+    values = _parse_all(_FENCE.sub("\n", text), file.name, 1)
+    records = _unwrap(values[0], file.name, key) if len(values) == 1 else values
+    return lambda: enumerate(records, 1), "record"
+
+
+def _is_json_lines(file: TextFile) -> bool:
+    start = file.read(limits.LINE_CHARACTERS).lstrip()
+    first, _, rest = start.partition("\n")
+    if not rest.strip():
+        return False
+    try:
+        json.loads(first, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file.lines(), 1):
+        for value in _parse_all(line, file.name, number):
+            yield number, value
+
+
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+
+
+def _parse_all(text: str, name: str, first_line: int) -> list[Any]:
+    """The JSON values that follow one another in the text."""
+    values, at = [], 0
+    try:
+        while (space := _SPACE.match(text, at)) and space.end() < len(text):
+            value, at = _DECODER.raw_decode(text, space.end())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise PhrasemoverError(
+            f"{name}: line {first_line + error.lineno - 1} is not valid JSON "
+            f"({error.msg}, column {error.colno})"
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise PhrasemoverError(
+            f"{name}: the JSON from line {first_line} is nested too deeply or has a huge number"
+        ) from error
+    return values
+
+
+def _unwrap(value: Any, name: str, key: str | None) -> list[Any]:
+    """The records of a list, of an object that holds one, or of an object of columns."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if key is not None:
+        if key not in value:
+            raise PhrasemoverError(f"{name} has no key {key!r}; it has {_listed(value)}")
+        return _unwrap(value[key], name, None)
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [value["columns"], *value["data"]]  # pandas, orient="split"
+    if find_paired(list(value)) or any(isinstance(value.get(k), str) for k in TEXT[:2]):
+        return _transposed(value) or [value]
+    lists = _record_lists(value)
+    if len(lists) > 1:
+        raise PhrasemoverError(
+            f"{name} holds several lists ({_listed(lists)}): choose one with --sheet"
+        )
+    return next(iter(lists.values()), None) or _transposed(value) or _keyed(value)
+
+
+def _record_lists(value: dict[str, Any], depth: int = 2) -> dict[str, list[Any]]:
+    found = {}
+    for key, item in value.items():
+        if isinstance(item, list) and item and isinstance(item[0], dict | list):
+            found[key] = item
+        elif isinstance(item, dict) and depth and len(inner := _record_lists(item, depth - 1)) == 1:
+            found[key] = inner.popitem()[1]
+    return found
+
+
+def _transposed(columns: dict[str, Any]) -> list[Any]:
+    """Records from {"text": ["a", "b"]}, or from pandas' {"text": {"0": "a", "1": "b"}}."""
+    values = list(columns.values())
+    if values and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+    named = find_paired(list(columns)) or find_named(list(columns), TEXT)
+    if named and all(isinstance(v, dict) and v.keys() == values[0].keys() for v in values):
+        return [{name: columns[name][row] for name in columns} for row in values[0]]
+    return []
+
+
+def _keyed(value: dict[str, Any]) -> list[Any]:
+    """Records from {"id": {...}, ...} or {"id": "text", ...}; else the object is one record."""
+    if all(isinstance(item, dict) for item in value.values()):
+        return [{"id": key} | item for key, item in value.items()]
+    if not find_named(list(value), TEXT) and all(isinstance(v, str) for v in value.values()):
+        return [{"id": key, "text": text} for key, text in value.items()]
+    lists = [item for item in value.values() if isinstance(item, list)]
+    return lists[0] if len(lists) == 1 and find_named(_list_keys(value), TEXT) else [value]
+
+
+def _list_keys(value: dict[str, Any]) -> list[str]:
+    return [key for key, item in value.items() if isinstance(item, list)]
+
+
+def _listed(keys: dict[str, Any]) -> str:
+    return ", ".join(islice(keys, 12))

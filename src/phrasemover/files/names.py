@@ -1,0 +1,73 @@
+"""The column names that are understood without a flag."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from phrasemover.files.cells import cell_text
+
+# In each list an earlier name wins over a later one.
+TEXT = (
+    *("text", "sentence", "テキスト", "本文", "文", "文章", "content", "contents", "body"),
+    *("document", "passage", "paragraph", "texts", "sentences", "comment", "コメント", "内容"),
+    *("review", "question", "質問", "utterance", "message", "abstract", "description"),
+)
+ID = ("id", "docid", "documentid", "textid", "sentenceid", "uid", "key", "no", "番号", "識別子")
+LABEL = (
+    *("label", "score", "ラベル", "スコア", "gold", "goldlabel", "goldscore", "labels"),
+    *("similarityscore", "relatednessscore", "relatedness", "isduplicate", "quality"),
+    *("正解", "類似度", "点数", "評価", "similarity", "sim"),
+)
+_STEMS = (
+    "sentence|sent|text|question|string|phrase|term|word|document|doc|s|q|"
+    "文|文章|テキスト|本文|質問"
+)
+_NUMBERED = re.compile(f"({_STEMS})([1a])(.{{0,8}})")
+_OPPOSITES = (
+    *(("premise", "hypothesis"), ("reference", "candidate"), ("reference", "hypothesis")),
+    *(("source", "target"), ("first", "second"), ("old", "new"), ("before", "after")),
+    *(("1string", "2string"), ("前提", "仮説"), ("変更前", "変更後")),
+)
+
+
+def name_key(name: Any) -> str:
+    """A name without its case, width, spaces and punctuation."""
+    text = unicodedata.normalize("NFKC", cell_text(name)[:200]).casefold()
+    return re.sub(r"[\W_]+", "", text)
+
+
+def find_named(header: Sequence[Any], names: Sequence[str]) -> list[int]:
+    """The positions of the columns that have one of the names, best first."""
+    keys = [name_key(cell) for cell in header]
+    return [at for name in names for at, key in enumerate(keys) if key == name]
+
+
+def find_paired(header: Sequence[Any]) -> list[tuple[int, int]]:
+    """The positions of columns that are named as a pair, such as text_a and text_b."""
+    keys = {name_key(cell): at for at, cell in reversed(list(enumerate(header)))}
+    if "sentence1" in keys and "sentence2" in keys:
+        return [(keys["sentence1"], keys["sentence2"])]
+    numbered = [
+        (key, match[1] + {"1": "2", "a": "b"}[match[2]] + match[3])
+        for key in reversed(keys)
+        if (match := _NUMBERED.fullmatch(key)) and not match[3].endswith(("id", "len"))
+    ]
+    for candidates in (numbered, _OPPOSITES):
+        if found := [(keys[a], keys[b]) for a, b in candidates if a in keys and b in keys]:
+            return found
+    return []
+
+
+def distinct_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """The names, with _2, _3 and so on after any that is repeated or already taken."""
+    used, reserved = set(taken), set(names)
+    result = []
+    for name in names:
+        choice, count = name, 1
+        while choice in used or (count > 1 and choice in reserved):
+            count += 1
+            choice = f"{name}_{count}"
+        used.add(choice)
+        result.append(choice)
+    return result

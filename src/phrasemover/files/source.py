@@ -1,0 +1,178 @@
+"""Bytes from a file or a pipe, decompressed and within the limits."""
+
+import gzip
+import io
+import os
+import sys
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from phrasemover import limits
+from phrasemover.errors import PhrasemoverError
+
+StrPath = str | os.PathLike[str]
+
+_BLOCK = 2**18
+_HEAD = 2**16
+_GZIP = b"\x1f\x8b"
+
+
+def display_name(path: StrPath) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def format_suffix(path: StrPath) -> str:
+    """The extension that names the format: ".csv" for both a.CSV and a.csv.gz."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def open_binary(path: StrPath) -> Iterator[io.BufferedReader]:
+    """A buffered stream of the file's bytes, decompressed if they are gzip under any name."""
+    with ExitStack() as stack:
+        stream = sys.stdin.buffer if str(path) == "-" else stack.enter_context(_open(path))
+        yield _decompressed(stream, display_name(path))
+
+
+def _open(path: StrPath) -> io.BufferedReader:
+    try:
+        return Path(path).open("rb")
+    except IsADirectoryError:
+        raise PhrasemoverError(f"{path} is a folder, where a file is needed") from None
+    except OSError as error:
+        raise PhrasemoverError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
+    magic = stream.read(2)
+    if isinstance(stream, io.BufferedReader) and stream.seekable():
+        stream.seek(-len(magic), os.SEEK_CUR)
+        whole = stream
+    else:
+        whole = io.BufferedReader(_Rejoined(magic, stream), _BLOCK)
+    return io.BufferedReader(_Gunzipped(whole, name), _BLOCK) if magic == _GZIP else whole
+
+
+class _Rejoined(io.RawIOBase):
+    """A pipe with the bytes that were taken from its start put back."""
+
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._start.read(len(buffer))
+        data += self._rest.read(len(buffer) - len(data))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class _Gunzipped(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._gzip, self._name, self._total = gzip.GzipFile(fileobj=stream, mode="rb"), name, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._gzip.readinto(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise PhrasemoverError(
+                f"{self._name}: the gzip data is damaged or cut off ({error})"
+            ) from error
+        self._total += count
+        if self._total > limits.DECOMPRESSED_BYTES:
+            raise too_large(self._name, limits.DECOMPRESSED_BYTES)
+        return count
+
+
+def too_large(name: str, limit: int) -> PhrasemoverError:
+    return PhrasemoverError(
+        f"{name} holds more than the limit of {limit:,} bytes, once decompressed: split it"
+    )
+
+
+def line_too_long(name: str, number: int | None = None) -> PhrasemoverError:
+    line = f"line {number}" if number else "a line"
+    return PhrasemoverError(
+        f"{name}: {line} is longer than the limit of {limits.LINE_CHARACTERS:,} characters"
+    )
+
+
+def blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    """The stream in blocks, stopping early at a line that is too long in any encoding."""
+    block = stream.read(_BLOCK)
+    # A whole JSON file may be a single line.
+    is_json = block.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith((b"[", b"{"))
+    longest = limits.LOADED_BYTES if is_json else 4 * limits.LINE_CHARACTERS
+    unbroken = 0
+    while block:
+        unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
+        if unbroken > longest:
+            raise too_large(name, longest) if is_json else line_too_long(name)
+        yield block
+        block = stream.read(_BLOCK)
+
+
+class Source:
+    """An input that can be read more than once, one pass at a time.
+
+    Encoding, quoting and columns are settled from the whole file before any row is used, so
+    a pipe is first copied to a nameless temporary file.
+    """
+
+    def __init__(self, path: StrPath) -> None:
+        self.name = display_name(path)
+        self.suffix = format_suffix(path)
+        self._path = path
+        self._copy = None if str(path) != "-" and _is_file(path) else self._spool()
+        with self.open() as stream:
+            self.head = stream.read(_HEAD)
+
+    def _spool(self) -> IO[bytes]:
+        copy = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the source
+        weakref.finalize(self, copy.close)
+        with open_binary(self._path) as stream:
+            for block in blocks(stream, self.name):
+                copy.write(block)
+                if copy.tell() > limits.DECOMPRESSED_BYTES:
+                    raise too_large(self.name, limits.DECOMPRESSED_BYTES)
+        copy.flush()
+        return copy
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        if self._copy is None:
+            with open_binary(self._path) as stream:
+                yield stream
+        else:
+            with open(self._copy.fileno(), "rb", closefd=False) as stream:
+                stream.seek(0)
+                yield stream
+
+    @contextmanager
+    def open_seekable(self) -> Iterator[IO[bytes]]:
+        """For the formats that keep their directory at the end."""
+        with self.open() as stream:
+            if stream.seekable():
+                yield stream
+                return
+            data = stream.read(limits.LOADED_BYTES + 1)
+        if len(data) > limits.LOADED_BYTES:
+            raise too_large(self.name, limits.LOADED_BYTES)
+        yield io.BytesIO(data)
+
+
+def _is_file(path: StrPath) -> bool:
+    try:
+        return Path(path).is_file()
+    except OSError:  # Opening it will say what is wrong.
+        return False

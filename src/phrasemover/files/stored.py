@@ -1,0 +1,112 @@
+"""Rows from workbooks and Parquet files, which store values and not text."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import IO, Any
+
+from phrasemover import limits
+from phrasemover.errors import PhrasemoverError, require
+from phrasemover.files.cells import HeaderTest, Row, plain_value, used_width
+from phrasemover.files.source import Source, too_large
+
+
+def is_parquet(source: Source) -> bool:
+    return source.head.startswith(b"PAR1") and not source.head[4:5].isalnum()
+
+
+def is_workbook(source: Source) -> bool:
+    return source.head.startswith(b"PK\x03\x04") and (
+        b"xl/" in source.head or source.suffix in (".xlsx", ".xlsm")
+    )
+
+
+@contextmanager
+def _reading(source: Source, kind: str) -> Iterator[IO[bytes]]:
+    try:
+        with source.open_seekable() as stream:
+            yield stream
+    except (PhrasemoverError, MemoryError):
+        raise
+    except Exception as error:  # Both libraries raise all sorts of errors for a damaged file.
+        raise PhrasemoverError(f"{source.name} is not a readable {kind}: {error}") from error
+
+
+def parquet_header(source: Source) -> list[str]:
+    parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
+    with _reading(source, "Parquet file") as stream:
+        return list(parquet.ParquetFile(stream).schema_arrow.names)
+
+
+def parquet_rows(source: Source) -> Iterator[Row]:
+    parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
+    with _reading(source, "Parquet file") as stream:
+        file = parquet.ParquetFile(stream)
+        for group in map(file.metadata.row_group, range(file.num_row_groups)):
+            if group.total_byte_size > limits.LOADED_BYTES:
+                raise too_large(f"a row group of {source.name}", limits.LOADED_BYTES)
+        number = 0
+        for batch in file.iter_batches(batch_size=256, use_threads=False):
+            for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                number += 1
+                yield number, [plain_value(cell) for cell in cells]
+
+
+@contextmanager
+def _workbook(source: Source) -> Iterator[Any]:
+    import zipfile
+
+    import openpyxl
+
+    with _reading(source, ".xlsx workbook") as stream:
+        with zipfile.ZipFile(stream) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limits.LOADED_BYTES:
+                raise too_large(source.name, limits.LOADED_BYTES)
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        with closing(book):
+            yield book
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs record a wrong size.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = [plain_value(value) for value in values]
+        if width := used_width(cells):
+            yield number, cells[:width]
+
+
+def workbook_rows(source: Source, sheet: str) -> Iterator[Row]:
+    with _workbook(source) as book:
+        yield from _sheet_rows(book[sheet])
+
+
+def choose_sheet(source: Source, wanted: str | None, is_header: HeaderTest) -> str:
+    """The sheet asked for, else the only one with data, else the only one with a known header."""
+    with _workbook(source) as book:
+        names = [sheet.title for sheet in book.worksheets]
+        if wanted is not None:
+            if wanted not in names:
+                raise PhrasemoverError(
+                    f"{source.name} has no sheet {wanted!r}; it has {', '.join(names)}"
+                )
+            return wanted
+        tops = {
+            sheet.title: [cells for _, cells in islice(_sheet_rows(sheet), 30)]
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        }
+    filled = [name for name, top in tops.items() if top]
+    if len(filled) <= 1:
+        return (filled or names)[0]
+    headed = [name for name in filled if any(map(is_header, tops[name]))]
+    if len(headed) != 1:
+        raise PhrasemoverError(
+            f"{source.name} has several sheets ({', '.join(filled)}): choose one with --sheet"
+        )
+    logging.getLogger("phrasemover").info(
+        "%s: read the sheet %s (--sheet names another)", source.name, headed[0]
+    )
+    return headed[0]

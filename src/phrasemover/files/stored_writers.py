@@ -1,0 +1,104 @@
+"""Workbooks and Parquet files as destinations for rows."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import IO, Any
+
+from phrasemover.errors import PhrasemoverError, require
+from phrasemover.files.cells import cell_text
+from phrasemover.files.controls import escape
+
+Sink = Callable[[list[Any]], object]
+
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Numbers that a spreadsheet holds exactly; 007 and long ids stay text.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9]|\.0)?", re.ASCII)
+_GROUP_ROWS = 20_000
+
+
+@contextmanager
+def workbook_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("results")
+    count = 0
+
+    def convert(value: Any) -> Any:
+        if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
+            return value
+        text = _NOT_XML.sub(escape, cell_text(value))
+        if count > 1 and _PLAIN_NUMBER.fullmatch(text):
+            return json.loads(text)
+        if len(text) > _CELL_CHARACTERS:
+            raise _overflow(f"{_CELL_CHARACTERS:,} characters in a cell, and row {count} has more")
+        cell = openpyxl.cell.WriteOnlyCell(sheet, text)
+        cell.data_type = "s"  # Never a formula or an error value.
+        return cell
+
+    def write(cells: list[Any]) -> None:
+        nonlocal count
+        count += 1
+        if count > _SHEET_ROWS or len(cells) > _SHEET_COLUMNS:
+            raise _overflow(f"{_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns")
+        sheet.append([convert(cell) for cell in cells])
+
+    try:
+        write(names)
+        yield write
+        book.save(stream)
+    except BaseException:
+        with suppress(Exception):  # An open sheet complains when it is collected.
+            sheet.close()
+        raise
+
+
+def _overflow(limit: str) -> PhrasemoverError:
+    return PhrasemoverError(f"an .xlsx file holds at most {limit}: write .csv or .parquet instead")
+
+
+@contextmanager
+def parquet_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
+    """Rows wait in a temporary file, since a column's type depends on all of its values."""
+    arrow = require("pyarrow", "parquet", "Writing Parquet")
+    parquet = require("pyarrow.parquet", "parquet", "Writing Parquet")
+    seen: list[set[type]] = [set() for _ in names]
+    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+
+        def write(cells: list[Any]) -> None:
+            for kinds, cell in zip(seen, cells, strict=True):
+                kinds.add(str if type(cell) is int and abs(cell) >= 2**63 else type(cell))
+            waiting.write(json.dumps(cells) + "\n")
+
+        yield write
+        waiting.seek(0)
+        types = [_arrow_type(kinds - {type(None)}) for kinds in seen]
+        schema = arrow.schema(list(zip(names, types, strict=True)))
+        with parquet.ParquetWriter(stream, schema) as writer:
+            while rows := [json.loads(line) for line in islice(waiting, _GROUP_ROWS)]:
+                columns = [_column(rows, at, kind) for at, kind in enumerate(types)]
+                writer.write_table(arrow.table(columns, schema=schema))
+
+
+def _arrow_type(kinds: set[type]) -> str:
+    if kinds == {bool}:
+        return "bool"
+    if kinds == {int}:
+        return "int64"
+    return "float64" if kinds <= {int, float} else "string"
+
+
+def _column(rows: list[list[Any]], at: int, kind: str) -> list[Any]:
+    converters: dict[str, Callable[[Any], Any]] = {
+        "string": cell_text,
+        "float64": float,
+        "int64": int,
+        "bool": bool,
+    }
+    convert = converters[kind]
+    return [None if row[at] is None else convert(row[at]) for row in rows]

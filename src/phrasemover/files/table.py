@@ -1,0 +1,196 @@
+"""A grid with its header found, and what its columns hold."""
+
+import logging
+import re
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files.cells import HeaderTest, Row, cell_number, cell_text, is_blank, used_width
+from phrasemover.files.grid import Grid
+from phrasemover.files.names import distinct_names, find_paired, name_key
+from phrasemover.files.options import ReadOptions
+
+_TITLE_ROWS = 30
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 300
+_PROSE = re.compile(r"\S\s+\S|[\u3040-\u30ff\u4e00-\u9fff].{4}")
+_NAME = re.compile(r"(?!\d+$)[^\s。、!?！？]{1,24}( \S{1,12}){0,2}(?<![.。!?])")
+
+
+class Table:
+    """Rows of equal length under distinct column names. Making one reads the file through."""
+
+    def __init__(self, grid: Grid, options: ReadOptions, is_header: HeaderTest) -> None:
+        self.name, self.unit = grid.name, grid.unit
+        self._grid = grid
+        names, self._skip = grid.header, 0
+        if names is None:
+            names, self._skip = _find_header(grid, options.header, is_header)
+        self.has_header = names is not None
+        names = [cell_text(name).strip() for name in names or []]
+
+        widths: Counter[int] = Counter()
+        widest = used_width(names)
+        for _, cells in self._body():
+            widths[len(cells)] += 1
+            widest = max(widest, used_width(cells))
+        self.count = widths.total()
+        self._usual_width = len(names) or max(widths, key=widths.__getitem__, default=0)
+        names = (names + [""] * widest)[:widest]
+        self.header = distinct_names([name or f"column{at}" for at, name in enumerate(names, 1)])
+        self._sample = [_shortened(cells) for _, cells in islice(self.rows(), _SAMPLE_ROWS)]
+        if self._skip > 1:
+            self.notice(f"passed over {self._skip - 1} row(s) above the header")
+
+    def _body(self) -> Iterator[Row]:
+        return islice(self._grid.rows(), self._skip, None)
+
+    def rows(self) -> Iterator[Row]:
+        width = len(self.header)
+        for number, cells in self._body():
+            yield number, cells if len(cells) == width else (cells + [""] * width)[:width]
+
+    def overflow(self, cells: list[Any]) -> str | None:
+        """Why a row's cells cannot be trusted, if a separator in its text has shifted them."""
+        separator = self._grid.separator
+        if not separator or len(cells) <= self._usual_width:
+            return None
+        if used_width(cells) <= self._usual_width or (separator == "\t" and not self.has_header):
+            return None
+        return (
+            f"{used_width(cells)} cells where {self._usual_width} are expected: "
+            f"put quotes around a text that holds {separator!r}"
+        )
+
+    def notice(self, message: str) -> None:
+        logging.getLogger("phrasemover").info("%s: %s", self.name, message)
+
+    def error(self, cause: str, fix: str) -> PhrasemoverError:
+        columns = self.describe(range(min(20, len(self.header))))
+        return PhrasemoverError(f"{self.name}: {cause} (the columns are {columns}): {fix}")
+
+    def describe(self, positions: Sequence[int]) -> str:
+        return ", ".join(
+            self.header[at][:40] if self.has_header else str(at + 1) for at in positions
+        )
+
+    def locate(self, wanted: str) -> int:
+        """The position of a column given by name, or by number from 1."""
+        if (at := position_of(wanted, self.header)) is not None:
+            return at
+        if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(self.header):
+            return int(wanted) - 1
+        raise self.error(f"no column {wanted!r}", "give --columns names, or numbers from 1")
+
+    def values(self, at: int) -> list[str]:
+        """What the column holds in the first rows, without blanks."""
+        return [cells[at] for cells in self._sample if cells[at]]
+
+    def is_numeric(self, at: int) -> bool:
+        return _mostly_numbers(self.values(at))
+
+    def is_counter(self, at: int) -> bool:
+        """Whether the column numbers the rows."""
+        values = self.values(at)
+        if not all(value.isdecimal() for value in values) or len(values) < 2:
+            return False
+        return all(int(a) < int(b) for a, b in pairwise(values)) and int(values[-1]) > 1
+
+    def text_columns(self, count: int) -> list[int] | None:
+        """The columns of text, if exactly that many stand out from the rest."""
+        found = [
+            at
+            for at in range(len(self.header))
+            if 2 * len(self.values(at)) >= len(self._sample) and not self.is_numeric(at)
+        ]
+        if len(found) > count:
+            found = [at for at in found if _is_prose(self.values(at))]
+        if len(found) > count:  # Categories repeat.
+            found = [at for at in found if 2 * len(set(self.values(at))) > len(self.values(at))]
+        return found if len(found) == count else None
+
+
+def position_of(wanted: str, header: Sequence[Any]) -> int | None:
+    for normalise in (lambda name: cell_text(name).strip(), name_key):
+        names = [normalise(name) for name in header]
+        if normalise(wanted) and normalise(wanted) in names:
+            return names.index(normalise(wanted))
+    return None
+
+
+def header_test(options: ReadOptions, by_default: HeaderTest) -> HeaderTest:
+    """Recognise a header by the names in --columns, if there are any."""
+    names = [name for name in options.wanted if not re.fullmatch(r"(column)?\d+", name)]
+    if not names:
+        return by_default
+    return lambda cells: any(position_of(name, cells) is not None for name in names)
+
+
+def _shortened(cells: list[Any]) -> list[str]:
+    return [cell_text(cell).strip()[:_SAMPLE_CHARACTERS] for cell in cells]
+
+
+def _mostly_numbers(values: list[str]) -> bool:
+    return 2 * sum(cell_number(value) is not None for value in values) > len(values)
+
+
+def _is_prose(values: list[str]) -> bool:
+    worded = sum(bool(_PROSE.search(v)) and any(map(str.isalpha, v)) for v in values)
+    return 2 * worded > len(values)
+
+
+def _find_header(
+    grid: Grid, stated: bool | None, is_header: HeaderTest
+) -> tuple[list[Any] | None, int]:
+    """The header, if there is one, and the number of rows up to and including it."""
+    if stated is False:
+        return None, 0
+    top = [(number, _shortened(cells)) for number, cells in islice(grid.rows(), _SAMPLE_ROWS)]
+    rows = [cells for _, cells in top]
+    if not rows:
+        return None, 0
+    usual = statistics.mode(_filled(cells) for cells in reversed(rows))
+    for at, cells in enumerate(rows[:_TITLE_ROWS]):
+        if is_header(cells) and _filled(cells) >= min(2, usual) and _is_title(top[: at + 1]):
+            return cells, at + 1
+    at = next(at for at, cells in enumerate(rows) if 2 * _filled(cells) > usual or not usual)
+    if stated or _looks_like_header(rows[at], rows[at + 1 :]):
+        return rows[at], at + 1
+    return None, 0
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(not is_blank(cell) for cell in cells)
+
+
+def _is_title(rows: list[Row]) -> bool:
+    """Whether the rows before the last can be a title and notes, and not data."""
+    *above, (number, header) = rows
+    if not above or number > above[-1][0] + 1:  # An empty row sets them apart.
+        return True
+    if _filled(header) == 1:
+        return len(above) == 1
+    return bool(find_paired(header)) or sum(_filled(c) >= _filled(header) for _, c in above) <= 1
+
+
+def _looks_like_header(cells: list[str], body: list[list[str]]) -> bool:
+    """Unknown names show by standing above numbers, or above much longer text."""
+    names = [(at, cell) for at, cell in enumerate(cells) if cell]
+    if len(names) < 2 or not body or not all(_NAME.fullmatch(name) for _, name in names):
+        return False
+    if any(cell_number(name) is not None for _, name in names):
+        return False
+    columns = [(name, [row[at] for row in body if row[at:] and row[at]]) for at, name in names]
+    if any(name in values for name, values in columns):
+        return False
+    if any(_mostly_numbers(values) for _, values in columns):
+        return True
+    prose = [(name, values) for name, values in columns if _is_prose(values)]
+    return bool(prose) and all(
+        " " not in name and 2 * len(name) < statistics.median(map(len, values))
+        for name, values in prose
+    )
