@@ -19,7 +19,7 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, read_corpus
+from phrasemover.files import ReadOptions, read_corpus, read_pairs
 
 if TYPE_CHECKING:
     from phrasemover.mover import Mover
@@ -128,7 +128,7 @@ class MoverOptions:
 
     def build(self, sample: Sequence[str]) -> "Mover":
         lang = self.with_language(sample).lang
-        corpus = [record.text for record in read_corpus(self.fit)] if self.fit else None
+        corpus = _fitting_texts(self.fit) if self.fit else None
         from phrasemover.mover import Mover
 
         mover = Mover(
@@ -143,6 +143,18 @@ class MoverOptions:
             device=self.device,
         )
         return mover if corpus is None else mover.fit(corpus)
+
+
+def _fitting_texts(path: str) -> list[str]:
+    """The texts of a corpus, or both sides of a table of pairs."""
+    try:
+        return [record.text for record in read_corpus(path)]
+    except PhrasemoverError as as_corpus:
+        try:
+            rows = [row for row in read_pairs(path) if row.problem is None]
+        except PhrasemoverError:
+            raise as_corpus from None
+    return [text for row in rows for text in (row.first, row.second)]
 
 
 _LANGUAGES = {"en": "English", "ja": "Japanese"}

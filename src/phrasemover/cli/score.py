@@ -41,10 +41,8 @@ def score(
     unscored, first_reason = 0, ""
     # Rows that are printed on the terminal show progress by themselves.
     on_screen = output is None and sys.stdout.isatty()
-    # A file is opened first, to fail before the model loads; nothing is printed until it has.
-    mover = None if output else settings.build(_sample(table))
     with table_writer(output, header, [pairs, *settings.inputs], as_json) as writer:
-        mover = mover or settings.build(_sample(table))
+        mover = settings.build(_sample(table))
         with nullcontext(None) if on_screen else progress("Scoring", len(table)) as advance:
             for chunk in _chunks(table):
                 for row, result in zip(chunk, _results(mover, chunk), strict=True):

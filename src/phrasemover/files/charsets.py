@@ -35,9 +35,11 @@ _CLEAR_LEAD = 0.1
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _KANA_OR_MARK = re.compile("[\u3000-\u30ff\uff01-\uff5e①-⑳○◎□▲△×]")
+_KANA = re.compile("[ぁ-ヺ]")
+_KANJI = re.compile("[一-鿿]")
 _ASCII_OR_KANA = re.compile("[\t\n\r -~\u3000-\u30ff\uff01-\uff5e]")
 _COMMON_WESTERN = frozenset(
-    "àáâãäåæçèéêëìíîïñòóôõöøùúûüßœÀÁÄÅÇÈÉÍÑÓÖØÚÜ‘’“”–—…•€£¥¢©®™°§±×µ«»¿¡½¼¾²·\xa0"
+    "àáâãäåæçèéêëìíîïñòóôõöøùúûüýßœšžŠÀÁÄÅÇÈÉÍÑÓÖØÚÜ‘’“”–—…•€£¥¢©®™°§±×µ«»¿¡½¼¾²·´\xad\xa0"
 )
 
 
@@ -60,6 +62,8 @@ def detect_encoding(source: Source, stated: str | None) -> str:
     if sample is None or _is_damaged_utf8(sample):
         return "utf-8"  # Decoding names the damaged line.
     encoding = _legacy_encoding(sample, source.name)
+    if encoding == "cp1252" and any(map(_is_utf8_beyond_ascii, sample.splitlines())):
+        return "utf-8"  # Some lines are UTF-8 and some are not; no one codec reads both.
     logging.getLogger("phrasemover").info(
         "%s: read as %s (--encoding names another)", source.name, encoding
     )
@@ -92,8 +96,11 @@ def _evident(head: bytes) -> str | None:
 
 
 def _familiar_share(head: bytes, encoding: str) -> float:
-    text = head.decode(encoding, "replace")
-    return len(_ASCII_OR_KANA.findall(text)) / len(text)
+    """The share of familiar characters. Any bytes give some common kanji, so a few do not count."""
+    text = head[:4096].decode(encoding, "replace")
+    familiar = len(_ASCII_OR_KANA.findall(text))
+    with_kanji = familiar + sum(_commonness(c) > 0.8 for c in _KANJI.findall(text))
+    return (with_kanji if with_kanji > 0.7 * len(text) else familiar) / len(text)
 
 
 def _sample_unless_utf8(source: Source) -> bytes | None:
@@ -116,10 +123,14 @@ def _sample_unless_utf8(source: Source) -> bytes | None:
     return bytes(sample)
 
 
+def _is_utf8_beyond_ascii(line: bytes) -> bool:
+    return not _decoded(line, "utf-8").isascii()
+
+
 def _is_damaged_utf8(sample: bytes) -> bool:
     text = sample.decode("utf-8", "replace")
     bad = text.count("\ufffd")
-    return sum(map(len, _NON_ASCII.findall(text))) - bad > bad
+    return sum(map(len, _NON_ASCII.findall(text))) - bad > 2 * bad
 
 
 def _legacy_encoding(sample: bytes, name: str) -> str:
@@ -127,19 +138,29 @@ def _legacy_encoding(sample: bytes, name: str) -> str:
     euc = "euc_jp" if _decoded(sample, "euc_jp") else "euc_jis_2004"
     scores = {encoding: _plausibility(sample, encoding) for encoding in ("cp932", euc, "cp1252")}
     best, second, _ = sorted(scores, key=scores.__getitem__, reverse=True)
-    if scores[best] >= _PLAUSIBLE and scores[best] - scores[second] >= _CLEAR_LEAD:
+    clear = scores[best] >= _PLAUSIBLE and scores[best] - scores[second] >= _CLEAR_LEAD
+    if clear and not (best == euc and _is_other_euc(sample, euc)):
         return best
-    guess = f"{best} or {second}" if scores[second] >= _PLAUSIBLE else _suggestion(sample) or best
+    rivals = not clear and scores[second] >= _PLAUSIBLE
+    guess = f"{best} or {second}" if rivals else _suggestion(sample) or best
     raise PhrasemoverError(
         f"{name} is not UTF-8 and its encoding is unclear (perhaps {guess}): "
         "name it with --encoding, or save the file as UTF-8"
     )
 
 
+def _is_other_euc(sample: bytes, euc: str) -> bool:
+    """Korean and Chinese use the byte ranges of EUC-JP, and read as kanji with no kana."""
+    text = _decoded(sample, euc)
+    if len(_KANJI.findall(text)) < 16 or _KANA.search(text):
+        return False
+    return (_suggestion(sample) or "").startswith(("cp949", "euc_kr", "gb"))
+
+
 def _suggestion(sample: bytes) -> str | None:
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(sample).best()
+    match = charset_normalizer.from_bytes(sample, cp_exclusion=["utf_16_le", "utf_16_be"]).best()
     return match.encoding if match else None
 
 
@@ -155,6 +176,8 @@ def _decoded(sample: bytes, encoding: str) -> str:
 def _plausibility(sample: bytes, encoding: str) -> float:
     """From 0 to 1: how much the non-ASCII characters look like something a person wrote."""
     text = _decoded(sample, encoding)
+    if encoding.startswith("euc") and re.search("[ｦ-ﾟ]{4}", text):
+        return 1  # These take the same lead byte each, which CP932 text does not keep up.
     weigh = _western_weight if encoding == "cp1252" else _japanese_weight
     runs = list(_NON_ASCII.finditer(text))
     return sum(map(weigh, runs)) / max(1, sum(len(run[0]) for run in runs))
@@ -162,7 +185,7 @@ def _plausibility(sample: bytes, encoding: str) -> float:
 
 def _western_weight(run: re.Match[str]) -> float:
     """Accents and typographic marks come alone or in twos; misread Japanese in long runs."""
-    common = sum(1 if character in _COMMON_WESTERN else 0.55 for character in run[0])
+    common = sum(1 if character in _COMMON_WESTERN else 0.45 for character in run[0])
     if len(run[0]) == 1 or not run[0].strip("‘’“”–—…\xa0"):
         return common
     return common * (0.6 if len(run[0]) == 2 else 0.2)

@@ -66,11 +66,15 @@ def open_texts(source: Source, options: ReadOptions) -> Table | TextFile:
 def _separator(file: TextFile, options: ReadOptions, is_header: HeaderTest) -> str | None:
     """Commas make a table only under a known header, or when the name or a flag says so."""
     sample = delimited.sample_lines(file)
-    if found := delimited.hinted_separator(file) or delimited.header_separator(sample, is_header):
+    if found := delimited.hinted_separator(file):
         return found
     suffix = file.source.suffix
-    one_column = any(is_header([line]) for _, line in sample[:3])
-    if suffix in _TABLE_SUFFIXES or options.columns:
+    declared = suffix in _TABLE_SUFFIXES or bool(options.columns)
+    found = delimited.header_separator(sample, is_header)
+    if found and (declared or delimited.regular_separator(sample, found, 0.6)):
+        return found
+    one_column = any(is_header([line]) for _, line in sample[:10])
+    if declared:
         candidates = "\t" if suffix == ".tsv" else "\t,;"
         found = None if one_column else delimited.regular_separator(sample, candidates, 0.7)
         return found or ""

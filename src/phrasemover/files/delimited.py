@@ -1,6 +1,7 @@
 """Rows from CSV and its relatives, whose separator and quoting have to be worked out."""
 
 import csv
+import logging
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
@@ -137,7 +138,8 @@ def header_separator(sample: list[_Line], is_header: HeaderTest) -> str | None:
 
 def _heads(header: list[str], body: list[list[str]]) -> bool:
     """Tell a header from a line of prose such as "Text, however, is ..."."""
-    if any(cell.rstrip().endswith(("。", "!", "?", ".")) and len(cell) > 12 for cell in header):
+    ended = [cell for cell in header if cell.rstrip().endswith(("。", "!", "?", "."))]
+    if any(cell.startswith(" ") or len(cell) > 20 for cell in ended):
         return False
     return 2 * sum(len(cells) > 1 for cells in body) >= len(body)
 
@@ -166,13 +168,23 @@ def _merit(sample: list[_Line], separator: str) -> tuple[float, bool, int]:
 
 def ragged_rows(file: TextFile) -> Iterator[Row]:
     """Rows of any length, among which comment lines stand whole."""
-    separator = hinted_separator(file) or "\t"
-    if separator == "\t" and file.source.suffix == ".csv":
-        sample = [item for item in sample_lines(file) if not item[1].startswith("#")]
-        separator = max(",;\t", key=lambda candidate: _splits(sample, candidate))
+    separator = hinted_separator(file) or _list_separator(file)
     dialect = settle_dialect(file, separator, None)
     for number, cells, _ in _records(table_lines(file), replace(dialect, comments=True)):
         yield number, cells
+
+
+def _list_separator(file: TextFile) -> str:
+    sample = [item for item in sample_lines(file) if not item[1].startswith("#")]
+    if file.source.suffix == ".csv":
+        return max(",;\t", key=lambda candidate: _splits(sample, candidate))
+    # Under another name, commas are text, unless nearly every line has one with no space after.
+    if len(sample) > 1 and not _splits(sample, "\t"):
+        for separator in ";,":
+            if _splits(sample, separator) >= 0.9 * len(sample):
+                logging.getLogger("phrasemover").info("%s: split at %r", file.name, separator)
+                return separator
+    return "\t"
 
 
 def _splits(sample: list[_Line], separator: str) -> float:
@@ -190,10 +202,11 @@ def settle_dialect(file: TextFile, separator: str, quotes: bool | None) -> Diale
 def _is_padded(sample: list[_Line], separator: str) -> bool:
     if separator not in (",", ";", "|"):
         return False
-    bare = [re.sub(r'"[^"]*"', "q", line).rstrip(separator + " ") for _, line in sample]
+    bare = [re.sub(r'"[^"]*"', " q", line).rstrip(separator + " ") for _, line in sample]
     split = [line for line in bare if separator in line]
     spaced = sum(line.count(separator) == line.count(separator + " ") for line in split)
-    return spaced > 0.8 * len(split)
+    padded = any(separator + " " in re.sub(r'"[^"]*"', "q", line) for _, line in sample)
+    return padded and spaced > 0.8 * len(split)
 
 
 def _quotes_enclose(file: TextFile, dialect: Dialect) -> bool:
@@ -216,15 +229,19 @@ def _quotes_enclose(file: TextFile, dialect: Dialect) -> bool:
         malformed += not well_formed
     if not dialect.separator:
         return not malformed
-    if _uneven(plain) != _uneven(quoted):
-        return _uneven(quoted) < _uneven(plain)
-    if malformed:  # Rows that are merely as even as before give no reason to drop any mark.
-        return plain.most_common(1)[0][0] != quoted.most_common(1)[0][0]
-    if quoted.total() < plain.total() and min(plain) > 1:
-        return False  # Two stray marks would join whole rows.
+    if dialect.separator != "\t":  # CSV is quoted, unless only plain marks leave its rows even.
+        return (
+            len(plain) > 1 or not (malformed or len(+quoted) > 1) or _width(plain) != _width(quoted)
+        )
+    if malformed:
+        return False
+    if quoted.total() < plain.total():  # A line break in a cell leaves a short line.
+        return min(plain) < _width(plain) or _width(plain) < _width(quoted)
+    if +quoted != plain:  # Either a tab in a cell, or two marks that would join two cells.
+        return min(+quoted) >= min(plain) or len(+quoted) == 1
     # A program that quotes cells would also have quoted one with a mark inside.
-    return doubled or not bare or plain != quoted
+    return doubled or not bare
 
 
-def _uneven(widths: Counter[int]) -> int:
-    return widths.total() - max(widths.values(), default=0)
+def _width(widths: Counter[int]) -> int:
+    return max(widths, key=widths.__getitem__, default=0)

@@ -28,19 +28,19 @@ class Grid:
 def open_grid(source: Source, options: ReadOptions, is_header: HeaderTest) -> Grid | TextFile:
     """The rows of a workbook, Parquet or JSON file; other text is left to the caller."""
     if stored.is_workbook(source):
-        sheet = stored.choose_sheet(source, options.sheet, is_header)
-        return Grid(source.name, lambda: stored.workbook_rows(source, sheet), "row")
+        rows = stored.workbook_rows(source, options.sheet, is_header)
+        return Grid(source.name, lambda: iter(rows), "row")
     if stored.is_parquet(source):
         header = stored.parquet_header(source)
         return Grid(source.name, lambda: stored.parquet_rows(source), "row", header)
     file = TextFile(source, options.encoding)
     if options.delimiter is None and jsons.is_json(file):
-        return _json_grid(file, options.sheet)
+        return _json_grid(file, options.sheet, is_header)
     return file
 
 
-def _json_grid(file: TextFile, key: str | None) -> Grid:
-    records, unit = jsons.json_records(file, key)
+def _json_grid(file: TextFile, key: str | None, is_header: HeaderTest) -> Grid:
+    records, unit = jsons.json_records(file, key, is_header)
     keys: dict[str, Any] = {}
     loose = None
     for number, record in records():

@@ -8,6 +8,7 @@ from typing import Any
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
+from phrasemover.files.cells import HeaderTest
 from phrasemover.files.names import TEXT, find_named, find_paired
 from phrasemover.files.source import too_large
 from phrasemover.files.text import TextFile
@@ -16,33 +17,41 @@ Records = Callable[[], Iterator[tuple[int, Any]]]
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING = re.compile(r'\s*(\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*(\{\s*"|\[\s*"|"[^\n]*?"\s*[,\]]))')
-_FENCE = re.compile(r"\A\s*```\w*\s*?\n|\n```\s*\Z")
-_FIRST_LINE_CHARACTERS = 2**16
+# What stands around JSON that was copied or annotated: a code fence, or comment lines on top.
+_WRAPPING = re.compile(r"\A(?:\s*(?:```|//).*\n)+|^```[ \t]*$", re.MULTILINE)
+_START_CHARACTERS = 2**16
 
 
 def is_json(file: TextFile) -> bool:
-    start = _FENCE.sub("", file.read(_FIRST_LINE_CHARACTERS))
+    start = _unwrapped(file.read(_START_CHARACTERS))
     if file.source.suffix in _SUFFIXES:
         return start.lstrip().startswith(("{", "[", '"'))
     return _OPENING.match(start) is not None
 
 
-def json_records(file: TextFile, key: str | None) -> tuple[Records, str]:
+def _unwrapped(text: str) -> str:
+    return _WRAPPING.sub(lambda match: "\n" * match[0].count("\n"), text)
+
+
+def json_records(file: TextFile, key: str | None, is_header: HeaderTest) -> tuple[Records, str]:
     """A function that yields numbered records, and what their numbers count."""
     if _is_json_lines(file):
         return lambda: _json_lines(file), "line"
     text = file.read(limits.LOADED_BYTES)
     if len(text) > limits.LOADED_BYTES:
         raise too_large(file.name, limits.LOADED_BYTES)
-    values = _parse_all(_FENCE.sub("\n", text), file.name, 1)
-    records = _unwrap(values[0], file.name, key) if len(values) == 1 else values
-    return lambda: enumerate(records, 1), "record"
+    values = _parse_all(_unwrapped(text), file.name, 1)
+    if len(values) == 1 and (key is not None or not _is_record(values[0], is_header)):
+        values = _records_in(values[0], file.name, key)
+    return lambda: enumerate(values, 1), "record"
 
 
 def _is_json_lines(file: TextFile) -> bool:
-    start = file.read(limits.LINE_CHARACTERS).lstrip()
-    first, _, rest = start.partition("\n")
-    if not rest.strip():
+    for size in (_START_CHARACTERS, limits.LINE_CHARACTERS):
+        first, _, rest = _unwrapped(file.read(size)).lstrip().partition("\n")
+        if rest.strip():
+            break
+    if not rest.strip() and not (file.source.suffix in _SUFFIXES[1:] and first.startswith("{")):
         return False
     try:
         json.loads(first, strict=False)
@@ -53,6 +62,8 @@ def _is_json_lines(file: TextFile) -> bool:
 
 def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(file.lines(), 1):
+        if line.startswith(("//", "```")):
+            continue
         for value in _parse_all(line, file.name, number):
             yield number, value
 
@@ -80,18 +91,26 @@ def _parse_all(text: str, name: str, first_line: int) -> list[Any]:
     return values
 
 
-def _unwrap(value: Any, name: str, key: str | None) -> list[Any]:
+def _is_record(value: Any, is_header: HeaderTest) -> bool:
+    """Whether the value is one record, and not something that holds records."""
+    if not isinstance(value, dict):
+        return False
+    texts = [key for key, item in value.items() if isinstance(item, str)]
+    if find_paired(texts) or find_named(texts, TEXT[:2]):
+        return True
+    return is_header(texts) and not _record_lists(value)
+
+
+def _records_in(value: Any, name: str, key: str | None) -> list[Any]:
     """The records of a list, of an object that holds one, or of an object of columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if key is not None:
         if key not in value:
             raise PhrasemoverError(f"{name} has no key {key!r}; it has {_listed(value)}")
-        return _unwrap(value[key], name, None)
+        return _records_in(value[key], name, None)
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]  # pandas, orient="split"
-    if find_paired(list(value)) or any(isinstance(value.get(k), str) for k in TEXT[:2]):
-        return _transposed(value) or [value]
     lists = _record_lists(value)
     if len(lists) > 1:
         raise PhrasemoverError(
@@ -125,14 +144,10 @@ def _keyed(value: dict[str, Any]) -> list[Any]:
     """Records from {"id": {...}, ...} or {"id": "text", ...}; else the object is one record."""
     if all(isinstance(item, dict) for item in value.values()):
         return [{"id": key} | item for key, item in value.items()]
-    if not find_named(list(value), TEXT) and all(isinstance(v, str) for v in value.values()):
+    if all(isinstance(item, str | None) for item in value.values()):
         return [{"id": key, "text": text} for key, text in value.items()]
     lists = [item for item in value.values() if isinstance(item, list)]
-    return lists[0] if len(lists) == 1 and find_named(_list_keys(value), TEXT) else [value]
-
-
-def _list_keys(value: dict[str, Any]) -> list[str]:
-    return [key for key, item in value.items() if isinstance(item, list)]
+    return lists[0] if len(lists) == 1 else [value]
 
 
 def _listed(keys: dict[str, Any]) -> str:

@@ -23,7 +23,7 @@ _STEMS = (
     "sentence|sent|text|question|string|phrase|term|word|document|doc|s|q|"
     "文|文章|テキスト|本文|質問"
 )
-_NUMBERED = re.compile(f"({_STEMS})([1a])(.{{0,8}})")
+_NUMBERED = re.compile(f"({_STEMS})([1a])(|en|ja|jp|text|english|japanese)")
 _OPPOSITES = (
     *(("premise", "hypothesis"), ("reference", "candidate"), ("reference", "hypothesis")),
     *(("source", "target"), ("first", "second"), ("old", "new"), ("before", "after")),
@@ -44,19 +44,27 @@ def find_named(header: Sequence[Any], names: Sequence[str]) -> list[int]:
 
 
 def find_paired(header: Sequence[Any]) -> list[tuple[int, int]]:
-    """The positions of columns that are named as a pair, such as text_a and text_b."""
-    keys = {name_key(cell): at for at, cell in reversed(list(enumerate(header)))}
+    """The positions of columns that are named as a pair, such as premise and hypothesis."""
+    keys = _positions(header)
+    opposites = [(keys[a], keys[b]) for a, b in _OPPOSITES if a in keys and b in keys]
+    return find_numbered(header) or opposites
+
+
+def find_numbered(header: Sequence[Any]) -> list[tuple[int, int]]:
+    """The pairs with names that no data would have, such as text_a and text_b."""
+    keys = _positions(header)
     if "sentence1" in keys and "sentence2" in keys:
         return [(keys["sentence1"], keys["sentence2"])]
-    numbered = [
-        (key, match[1] + {"1": "2", "a": "b"}[match[2]] + match[3])
-        for key in reversed(keys)
-        if (match := _NUMBERED.fullmatch(key)) and not match[3].endswith(("id", "len"))
-    ]
-    for candidates in (numbered, _OPPOSITES):
-        if found := [(keys[a], keys[b]) for a, b in candidates if a in keys and b in keys]:
-            return found
-    return []
+    partners = {
+        key: match[1] + {"1": "2", "a": "b"}[match[2]] + match[3]
+        for key in keys
+        if (match := _NUMBERED.fullmatch(key))
+    }
+    return sorted((keys[a], keys[b]) for a, b in partners.items() if b in keys)
+
+
+def _positions(header: Sequence[Any]) -> dict[str, int]:
+    return {name_key(cell): at for at, cell in reversed(list(enumerate(header)))}
 
 
 def distinct_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:

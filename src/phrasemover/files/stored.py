@@ -70,43 +70,54 @@ def _workbook(source: Source) -> Iterator[Any]:
             yield book
 
 
+def workbook_rows(source: Source, wanted: str | None, is_header: HeaderTest) -> list[Row]:
+    """The rows of one sheet. They are kept, since parsing is slow and holds all text anyway."""
+    rows, size = [], 0
+    with _workbook(source) as book:
+        for row in _sheet_rows(book[_choose_sheet(book, source.name, wanted, is_header)]):
+            rows.append(row)
+            size += 8 * len(row[1])
+            if size > limits.LOADED_BYTES:
+                raise too_large(source.name, limits.LOADED_BYTES)
+    return rows
+
+
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = [plain_value(value) for value in values]
+        cells = [_sheet_value(value) for value in values]
         if width := used_width(cells):
             yield number, cells[:width]
 
 
-def workbook_rows(source: Source, sheet: str) -> Iterator[Row]:
-    with _workbook(source) as book:
-        yield from _sheet_rows(book[sheet])
+def _sheet_value(value: Any) -> Any:
+    if isinstance(value, str):  # Excel writes a carriage return as an escape.
+        return value.replace("_x000D_", "\r").replace("\r\n", "\n")
+    return plain_value(value)
 
 
-def choose_sheet(source: Source, wanted: str | None, is_header: HeaderTest) -> str:
+def _choose_sheet(book: Any, name: str, wanted: str | None, is_header: HeaderTest) -> str:
     """The sheet asked for, else the only one with data, else the only one with a known header."""
-    with _workbook(source) as book:
-        names = [sheet.title for sheet in book.worksheets]
-        if wanted is not None:
-            if wanted not in names:
-                raise PhrasemoverError(
-                    f"{source.name} has no sheet {wanted!r}; it has {', '.join(names)}"
-                )
-            return wanted
-        tops = {
-            sheet.title: [cells for _, cells in islice(_sheet_rows(sheet), 30)]
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        }
-    filled = [name for name, top in tops.items() if top]
+    titles = [sheet.title for sheet in book.worksheets]
+    if wanted is not None:
+        if wanted not in titles:
+            raise PhrasemoverError(f"{name} has no sheet {wanted!r}; it has {', '.join(titles)}")
+        return wanted
+    tops = {
+        sheet.title: [cells for _, cells in islice(_sheet_rows(sheet), 30)]
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+    }
+    filled = [title for title, top in tops.items() if top]
     if len(filled) <= 1:
-        return (filled or names)[0]
-    headed = [name for name in filled if any(map(is_header, tops[name]))]
+        return (filled or titles)[0]
+    headed = [title for title in filled if any(map(is_header, tops[title]))]
     if len(headed) != 1:
         raise PhrasemoverError(
-            f"{source.name} has several sheets ({', '.join(filled)}): choose one with --sheet"
+            f"{name} has several sheets ({', '.join(filled)}): "
+            "choose one with --sheet, or save it in a file of its own"
         )
     logging.getLogger("phrasemover").info(
-        "%s: read the sheet %s (--sheet names another)", source.name, headed[0]
+        "%s: read the sheet %s (--sheet names another)", name, headed[0]
     )
     return headed[0]

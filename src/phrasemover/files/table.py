@@ -11,12 +11,13 @@ from typing import Any
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files.cells import HeaderTest, Row, cell_number, cell_text, is_blank, used_width
 from phrasemover.files.grid import Grid
-from phrasemover.files.names import distinct_names, find_paired, name_key
+from phrasemover.files.names import TEXT, distinct_names, find_named, find_numbered, name_key
 from phrasemover.files.options import ReadOptions
 
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 300
+_MISSING = ("na", "nan", "null", "none", "")
 _PROSE = re.compile(r"\S\s+\S|[\u3040-\u30ff\u4e00-\u9fff].{4}")
 _NAME = re.compile(r"(?!\d+$)[^\s。、!?！？]{1,24}( \S{1,12}){0,2}(?<![.。!?])")
 
@@ -29,7 +30,7 @@ class Table:
         self._grid = grid
         names, self._skip = grid.header, 0
         if names is None:
-            names, self._skip = _find_header(grid, options.header, is_header)
+            names, self._skip = _find_header(grid, options, is_header)
         self.has_header = names is not None
         names = [cell_text(name).strip() for name in names or []]
 
@@ -144,37 +145,47 @@ def _is_prose(values: list[str]) -> bool:
 
 
 def _find_header(
-    grid: Grid, stated: bool | None, is_header: HeaderTest
+    grid: Grid, options: ReadOptions, is_header: HeaderTest
 ) -> tuple[list[Any] | None, int]:
     """The header, if there is one, and the number of rows up to and including it."""
-    if stated is False:
-        return None, 0
     top = [(number, _shortened(cells)) for number, cells in islice(grid.rows(), _SAMPLE_ROWS)]
     rows = [cells for _, cells in top]
-    if not rows:
+    if options.header is False or not rows:
         return None, 0
     usual = statistics.mode(_filled(cells) for cells in reversed(rows))
     for at, cells in enumerate(rows[:_TITLE_ROWS]):
-        if is_header(cells) and _filled(cells) >= min(2, usual) and _is_title(top[: at + 1]):
+        if not is_header(cells) or _filled(cells) < min(2, usual):
+            continue
+        # A row of data may hold a name such as "old" or "question" by chance.
+        certain = options.columns or find_numbered(cells) or find_named(cells, TEXT[:2])
+        if (certain or not _has_number(cells)) and _follows_title(top[: at + 1]):
             return cells, at + 1
     at = next(at for at, cells in enumerate(rows) if 2 * _filled(cells) > usual or not usual)
-    if stated or _looks_like_header(rows[at], rows[at + 1 :]):
+    if options.header:
         return rows[at], at + 1
-    return None, 0
+    if not _looks_like_header(rows[at], rows[at + 1 :]):
+        return None, 0
+    logging.getLogger("phrasemover").info(
+        "%s: took %s %d for a header (--no-header keeps it)", grid.name, grid.unit, top[at][0]
+    )
+    return rows[at], at + 1
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(cell_number(cell) is not None for cell in cells)
 
 
 def _filled(cells: list[str]) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
-def _is_title(rows: list[Row]) -> bool:
+def _follows_title(rows: list[Row]) -> bool:
     """Whether the rows before the last can be a title and notes, and not data."""
     *above, (number, header) = rows
-    if not above or number > above[-1][0] + 1:  # An empty row sets them apart.
+    if not above or number > above[-1][0] + 1 or find_numbered(header):
         return True
-    if _filled(header) == 1:
-        return len(above) == 1
-    return bool(find_paired(header)) or sum(_filled(c) >= _filled(header) for _, c in above) <= 1
+    full = [cells for _, cells in above if _filled(cells) >= _filled(header)]
+    return sum(not cells[0].startswith("#") for cells in full) <= 1
 
 
 def _looks_like_header(cells: list[str], body: list[list[str]]) -> bool:
@@ -182,7 +193,7 @@ def _looks_like_header(cells: list[str], body: list[list[str]]) -> bool:
     names = [(at, cell) for at, cell in enumerate(cells) if cell]
     if len(names) < 2 or not body or not all(_NAME.fullmatch(name) for _, name in names):
         return False
-    if any(cell_number(name) is not None for _, name in names):
+    if _has_number(cells) or any(name_key(name) in _MISSING for _, name in names):
         return False
     columns = [(name, [row[at] for row in body if row[at:] and row[at]]) for at, name in names]
     if any(name in values for name, values in columns):
@@ -191,6 +202,6 @@ def _looks_like_header(cells: list[str], body: list[list[str]]) -> bool:
         return True
     prose = [(name, values) for name, values in columns if _is_prose(values)]
     return bool(prose) and all(
-        " " not in name and 2 * len(name) < statistics.median(map(len, values))
+        not _PROSE.search(name) and 2 * len(name) < statistics.median(map(len, values))
         for name, values in prose
     )

@@ -47,7 +47,7 @@ class TextFile:
 
     def read(self, characters: int) -> str:
         """The start of the text: more than that many characters only if there are more."""
-        parts = []
+        parts: list[str] = []
         with self._open() as stream:
             # In pieces, since one large read would reserve all that it might need.
             while characters >= 0 and (part := stream.read(min(characters + 2, 2**20))):

@@ -29,6 +29,8 @@ def _iterable(values: Any, name: str) -> Iterable[Any]:
         raise PhrasemoverError(f'{name} must be one column, not a {kind}: write table["text"]')
     if isinstance(values, Mapping | Set):
         raise PhrasemoverError(f"{name} must be texts in a definite order, not a {kind}")
+    if getattr(values, "shape", ())[1:] == (1,):  # Each text would pass for one token.
+        raise PhrasemoverError(f"{name} must have one dimension: write array[:, 0]")
     listed = _unpacked(values)
     if isinstance(listed, str) or not isinstance(listed, Iterable):
         raise PhrasemoverError(f"{name} must be a list of texts, not {kind}")

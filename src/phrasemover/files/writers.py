@@ -99,11 +99,19 @@ def _delimited_sink(stream: IO[str], names: list[str], separator: str) -> Iterat
             text = "'" + text
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
-    def write(cells: list[Any]) -> None:
-        stream.write((separator.join(map(field, cells)) or '""') + "\n")
+    def line(cells: list[Any]) -> str:
+        return (separator.join(map(field, cells)) or '""') + "\n"
 
-    write(names)
+    # The header waits for the first row, so that a command that fails early prints nothing.
+    pending = line(names)
+
+    def write(cells: list[Any]) -> None:
+        nonlocal pending
+        stream.write(pending + line(cells))
+        pending = ""
+
     yield write
+    stream.write(pending)
     stream.flush()
 
 
@@ -119,14 +127,13 @@ def _json_lines_sink(stream: IO[str], names: list[str]) -> Iterator[Sink]:
 
 @contextmanager
 def _json_sink(stream: IO[str], names: list[str]) -> Iterator[Sink]:
-    lead = "\n"
+    lead = "[\n"
 
     def write(cells: list[Any]) -> None:
         nonlocal lead
         stream.write(lead + _json_object(names, cells))
         lead = ",\n"
 
-    stream.write("[")
     yield write
-    stream.write("\n]\n")
+    stream.write("[]\n" if lead == "[\n" else "\n]\n")
     stream.flush()
