@@ -10,8 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
-from numba.core import caching, types
+from numba.core import caching
 from numba.core.registry import CPUDispatcher
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,8 +30,9 @@ def fast_kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A small helper that becomes part of each kernel that calls it."""
-    return _compile(function, {"forceinline": True}, cached=False)
+    """A small helper that becomes part of each kernel that calls it. Its arithmetic is strict."""
+    # Left unset, fastmath would be taken from whichever caller happened to be compiled first.
+    return _compile(function, {"forceinline": True, "fastmath": False, "_nrt": True}, cached=False)
 
 
 def leaf_kernel(function: Function) -> Function:
@@ -47,8 +49,8 @@ def step(function: Function) -> Function:
 class _Dispatcher(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Left alone, Numba compiles a callee once more for each constant that is passed to it.
-        plain = tuple(types.unliteral(argument) for argument in args)
-        named = {name: types.unliteral(argument) for name, argument in kws.items()}
+        plain = tuple(unliteral(argument) for argument in args)
+        named = {name: unliteral(argument) for name, argument in kws.items()}
         return super().get_call_template(plain, named)
 
 

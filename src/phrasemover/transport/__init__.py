@@ -37,7 +37,8 @@ def solve(a: ArrayLike, b: ArrayLike, cost: ArrayLike) -> Solution:
     """Minimise `sum(cost * plan)` over plans >= 0 whose rows sum to `a` and columns to `b`.
 
     Costs may be negative and masses zero. The totals of `a` and `b` must agree to one part in a
-    million; `b` is scaled to the total of `a`.
+    million; `b` is scaled to the total of `a`. The value is exact but for rounding, of about
+    1e-15 * (n + m) of the largest cost: forbid a cell with a large cost, not an enormous one.
     """
     from phrasemover.transport import simplex
 

@@ -158,21 +158,25 @@ def _typical_cells(items: int, kinds: _Kinds, count: int) -> int:
 
 @kernel
 def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Floats) -> None:
-    room = 0
-    work = new_workspace(0, 0)
+    work = new_workspace(64, 64)
     for at in range(start, stop):
         values[at] = np.nan
         problem = _word(items + _WORD * at)
         n, m = _shape(problem, kinds)
         if n == 0:
             continue
-        if n + m > room:
-            room = 2 * (n + m)
+        if n + m > work.capacity:
             work = new_workspace(2 * n, 2 * m)
         a = carray(_pointer(_word(problem + _ITEMS) + _DATA), (n,))
         b = carray(_pointer(_word(problem + _ITEMS + _WORD) + _DATA), (m,))
         cost = carray(_pointer(_word(problem + _ITEMS + 2 * _WORD) + _DATA), (n, m))
         # A shade wider than in `checks`, whose sums round differently: what it passes is solved.
         balanced = abs(mass_of(a) - mass_of(b)) <= MASS_TOLERANCE * (1 + 1e-5) * mass_of(a)
-        if balanced and _within(a, 0.0) and _within(b, 0.0) and _within(cost, -LARGEST):
+        if (
+            balanced
+            and mass_of(a) >= 0.5 / LARGEST
+            and _within(a, 0.0)
+            and _within(b, 0.0)
+            and _within(cost, -LARGEST)
+        ):
             values[at] = solve_into(work, a, b, cost, np.inf, False)[0]

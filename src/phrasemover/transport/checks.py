@@ -18,11 +18,10 @@ STALLED_MESSAGE = "the solver ran out of steps before the optimum: please report
 
 
 def linear_problem(a: ArrayLike, b: ArrayLike, cost: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    source, target = _masses("a", a), _masses("b", b)
-    totals = float(source.sum()), float(target.sum())
-    if abs(totals[0] - totals[1]) > MASS_TOLERANCE * totals[0]:
+    (source, supply), (target, demand) = _masses("a", a), _masses("b", b)
+    if abs(supply - demand) > MASS_TOLERANCE * supply:
         raise PhrasemoverError(
-            f"a sums to {totals[0]:.9g} but b to {totals[1]:.9g}: scale them to the same total"
+            f"a sums to {supply:.9g} but b to {demand:.9g}: scale them to the same total"
         )
     return source, target, matrix("cost", cost, (len(source), len(target)))
 
@@ -34,22 +33,22 @@ def matrix(name: str, values: ArrayLike, shape: tuple[int, int]) -> Floats:
     return array
 
 
-def _masses(name: str, values: ArrayLike) -> Floats:
+def _masses(name: str, values: ArrayLike) -> tuple[Floats, float]:
     array = _numbers(name, values)
     if array.ndim != 1:
         raise PhrasemoverError(f"{name} must be a list of masses, but has shape {array.shape}")
     if len(array) > limits.UNITS:
         raise PhrasemoverError(f"{name} has {len(array):,} masses; the limit is {limits.UNITS:,}")
-    if not array.any():
-        raise PhrasemoverError(f"{name} has no mass: it is empty or all zero")
-    if array.min() < 0:
-        at = int(array.argmin())
+    if array.size and array[at := array.argmin()] < 0:
         raise PhrasemoverError(f"{name}[{at}] is {array[at]}: a mass cannot be negative")
-    return array
+    total = float(array.sum())
+    if total < 1 / LARGEST:
+        raise PhrasemoverError(f"{name} has no mass: it is empty, or all zero or nearly so")
+    return array, total
 
 
 def _numbers(name: str, values: ArrayLike) -> Floats:
-    if np.ma.is_masked(values):
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise PhrasemoverError(f"{name} has masked entries: fill them in first")
     try:
         array = np.asarray(values)
@@ -58,7 +57,10 @@ def _numbers(name: str, values: ArrayLike) -> Floats:
         array = np.asarray(array, np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise PhrasemoverError(f"{name} is not an array of real numbers ({error})") from error
-    if array.size and not -LARGEST <= array.min() <= array.max() <= LARGEST:
+    # On small arrays argmin takes a third of the time of min, and it too stops at a NaN.
+    if array.size and not (
+        array.item(array.argmin()) >= -LARGEST and array.item(array.argmax()) <= LARGEST
+    ):
         at = np.argwhere(~(np.abs(array) <= LARGEST))[0].tolist()
         raise PhrasemoverError(
             f"{name}{at or ''} is {array[tuple(at)]}: "

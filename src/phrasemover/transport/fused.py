@@ -71,13 +71,15 @@ def fused_into(
         for j in range(cost.shape[1]):
             descent.cost[i * down + j * across] = (1.0 - alpha) * cost[i, j]
 
-    if find_relabelling(a, b, descent.cost, structure_a, structure_b, work.child):
-        for i in range(n):
-            descent.plan[i * m + work.child[i]] = a[i]
+    if find_relabelling(a, b, descent.cost, structure_a, structure_b, work):
+        for k in range(n):
+            descent.plan[work.row[k] * m + work.column[k]] = a[work.row[k]]
         structure_term, status = 0.0, OPTIMAL
     else:
         stack(structures, structure_a, structure_b)
-        offset = 0.0 if absolute else mean_square(structure_a, a) + mean_square(structure_b, b)
+        scale = mass_of(a) / mass_of(b)
+        squares = mean_square(structure_a, a) + mean_square(structure_b, b) * scale * scale
+        offset = 0.0 if absolute else squares
         _start_at_product(structures, a, b, descent)
         structure_term, status = _descend(work, structures, a, b, alpha, offset, descent)
 

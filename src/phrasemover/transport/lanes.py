@@ -4,7 +4,7 @@ A row of a sentence's problem is two or three vectors long. LLVM's loop vectoris
 than that on entering and leaving a loop, and does not vectorise a search for the smallest
 element, so the solvers spell their vectors out. LLVM maps them to whatever the processor has.
 
-The operators `+ - * < <= > >= == & |` work lane by lane, and a scalar operand is
+The operators `+ - * / < <= > >= == & |` work lane by lane, and a scalar operand is
 repeated in every lane. Offsets count elements from the start of a C-contiguous array of any
 shape, and are not checked.
 """
@@ -15,6 +15,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
@@ -109,6 +110,7 @@ for _function, _instruction in {
     operator.iadd: "add",
     operator.sub: "sub",
     operator.mul: "mul",
+    operator.truediv: "div",
     operator.and_: "and_",
     operator.or_: "or_",
     operator.lt: "<",
@@ -181,7 +183,7 @@ def load_where(typing: Any, array: Any, offset: Any, mask: Any) -> Any:
 
 def _filler(count: int) -> Any:
     def full(typing: Any, value: Any) -> Any:
-        lanes = Lanes(types.unliteral(value), count)
+        lanes = Lanes(unliteral(value), count)
 
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return _spread(context, builder, args[0], value, lanes)

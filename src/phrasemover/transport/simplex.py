@@ -10,12 +10,14 @@ import numpy as np
 
 from phrasemover.jit import leaf_kernel, step
 from phrasemover.transport import lanes
+from phrasemover.transport.cutoff import raise_bound
 from phrasemover.transport.lanes import WIDTH
-from phrasemover.transport.start import build_tree, mass_of, read_amounts
+from phrasemover.transport.start import build_tree, mass_of, read_amounts, set_mean_costs
 from phrasemover.transport.tree import (
+    COLUMN_BITS,
     Floats,
     Workspace,
-    capacity,
+    cell_of,
     new_workspace,
     pivot,
     set_potentials,
@@ -38,10 +40,10 @@ CUT_OFF = 1
 STALLED = 2
 """There is no result: the pivots ran out, or the input was not a problem. The value is NaN."""
 
+_TINY = 1e-300
 _EPSILON = 2.0**-52
-_COLUMN_BITS = lanes.TAG_BITS // 2
-_BLOCK_CELLS = 512
-_BLOCK_ROWS = 4
+_BLOCK_CELLS = 1024
+_BLOCK_ROWS = 8
 _MAX_ROUNDS = 10_000
 
 
@@ -52,22 +54,24 @@ def solve_into(
     """The optimal value and a status. The plan stays in `work` for `write_plan`.
 
     The solve may stop once the optimum is proven to be above `cutoff`; pass infinity for none.
+    If it does not stop, the cutoff changes no bit of the result.
     With `warm`, it starts from the basis of the last solve, which must have had the same masses.
     """
     n, m = cost.shape
     mass = mass_of(a)
-    warm = warm and work.edges[0] == n + m - 1 and work.edges[0] > 0
+    warm = warm and work.edges[0] == n + m - 1
     if not warm:
         work.edges[0] = 0
-    fits = len(a) == n and len(b) == m and n + m <= capacity(work) and (n | m) >> _COLUMN_BITS == 0
-    if not (fits and 0.0 < mass < np.inf and 0.0 < mass_of(b) < np.inf):
+    fits = len(a) == n and len(b) == m and n + m <= work.capacity and (n | m) >> COLUMN_BITS == 0
+    if not (fits and _TINY < mass < np.inf and _TINY < mass_of(b) < np.inf):
         return np.nan, STALLED
-    if not warm:
-        for j in range(0, m, WIDTH):
-            lanes.store(work.potential, j, lanes.full(0.0))
-        bound = _dual_bound(work, a, b, cost, work.potential)
+    if not warm and not set_mean_costs(work, cost):
+        return np.nan, STALLED
+    if cutoff < np.inf:
+        bound = raise_bound(work, a, b, cost, cutoff)
         if bound > cutoff:
             return bound, CUT_OFF
+    if not warm:
         build_tree(work, a, b, cost)
     for _ in range(_MAX_ROUNDS):
         # Each round starts from fresh potentials, so rounding errors do not pile up, and the
@@ -90,9 +94,8 @@ def _pivot_round(work: Workspace, cost: Floats, limit: int) -> int:
     while clean_rows < n and pivots < limit:
         stop = start + block_rows if start + block_rows < n else n
         best = _best_cell(work, cost, start, stop)
-        if best < -tolerance - 1e-300:
-            cell = lanes.tag_of(best)
-            i, j = cell >> _COLUMN_BITS, cell & ((1 << _COLUMN_BITS) - 1)
+        if best < -tolerance - _TINY:
+            i, j = cell_of(best)
             reduced = cost[i, j] + work.potential[m + i] - work.potential[j]
             pivot(work, n, m, i, j, reduced)
             tolerance = tolerance if tolerance > -noise * reduced else -noise * reduced
@@ -113,42 +116,12 @@ def _best_cell(work: Workspace, cost: Floats, start: int, stop: int) -> float:
         columns = lanes.positions() + j
         real = columns < m
         level = lanes.where(real, lanes.load(work.potential, j), -np.inf)
-        cells = columns + (start << _COLUMN_BITS)
+        cells = columns + (start << COLUMN_BITS)
         for i in range(start, stop):
             reduced = lanes.load_where(cost, i * m + j, real) + lanes.item(work.potential, m + i)
             best = lanes.lesser(lanes.tagged(reduced - level, cells), best)
-            cells += 1 << _COLUMN_BITS
+            cells += 1 << COLUMN_BITS
     return lanes.least(best)
-
-
-@step
-def _dual_bound(work: Workspace, a: Floats, b: Floats, cost: Floats, prices: Floats) -> float:
-    """A lower bound: fit row prices under the columns' potentials, then column `prices`."""
-    n, m = cost.shape
-    row_prices = work.amount
-    bound = size = 0.0
-    for i in range(n):
-        best = lanes.full(np.inf)
-        for j in range(0, m, WIDTH):
-            real = lanes.positions() + j < m
-            price = lanes.load_where(cost, i * m + j, real) - lanes.load(work.potential, j)
-            best = lanes.where(real, lanes.lesser(price, best), best)
-        row_prices[i] = lanes.least(best)
-        bound += a[i] * row_prices[i]
-        size += abs(row_prices[i])
-    mass = mass_of(a)
-    scale = mass / mass_of(b)
-    for j in range(0, m, WIDTH):
-        real = lanes.positions() + j < m
-        best = lanes.full(np.inf)
-        for i in range(n):
-            best = lanes.lesser(lanes.load_where(cost, i * m + j, real) - row_prices[i], best)
-        best = lanes.where(real, best, 0.0)
-        lanes.store(prices, j, best)
-        bound += scale * lanes.total(best * lanes.load_where(b, j, real))
-        size += lanes.total(lanes.magnitude(best))
-    # The margin keeps rounding from lifting the bound over the value of a full solve.
-    return bound - 1e-11 * size * mass
 
 
 @leaf_kernel

@@ -1,12 +1,9 @@
 """What makes a local solver behave like a distance: one order of the sides, and 0 for a copy."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from phrasemover.jit import step
-from phrasemover.transport.tree import Floats
+from phrasemover.transport.tree import Floats, Workspace
 
-_TRIES_PER_CELL = 64
+_SPARE_EFFORT = 256
 _COST_NOISE = 1e-12
 
 
@@ -36,51 +33,68 @@ def find_relabelling(
     cost: Floats,
     structure_a: Floats,
     structure_b: Floats,
-    partner: NDArray[np.int32],
+    work: Workspace,
 ) -> bool:
     """Search for a one-to-one match that keeps masses and structure, on each row's lowest cost.
 
     Such a match is a global optimum, which descent can miss: on a ring it starts at a saddle.
-    `cost` is flat. Unit i tries unit i first, so a plain copy is always found; a shuffled copy
-    is found unless backtracking runs out of tries. Unlike sides fail on the first unit.
+    Unit i tries unit i first, so a plain copy is always found; a shuffled copy is found unless
+    backtracking runs too long. Unlike sides fail on the first unit. `cost` is flat, and the
+    match is left in the workspace's `row` and `column`.
     """
     n = len(a)
     if n != len(b):
         return False
-    i = offset = 0
-    for _ in range(_TRIES_PER_CELL * n * n):
+    for i in range(n):
+        work.row[i], work.amount[i] = i, 0.0
+    depth = deepest = offset = 0
+    effort = n * n * (n + _SPARE_EFFORT)  # in comparisons; about what a few steps of descent take
+    while effort > 0:
+        effort -= depth + 1
+        i = work.row[depth]
         if offset < n:
-            j = (i + offset) % n
-            partner[i] = j
+            j = i + offset if i + offset < n else i + offset - n
+            work.column[depth], work.span[depth] = j, offset
+            offset += 1
             if (
                 a[i] == b[j]
-                and _keeps_structure(structure_a, structure_b, partner, i)
+                and _keeps_structure(structure_a, structure_b, work, depth)
                 and _is_cheapest(cost, n, i, j)
             ):
-                i, offset = i + 1, 0
-                if i == n:
+                depth, offset = depth + 1, 0
+                if depth == n:
                     return True
-            else:
-                offset += 1
-        elif i == 0:
+                if depth > deepest:
+                    deepest = depth
+                    _put_most_linked_next(structure_a, work, depth)
+        elif depth == 0:
             break
         else:
-            i -= 1
-            offset = (partner[i] - i) % n + 1
+            depth -= 1
+            offset = work.span[depth] + 1
     return False
 
 
 @step
-def _keeps_structure(
-    structure_a: Floats, structure_b: Floats, partner: NDArray[np.int32], i: int
-) -> bool:
-    j = partner[i]
-    for k in range(i, -1, -1):
-        other = partner[k]
+def _put_most_linked_next(structure: Floats, work: Workspace, depth: int) -> None:
+    """A unit that is linked to the matched ones has few partners to try."""
+    units, links = work.row, work.amount
+    newest, best = units[depth - 1], depth
+    for at in range(depth, len(structure)):
+        links[units[at]] += abs(structure[newest, units[at]]) + abs(structure[units[at], newest])
+        best = at if links[units[at]] > links[units[best]] else best
+    units[depth], units[best] = units[best], units[depth]
+
+
+@step
+def _keeps_structure(structure_a: Floats, structure_b: Floats, work: Workspace, depth: int) -> bool:
+    i, j = work.row[depth], work.column[depth]
+    for earlier in range(depth, -1, -1):
+        row, column = work.row[earlier], work.column[earlier]
         if (
-            (other == j and k != i)
-            | (structure_a[i, k] != structure_b[j, other])
-            | (structure_a[k, i] != structure_b[other, j])
+            ((column == j) & (row != i))
+            | (structure_a[i, row] != structure_b[j, column])
+            | (structure_a[row, i] != structure_b[column, j])
         ):
             return False
     return True

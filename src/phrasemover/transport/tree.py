@@ -19,6 +19,9 @@ from phrasemover.transport.lanes import WIDE
 
 Floats = NDArray[np.float64]
 
+COLUMN_BITS = lanes.TAG_BITS // 2
+"""A cell's tag is `row << COLUMN_BITS | column`."""
+
 _NO_FLOW = 2**63 - 1
 
 
@@ -39,8 +42,11 @@ class Workspace(NamedTuple):
     remaining: NDArray[np.int64]
     child: NDArray[np.int32]
     span: NDArray[np.int32]
+    unmet: Floats
     scratch: Floats  # three numbers for each node
-    edges: NDArray[np.int32]  # one number: the edges in the tree, or 0 if there is no tree
+    # One number each.
+    edges: NDArray[np.int32]  # in the tree, or 0 if there is no tree
+    capacity: int  # the most nodes that fit
 
 
 @inline
@@ -66,15 +72,18 @@ def new_workspace(max_n: int, max_m: int) -> Workspace:
         _aligned(size, np.int64),
         _aligned(size, np.int32),
         _aligned(size, np.int32),
+        _aligned(size, np.float64),
         _aligned(3 * size, np.float64),
         _aligned(1, np.int32),
+        size,
     )
 
 
 @step
-def capacity(work: Workspace) -> int:
-    """The most nodes that the workspace holds."""
-    return len(work.potential) - WIDE - 9
+def cell_of(price: float) -> tuple[int, int]:
+    """The row and column that a price is tagged with."""
+    tag = lanes.tag_of(price)
+    return tag >> COLUMN_BITS, tag & ((1 << COLUMN_BITS) - 1)
 
 
 @step
