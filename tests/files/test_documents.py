@@ -160,3 +160,23 @@ def test_rows_keep_comments_commas_and_line_numbers(saved):
         (3, ["e\nf", "g"]),
         (5, ["h", "i"]),
     ]
+
+
+def test_only_a_file_that_grows_absurdly_meets_the_lower_limit(saved, monkeypatch):
+    monkeypatch.setattr(limits, "LOADED_BYTES", 1000)
+    varied = "\n".join(map(str, range(10_000)))
+    assert read_text(saved(gzip.compress(varied.encode()))) == varied
+    with pytest.raises(PhrasemoverError, match="grows over 100 times"):
+        read_text(saved(gzip.compress(b"\n" * 1_000_000)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My list\n\nid\tMeaning 1\tPhrase\tSense\tNote\n7\tlosing\tin the red\towing\tnew\n",
+        "語句\t意味\nin the red\tlosing\towing\n",
+        json.dumps([{"id": 7, "meanings": ["losing", "owing"], "phrase": "in the red"}]),
+    ],
+)
+def test_a_header_picks_the_phrase_and_its_meanings(saved, text):
+    assert [cells for _, cells in read_rows(saved(text))] == [["in the red", "losing", "owing"]]

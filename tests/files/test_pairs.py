@@ -166,6 +166,7 @@ def test_columns_by_name_or_number(opened, columns):
     ("text", "cause"),
     [
         ("", "is empty"),
+        ("a," * 20_000 + "b", "16,384 columns"),
         ("one line\nanother line\n", "--delimiter"),
         ("a b,c d,e f,1\ng h,i j,k l,2\n", "which two columns.*--columns"),
         ("sentence1,note,label\na b,c d,1\n", "which two columns"),
@@ -175,7 +176,7 @@ def test_columns_by_name_or_number(opened, columns):
         ('{"a":' * 100_000, "nested too deeply"),
         (json.dumps({"train": RECORDS, "test": RECORDS}), "train, test.*--sheet"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_doubt_names_the_cause_and_the_flag(opened, text, cause):
     with pytest.raises(PhrasemoverError, match=cause):

@@ -6,7 +6,7 @@ The path "-" is standard input for every reader. docs/files.md describes the for
 from phrasemover.files.atomic import atomic_path, write_text
 from phrasemover.files.corpus import Record, read_corpus
 from phrasemover.files.documents import read_lines, read_text
-from phrasemover.files.grid import read_rows
+from phrasemover.files.lists import read_rows
 from phrasemover.files.options import ReadOptions
 from phrasemover.files.pairs import PairRow, PairTable, read_pairs
 from phrasemover.files.source import open_binary

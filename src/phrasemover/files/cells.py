@@ -14,6 +14,9 @@ Row = tuple[int, list[Any]]
 HeaderTest = Callable[[list[Any]], bool]
 """Whether a row has the column names that a reader is looking for."""
 
+MOST_COLUMNS = 16_384
+"""As many as a spreadsheet has."""
+
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from phrasemover import limits
-from phrasemover.files.cells import HeaderTest, Row
+from phrasemover.files.cells import MOST_COLUMNS, HeaderTest, Row
 from phrasemover.files.text import TextFile
 
 _Line = tuple[int, str]
@@ -58,6 +58,7 @@ def _records(lines: Iterable[_Line], dialect: Dialect) -> Iterator[tuple[int, li
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     rest = iter(lines)
     returned: deque[_Line] = deque()
+    searched = 0  # No cell that opens before this line closes; searching again would be quadratic.
 
     def following(taken: list[_Line]) -> Iterator[str]:
         yield taken[0][1] + "\n"
@@ -79,7 +80,7 @@ def _records(lines: Iterable[_Line], dialect: Dialect) -> Iterator[tuple[int, li
             continue
         taken = [item]
         reader = csv.reader(
-            following(taken),
+            following(taken) if number >= searched else [line],
             delimiter=dialect.separator or _UNIT_SEPARATOR,
             skipinitialspace=dialect.padded,
             strict=True,
@@ -87,6 +88,7 @@ def _records(lines: Iterable[_Line], dialect: Dialect) -> Iterator[tuple[int, li
         try:
             cells = next(reader)
         except csv.Error:
+            searched = max(searched, taken[-1][0])
             returned.extendleft(reversed(taken[1:]))
             yield number, _split_leniently(line, dialect), False
         else:
@@ -130,7 +132,11 @@ def header_separator(sample: list[_Line], is_header: HeaderTest) -> str | None:
     for separator in _SEPARATORS:
         rows = [cells for _, cells in split_rows(sample, Dialect(separator))]
         for at, cells in enumerate(rows[:30]):
-            if len(cells) > 1 and is_header(cells) and _heads(cells, rows[at + 1 :]):
+            if (
+                1 < len(cells) <= MOST_COLUMNS
+                and is_header(cells)
+                and _heads(cells, rows[at + 1 :])
+            ):
                 found.append((len(cells), separator))
                 break
     return max(found)[1] if found else None

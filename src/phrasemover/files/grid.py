@@ -6,9 +6,9 @@ from typing import Any
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import delimited, jsons, stored
-from phrasemover.files.cells import HeaderTest, Row, cell_text, plain_value, used_width
+from phrasemover.files.cells import HeaderTest, Row, plain_value
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import Source, StrPath
+from phrasemover.files.source import Source
 from phrasemover.files.text import TextFile
 
 
@@ -69,17 +69,3 @@ def split_grid(file: TextFile, separator: str, quotes: bool | None) -> Grid:
         lambda: delimited.split_rows(delimited.table_lines(file), dialect),
         separator=separator,
     )
-
-
-def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
-    """The rows of a list such as a lexicon, with their line numbers.
-
-    Rows may differ in length; blank rows and empty cells at a row's end are left out. Cells are
-    split at tabs, or in a .csv file at commas or semicolons. A line that starts with # is passed
-    on whole. Column names that a format keeps apart, such as JSON keys, are not a row.
-    """
-    opened = open_grid(Source(path), ReadOptions(encoding), lambda _: False)
-    rows = opened.rows() if isinstance(opened, Grid) else delimited.ragged_rows(opened)
-    for number, cells in rows:
-        if width := used_width(cells):
-            yield number, [cell_text(cell) for cell in cells[:width]]

@@ -19,6 +19,14 @@ LABEL = (
     *("similarityscore", "relatednessscore", "relatedness", "isduplicate", "quality"),
     *("正解", "類似度", "点数", "評価", "similarity", "sim"),
 )
+PHRASE = (
+    *("phrase", "phrases", "term", "idiom", "expression", "word"),
+    *("フレーズ", "語句", "表現", "慣用句", "用語", "見出し", "見出し語"),
+)
+MEANING = (
+    *("meaning", "meanings", "definition", "definitions", "gloss", "sense", "senses"),
+    *("paraphrase", "意味", "定義", "語義", "言い換え"),
+)
 _STEMS = (
     "sentence|sent|text|question|string|phrase|term|word|document|doc|s|q|"
     "文|文章|テキスト|本文|質問"
@@ -67,15 +75,17 @@ def _positions(header: Sequence[Any]) -> dict[str, int]:
     return {name_key(cell): at for at, cell in reversed(list(enumerate(header)))}
 
 
-def distinct_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    """The names, with _2, _3 and so on after any that is repeated or already taken."""
-    used, reserved = set(taken), set(names)
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with _2, _3 and so on after any that is repeated."""
+    reserved = set(names)
+    used: set[str] = set()
+    counts: dict[str, int] = {}
     result = []
     for name in names:
-        choice, count = name, 1
-        while choice in used or (count > 1 and choice in reserved):
-            count += 1
-            choice = f"{name}_{count}"
+        choice = name
+        while choice in used or (choice != name and choice in reserved):
+            counts[name] = counts.get(name, 1) + 1
+            choice = f"{name}_{counts[name]}"
         used.add(choice)
         result.append(choice)
     return result

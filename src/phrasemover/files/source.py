@@ -19,6 +19,7 @@ StrPath = str | os.PathLike[str]
 
 _BLOCK = 2**18
 _HEAD = 2**16
+_HIGHEST_RATIO = 100  # Real text shrinks about fourfold.
 _GZIP = b"\x1f\x8b"
 
 
@@ -50,19 +51,20 @@ def _open(path: StrPath) -> io.BufferedReader:
 
 def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
     magic = stream.read(2)
+    if magic == _GZIP:
+        return io.BufferedReader(_Gunzipped(_Rejoined(magic, stream), name), _BLOCK)
     if isinstance(stream, io.BufferedReader) and stream.seekable():
         stream.seek(-len(magic), os.SEEK_CUR)
-        whole = stream
-    else:
-        whole = io.BufferedReader(_Rejoined(magic, stream), _BLOCK)
-    return io.BufferedReader(_Gunzipped(whole, name), _BLOCK) if magic == _GZIP else whole
+        return stream
+    return io.BufferedReader(_Rejoined(magic, stream), _BLOCK)
 
 
 class _Rejoined(io.RawIOBase):
-    """A pipe with the bytes that were taken from its start put back."""
+    """A stream with the bytes that were taken from its start put back."""
 
     def __init__(self, start: bytes, rest: IO[bytes]) -> None:
         self._start, self._rest = io.BytesIO(start), rest
+        self.consumed = 0
 
     def readable(self) -> bool:
         return True
@@ -71,12 +73,14 @@ class _Rejoined(io.RawIOBase):
         data = self._start.read(len(buffer))
         data += self._rest.read(len(buffer) - len(data))
         buffer[: len(data)] = data
+        self.consumed += len(data)
         return len(data)
 
 
 class _Gunzipped(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._gzip, self._name, self._total = gzip.GzipFile(fileobj=stream, mode="rb"), name, 0
+    def __init__(self, packed: _Rejoined, name: str) -> None:
+        self._packed, self._name, self._total = packed, name, 0
+        self._gzip = gzip.GzipFile(fileobj=packed, mode="rb")
 
     def readable(self) -> bool:
         return True
@@ -91,6 +95,11 @@ class _Gunzipped(io.RawIOBase):
         self._total += count
         if self._total > limits.DECOMPRESSED_BYTES:
             raise too_large(self._name, limits.DECOMPRESSED_BYTES)
+        if self._total > max(limits.LOADED_BYTES, _HIGHEST_RATIO * self._packed.consumed):
+            raise PhrasemoverError(
+                f"{self._name} grows over {_HIGHEST_RATIO} times, to more than the limit of "
+                f"{limits.LOADED_BYTES:,} bytes: if that is intended, unpack it first"
+            )
         return count
 
 

@@ -9,12 +9,12 @@ from itertools import islice
 from typing import IO, Any
 
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.files.cells import cell_text
+from phrasemover.files.cells import MOST_COLUMNS, cell_text
 from phrasemover.files.controls import escape
 
 Sink = Callable[[list[Any]], object]
 
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Numbers that a spreadsheet holds exactly; 007 and long ids stay text.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9]|\.0)?", re.ASCII)
@@ -44,8 +44,8 @@ def workbook_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
     def write(cells: list[Any]) -> None:
         nonlocal count
         count += 1
-        if count > _SHEET_ROWS or len(cells) > _SHEET_COLUMNS:
-            raise _overflow(f"{_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns")
+        if count > _SHEET_ROWS or len(cells) > MOST_COLUMNS:
+            raise _overflow(f"{_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns")
         sheet.append([convert(cell) for cell in cells])
 
     try:

@@ -9,7 +9,15 @@ from itertools import islice, pairwise
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files.cells import HeaderTest, Row, cell_number, cell_text, is_blank, used_width
+from phrasemover.files.cells import (
+    MOST_COLUMNS,
+    HeaderTest,
+    Row,
+    cell_number,
+    cell_text,
+    is_blank,
+    used_width,
+)
 from phrasemover.files.grid import Grid
 from phrasemover.files.names import TEXT, distinct_names, find_named, find_numbered, name_key
 from phrasemover.files.options import ReadOptions
@@ -35,10 +43,11 @@ class Table:
         names = [cell_text(name).strip() for name in names or []]
 
         widths: Counter[int] = Counter()
-        widest = used_width(names)
+        widest = used_width(_within_width(names, self.name))
         for _, cells in self._body():
             widths[len(cells)] += 1
-            widest = max(widest, used_width(cells))
+            if len(cells) > widest:
+                widest = max(widest, used_width(_within_width(cells, self.name)))
         self.count = widths.total()
         self._usual_width = len(names) or max(widths, key=widths.__getitem__, default=0)
         names = (names + [""] * widest)[:widest]
@@ -131,6 +140,12 @@ def header_test(options: ReadOptions, by_default: HeaderTest) -> HeaderTest:
     return lambda cells: any(position_of(name, cells) is not None for name in names)
 
 
+def _within_width(cells: list[Any], name: str) -> list[Any]:
+    if len(cells) > MOST_COLUMNS:
+        raise PhrasemoverError(f"{name} has more than the limit of {MOST_COLUMNS:,} columns")
+    return cells
+
+
 def _shortened(cells: list[Any]) -> list[str]:
     return [cell_text(cell).strip()[:_SAMPLE_CHARACTERS] for cell in cells]
 
@@ -148,7 +163,8 @@ def _find_header(
     grid: Grid, options: ReadOptions, is_header: HeaderTest
 ) -> tuple[list[Any] | None, int]:
     """The header, if there is one, and the number of rows up to and including it."""
-    top = [(number, _shortened(cells)) for number, cells in islice(grid.rows(), _SAMPLE_ROWS)]
+    first = islice(grid.rows(), _SAMPLE_ROWS)
+    top = [(number, _shortened(_within_width(cells, grid.name))) for number, cells in first]
     rows = [cells for _, cells in top]
     if options.header is False or not rows:
         return None, 0
