@@ -1,5 +1,6 @@
 """The fused solver beside POT, on the poster's problems: STS-B with BERT's attention."""
 
+import random
 from pathlib import Path
 
 from solver import encoded_pairs, race, wmd_problem  # first: it limits BLAS to one thread
@@ -34,11 +35,13 @@ def objective(problem: tuple, plan: np.ndarray) -> float:
 
 def compare(name: str, problems: list[tuple], gold: list[float]) -> None:
     values = ours(problems)
-    plans = []
-    fast, absolute = race(lambda: ours(problems), lambda: ours(problems, "absolute"), rounds=3)
-    (slow,) = race(lambda: plans.extend(theirs(problems)), rounds=1)
+    plans = theirs(problems)
+    timed = random.Random(0).sample(problems, len(gold))
+    fast, absolute, slow = race(
+        lambda: ours(timed), lambda: ours(timed, "absolute"), lambda: theirs(timed)
+    )
     peer = np.array([objective(*pair) for pair in zip(problems, plans, strict=True)])
-    each = 1e6 / len(problems)
+    each = 1e6 / len(timed)
     report(f"{name}: solve_fused against POT", f"{slow / fast:.0f}× ({fast * each:.0f} µs)", "20×")
     report(f"{name}: mean objective over POT's", f"{values.mean() / peer.mean() - 1:+.4%}", "+0.1%")
     report(f"{name}: absolute loss, which POT lacks", f"{absolute * each:.0f} µs")

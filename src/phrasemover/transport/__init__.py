@@ -9,14 +9,14 @@ from numbers import Real
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
-from phrasemover.transport import checks
-from phrasemover.transport.checks import Floats
 
 __all__ = ["FusedSolution", "Solution", "solve", "solve_fused", "solve_many"]
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def solve(a: ArrayLike, b: ArrayLike, cost: ArrayLike) -> Solution:
     million; `b` is scaled to the total of `a`. The value is exact but for rounding, of about
     1e-15 * (n + m) of the largest cost: forbid a cell with a large cost, not an enormous one.
     """
-    from phrasemover.transport import simplex
+    from phrasemover.transport import checks, simplex
 
     a, b, cost = checks.linear_problem(a, b, cost)
     work = simplex.new_workspace(len(a), len(b))
@@ -79,11 +79,11 @@ def solve_fused(
     The structures need not be symmetric. The result is deterministic, and the same to the last
     bit when the sides are swapped.
     """
-    from phrasemover.transport import fused, simplex
+    from phrasemover.transport import checks, fused, simplex
 
     if loss not in ("square", "absolute"):
         raise PhrasemoverError(f'loss must be "square" or "absolute", not {loss!r}')
-    if not (isinstance(alpha, Real) and 0 <= alpha <= 1):
+    if not (isinstance(alpha, (float, Real)) and 0 <= alpha <= 1):
         raise PhrasemoverError(f"alpha must be a number from 0 to 1, not {alpha!r}")
     a, b, cost = checks.linear_problem(a, b, cost)
     n, m = cost.shape
@@ -92,8 +92,8 @@ def solve_fused(
             f"a side has {max(n, m):,} masses; "
             f"the limit for a fused solve is {limits.STRUCTURE_UNITS:,}"
         )
-    structure_a = checks.matrix("structure_a", structure_a, (n, n))
-    structure_b = checks.matrix("structure_b", structure_b, (m, m))
+    structure_a = checks.structure("structure_a", structure_a, n)
+    structure_b = checks.structure("structure_b", structure_b, m)
     plan = np.empty((n, m))
     value, status = fused.fused_into(
         a, b, cost, structure_a, structure_b, float(alpha), loss == "absolute", plan

@@ -18,24 +18,24 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.jit import kernel, step
 from phrasemover.limits import UNITS
 from phrasemover.parallel import run_ranges, thread_count
-from phrasemover.transport import checks, lanes
-from phrasemover.transport.checks import LARGEST, MASS_TOLERANCE, Floats
-from phrasemover.transport.lanes import WIDTH
+from phrasemover.transport import checks
+from phrasemover.transport.checks import FLOAT64, is_sound
 from phrasemover.transport.simplex import new_workspace, solve_into
-from phrasemover.transport.start import mass_of
+from phrasemover.transport.tree import Floats
 
-# Byte offsets in CPython's objects, and in NumPy's PyArrayObject_fields, which is a stable ABI.
+# Byte offsets in CPython's objects, and in NumPy's array and dtype, which are a stable ABI.
 _WORD = 8
 _HEAD = object.__basicsize__
 _TYPE = _HEAD - _WORD
 _LENGTH = _HEAD
 _ITEMS = tuple.__basicsize__
 _DATA, _AXES, _SHAPE, _DTYPE, _FLAGS = (_HEAD + _WORD * field for field in (0, 1, 2, 5, 6))
+_BYTE_ORDER = _HEAD + _WORD + 2
 _CONTIGUOUS_AND_ALIGNED = 0x101
+_SWAPPED = ord(FLOAT64.newbyteorder().byteorder)
 
-_FLOAT64 = np.dtype(np.float64)
 _Kinds = tuple[int, int, int]
-"""The addresses of `tuple`, `ndarray` and the float64 dtype."""
+"""The addresses of `tuple`, `ndarray` and the class of the float64 dtype."""
 
 _GRAIN_CELLS = 50_000
 _STREAM_BATCH = 4096
@@ -63,8 +63,9 @@ def _solve_batch(problems: tuple[Any, ...], first: int, threads: int) -> Floats:
         chosen = left[start : start + _STREAM_BATCH]
         converted = tuple(_convert(problems[at], first + at) for at in chosen)
         values[chosen] = _solve_plain(converted, threads)
-    for at in left[np.isnan(values[left])]:
-        raise PhrasemoverError(f"problem {first + at}: {checks.STALLED_MESSAGE}")
+    stalled = left[np.isnan(values[left])]
+    if len(stalled):
+        raise PhrasemoverError(f"problem {first + stalled[0]}: {checks.STALLED_MESSAGE}")
     return values
 
 
@@ -74,7 +75,7 @@ def _convert(problem: Any, position: int) -> tuple[Floats, ...]:
     except (TypeError, ValueError) as error:
         raise PhrasemoverError(f"problem {position} is not (a, b, cost): {error}") from error
     try:
-        return tuple(array.view(_FLOAT64) for array in checks.linear_problem(a, b, cost))
+        return checks.linear_problem(a, b, cost)
     except PhrasemoverError as error:
         raise PhrasemoverError(f"problem {position}: {error}") from error
 
@@ -83,7 +84,7 @@ def _solve_plain(problems: tuple[Any, ...], threads: int) -> Floats:
     """The values of the plain problems, and NaN for the rest."""
     values = np.empty(len(problems))
     items = id(problems) + _ITEMS
-    kinds = (id(tuple), id(np.ndarray), id(_FLOAT64))
+    kinds = (id(tuple), id(np.ndarray), id(type(FLOAT64)))
 
     def work(start: int, stop: int) -> None:
         # Naming `problems` here keeps it alive for as long as any thread is at work.
@@ -108,6 +109,7 @@ def _reader(kind: Any) -> Any:
 
 _word = _reader(types.int64)
 _int = _reader(types.int32)
+_byte = _reader(types.uint8)
 _pointer = _reader(types.CPointer(types.float64))
 
 
@@ -116,7 +118,8 @@ def _extent(array: int, kinds: _Kinds, axes: int, axis: int) -> int:
     """The length along an axis of a plain array with so many axes; 0 for any other object."""
     plain = (
         _word(array + _TYPE) == kinds[1]
-        and _word(array + _DTYPE) == kinds[2]
+        and _word(_word(array + _DTYPE) + _TYPE) == kinds[2]
+        and _byte(_word(array + _DTYPE) + _BYTE_ORDER) != _SWAPPED
         and _int(array + _AXES) == axes
         and _int(array + _FLAGS) & _CONTIGUOUS_AND_ALIGNED == _CONTIGUOUS_AND_ALIGNED
     )
@@ -133,16 +136,6 @@ def _shape(problem: int, kinds: _Kinds) -> tuple[int, int]:
     cost = _word(problem + _ITEMS + 2 * _WORD)
     fits = (_extent(cost, kinds, 2, 0) == n) & (_extent(cost, kinds, 2, 1) == m)
     return (n, m) if fits & (0 < n <= UNITS) & (0 < m <= UNITS) else (0, 0)
-
-
-@step
-def _within(values: Floats, low: float) -> bool:
-    """Whether all values lie from `low` to the largest allowed. NaN does not."""
-    sound = lanes.full(1.0)
-    for at in range(0, values.size, WIDTH):
-        numbers = lanes.load_where(values, at, lanes.positions() + at < values.size)
-        sound = lanes.where((numbers >= low) & (numbers <= LARGEST), sound, 0.0)
-    return lanes.least(sound) > 0.0
 
 
 @kernel
@@ -170,13 +163,5 @@ def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Float
         a = carray(_pointer(_word(problem + _ITEMS) + _DATA), (n,))
         b = carray(_pointer(_word(problem + _ITEMS + _WORD) + _DATA), (m,))
         cost = carray(_pointer(_word(problem + _ITEMS + 2 * _WORD) + _DATA), (n, m))
-        # A shade wider than in `checks`, whose sums round differently: what it passes is solved.
-        balanced = abs(mass_of(a) - mass_of(b)) <= MASS_TOLERANCE * (1 + 1e-5) * mass_of(a)
-        if (
-            balanced
-            and mass_of(a) >= 0.5 / LARGEST
-            and _within(a, 0.0)
-            and _within(b, 0.0)
-            and _within(cost, -LARGEST)
-        ):
+        if is_sound(a, b, cost):
             values[at] = solve_into(work, a, b, cost, np.inf, False)[0]

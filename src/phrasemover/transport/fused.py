@@ -132,6 +132,8 @@ def _descend(
             lanes.store(slope, at, lanes.load(cost, at) + lanes.load(gradient, at) * alpha)
         best, status = solve_into(work, a, b, slope, np.inf, count > 1)
         if status != OPTIMAL:
+            return np.nan, STALLED
+        if _is_at_vertex(work, plan, m):
             break
         vertex_gradient(structures, work, target)
         linear, here = _dot(cost, plan), _dot(gradient, plan)
@@ -145,9 +147,19 @@ def _descend(
         # Inside a face the steps zigzag and their gains shrink slowly, so patience runs out.
         size = abs(linear) + alpha * abs(offset + 0.5 * here)
         if gain <= _TOLERANCE * count * size + 1e-15 * alpha * offset:
-            term = offset + 0.5 * _dot(gradient, plan)
-            return (0.0 if term < 0.0 else term), OPTIMAL
-    return np.nan, STALLED
+            break
+    else:
+        return np.nan, STALLED
+    term = offset + 0.5 * _dot(gradient, plan)
+    return (0.0 if term < 0.0 else term), OPTIMAL
+
+
+@step
+def _is_at_vertex(work: Workspace, plan: Floats, m: int) -> bool:
+    differences = 0
+    for edge in range(work.edges[0]):
+        differences += work.amount[edge] != plan[work.row[edge] * m + work.column[edge]]
+    return differences == 0
 
 
 @step
