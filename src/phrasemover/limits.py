@@ -17,3 +17,6 @@ UNITS = 10_000
 
 STRUCTURE_UNITS = 2_000
 """Units on one side of a problem that compares structure, whose steps take cubic time."""
+
+PHRASE_WORDS = 100
+"""Words in one lexicon entry."""

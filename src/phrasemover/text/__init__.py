@@ -1,0 +1,1 @@
+"""Strings to spans: words, sentences, lexicons and phrases."""

@@ -1,0 +1,113 @@
+"""Japanese words and compound nouns, through SudachiPy."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from phrasemover.errors import PhrasemoverError, require
+from phrasemover.text import english
+from phrasemover.text.words import Word
+
+# Sudachi refuses more than 49,149 bytes, or 65,535 once it has normalised them. The text is
+# already in NFKC but for fractions and the like, which grow to at most 9 bytes a character.
+_PIECE_CHARACTERS = 6_000
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_NEGATIVE_ENDINGS = {("ない", "助動詞"), ("ず", "助動詞")}
+_local = threading.local()
+
+
+@cache
+def _dictionary() -> Any:
+    sudachipy = require("sudachipy", "ja", "Japanese text")
+    require("sudachidict_core", "ja", "Japanese text")
+    try:
+        return sudachipy.Dictionary(dict="core")
+    except sudachipy.errors.SudachiError as error:
+        raise PhrasemoverError(
+            f"SudachiPy cannot load its dictionary ({error}): the two must match, "
+            'so run pip install ".[ja]" in the phrasemover folder'
+        ) from error
+
+
+def _tokenizer(mode: str) -> Any:
+    """One per thread, made on first use: they can be neither shared nor pickled."""
+    if not hasattr(_local, mode):
+        setattr(_local, mode, _dictionary().tokenizer(mode))
+    return getattr(_local, mode)
+
+
+def words(text: str, mode: str = "C") -> list[Word]:
+    """Sudachi's longest units. Spaces and punctuation are not words."""
+    tokenizer = _tokenizer(mode)
+    found = []
+    for offset, piece in _split(text):
+        for morpheme in tokenizer.tokenize(piece):
+            start, end = offset + morpheme.begin(), offset + morpheme.end()
+            form = text[start:end]
+            if form.isalnum() or english.WORD.search(form):
+                base, normal = morpheme.dictionary_form(), morpheme.normalized_form()
+                found.append(Word(start, end, form, base, normal, morpheme.part_of_speech()))
+    return found
+
+
+def _split(text: str) -> Iterator[tuple[int, str]]:
+    start = 0
+    while start < len(text):
+        end = start + _PIECE_CHARACTERS
+        if end < len(text):
+            stops = (text.rfind(mark, start, end) + 1 for mark in "。\n、 ")
+            end = next((stop for stop in stops if stop), end)
+        yield start, text[start:end]
+        start = end
+
+
+def pieces(form: str) -> list[Word]:
+    """What to look up when a table of vectors lacks the word: its shortest units."""
+    short = words(form, "A")
+    return short if len(short) > 1 else []
+
+
+def stems(sentence: Sequence[Word]) -> list[str]:
+    """Keys that agree across spelling and inflection: 盛るな, 盛らない and 盛りません are one."""
+    keys = []
+    after_verb = False
+    for word in sentence:
+        kind = word.tag[0] if word.tag else ""
+        if word.form.isascii():
+            keys.append(english.stem(word.form))
+        elif (word.normal, kind) in _NEGATIVE_ENDINGS or (word.form == "な" and after_verb):
+            keys.append("ない")
+        elif (word.normal, kind) == ("ます", "助動詞"):
+            keys.append("")
+        else:
+            keys.append((word.normal or word.form).translate(_TO_HIRAGANA))
+        after_verb = kind == "動詞"
+    return keys
+
+
+def compound_nouns(sentence: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """Ranges of two or more adjacent nouns with their affixes. Quantities stay apart."""
+    start = 0
+    for stop in range(len(sentence) + 1):
+        inside = stop < len(sentence) and _in_compound(sentence, stop)
+        if inside and stop > start and sentence[stop - 1].end == sentence[stop].start:
+            continue
+        yield from _trimmed(sentence, start, stop)
+        start = stop if inside else stop + 1
+
+
+def _in_compound(sentence: Sequence[Word], position: int) -> bool:
+    tag = sentence[position].tag
+    if not tag or tag[1] == "数詞" or (position and sentence[position - 1].tag[1] == "数詞"):
+        return False
+    return tag[0] in ("名詞", "接頭辞") or tag[:2] == ("接尾辞", "名詞的")
+
+
+def _trimmed(sentence: Sequence[Word], start: int, stop: int) -> Iterator[tuple[int, int]]:
+    while start < stop and sentence[start].tag[0] == "接尾辞":
+        start += 1
+    while start < stop and sentence[stop - 1].tag[0] == "接頭辞":
+        stop -= 1
+    if stop - start > 1:
+        yield start, stop
