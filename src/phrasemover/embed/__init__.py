@@ -1,0 +1,1 @@
+"""Spans to vectors and attention: static tables and transformers."""

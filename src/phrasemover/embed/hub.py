@@ -1,0 +1,84 @@
+"""Model folders from the Hugging Face hub, without the network once they are cached."""
+
+import logging
+import os
+from pathlib import Path
+
+from phrasemover.cache import cache_dir
+from phrasemover.errors import PhrasemoverError
+
+_ONNX_FILES = ("onnx/model.onnx", "model.onnx")
+_TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+_SETTINGS = (
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "vocab.txt",
+    "vocab.json",
+    "merges.txt",
+    "modules.json",
+    "1_Pooling/config.json",
+)
+
+
+def weights_file(folder: Path, torch_only: bool) -> Path | None:
+    """The weights to run: ONNX where there is a choice."""
+    names = _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
+    return next((folder / name for name in names if (folder / name).is_file()), None)
+
+
+def model_folder(name: str, torch_only: bool) -> Path:
+    from huggingface_hub import constants, errors, try_to_load_from_cache
+
+    try:
+        for place in (constants.HF_HUB_CACHE, None):
+            config = try_to_load_from_cache(name, "config.json", place or cache_dir("hub"))
+            if isinstance(config, str) and _is_complete(Path(config).parent, torch_only):
+                return Path(config).parent
+        usual = Path(constants.HF_HUB_CACHE)
+        return _download(name, usual if _is_writable(usual) else cache_dir("hub"), torch_only)
+    except PhrasemoverError:
+        raise
+    except Exception as error:  # the hub's errors and its HTTP client's share no base class
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404) or isinstance(error, errors.HFValidationError):
+            raise PhrasemoverError(
+                f"model {name!r} is not a file, a folder, an installed spaCy package or a model "
+                "that the Hugging Face hub gives access to: check the spelling"
+            ) from error
+        raise PhrasemoverError(
+            f"model {name!r} is not cached and cannot be downloaded ({type(error).__name__}): "
+            "check the network and the spelling, or give the path of a model folder"
+        ) from error
+
+
+def _is_complete(folder: Path, torch_only: bool) -> bool:
+    has_tokenizer = any(
+        (folder / n).exists() for n in ("tokenizer.json", "vocab.txt", "vocab.json")
+    )
+    return has_tokenizer and weights_file(folder, torch_only) is not None
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
+
+
+def _download(name: str, cache: Path, torch_only: bool) -> Path:
+    from huggingface_hub import list_repo_files, snapshot_download
+
+    files = list_repo_files(name)
+    choices = _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
+    weights = next((choice for choice in choices if choice in files), None)
+    if weights is None or "config.json" not in files:
+        kinds = "PyTorch" if torch_only else "ONNX or PyTorch"
+        raise PhrasemoverError(f"model {name!r} has no config.json with {kinds} weights")
+    logging.getLogger("phrasemover").info("downloading %s (once)", name)
+    parts = "model-*.safetensors" if weights.endswith(".json") else f"{weights}?data"
+    # The weights come last, so an interrupted download never looks complete.
+    snapshot_download(name, cache_dir=cache, allow_patterns=[*_SETTINGS, "*.model", parts])
+    return Path(snapshot_download(name, cache_dir=cache, allow_patterns=[weights]))
