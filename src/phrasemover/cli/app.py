@@ -10,6 +10,7 @@ from phrasemover.cli.options import expand_groups
 from phrasemover.errors import PhrasemoverError
 
 COMMANDS = (
+    "compare",
     "score",
 )  # fmt: skip
 

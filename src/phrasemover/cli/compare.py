@@ -1,0 +1,27 @@
+"""phrasemover compare: the score of two texts, and the reasons for it."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from phrasemover.cli.console import notice, print_json, rich_console
+from phrasemover.cli.options import Json, MoverOptions
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="A", help="The first text.")],
+    second: Annotated[str, Argument(metavar="B", help="The second text.")],
+    every_flow: Annotated[bool, Option("--all", help="List the small flows too.")] = False,
+    as_json: Json = False,
+    *,
+    settings: MoverOptions,
+) -> None:
+    """Score two texts, and show which words match at what cost."""
+    from phrasemover.render.alignment_text import alignment_data, alignment_view
+
+    alignment = settings.build([first, second]).align(first, second)
+    if as_json:
+        print_json(alignment_data(alignment))
+    else:
+        rich_console().print(alignment_view(alignment, every_flow))
+        notice(f"signature: {alignment.signature}")

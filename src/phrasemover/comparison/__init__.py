@@ -1,0 +1,1 @@
+"""Distances and alignments between the texts of two batches."""

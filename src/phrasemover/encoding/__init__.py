@@ -1,0 +1,1 @@
+"""Texts to batches of measures."""

@@ -1,0 +1,89 @@
+"""An alignment for the terminal, and as plain data."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from phrasemover.alignment import Alignment, Flow, Unit
+from phrasemover.render.safe import one_line
+
+_SMALL_SHARE = 0.4  # of its larger unit: such a flow only evens the masses out
+_BAR_CELLS = 12
+
+
+def alignment_data(alignment: Alignment) -> dict[str, Any]:
+    return {
+        "distance": alignment.distance,
+        "similarity": alignment.similarity,
+        "flows": [asdict(flow) | {"cost": flow.cost} for flow in alignment.flows],
+        "terms": alignment.terms,
+        "skipped": [asdict(word) for word in alignment.skipped],
+        "signature": alignment.signature,
+    }
+
+
+def alignment_view(alignment: Alignment, every_flow: bool = False) -> RenderableType:
+    """The score, then a table whose last column of figures adds up to the distance."""
+    heading = Text.assemble(
+        (f"similarity {alignment.similarity:.4f}", "bold"),
+        f"   distance {alignment.distance:.4f}   method {alignment.method}",
+    )
+    notes = [
+        Text(f"no vector: {one_line(word.text)} ({word.side}; {one_line(word.reason)})", "yellow")
+        for word in alignment.skipped
+    ]
+    return Group(heading, _table(alignment, every_flow), *notes)
+
+
+def _table(alignment: Alignment, every_flow: bool) -> Table:
+    structured = any(flow.structure_cost for flow in alignment.flows)
+    costs = ["word cost", "structure"] if structured else ["cost"]
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("first text", overflow="fold")
+    table.add_column("second text", overflow="fold")
+    for name in ("mass", *costs, "adds"):
+        table.add_column(name, justify="right", no_wrap=True)
+    table.add_column("", no_wrap=True, overflow="crop", style="red")
+
+    def add(first: Text, second: Text, figures: list[float], adds: float) -> None:
+        shown = [f"{figure:.3f}" for figure in figures] + [""] * (1 + len(costs) - len(figures))
+        bar = "█" * round(_BAR_CELLS * adds / alignment.distance) if alignment.distance else ""
+        table.add_row(first, second, *shown, f"{adds:.4f}", bar)
+
+    small = set() if every_flow else _small_flows(alignment)
+    for flow in alignment.flows:
+        if flow not in small:
+            own = [flow.word_cost, flow.structure_cost] if structured else [flow.cost]
+            add(_label(flow.source), _label(flow.target), [flow.mass, *own], flow.mass * flow.cost)
+    if small:
+        rest = Text(f"{len(small)} small flows", "dim"), Text("(--all lists them)", "dim")
+        add(*rest, [sum(f.mass for f in small)], sum(f.mass * f.cost for f in small))
+    for name, value in alignment.terms.items():
+        add(Text(f"+ {name}", "italic"), Text(), [], value)
+    return table
+
+
+def _small_flows(alignment: Alignment) -> set[Flow]:
+    """Those that can be summed in one row without hiding any unit's main partner."""
+    sides = alignment.source, alignment.target
+    given, taken = (dict(zip(side.units, side.mass, strict=True)) for side in sides)
+    by_mass = sorted(alignment.flows, key=lambda flow: flow.mass)
+    main = {*{f.source: f for f in by_mass}.values(), *{f.target: f for f in by_mass}.values()}
+    small = {
+        flow
+        for flow in alignment.flows
+        if flow not in main
+        and flow.mass < _SMALL_SHARE * max(given[flow.source], taken[flow.target])
+    }
+    return small if len(small) > 1 else set()
+
+
+def _label(unit: Unit) -> Text:
+    label = Text(one_line(unit.text), "bold" if unit.phrase else "")
+    if unit.meaning:
+        label.append(f" (= {one_line(unit.meaning)})", "not bold cyan")
+    return label

@@ -1,0 +1,84 @@
+"""Made-up models that load at once."""
+
+import string
+import warnings
+
+import numpy as np
+
+TOY = {"cat": (1, 0), "kitty": (1, 0), "dog": (0, 1), "fish": (3, 4), "zero": (0, 0)}
+
+WORDS = """the a bank fund sued rate rates rose fell cat dog fish sat on mat not is was by of and to
+in market price stock bond profit loss up down kick bucket die he she inflation growth slow
+strong weak percent committee raise lower target range""".split()  # noqa: SIM905
+WINDOW = 32
+
+
+def random_vectors(dimensions=16, seed=0):
+    rng = np.random.default_rng(seed)
+    return {word: rng.normal(size=dimensions).astype(np.float32) for word in WORDS}
+
+
+def random_texts(count, seed=0, longest=12):
+    rng = np.random.default_rng(seed)
+    return [" ".join(rng.choice(WORDS, rng.integers(1, longest + 1))) for _ in range(count)]
+
+
+def write_vectors(path, vectors):
+    """In word2vec's text format."""
+    rows = [f"{word} {' '.join(str(float(x)) for x in row)}" for word, row in vectors.items()]
+    header = f"{len(rows)} {len(next(iter(vectors.values())))}"
+    path.write_text("\n".join([header, *rows, ""]), "utf-8")
+    return path
+
+
+def write_bert(folder, onnx, seed=0):
+    """Three layers of two heads, with random weights. Its tokenizer file cuts and pads."""
+    import torch
+    from tokenizers import BertWordPieceTokenizer
+    from transformers import BertConfig, BertModel
+
+    letters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *letters, *string.punctuation]
+    pieces = list(dict.fromkeys([*pieces, *(f"##{letter}" for letter in letters)]))
+    tokenizer = BertWordPieceTokenizer({piece: place for place, piece in enumerate(pieces)})
+    tokenizer.enable_truncation(8)
+    tokenizer.enable_padding(length=8)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(seed)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        intermediate_size=48,
+        max_position_embeddings=WINDOW,
+        initializer_range=0.15,
+        attn_implementation="eager",
+    )
+    model = BertModel(config).eval()
+    if not onnx:
+        model.save_pretrained(folder)
+        return folder
+
+    class Encoder(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.model = model
+
+        def forward(self, ids, mask):
+            bias = (1.0 - mask[:, None, None, :].float()) * -1e9
+            return self.model.encoder(self.model.embeddings(ids), bias).last_hidden_state
+
+    config.save_pretrained(folder)
+    names = ["input_ids", "attention_mask", "last_hidden_state"]
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Encoder().eval(),
+            (torch.ones(2, 5, dtype=torch.int64), torch.ones(2, 5, dtype=torch.int64)),
+            folder / "model.onnx",
+            input_names=names[:2],
+            output_names=names[2:],
+            dynamic_axes={name: {0: "texts", 1: "tokens"} for name in names},
+            dynamo=False,
+        )
+    return folder
