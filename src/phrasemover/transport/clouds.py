@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.jit import fast_kernel, inline, kernel
+from phrasemover.jit import fast_kernel, inline, kernel, leaf_kernel
 from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into
 
 Floats = NDArray[np.float64]
 Vectors = NDArray[np.float32]
 Integers = NDArray[np.int64]
 Rows = NDArray[np.int32]
+
+_STRIP_CELLS = 2**20
+"""The most word costs that a run of pairs shares."""
 
 
 class Clouds(NamedTuple):
@@ -133,6 +136,7 @@ def transport_pairs(
 
     On entry `out[k]` is a cutoff, or infinity. A pair that is proven to cost more may get a
     lower bound above its cutoff in place of its cost. A solve that fails gives NaN.
+    Consecutive pairs with the same first cloud share their word costs, which changes no bit.
     """
     size = 1
     for k in range(len(firsts)):
@@ -143,8 +147,14 @@ def transport_pairs(
     mass_a, mass_b = np.empty(size), np.empty(size)
     cells = np.empty(1024)
     work = new_workspace(size, size)
+    places, strip = np.empty(len(right.weights), np.int32), np.empty((0, 0))
+    n = run_end = 0
     for k in range(len(firsts)):
-        n = gather(left, firsts[k], slots, rows_a, mass_a)
+        if k == run_end:
+            n = gather(left, firsts[k], slots, rows_a, mass_a)
+            run_end, shared = _shared_rows(right, firsts, seconds, k, _STRIP_CELLS // n, places)
+            strip = np.empty((len(shared), n))
+            costs_into(right, shared, left, rows_a[:n], ground, strip)
         m = gather(right, seconds[k], slots, rows_b, mass_b)
         a, b, from_mass, to_mass = rows_a[:n], rows_b[:m], mass_a[:n], mass_b[:m]
         order = precedence(left, a, from_mass, right, b, to_mass)
@@ -153,15 +163,55 @@ def transport_pairs(
             continue
         if n * m > len(cells):
             cells = np.empty(n * m)
-        if order < 0:
-            cost = cells[: n * m].reshape((n, m))
+        cost = cells[: n * m].reshape((n, m) if order < 0 else (m, n))
+        if len(strip):
+            _copy_costs(strip, places, b, order < 0, cost)
+        elif order < 0:
             costs_into(left, a, right, b, ground, cost)
         else:
-            cost = cells[: n * m].reshape((m, n))
             costs_into(right, b, left, a, ground, cost)
+        if order > 0:
             from_mass, to_mass = to_mass, from_mass
         value, status = solve_into(work, from_mass, to_mass, cost, out[k], False)
         out[k] = max(value, 0.0) if status == OPTIMAL else value
+
+
+@kernel
+def _shared_rows(
+    right: Clouds, firsts: Integers, seconds: Integers, start: int, room: int, places: Rows
+) -> tuple[int, Rows]:
+    """Where a run of pairs with one first cloud ends, and the distinct rows of its second clouds.
+
+    `places` gets each row's place among them. There are no rows if too few of them repeat.
+    """
+    stop, points = start + 1, _points(right, seconds[start])
+    while stop < len(firsts) and firsts[stop] == firsts[start]:
+        if min(points + _points(right, seconds[stop]), len(right.weights)) > room:
+            break
+        points += _points(right, seconds[stop])
+        stop += 1
+    if stop == start + 1:
+        return stop, np.empty(0, np.int32)
+    rows, count = np.empty(min(points, len(right.weights)), np.int32), 0
+    for cloud in seconds[start:stop]:
+        for point in range(right.starts[cloud], right.starts[cloud + 1]):
+            row = right.rows[point]
+            if not (0 <= places[row] < count and rows[places[row]] == row):
+                places[row], rows[count] = count, row
+                count += 1
+    return stop, rows[: count if 4 * count < 3 * points else 0]
+
+
+@leaf_kernel
+def _copy_costs(strip: Floats, places: Rows, rows: Rows, transposed: bool, out: Floats) -> None:
+    for j in range(len(rows)):
+        place = np.uint32(places[rows[j]])
+        if transposed:
+            for i in range(strip.shape[1]):
+                out[i, j] = strip[place, i]
+        else:
+            for i in range(strip.shape[1]):
+                out[j, i] = strip[place, i]
 
 
 @inline
