@@ -98,7 +98,7 @@ def _define_operator(function: Callable[..., Any], instruction: str) -> None:
         )
         if compares:
             return _compare(builder, instruction, left, right)
-        prefix = "f" if lanes.dtype == types.float64 else ""
+        prefix = "f" if isinstance(lanes.dtype, types.Float) else ""
         return getattr(builder, prefix + instruction)(left, right)
 
     for operands in ((Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes)):
