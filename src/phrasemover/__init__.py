@@ -8,24 +8,39 @@ from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 if TYPE_CHECKING:
     from phrasemover import methods, transport
     from phrasemover.alignment import Alignment
+    from phrasemover.documents import diff
+    from phrasemover.evaluation.assessment import evaluate
+    from phrasemover.evaluation.tuning import tune
     from phrasemover.mover import Mover
+    from phrasemover.search.index import Index
+    from phrasemover.search.duplicates import duplicates
     from phrasemover.text.lexicon import Lexicon
 
 __all__ = [
     "Alignment",
+    "Index",
     "Lexicon",
     "Mover",
     "PhrasemoverError",
     "PhrasemoverWarning",
+    "diff",
+    "duplicates",
+    "evaluate",
     "methods",
     "transport",
+    "tune",
 ]
 
 # Imported on first use, so that the command's --help loads neither NumPy nor Numba.
 _HOMES = {
     "Alignment": "alignment",
+    "Index": "search.index",
     "Lexicon": "text.lexicon",
     "Mover": "mover",
+    "diff": "documents",
+    "duplicates": "search.duplicates",
+    "evaluate": "evaluation.assessment",
+    "tune": "evaluation.tuning",
 }
 
 

@@ -1,0 +1,1 @@
+"""Work on whole corpora: the index, all pairs and duplicates."""

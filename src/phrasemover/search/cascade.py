@@ -1,0 +1,141 @@
+"""Exact search: cheap bounds on every text, dearer ones on fewer, and solves on the last few."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from phrasemover.comparison.distances import reading_distances
+from phrasemover.embed.static import StaticVectors
+from phrasemover.engine import Engine
+from phrasemover.measure import Batch
+from phrasemover.search.collection import Collection, Scan
+from phrasemover.search.columns import Columns
+from phrasemover.search.contextual import ContextualCollection
+from phrasemover.search.static import StaticCollection
+from phrasemover.transport.clouds import Floats, Integers
+
+_MOST_SOLVED_POINTS = 50_000
+"""At once: it bounds the memory that unpacked vectors take."""
+
+
+def open_collection(engine: Engine, columns: Columns) -> Collection:
+    static = isinstance(engine.model, StaticVectors)
+    return (StaticCollection if static else ContextualCollection)(engine, columns)
+
+
+def nearest(
+    collection: Collection, query: Batch, text: int, k: int, candidates: int | None = None
+) -> tuple[Integers, Floats]:
+    """The positions and distances of the k texts nearest to one of a batch; ties by position."""
+    return _Search(collection, query, k, np.inf).run(text, candidates)
+
+
+def within(
+    collection: Collection, query: Batch, text: int, radius: float
+) -> tuple[Integers, Floats]:
+    """Likewise, of all texts at a distance of `radius` or less."""
+    return _Search(collection, query, None, radius).run(text, None)
+
+
+class _Search:
+    """Invariant: a text that belongs in the result is no further than `cutoff`."""
+
+    def __init__(self, collection: Collection, query: Batch, k: int | None, cutoff: float) -> None:
+        self.collection, self.query, self.k, self.cutoff = collection, query, k, cutoff
+        self.texts, self.distances = np.empty(0, np.int64), np.empty(0)
+
+    def run(self, text: int, candidates: int | None) -> tuple[Integers, Floats]:
+        own = range(self.query.readings[text], self.query.readings[text + 1])
+        for reading in own if self.collection.count else ():
+            scan = self.collection.scan(self.query, reading)
+            scan.bounds[self.collection.removed] = scan.promise[self.collection.removed] = np.inf
+            if candidates is not None:
+                self._narrow(reading, scan, self._candidates(scan.promise, candidates))
+                continue
+            if self.k is not None and self.cutoff == np.inf:
+                seeds = _lowest(scan.promise, 2 * self.k + 4)
+                self._solve(reading, seeds, scan.bounds[seeds])
+                scan.bounds[seeds] = np.inf
+            self._narrow(reading, scan, np.flatnonzero(scan.bounds <= self._limit))
+        return self.texts, self.distances
+
+    @property
+    def _limit(self) -> float:
+        """The cutoff with room for rounding; finite, since infinity marks what is not wanted."""
+        return min(self.cutoff * (1 + 1e-9) + 1e-9, 1e300)
+
+    def _candidates(self, promise: Floats, count: int) -> Integers:
+        collection = self.collection
+        readings = _lowest(promise, count)
+        while (found := len(np.unique(collection.text_of[readings]))) < count:
+            more = _lowest(promise, len(readings) + count - found)
+            if len(more) == len(readings):
+                break
+            readings = more
+        return readings
+
+    def _narrow(self, reading: int, scan: Scan, readings: Integers) -> None:
+        """The likeliest come first, so that the cutoff falls early."""
+        size = 2 * self.k + 4 if self.k and self.cutoff == np.inf else 256
+        while len(readings):
+            block, readings = readings, readings[:0]
+            if self.k is not None and len(block) > 2 * size:
+                order = np.argpartition(scan.promise[block], size)
+                block, readings = np.sort(block[order[:size]]), np.sort(block[order[size:]])
+            bounds = scan.bounds[block]
+            if self.cutoff < np.inf:
+                bounds = np.maximum(bounds, scan.tighter(block, self._limit))
+            self._solve(reading, block, bounds)
+            readings = readings[scan.bounds[readings] <= self._limit]
+            size *= 8
+
+    def _solve(self, reading: int, readings: Integers, bounds: Floats) -> None:
+        engine = self.collection.engine
+        order = np.flatnonzero(bounds <= self._limit)
+        order = order[np.argsort(bounds[order], kind="stable")]
+        for piece in self._pieces(order, self.collection.sizes[readings[order]]):
+            chosen = readings[piece[bounds[piece] <= self._limit]]
+            if not len(chosen):
+                return
+            distances = reading_distances(
+                engine.settings,
+                self.query,
+                self.collection.batch(chosen),
+                np.full(len(chosen), reading),
+                np.arange(len(chosen)),
+                engine.threads,
+                self._limit if self.cutoff < np.inf else np.inf,
+            )
+            self._keep(self.collection.text_of[chosen], distances)
+
+    def _pieces(self, order: Integers, sizes: Integers) -> Iterator[Integers]:
+        ends = np.cumsum(sizes)
+        start, most = 0, 2 * self.k + 44 if self.k else len(order)
+        while start < len(order):
+            fitting = np.searchsorted(ends, ends[start] + _MOST_SOLVED_POINTS, "right")
+            stop = min(start + most, int(fitting))
+            yield order[start:stop]
+            start, most = stop, 2 * most
+
+    def _keep(self, texts: Integers, distances: Floats) -> None:
+        near = distances <= self.cutoff
+        if not near.any():
+            return
+        texts = np.concatenate([self.texts, texts[near]])
+        distances = np.concatenate([self.distances, distances[near]])
+        order = np.lexsort((texts, distances))
+        order = order[np.sort(np.unique(texts[order], return_index=True)[1])[: self.k]]
+        self.texts, self.distances = texts[order], distances[order]
+        if len(order) == self.k:
+            self.cutoff = float(self.distances[-1])
+
+
+def _lowest(values: Floats, count: int) -> Integers:
+    """The places of the lowest finite values, rising. A sample gives a ceiling for them."""
+    ceiling = 1e300
+    if len(values) > 64 * count:
+        ceiling = min(ceiling, np.partition(values[::16], count)[count])
+    places = np.flatnonzero(values <= ceiling)
+    if len(places) > count:
+        places = np.sort(places[np.argpartition(values[places], count)[:count]])
+    return places

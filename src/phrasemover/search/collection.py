@@ -1,0 +1,154 @@
+"""An index's encoded texts, with bounds on their distances from a query."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.comparison.problem import ground
+from phrasemover.engine import Engine
+from phrasemover.measure import Batch, ragged_take, starts_of
+from phrasemover.parallel import run_ranges
+from phrasemover.search.columns import Columns
+from phrasemover.settings import Settings
+from phrasemover.transport import bounds_table
+from phrasemover.transport.bounds import Targets, raised_bounds
+from phrasemover.transport.bounds_table import Codes, Query, aligned, costs_into
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+from phrasemover.transport.terms import conflict_pairs
+
+_BLOCK_POINTS = 2_048
+"""Points whose vectors and costs are made at once, and stay in the processor's cache."""
+
+
+class Scan(NamedTuple):
+    """What is known of the distances from one reading of a query to every stored reading."""
+
+    bounds: Floats
+    promise: Floats
+    """Lower for the readings that are likelier to be near."""
+    tighter: Callable[[Integers, float], Floats]
+    """Better bounds for some readings, raised until they pass a cutoff."""
+
+
+class Collection(ABC):
+    """Readings are numbered through all texts. Inconsistent columns raise ValueError."""
+
+    def __init__(self, engine: Engine, columns: Columns) -> None:
+        self.engine = engine
+        counts = checked(columns, "readings.i4", None, 0)
+        self.text_readings = starts_of(counts)
+        self.count = int(self.text_readings[-1])
+        self.sizes = checked(columns, "sizes.i4", self.count, 1)
+        self.starts = starts_of(self.sizes)
+        self.surcharges = checked(columns, "surcharges.f8", self.count, 0)
+        self.number_starts = np.zeros(self.count + 1, np.int64)
+        if engine.settings.numbers:
+            self.number_starts = starts_of(checked(columns, "number-counts.i4", self.count, 0))
+        self.numbers = columns.array("numbers.f8").copy()
+        if len(self.numbers) != self.number_starts[-1] or np.isnan(self.numbers).any():
+            raise ValueError("numbers.f8 does not match the other files")
+        self.text_of = np.repeat(np.arange(len(counts)), counts)
+        removed = checked(columns, "removed.i8", None, 0, len(counts) - 1)
+        self.removed = ragged_take(self.text_readings, removed)[0]
+        """The readings of the texts that were removed."""
+        self._with_numbers = np.flatnonzero(np.diff(self.number_starts))
+        self._surcharged = np.flatnonzero(self.surcharges)
+
+    @abstractmethod
+    def scan(self, query: Batch, reading: int) -> Scan: ...
+
+    @abstractmethod
+    def _points(self, readings: Integers) -> tuple[Clouds, Vectors, list[Vectors]]:
+        """The clouds, sentence vectors and attention of some readings."""
+
+    @abstractmethod
+    def _coded(self, points: Integers) -> tuple[Codes, Floats]:
+        """A row and a weight for each of some points."""
+
+    def batch(self, readings: Integers) -> Batch:
+        """Some readings as the solvers take them, each as a text of its own."""
+        clouds, pooled, attention = self._points(readings)
+        numbers, number_starts = ragged_take(self.number_starts, readings)
+        return Batch(
+            maker=self.engine,
+            readings=np.arange(len(readings) + 1),
+            problems={},
+            clouds=clouds,
+            surcharges=self.surcharges[readings],
+            pooled=pooled,
+            numbers=self.numbers[numbers],
+            number_starts=number_starts,
+            attention=attention,
+            layouts=[],
+        )
+
+    def _add_exact_terms(self, query: Batch, reading: int, terms: Floats) -> None:
+        """Those that need no vectors: conflicting numbers, and literal readings."""
+        terms[self._surcharged] += self.surcharges[self._surcharged]
+        if query.surcharges[reading]:
+            terms += query.surcharges[reading]
+        if query.number_starts[reading] < query.number_starts[reading + 1]:
+            others = self._with_numbers
+            conflicts = np.empty(len(others))
+            sets = query.numbers, query.number_starts, self.numbers, self.number_starts
+            conflict_pairs(*sets, np.full(len(others), reading), others, conflicts)
+            terms[others] += self.engine.settings.numbers * conflicts
+
+    def _prepared(self, query: Batch, reading: int, longest: float) -> Query:
+        table, weights, tags, rows, starts = query.clouds
+        used, uses = np.unique(rows[starts[reading] : starts[reading + 1]], return_counts=True)
+        mass = weights[used] * uses
+        costs = ground(self.engine.settings)
+        return bounds_table.prepare(table[used], mass / mass.sum(), tags[used], costs, longest)
+
+    def _tighter_by_blocks(
+        self, query: Query, terms: Floats, readings: Integers, cutoff: float
+    ) -> Floats:
+        """Works out the costs of just these readings' points."""
+        share = transport_share(self.engine.settings)
+        moved = (cutoff - terms[readings]) / share
+        edges = np.flatnonzero(np.diff(starts_of(self.sizes[readings]) // _BLOCK_POINTS)) + 1
+        edges = np.unique(np.r_[0, edges, len(readings)])
+
+        def work(first: int, last: int) -> None:
+            for start, stop in zip(edges[first:last], edges[first + 1 : last + 1], strict=True):
+                points, starts = ragged_take(self.starts, readings[start:stop])
+                codes, weights = self._coded(points)
+                table = aligned((len(points), len(query.mass)), np.int16)
+                costs_into(query, codes, 0, len(points), table)
+                rows = np.arange(len(points), dtype=np.int32)
+                rows.flags.writeable = False  # as stored rows are, so one compiled kernel serves
+                targets = Targets(table, weights, rows, starts)
+                raised_bounds(query, targets, np.arange(stop - start), moved[start:stop])
+
+        run_ranges(work, len(edges) - 1, self.engine.threads, 1)
+        return terms[readings] + share * moved
+
+
+def transport_share(settings: Settings) -> float:
+    """A distance is at least its terms that need no plan, plus this times the word transport."""
+    return 1.0 - settings.fused.alpha if settings.fused else settings.words
+
+
+def checked(
+    columns: Columns,
+    name: str,
+    count: int | None,
+    least: float = -np.finfo(np.float32).max,
+    most: float = np.finfo(np.float32).max,
+) -> NDArray[Any]:
+    """A column that kernels may trust: they do not check their indices."""
+    values = sized(columns, name, count)
+    if len(values) and not float(least) <= float(values.min()) <= float(values.max()) <= most:
+        raise ValueError(f"{name} holds an impossible value")
+    return values
+
+
+def sized(columns: Columns, name: str, count: int | None) -> NDArray[Any]:
+    values = columns.array(name)
+    if count is not None and len(values) != count:
+        raise ValueError(f"{name} does not match the other files")
+    return values

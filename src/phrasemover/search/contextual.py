@@ -1,0 +1,115 @@
+"""Texts with a vector of their own for every unit, packed."""
+
+from functools import partial
+
+import numpy as np
+
+from phrasemover import limits
+from phrasemover.engine import Engine
+from phrasemover.measure import Batch, ragged_take, starts_of
+from phrasemover.parallel import run_ranges
+from phrasemover.search import packing
+from phrasemover.search.chunks import sentence_vectors
+from phrasemover.search.collection import Collection, Scan, checked, sized, transport_share
+from phrasemover.search.columns import Columns
+from phrasemover.transport.bounds_table import Codes
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+
+
+class ContextualCollection(Collection):
+    def __init__(self, engine: Engine, columns: Columns) -> None:
+        super().__init__(engine, columns)
+        settings, self._dimensions = engine.settings, engine.model.dimensions
+        units = int(self.starts[-1]) if settings.words else 0
+        self.sentences = self._packed(columns, "sentence", self.count)
+        self._units = self._packed(columns, "unit", units)
+        self._longest = float(self._units.scales[:, 1].max(initial=0.0))
+        self._weights = checked(
+            columns, f"weights.f{8 if settings.structured else 4}", units, 1e-45
+        )
+        tagged = settings.same_word != 1 or settings.structured
+        self._tags = sized(columns, "tags.i8", units if tagged else 0)
+        if settings.words:
+            checked(columns, "sizes.i4", None, 1, limits.UNITS)
+        if settings.structured:
+            self._open_unrounded(columns, units)
+
+    def _packed(self, columns: Columns, kind: str, count: int) -> packing.Packed:
+        half = (self._dimensions + 1) // 2
+        high, low, scales = packing.file_names(kind)
+        sized(columns, high, 2 * half * count)
+        sized(columns, low, half * count)
+        checked(columns, scales, 2 * count, 0, 1e30)
+        return packing.stored(columns, kind, self._dimensions)
+
+    def _open_unrounded(self, columns: Columns, units: int) -> None:
+        settings, dimensions = self.engine.settings, self._dimensions
+        self._vectors = sized(columns, "vectors.f4", units * dimensions).reshape(units, dimensions)
+        width = dimensions if settings.sentence else 0
+        pooled = checked(columns, "sentences.f4", self.count * width)
+        self._pooled = pooled.reshape(self.count, width)
+        averaged = settings.fused and settings.fused.average_attention
+        self._heads = 1 if averaged else len(settings.heads)
+        self._attention_starts = starts_of(self._heads * self.sizes.astype(np.int64) ** 2)
+        self._attention = sized(columns, "attention.f4", int(self._attention_starts[-1]))
+
+    def resolution(self) -> float:
+        """A distance below this is visibly changed by the rounding of the stored vectors."""
+        settings = self.engine.settings
+        if settings.structured:
+            return 0.0
+        return 1e-4 if settings.cosine else 0.02 * self._longest
+
+    def _tags_of(self, points: Integers) -> Integers:
+        return self._tags[points] if len(self._tags) else np.zeros(len(points), np.int64)
+
+    def _coded(self, points: Integers) -> tuple[Codes, Floats]:
+        codes = packing.codes(self._units, points, self._tags_of(points))
+        return codes, self._weights[points].astype(np.float64)
+
+    def _points(self, readings: Integers) -> tuple[Clouds, Vectors, list[Vectors]]:
+        settings = self.engine.settings
+        points, starts = ragged_take(self.starts, readings)
+        if not settings.words:
+            points, starts = points[:0], np.zeros_like(starts)
+        attention = []
+        if settings.structured:
+            table, pooled = self._vectors[points], self._pooled[readings]
+            attention = [self._attention_of(reading) for reading in readings if self._heads]
+        else:
+            table = packing.unpack(self._units, points, self._dimensions)
+            pooled = packing.unpack(self.sentences, readings, self._dimensions)
+        weights, rows = self._weights[points].astype(np.float64), np.arange(len(points))
+        clouds = Clouds(table, weights, self._tags_of(points), rows.astype(np.int32), starts)
+        return clouds, pooled, attention
+
+    def _attention_of(self, reading: int) -> Vectors:
+        start, stop = self._attention_starts[reading : reading + 2]
+        return self._attention[start:stop].reshape(self._heads, self.sizes[reading], -1).copy()
+
+    def scan(self, query: Batch, reading: int) -> Scan:
+        settings, sentence = self.engine.settings, sentence_vectors(query)[reading]
+        gaps = np.empty(self.count)
+
+        def work(start: int, stop: int) -> None:
+            packing.rough_gaps(self.sentences, sentence, start, stop, gaps)
+
+        run_ranges(work, self.count, self.engine.threads, 4_096)
+        terms = np.zeros(self.count)
+        self._add_exact_terms(query, reading, terms)
+        # The words' transport mostly follows the gap between the sentences.
+        promise = terms + (settings.sentence + settings.words) * gaps
+        if settings.sentence:
+            terms += settings.sentence * np.maximum(gaps - self._unrounded_margin, 0.0)
+        if not transport_share(settings):
+            return Scan(terms, promise, lambda readings, cutoff: terms[readings])
+        prepared = self._prepared(query, reading, self._longest)
+        return Scan(terms, promise, partial(self._tighter_by_blocks, prepared, terms))
+
+    @property
+    def _unrounded_margin(self) -> float:
+        """How much nearer than its packed copy a sentence vector of unit length can be."""
+        if not self.engine.settings.structured:
+            return 0.0
+        scale = float(self.sentences.scales[:, 0].max())
+        return 2.01 * scale * packing.error_per_scale(self.sentences)
