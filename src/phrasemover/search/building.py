@@ -97,7 +97,7 @@ def write_texts(
         marks = columns.marks()
         try:
             if state is None:
-                columns.extend(freeze(engine))
+                columns.put(freeze(engine))
             for chunk in append(engine, columns, chunks, chunk_map):
                 digest, marks = _digest(digest, chunk), columns.marks()
                 line = folders.sealed(Manifest(data, "", marks), {"texts": digest})

@@ -81,6 +81,10 @@ class Columns(dict[str, Column]):
             if len(values):
                 self[name].append(np.asarray(values, dtype_of(name)))
 
+    def put(self, files: Mapping[str, Bytes]) -> None:
+        for name, content in files.items():
+            self[name].append(content)
+
     def marks(self) -> dict[str, Mark]:
         return {name: column.mark for name, column in sorted(self.items()) if column.mark.size}
 

@@ -71,7 +71,7 @@ class Index:
         extras: a dict for each text, or a DataFrame, that its hits carry.
         path: build straight into this folder, so that an interrupted build can resume.
 
-        A text that cannot be scored keeps its position, is listed in `problems`, and is never a hit.
+        A text that cannot be scored keeps its position and is in `problems`, but is no hit.
         """
         engine = engine_of(mover)
         if path is None:
@@ -100,7 +100,7 @@ class Index:
         folder = _folder(path)
         columns = Columns(self._columns)
         if "engine.json" not in columns:
-            columns.extend(stored_engine.freeze(self._engine))
+            columns.put(stored_engine.freeze(self._engine))
         with folders.locked(folder):
             current = origin = self._origins.get(folder.resolve())
             with suppress(PhrasemoverError):
@@ -184,7 +184,7 @@ class Index:
     def _unrounded(
         self, query: Any, batch: Batch, place: int, found: dict[int, float], resolution: float
     ) -> dict[int, float]:
-        """Rounding shows most near 0, so those hits are encoded again. Equal texts get one score."""
+        """Rounding shows most near 0, so such hits are encoded again. Equal texts score alike."""
         records, engine = records_of(self), self._engine
         scores: dict[str, float] = {}
         for position, distance in found.items():

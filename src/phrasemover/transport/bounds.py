@@ -138,7 +138,7 @@ def _raise_each(
 
 @step
 def _ascend(query: Query, costs: Shorts, rows: Rows, work: _Prices, cutoff: float) -> float:
-    """Subgradient ascent with Polyak's step, as in `cutoff`, on the prices of the query's points."""
+    """Subgradient ascent with Polyak's step, as in `cutoff`, on the query's prices."""
     width = len(query.mass)
     for at in range(0, width, BLOCK):
         lanes.store(work.exact, at, wide.full(np.float32(0.0)))

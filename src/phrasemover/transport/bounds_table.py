@@ -1,7 +1,7 @@
 """A table of the costs from one cloud, the query, to many rows: 16-bit, and never too high.
 
 Vectors are rounded to 16-bit integers, whose products are several times faster than those of
-floats. The triangle inequality says how much a distance can have grown by that, and it is taken off.
+floats. The triangle inequality says how much that can add to a distance, which is taken off.
 """
 
 import math
@@ -124,7 +124,7 @@ def aligned_copy(values: NDArray) -> NDArray:
 
 @leaf_kernel
 def costs_into(query: Query, codes: Codes, start: int, stop: int, table: Shorts) -> None:
-    """Fill some rows of a (rows, lanes) table, four at a time so that each load serves four sums."""
+    """Fill some rows of a (rows, lanes) table, four at a time so that they share each load."""
     pairs, own = codes.pairs, query.pairs
     depth = pairs.shape[1]
     for r0 in range(start, stop, 4):
