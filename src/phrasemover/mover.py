@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -181,6 +182,29 @@ def from_engine(engine: Engine) -> Mover:
     mover = Mover.__new__(Mover)
     mover._engine = engine
     return mover
+
+
+def with_method(mover: Mover, method: Any) -> Mover:
+    """The same model, lexicon and fit under another method."""
+    engine = engine_of(mover)
+    asked = encoding_of(engine)
+    settings, encoding = settle(choose_method(method), engine.model, engine.lang, asked)
+    if engine.fit and encoding != asked:
+        raise PhrasemoverError("the tuned method encodes texts in another way than the fit did")
+    return from_engine(
+        replace(
+            engine,
+            settings=settings,
+            units=encoding.units,
+            special_tokens=encoding.special_tokens,
+            layer=_checked_layer(engine.model, encoding),
+        )
+    )
+
+
+def encoding_of(engine: Engine) -> Encoding:
+    is_last = not isinstance(engine.model, Transformer) or engine.layer == engine.model.depth - 1
+    return Encoding(engine.units, engine.special_tokens, None if is_last else engine.layer)
 
 
 def gather_pairs(

@@ -39,7 +39,7 @@ class Settings:
     """shown: words travel apart. merged: a phrase's own vector if it has one, else summed."""
     meanings: bool = True
     compounds: bool = False
-    literal: float = 1.0
+    literal: float = 0.6
     """The price of a literal reading, as a share of its distance from the nearest meaning."""
 
     words: float = 1.0

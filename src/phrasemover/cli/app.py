@@ -12,6 +12,13 @@ from phrasemover.errors import PhrasemoverError
 COMMANDS = (
     "compare",
     "score",
+    "evaluate",
+    "tune",
+    "phrases",
+    "index",
+    "search",
+    "matrix",
+    "duplicates",
 )  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from phrasemover.transport.clouds import Floats, Integers, transport_pairs
 from phrasemover.transport.terms import conflict_pairs, cosine_pairs
 
 _GRAIN_CELLS = 40_000  # the least work that is worth handing to a thread
+_LARGE_JOB_GRAINS = 64
 
 
 def text_distances(
@@ -65,14 +66,16 @@ def reading_distances(
         moved[part] *= settings.words
 
     def structured(start: int, stop: int) -> None:
-        from phrasemover.comparison.structure import solve_structured
+        from phrasemover.comparison.structure import structured_value
 
         for pair in range(start, stop):
             problem = pose(settings, left, a[pair], right, b[pair])
-            moved[pair] = solve_structured(settings, problem).value
+            moved[pair] = structured_value(settings, problem)
 
     cells = _mean_points(left) * _mean_points(right)
     grain = max(1, int(_GRAIN_CELLS / cells / (20 if settings.structured else 1)))
+    # In a large job, longer chunks let more pairs share their word costs.
+    grain *= int(np.clip(len(a) // (_LARGE_JOB_GRAINS * threads * grain), 1, 8))
     run_ranges(structured if settings.structured else linear, len(a), threads, grain)
     if np.isnan(moved).any():
         raise PhrasemoverError("the solver did not finish: the vectors are too large to compare")

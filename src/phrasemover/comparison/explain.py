@@ -9,7 +9,7 @@ from phrasemover.comparison.distances import named_terms, reading_distances, rea
 from phrasemover.comparison.problem import Solution, linear_plan, pose, side
 from phrasemover.measure import Batch, Layout
 from phrasemover.settings import Settings
-from phrasemover.transport.clouds import Integers
+from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _ROUNDING = 1e-13  # less mass than this is what is left over from sums of masses
 
@@ -40,6 +40,7 @@ def explain(settings: Settings, left: Batch, first: int, right: Batch, second: i
         (*source.skipped, *target.skipped),
         settings.name,
         left.maker.signature,
+        left.maker.lang,
     )
 
 
@@ -48,7 +49,7 @@ def _solve(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Sol
     if settings.structured:
         from phrasemover.comparison.structure import solve_structured
 
-        solution = solve_structured(settings, problem, itemised=True)
+        solution = solve_structured(settings, problem)
     else:
         plan, cost = linear_plan(problem), problem.cost
         cost *= settings.words
@@ -93,7 +94,18 @@ def _describe(settings: Settings, batch: Batch, reading: int, name: str) -> _Des
     original = layout.reading.original
     mass = np.asarray(np.bincount(unit_of_point, points.mass), np.float64)
     skipped = [_skipped(layout, *found, name) for found in sorted(layout.skipped)]
-    return _Described(Side(original, tuple(places), mass, attention), unit_of_point, skipped)
+    directions = _directions(batch.clouds.table[points.rows], points.mass, unit_of_point)
+    described = Side(original, tuple(places), mass, directions, attention)
+    return _Described(described, unit_of_point, skipped)
+
+
+def _directions(vectors: Vectors, mass: Floats, unit_of_point: Integers) -> Vectors:
+    sums = (vectors * mass[:, None]).astype(np.float32)
+    if unit_of_point.max() + 1 < len(vectors):
+        parts, sums = sums, np.zeros((unit_of_point.max() + 1, vectors.shape[1]), np.float32)
+        np.add.at(sums, unit_of_point, parts)
+    sizes = np.linalg.norm(sums, axis=1, keepdims=True)
+    return np.asarray(sums / np.where(sizes > 0, sizes, 1.0), np.float32)
 
 
 def _unit(layout: Layout, point: int) -> Unit:

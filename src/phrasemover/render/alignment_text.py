@@ -55,10 +55,16 @@ def _table(alignment: Alignment, every_flow: bool) -> Table:
         table.add_row(first, second, *shown, f"{adds:.4f}", bar)
 
     small = set() if every_flow else _small_flows(alignment)
+    source = None
+    explained: set[Unit] = set()
     for flow in alignment.flows:
         if flow not in small:
             own = [flow.word_cost, flow.structure_cost] if structured else [flow.cost]
-            add(_label(flow.source), _label(flow.target), [flow.mass, *own], flow.mass * flow.cost)
+            first = Text("  ″", "dim") if flow.source == source else _label(flow.source, True)
+            second = _label(flow.target, flow.target not in explained)
+            add(first, second, [flow.mass, *own], flow.mass * flow.cost)
+            source = flow.source
+            explained.add(flow.target)
     if small:
         rest = Text(f"{len(small)} small flows", "dim"), Text("(--all lists them)", "dim")
         add(*rest, [sum(f.mass for f in small)], sum(f.mass * f.cost for f in small))
@@ -82,8 +88,8 @@ def _small_flows(alignment: Alignment) -> set[Flow]:
     return small if len(small) > 1 else set()
 
 
-def _label(unit: Unit) -> Text:
+def _label(unit: Unit, with_meaning: bool) -> Text:
     label = Text(one_line(unit.text), "bold" if unit.phrase else "")
-    if unit.meaning:
+    if unit.meaning and with_meaning:
         label.append(f" (= {one_line(unit.meaning)})", "not bold cyan")
     return label

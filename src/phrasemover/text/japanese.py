@@ -14,6 +14,11 @@ from phrasemover.text.words import Word
 _PIECE_CHARACTERS = 6_000
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _NEGATIVE_ENDINGS = {("ない", "助動詞"), ("ず", "助動詞")}
+# Tagged as nouns or affixes, but they stand beside a term and are no part of it.
+_GRAMMAR_NOUNS = {
+    *("等", "共", "為", "事", "所", "他", "各", "同", "毎", "通り", "以上", "以下", "以降", "以外"),
+    *("若干", "多少", "一部", "依然", "現在", "今後", "結果", "場合", "全て", "一層", "最近"),
+}
 _local = threading.local()
 
 
@@ -98,8 +103,12 @@ def compound_nouns(sentence: Sequence[Word]) -> Iterator[tuple[int, int]]:
 
 
 def _in_compound(sentence: Sequence[Word], position: int) -> bool:
-    tag = sentence[position].tag
-    if not tag or tag[1] == "数詞" or (position and sentence[position - 1].tag[1] == "数詞"):
+    normal, tag = sentence[position][-2:]
+    if not tag or tag[1] == "数詞" or normal in _GRAMMAR_NOUNS:
+        return False
+    if position and (
+        sentence[position - 1].tag[1] == "数詞" or sentence[position - 1].normal == "我が"
+    ):
         return False
     return tag[0] in ("名詞", "接頭辞") or tag[:2] == ("接尾辞", "名詞的")
 

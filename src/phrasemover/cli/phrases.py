@@ -1,0 +1,61 @@
+"""phrasemover phrases: a lexicon of a corpus's own terms."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from phrasemover.cli.console import notice, print_json, progress
+from phrasemover.cli.options import CorpusArgument, Json, Lang, MoverOptions
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import ReadOptions, read_corpus, write_text
+from phrasemover.render.safe import visible
+
+_SAMPLE_TEXTS = 1_000
+
+
+def phrases(
+    corpus: CorpusArgument,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="The lexicon file; else standard output."),
+    ] = None,
+    top: Annotated[int, Option(metavar="N", min=1, help="The most phrases to keep.")] = 1_000,
+    min_count: Annotated[
+        int, Option(metavar="N", min=2, help="How often a phrase must occur.")
+    ] = 5,
+    lang: Lang = "auto",
+    as_json: Json = False,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Learn the terms of a corpus, best first, as a lexicon for --lexicon."""
+    from phrasemover.text.lexicon_files import lexicon_text
+    from phrasemover.text.terms import learn_terms
+
+    texts = (record.text for record in read_corpus(corpus, reading))
+    sample = list(islice(texts, _SAMPLE_TEXTS))
+    lang = MoverOptions(lang=lang).with_language(sample).lang
+    with progress("Reading") as advance:
+
+        def counted() -> Iterator[str]:
+            for text in chain(sample, texts):
+                advance(1)
+                yield text
+
+        found = learn_terms(counted(), lang, min_count)
+    if not found:
+        raise PhrasemoverError(
+            f"{corpus}: no phrase occurs {min_count} times: give more text, or lower --min-count"
+        )
+    kept = found[:top]
+    lexicon = lexicon_text((term.text, ()) for term in kept)
+    if output:
+        write_text(output, lexicon, [corpus])
+    if as_json:
+        print_json({"found": len(found), "phrases": [term._asdict() for term in kept]})
+    elif not output:
+        print(*map(visible, lexicon.splitlines()), sep="\n")
+    notice(f"kept the best {len(kept):,} of {len(found):,} phrases (--top sets how many)")

@@ -1,0 +1,1 @@
+"""How well a method agrees with labelled pairs, and how to make it agree better."""

@@ -1,0 +1,67 @@
+"""Labelled pairs as Python callers give them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import as_texts
+from phrasemover.measure import Measure
+from phrasemover.transport.clouds import Floats
+
+_CHUNK_PAIRS = 2_000
+_CHUNK_CHARACTERS = 500_000
+
+
+class Labelled(NamedTuple):
+    firsts: list[Any]
+    seconds: list[Any]
+    labels: Floats
+    """NaN where missing."""
+
+    def chunks(self, most: int = _CHUNK_PAIRS) -> Iterator[tuple[list[Any], list[Any]]]:
+        """Stretches that are small enough to hold encoded."""
+        start = size = 0
+        for stop, pair in enumerate(zip(self.firsts, self.seconds, strict=True), 1):
+            size += sum(len(text) for text in pair if isinstance(text, str))
+            if stop - start == most or size >= _CHUNK_CHARACTERS or stop == len(self.labels):
+                yield self.firsts[start:stop], self.seconds[start:stop]
+                start, size = stop, 0
+
+
+def labelled(xs: Iterable[Any], ys: Iterable[Any], labels: Iterable[Any]) -> Labelled:
+    """Measures go back to their text, since each method encodes in its own way."""
+    firsts, seconds = (
+        [item.text if isinstance(item, Measure) else item for item in as_texts(texts, name)]
+        for texts, name in ((xs, "xs"), (ys, "ys"))
+    )
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise PhrasemoverError(f"labels must be a list of numbers, not {type(labels).__name__}")
+    values = np.array([_label(label, place) for place, label in enumerate(labels)], np.float64)
+    if not len(firsts) == len(seconds) == len(values):
+        raise PhrasemoverError(
+            f"xs, ys and labels differ in length: {len(firsts)}, {len(seconds)}, {len(values)}"
+        )
+    check_enough(values[~np.isnan(values)], 3)
+    return Labelled(firsts, seconds, values)
+
+
+def _label(label: Any, place: int) -> float:
+    if label is None or type(label).__name__ == "NAType":
+        return np.nan
+    try:
+        if not np.isinf(value := float(label)):
+            return value
+    except (TypeError, ValueError):
+        pass
+    raise PhrasemoverError(f"labels[{place}] is {label!r:.40}, not a number")
+
+
+def check_enough(labels: Floats, least: int) -> None:
+    if len(labels) < least:
+        raise PhrasemoverError(
+            f"only {len(labels)} pairs have a label and can be scored; at least {least} are needed"
+        )
+    if labels.min() == labels.max():
+        raise PhrasemoverError(f"every label is {labels[0]:g}, so there is nothing to agree with")

@@ -1,0 +1,110 @@
+"""Tuning a method on labelled pairs, with a cross-validated estimate of how it will do."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+import numpy as np
+
+from phrasemover import methods
+from phrasemover.engine import Engine
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.evaluation import metrics, weights
+from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
+from phrasemover.evaluation.poster import Sweep
+from phrasemover.method_files import Tuned, Weighted
+from phrasemover.mover import Mover, encoding_of, engine_of
+from phrasemover.transport.clouds import Floats, Integers
+
+_LEAST_PER_FOLD = 4
+
+
+def tune(
+    mover: Mover,
+    xs: Iterable[Any],
+    ys: Iterable[Any],
+    labels: Iterable[Any],
+    procedure: Literal["weights", "poster"] = "weights",
+    folds: int = 5,
+    *,
+    progress: Callable[[int], None] | None = None,
+) -> Tuned:
+    """A method for the mover's model: pass it to Mover, `save` it, or read its `report`.
+
+    "weights" learns a weight for each cost term and attention head. "poster" sets FGW's alpha,
+    layer and heads. The mover's own method plays no part.
+    """
+    if procedure not in ("weights", "poster"):
+        raise PhrasemoverError(f"procedure must be 'weights' or 'poster', not {procedure!r}")
+    if not isinstance(folds, int) or folds < 2:
+        raise PhrasemoverError(f"folds must be a whole number, 2 or more, not {folds!r}")
+    engine, pairs = engine_of(mover), labelled(xs, ys, labels)
+    check_enough(pairs.labels[~np.isnan(pairs.labels)], _LEAST_PER_FOLD * folds)
+    if engine.fit:
+        warn("a method file does not hold the fit: fit on the same corpus wherever it is used")
+    method: Weighted | methods.FGW
+    if procedure == "poster":
+        method, report = _poster(engine, pairs, folds)
+    else:
+        method, report = _weights(engine, pairs, folds, progress)
+    report = {"procedure": procedure, **report, "unscored": len(pairs.labels) - report["pairs"]}
+    return bind(method, engine, report)
+
+
+def bind(method: Weighted | methods.FGW, engine: Engine, report: dict[str, Any]) -> Tuned:
+    return Tuned(method, engine.model.name, engine.model.fingerprint, encoding_of(engine), report)
+
+
+def _weights(
+    engine: Engine, pairs: Labelled, folds: int, progress: Callable[[int], None] | None
+) -> tuple[Weighted, dict[str, Any]]:
+    features = weights.features(engine, pairs, progress)
+    usable = ~np.isnan(features[:, 0] + pairs.labels)
+    features, labels = features[usable], pairs.labels[usable]
+
+    def learned(rows: Integers) -> Floats:
+        return weights.learn([weights.Task(features[rows], labels[rows])])
+
+    untuned = "meaning", features @ weights.meaning_weights(engine, features.shape[1])
+    metric = metrics.main_metric(labels)
+    report = cross_validate(lambda rows: features @ learned(rows), labels, metric, folds, untuned)
+    return weights.as_method(learned(np.arange(len(labels))), engine.model), report
+
+
+def _poster(engine: Engine, pairs: Labelled, folds: int) -> tuple[methods.FGW, dict[str, Any]]:
+    sweep = Sweep(engine, pairs)
+    report = cross_validate(
+        lambda rows: sweep.distances(sweep.choose(rows)),
+        sweep.labels,
+        sweep.metric,
+        folds,
+        ("wmd", sweep.wmd),
+    )
+    return sweep.choose(np.arange(len(sweep.labels))), report
+
+
+def cross_validate(
+    train: Callable[[Integers], Floats],
+    labels: Floats,
+    metric: str,
+    folds: int,
+    untuned: tuple[str, Floats],
+) -> dict[str, Any]:
+    """`train` learns from some rows and gives distances for all. Folds have like labels."""
+    check_enough(labels, _LEAST_PER_FOLD * folds)
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    fold = np.empty(len(labels), np.int64)
+    fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % folds
+    figures = []
+    for held in (fold == turn for turn in range(folds)):
+        if np.ptp(labels[held]) == 0:
+            raise PhrasemoverError(f"too few pairs differ in label to fill {folds} folds")
+        both = train(np.flatnonzero(~held)), untuned[1]
+        figures.append([metrics.agreement(own[held], labels[held])[metric] for own in both])
+    held_out, reference = np.nan_to_num(np.mean(figures, axis=0)).round(2).tolist()
+    return {
+        "pairs": len(labels),
+        "folds": folds,
+        "metric": metric,
+        "held_out": held_out,
+        "untuned": {"method": untuned[0], "held_out": reference},
+    }
