@@ -50,10 +50,10 @@ class Transformer:
     def __init__(self, folder: Path, name: str, device: str | None = None) -> None:
         self.name = name
         self._folder = folder
-        self._device = None if device == "cpu" else device
-        weights = weights_file(folder, torch_only=self._device is not None)
+        self.device = None if device == "cpu" else device
+        weights = weights_file(folder, torch_only=self.device is not None)
         if weights is None:
-            kinds = "PyTorch" if self._device else "ONNX or PyTorch"
+            kinds = "PyTorch" if self.device else "ONNX or PyTorch"
             raise PhrasemoverError(f"model folder {folder} holds no {kinds} weights")
         self._weights = weights
         config = self._settings("config.json")
@@ -69,7 +69,7 @@ class Transformer:
             warn(f"{name} projects its sentence vector; phrasemover uses it before the projection")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Transformer, (self._folder, self.name, self._device)
+        return Transformer, (self._folder, self.name, self.device)
 
     def _settings(self, name: str) -> Any:
         path = self._folder / name
@@ -184,7 +184,7 @@ class Transformer:
             return OnnxBackend(self._weights, self.depth, request.states, request.layers, threads)
         from phrasemover.embed.torch_backend import TorchBackend
 
-        return TorchBackend(self._folder, request.states, request.layers, threads, self._device)
+        return TorchBackend(self._folder, request.states, request.layers, threads, self.device)
 
 
 def too_long_for_structure(count: int, what: str) -> str:

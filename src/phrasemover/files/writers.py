@@ -58,7 +58,7 @@ def table_writer(
             refuse_redirection(inputs)
             sink = _text_sink(sys.stdout, names, suffix, as_json)
         else:
-            stream = stack.enter_context(_output(path, inputs))
+            stream = stack.enter_context(output_stream(path, inputs))
             if suffix in (".xlsx", ".parquet"):
                 sink = (workbook_sink if suffix == ".xlsx" else parquet_sink)(stream, names)
             else:
@@ -68,7 +68,7 @@ def table_writer(
 
 
 @contextmanager
-def _output(path: StrPath, inputs: Inputs) -> Iterator[Any]:
+def output_stream(path: StrPath, inputs: Inputs) -> Iterator[Any]:
     with atomic_path(path, inputs) as temporary, temporary.open("wb") as stream:
         if is_gzip_name(path):
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
