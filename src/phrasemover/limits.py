@@ -20,3 +20,6 @@ STRUCTURE_UNITS = 2_000
 
 PHRASE_WORDS = 100
 """Words in one lexicon entry."""
+
+CLOSE_PAIRS = 50_000_000
+"""Pairs of different texts that `duplicates` holds, at 24 bytes each."""

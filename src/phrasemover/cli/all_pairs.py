@@ -1,0 +1,106 @@
+"""What matrix and duplicates share: a corpus with its ids, and reports too long to hold."""
+
+import io
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Annotated, Any
+
+from typer import Option
+
+from phrasemover.cli.console import notice
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.files import ReadOptions, read_corpus
+from phrasemover.files.atomic import Inputs, is_standard_output, refuse_redirection
+from phrasemover.files.cells import plain_value
+from phrasemover.files.controls import visible_json
+from phrasemover.files.source import display_name, format_suffix
+from phrasemover.files.writers import output_stream
+
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; needs the dask extra."),
+]
+
+_OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
+_SAMPLE_TEXTS = 1_000
+_SAMPLE_CHARACTERS = 1_000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    ids: list[str | int]
+    """A text without an id has its position, from 0."""
+    texts: list[str]
+
+    @classmethod
+    def read(cls, path: str, reading: ReadOptions) -> "Corpus":
+        corpus = cls([], [])
+        for position, record in enumerate(read_corpus(path, reading)):
+            corpus.ids.append(position if record.id is None else record.id)
+            corpus.texts.append(record.text)
+        if not corpus.texts:
+            raise PhrasemoverError(f"{display_name(path)} has no texts")
+        name, count = Counter(map(str, corpus.ids)).most_common(1)[0]
+        if count > 1:
+            warn(f"{count:,} texts have the id {name!r}: --columns TEXT,ID names other ids")
+        return corpus
+
+    @property
+    def sample(self) -> list[str]:
+        step = len(self.texts) // _SAMPLE_TEXTS + 1
+        return [text[:_SAMPLE_CHARACTERS] for text in self.texts[::step]]
+
+    def unscored(self, problems: dict[int, str]) -> list[dict[str, Any]]:
+        return [{"id": self.ids[place], "status": problem} for place, problem in problems.items()]
+
+    def summarise(self, done: str, problems: dict[int, str], signature: str) -> None:
+        done += f"; {len(problems):,} of {len(self.texts):,} texts unscored"
+        if problems:
+            first = min(problems)
+            done += f" (first at id {self.ids[first]}: {problems[first]})"
+        notice(done)
+        notice(f"signature: {signature}")
+
+
+def wants_report(output: Path | None, as_json: bool) -> bool:
+    """Whether the results go out as one JSON object, rather than as a table or an array."""
+    suffix = format_suffix(output) if output else ""
+    return suffix == ".json" or (as_json and suffix not in _OTHER_FORMATS)
+
+
+@contextmanager
+def report_stream(output: Path | None, inputs: Inputs) -> Iterator[IO[str]]:
+    if output is None or is_standard_output(output):
+        refuse_redirection(inputs)
+        yield sys.stdout
+        return
+    with (
+        output_stream(output, inputs) as file,
+        io.TextIOWrapper(file, "utf-8", newline="") as stream,
+    ):
+        yield stream
+
+
+def write_report(stream: IO[str], fields: dict[str, Any]) -> None:
+    """A JSON object. A field that is an iterator is written as it is read, an item a line."""
+    for place, (name, value) in enumerate(fields.items()):
+        stream.write(f'{"," if place else "{"}\n  "{name}": ')
+        if not isinstance(value, Iterator):
+            stream.write(_json(value))
+            continue
+        lead = "["
+        for item in value:
+            stream.write(f"{lead}\n    {_json(item)}")
+            lead = ","
+        stream.write("[]" if lead == "[" else "\n  ]")
+    stream.write("\n}\n")
+    stream.flush()
+
+
+def _json(value: Any) -> str:
+    return visible_json(json.dumps(plain_value(value), ensure_ascii=False))

@@ -1,0 +1,93 @@
+"""phrasemover duplicates: the close pairs of a corpus, and their groups."""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from phrasemover.cli.all_pairs import Corpus, Scheduler, report_stream, wants_report, write_report
+from phrasemover.cli.console import progress
+from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, TableOutput
+from phrasemover.files import ReadOptions, table_writer
+
+if TYPE_CHECKING:
+    from phrasemover.search.duplicates import Duplicates
+
+Threshold = Annotated[
+    float | None,
+    Option(
+        "--threshold",
+        metavar="DISTANCE",
+        min=0,
+        help="The greatest distance of a pair. By default about one word in ten: 0.1, or for "
+        "wmd and mwmd 0.1 times the mean length of the vectors.",
+    ),
+]
+Groups = Annotated[
+    bool, Option("--groups", help="List the members of the groups, and leave out the pairs.")
+]
+
+_PAIR_COLUMNS = ("group", "first", "second", "distance", "first_text", "second_text")
+_MEMBER_COLUMNS = ("group", "id", "text")
+
+
+def duplicates(
+    corpus: CorpusArgument,
+    threshold: Threshold = None,
+    output: TableOutput = None,
+    groups: Groups = False,
+    as_json: Json = False,
+    scheduler: Scheduler = None,
+    *,
+    settings: MoverOptions,
+    reading: ReadOptions,
+) -> None:
+    """Find every pair of texts at or under a distance.
+
+    The result is exact. Texts that a chain of such pairs connects form a group.
+    """
+    from phrasemover.search.duplicates import duplicates as find
+
+    read = Corpus.read(corpus, reading)
+    inputs = [corpus, *settings.inputs]
+    report = table = None
+    with ExitStack() as stack:
+        if wants_report(output, as_json):
+            report = stack.enter_context(report_stream(output, inputs))
+        else:
+            header = _MEMBER_COLUMNS if groups else _PAIR_COLUMNS
+            table = stack.enter_context(table_writer(output, header, inputs))
+        mover = settings.build(read.sample)
+        with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
+            found = find(mover, read.texts, threshold, scheduler=scheduler, progress=advance)
+        fields: dict[str, Any] = {
+            "signature": mover.signature,
+            "threshold": found.threshold,
+            "unscored": iter(read.unscored(found.problems)),
+            "groups": ([read.ids[place] for place in group] for group in found.groups),
+        }
+        if report:
+            pairs = (dict(zip(_PAIR_COLUMNS, row, strict=True)) for row in _pairs(read, found))
+            write_report(report, fields if groups else fields | {"pairs": pairs})
+        elif table:
+            for row in _members(read, found) if groups else _pairs(read, found):
+                table.write(row)
+    if as_json and not report:
+        write_report(sys.stdout, fields)
+    counts = f"pairs: {found.pair_count:,}; groups: {len(found.groups):,}"
+    read.summarise(f"within {found.threshold:g}, {counts}", found.problems, mover.signature)
+
+
+def _pairs(read: Corpus, found: "Duplicates") -> Iterator[tuple[Any, ...]]:
+    group_of = {place: number for number, group in enumerate(found.groups) for place in group}
+    for a, b, distance in found.pairs():
+        yield group_of[a], read.ids[a], read.ids[b], distance, read.texts[a], read.texts[b]
+
+
+def _members(read: Corpus, found: "Duplicates") -> Iterator[tuple[Any, ...]]:
+    for number, group in enumerate(found.groups):
+        for place in group:
+            yield number, read.ids[place], read.texts[place]

@@ -1,0 +1,217 @@
+"""The close pairs of one tile. Each step drops only pairs that are proven too far apart.
+
+1. A sketch of each reading, projected to a few dimensions: one matrix product for all the pairs.
+2. The whole sketches; or, if they leave too many pairs, the cost of each word to its nearest.
+3. The terms that need no plan.
+4. The solver, which stops at the threshold.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from phrasemover.comparison.distances import named_terms, reading_distances
+from phrasemover.comparison.problem import ground
+from phrasemover.engine import Engine
+from phrasemover.measure import Batch
+from phrasemover.parallel import run_ranges
+from phrasemover.search.allpairs import encode_shard
+from phrasemover.search.collection import transport_share
+from phrasemover.settings import Settings
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+from phrasemover.transport.pair_bounds import cost_floors, relaxed_pairs, rounding
+from phrasemover.transport.terms import cosine_pairs
+
+_DIMENSIONS = 64
+_BLOCK_ROWS = 256
+_FLOOR_CELLS = 2**26
+_GRAIN = 8_192
+_SLACK = 1e-6
+"""Covers the solver's own rounding, and that of the sums of bounds."""
+
+
+class Links(NamedTuple):
+    """Pairs of texts, with their distances."""
+
+    firsts: Integers
+    seconds: Integers
+    distances: Floats
+
+
+NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+def joined(parts: list[Links]) -> Links:
+    firsts, seconds, distances = map(np.concatenate, zip(NO_LINKS, *parts, strict=True))
+    return Links(firsts, seconds, distances)
+
+
+@dataclass(frozen=True, eq=False)
+class Shard:
+    batch: Batch
+    sketches: Vectors
+    """For each reading. Those within a threshold have sketches within `_radius` of each other."""
+    axes: Vectors
+    """Orthonormal columns, along which the sketches differ most."""
+
+
+def sketch_shard(engine: Engine, texts: list[Any]) -> Shard:
+    batch = encode_shard(engine, texts)
+    sketches = _sketches(engine.settings, batch)
+    spread = sketches - sketches.sum(axis=0) / max(len(sketches), 1)
+    axes = np.linalg.eigh((spread.T @ spread).astype(np.float64))[1][:, -_DIMENSIONS:]
+    return Shard(batch, sketches, np.ascontiguousarray(axes, np.float32))
+
+
+def _sketches(settings: Settings, batch: Batch) -> Vectors:
+    """Scaled centres of mass; under cosine cost, with the sentence vector beside them.
+
+    By Jensen's inequality, transport costs at least what moving one centre to the other does.
+    The cosine cost is half a squared distance, as is the sentence term, so the two add up.
+    """
+    share = transport_share(settings) * min(settings.same_word, 1.0)
+    if not settings.cosine:
+        return (share * _centres(batch.clouds)).astype(np.float32)
+    parts: list[NDArray[Any]] = [math.sqrt(settings.sentence / 2) * batch.pooled]
+    if share or not settings.sentence:
+        parts.append(math.sqrt(share / 2) * _centres(batch.clouds))
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def _centres(clouds: Clouds) -> Floats:
+    shape = len(clouds.starts) - 1, len(clouds.table)
+    masses = csr_array((clouds.weights[clouds.rows], clouds.rows, clouds.starts), shape)
+    return np.asarray(masses @ clouds.table.astype(np.float64) / (masses @ np.ones((shape[1], 1))))
+
+
+def _radius(settings: Settings, threshold: float) -> float:
+    return math.sqrt(threshold) if settings.cosine else threshold
+
+
+def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: float) -> Links:
+    """Texts at or under the threshold. With no right shard, those within the left one."""
+    other = right or left
+    if not len(left.sketches) or not len(other.sketches):
+        return NO_LINKS
+    tile = _Tile(engine, left, other, threshold)
+    own_texts, other_texts = _owners(left.batch), _owners(other.batch)
+    found = []
+    for start in range(0, len(left.sketches), _BLOCK_ROWS):
+        a, b = tile.candidates(start, 0 if right else start)
+        if right is None:
+            a, b = _where(own_texts[a] < other_texts[b], a, b)
+        a, b, distances = tile.solved(*tile.narrowed(a, b))
+        found.append(Links(own_texts[a], other_texts[b], distances))
+    return _least_of_each_pair(joined(found))
+
+
+def _owners(batch: Batch) -> Integers:
+    return np.repeat(np.arange(len(batch)), np.diff(batch.readings))
+
+
+def _where(kept: NDArray[np.bool_], *arrays: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    places = np.flatnonzero(kept)
+    return tuple(array[places] for array in arrays)
+
+
+def _least_of_each_pair(links: Links) -> Links:
+    """Two texts may be close in more than one pair of readings."""
+    order = np.lexsort(links[::-1])
+    firsts, seconds, distances = (array[order] for array in links)
+    new = (np.diff(firsts, prepend=-1) != 0) | (np.diff(seconds, prepend=-1) != 0)
+    return Links(*_where(new, firsts, seconds, distances))
+
+
+class _Tile:
+    """Pairs here are pairs of readings, `a` on the left and `b` on the right, sorted by `a`."""
+
+    def __init__(self, engine: Engine, left: Shard, right: Shard, threshold: float) -> None:
+        self.settings, self.threads = engine.settings, engine.threads
+        self.left, self.right, self.threshold = left, right, threshold
+        self.share = transport_share(self.settings)
+        error = rounding(max(left.sketches.shape[1], left.batch.clouds.table.shape[1]))
+        self.limit = threshold * (1 + error) + _SLACK * self.share
+        longest = max(math.sqrt(_squares(side.sketches).max()) for side in (left, right))
+        radius = _radius(self.settings, self.limit) + error * longest
+        self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
+        self.rows, self.columns = _factors(left, right)
+        self.floors: Vectors | None = None
+
+    def candidates(self, start: int, first_column: int) -> tuple[Integers, Integers]:
+        squares = self.rows[start : start + _BLOCK_ROWS] @ self.columns[first_column:].T
+        # Written so that NaN, from vectors too long for single precision, proves nothing.
+        a, b = np.divmod(np.flatnonzero(~(squares > self.square_radius)), squares.shape[1])
+        return a + start, b + first_column
+
+    def narrowed(self, a: Integers, b: Integers) -> tuple[Integers, Integers]:
+        left, right = self.left.batch, self.right.batch
+        if self.floors is None:
+            a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
+            if self._floors_pay(len(a)):
+                self.floors = cost_floors(left.clouds, right.clouds, ground(self.settings))
+        bounds = np.zeros(len(a))
+        if self.floors is not None:
+            bounds = self.share * self._relaxed(self.floors, a, b)
+            a, b, bounds = _where(bounds <= self.limit, a, b, bounds)
+        for term in named_terms(self.settings, left, right, a, b).values():
+            bounds += term
+        a, b = _where(bounds <= self.limit, a, b)
+        return a, b
+
+    def solved(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
+        if self.settings.structured and self.share:
+            words_alone = replace(
+                self.settings, words=self.share, heads=(), fused=None, position_weights=()
+            )
+            a, b = _where(self._distances(words_alone, a, b, self.limit) <= self.limit, a, b)
+        distances = self._distances(self.settings, a, b, self.threshold)
+        return _where(distances <= self.threshold, a, b, distances)
+
+    def _distances(self, settings: Settings, a: Integers, b: Integers, cutoff: float) -> Floats:
+        left, right = self.left.batch, self.right.batch
+        return reading_distances(settings, left, right, a, b, self.threads, cutoff)
+
+    def _sketch_squares(self, a: Integers, b: Integers) -> Floats:
+        halves = np.empty(len(a))
+
+        def work(start: int, stop: int) -> None:
+            part = slice(start, stop)
+            cosine_pairs(self.left.sketches, self.right.sketches, a[part], b[part], halves[part])
+
+        run_ranges(work, len(a), self.threads, _GRAIN)
+        return 2 * halves
+
+    def _floors_pay(self, pairs: int) -> bool:
+        """Whether blocks that each leave so many pairs have more cells than the two tables do."""
+        sides = self.left.batch.clouds, self.right.batch.clouds
+        cells = math.prod(len(side.table) for side in sides)
+        pair_cells = math.prod(len(side.rows) / (len(side.starts) - 1) for side in sides)
+        blocks = math.ceil(len(self.rows) / _BLOCK_ROWS)
+        return self.share > 0 and cells <= min(_FLOOR_CELLS, pairs * blocks * pair_cells / 2)
+
+    def _relaxed(self, floors: Vectors, a: Integers, b: Integers) -> Floats:
+        sides = self.left.batch.clouds, self.right.batch.clouds
+        bounds = np.empty(len(a))
+
+        def work(start: int, stop: int) -> None:
+            relaxed_pairs(*sides, floors, a[start:stop], b[start:stop], bounds[start:stop])
+
+        run_ranges(work, len(a), self.threads, _GRAIN)
+        return bounds
+
+
+def _squares(vectors: Vectors) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+
+
+def _factors(left: Shard, right: Shard) -> tuple[Vectors, Vectors]:
+    """Matrices whose product is just under the squared distances of the projected sketches."""
+    x, y = left.sketches @ left.axes, right.sketches @ left.axes
+    kept = 1.0 - rounding(x.shape[1])
+    rows = np.column_stack([x, kept * _squares(x), np.ones(len(x))])
+    columns = np.column_stack([-2 * y, np.ones(len(y)), kept * _squares(y)])
+    return rows.astype(np.float32), columns.astype(np.float32)
