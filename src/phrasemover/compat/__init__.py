@@ -1,0 +1,1 @@
+"""Stand-ins for gensim's and scikit-learn's interfaces."""

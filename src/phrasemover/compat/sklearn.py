@@ -1,0 +1,130 @@
+"""A scikit-learn transformer from texts to a graph of their nearest neighbours."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from phrasemover.errors import PhrasemoverError, require, warn
+from phrasemover.files import as_texts
+from phrasemover.measure import Measure
+from phrasemover.mover import Mover
+from phrasemover.search.index import Index
+
+if not TYPE_CHECKING:
+    require("sklearn", "sklearn", "phrasemover.compat.sklearn")
+
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+__all__ = ["NeighborsTransformer"]
+
+_FAR = float(np.finfo(np.float32).max)
+_QUERIES_AT_ONCE = 512
+
+
+class NeighborsTransformer(TransformerMixin, BaseEstimator):
+    """What `KNeighborsTransformer` is to vectors, for steps with `metric="precomputed"`.
+
+    Each row has the distances to the nearest `n_neighbors + 1` training texts, nearest first: a
+    training text is its own first neighbour. A text that cannot be scored is reported in a
+    warning, and is at the largest single-precision distance from the first training texts.
+
+    candidates: as in `Index.search`; by default the neighbours are exact.
+    The other parameters are those of `Mover`. A pickle holds them and the training texts, which
+    are encoded again on first use.
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        model: Any = None,
+        method: Any = "meaning",
+        lang: str = "en",
+        lexicon: Any = None,
+        candidates: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.model = model
+        self.method = method
+        self.lang = lang
+        self.lexicon = lexicon
+        self.candidates = candidates
+        self.threads = threads
+
+    def fit(self, X: Any, y: Any = None) -> "NeighborsTransformer":
+        texts = as_texts(X, "X")
+        self._check_counts()
+        arguments = self.model, self.method, self.lang, self.lexicon
+        index = Index.build(Mover(*arguments, threads=self.threads), texts)
+        usable = len(texts) - len(index.problems)
+        if usable < self.n_neighbors:
+            raise PhrasemoverError(
+                f"n_neighbors is {self.n_neighbors}, but only {usable:,} texts can be scored"
+            )
+        self._index: Index | None = index
+        self._arguments, self._texts = arguments, texts
+        self.signature_, self.n_samples_fit_ = index.signature, len(texts)
+        return self
+
+    def transform(self, X: Any) -> csr_matrix:
+        """A sparse matrix with a row for each text and a column for each training text."""
+        check_is_fitted(self)
+        self._check_counts()
+        index, texts = self._ready_index(), as_texts(X, "X")
+        width = min(self.n_neighbors + 1, len(index) - len(index.problems))
+        columns = np.tile(np.arange(width), (len(texts), 1))
+        distances = np.full(columns.shape, _FAR)
+        candidates = self.candidates and max(self.candidates, width)
+        unusable = []
+        for row, query in enumerate(_encoded(index.mover, texts)):
+            if query.problem:
+                unusable.append(f"X[{row}]: {query.problem}")
+                continue
+            hits = index.search(query, width, candidates)
+            columns[row] = [hit.position for hit in hits]
+            distances[row] = [hit.distance for hit in hits]
+        if unusable:
+            warn(
+                f"{len(unusable):,} of {len(texts):,} texts cannot be scored, so their neighbours "
+                f"are arbitrary (the first is {unusable[0]})"
+            )
+        starts = np.arange(len(texts) + 1) * width
+        shape = len(texts), self.n_samples_fit_
+        return csr_matrix((distances.ravel(), columns.ravel(), starts), shape)
+
+    def _check_counts(self) -> None:
+        given = {"n_neighbors": self.n_neighbors, "candidates": self.candidates}
+        for name, value in given.items():
+            if (value is not None or name == "n_neighbors") and not (
+                isinstance(value, Integral) and int(value) > 0
+            ):
+                raise PhrasemoverError(f"{name} must be a whole number, 1 or more, not {value!r}")
+
+    def _ready_index(self) -> Index:
+        if self._index is None:
+            mover = Mover(*self._arguments, threads=self.threads)
+            if mover.signature != self.signature_:
+                raise PhrasemoverError(
+                    f"this was fitted with {self.signature_}, but its parameters now give "
+                    f"{mover.signature}: fit it again"
+                )
+            self._index = Index.build(mover, self._texts)
+        return self._index
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_index": None}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _encoded(mover: Mover, texts: list[Any]) -> Iterator[Measure]:
+    for start in range(0, len(texts), _QUERIES_AT_ONCE):
+        yield from mover.encode(texts[start : start + _QUERIES_AT_ONCE])
