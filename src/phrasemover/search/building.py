@@ -4,10 +4,11 @@ import hashlib
 import json
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from phrasemover.embed.static import StaticVectors
 from phrasemover.engine import Engine
@@ -66,24 +67,26 @@ def report_unusable(records: Records, first: int) -> None:
         )
 
 
-def write_texts(
-    folder: Path,
-    engine: Engine,
-    entries: Iterable[Entry],
-    base: Manifest | None = None,
-    chunk_map: ChunkMap | None = None,
-    advance: Callable[[int], None] = lambda count: None,
-) -> None:
-    """Add to the index `base` in a locked folder, or without one, replace the folder's index.
+class Update(NamedTuple):
+    entries: Iterable[Entry]
+    removed: Sequence[int] = ()
+    """Positions."""
+    chunk_map: ChunkMap | None = None
+    advance: Callable[[int], None] = lambda count: None
+    """Told how many more texts are done."""
+
+
+def write_update(folder: Path, engine: Engine, base: Manifest | None, update: Update) -> None:
+    """Change the index `base` in a locked folder, or without one, replace the folder's index.
 
     Chunks that an interrupted call finished are kept, as far as the texts are the same.
     """
     start = hashlib.sha256(repr((engine.signature, engine.model.name, base)).encode()).hexdigest()
-    chunks = chunked(engine, entries)
+    chunks = chunked(engine, update.entries)
     done, digest, skipped, chunks = _resume(folder, start, chunks)
     if skipped:
         logging.getLogger("phrasemover").info("resuming after %s texts", f"{skipped:,}")
-        advance(skipped)
+        update.advance(skipped)
     state = folders.unsealed(done[-1])[0] if done else base
     data = state.data if state else folders.new_data(folder)
     with suppress(PhrasemoverError):
@@ -98,11 +101,12 @@ def write_texts(
         try:
             if state is None:
                 columns.put(freeze(engine))
-            for chunk in append(engine, columns, chunks, chunk_map):
+            for chunk in append(engine, columns, chunks, update.chunk_map):
                 digest, marks = _digest(digest, chunk), columns.marks()
                 line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
                 progress.write(line.encode())
-                advance(len(chunk))
+                update.advance(len(chunk))
+            columns.extend({"removed.i8": update.removed})
         except BaseException:
             with suppress(OSError):
                 columns.rewind(marks)

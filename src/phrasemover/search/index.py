@@ -80,7 +80,9 @@ class Index:
             return index
         folder = _folder(path)
         with folders.locked(folder):
-            building.write_texts(folder, engine, entries(texts, ids, extras))
+            building.write_update(
+                folder, engine, None, building.Update(entries(texts, ids, extras))
+            )
             index = cls.load(folder, mover)
         building.report_unusable(records_of(index), 0)
         return index

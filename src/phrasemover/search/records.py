@@ -157,14 +157,20 @@ class Records:
                 f"the index is damaged at text {position} ({error}): build it again"
             ) from error
 
+    def _detailed(self) -> Iterator[tuple[int, Stored]]:
+        for position in np.flatnonzero(self.present & (np.diff(self._detail_starts) > 0)).tolist():
+            yield position, self[position]
+
+    def extra_names(self) -> list[str]:
+        return list(dict.fromkeys(name for _, own in self._detailed() for name in own.extra))
+
     @cached_property
     def positions(self) -> dict[str, list[int]]:
         """Of the texts that are present, by their id as a string, which is how a shell gives it."""
         found: dict[str, list[int]] = {}
-        detailed = np.diff(self._detail_starts) > 0
+        given = {position: own.id for position, own in self._detailed()}
         for position in np.flatnonzero(self.present).tolist():
-            key = self[position].id if detailed[position] else position
-            found.setdefault(str(key), []).append(position)
+            found.setdefault(str(given.get(position, position)), []).append(position)
         return found
 
 

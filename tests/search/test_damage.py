@@ -1,0 +1,72 @@
+"""A damaged index gives one clear error: never a crash, never wrong hits."""
+
+import json
+import zlib
+
+import numpy as np
+import pytest
+import tiny
+
+from phrasemover import Index, Lexicon, Mover, PhrasemoverError
+from phrasemover.search import folder as folders
+from phrasemover.search.columns import Mark, dtype_of
+
+TEXTS = [*tiny.random_texts(8), "bank rate 5 percent", ["cat", "sat"]]
+
+
+@pytest.fixture(params=["static", "transformer", "structure"])
+def folder(request, onnx_bert, tmp_path):
+    model = tiny.random_vectors() if request.param == "static" else onnx_bert
+    method = "wsmd" if request.param == "structure" else "meaning"
+    mover = Mover(model, method, lexicon=Lexicon({"bank rate": "growth"})).fit(TEXTS)
+    index = Index.build(mover, TEXTS, list("abcdefghij"))
+    index.remove("b")
+    index.save(tmp_path)
+    return tmp_path
+
+
+def test_damage_to_any_file_is_named(folder):
+    for path in [folder / "index.json", *folder.glob("data-1/*")]:
+        whole = path.read_bytes()
+        middle = len(whole) // 2
+        flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
+        for content in (None, b"", whole[:middle], flipped):
+            path.unlink() if content is None else path.write_bytes(content)
+            with pytest.raises(PhrasemoverError, match=path.name):
+                Index.load(folder)
+        path.write_bytes(whole)
+    assert len(Index.load(folder)) == 9
+
+
+def forge(folder, name, content):
+    """Change a file, and its checksum to match."""
+    manifest = folders.read_manifest(folder)
+    (folder / manifest.data / name).write_bytes(content)
+    manifest.marks[name] = Mark(len(content), zlib.crc32(content))
+    (folder / "index.json").write_text(folders.sealed(manifest))
+
+
+def test_impossible_values_never_reach_a_kernel(folder):
+    for path in folder.glob("data-1/*.[if][48]"):
+        whole = path.read_bytes()
+        values = np.frombuffer(whole, dtype_of(path.name))
+        if path.name.startswith(("model", "idf", "attention", "tags", "vectors", "white")):
+            continue
+        odd = -1 if values.dtype.kind == "i" else np.nan
+        for content in (whole + b"\0", np.append(values[1:], odd).astype(values.dtype).tobytes()):
+            forge(folder, path.name, content)
+            with pytest.raises(PhrasemoverError, match="is damaged"):
+                Index.load(folder)
+        forge(folder, path.name, whole)
+
+
+def test_a_newer_format_is_refused(folder):
+    path = folder / "index.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+    with pytest.raises(PhrasemoverError, match="version 2 needs a newer phrasemover"):
+        Index.load(folder)
+
+
+def test_a_damaged_index_can_be_built_again(folder):
+    (folder / "index.json").write_bytes(b"\xff")
+    assert len(Index.build(Mover(tiny.TOY), ["cat"], path=folder)) == 1

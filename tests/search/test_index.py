@@ -1,0 +1,189 @@
+"""The Index as a caller uses it."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import tiny
+from gensim.models import KeyedVectors
+
+from phrasemover import Index, Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, methods
+from phrasemover.mover import engine_of
+from phrasemover.search import cascade, columns
+from phrasemover.search.index import views_of
+from phrasemover.search.stored_engine import freeze, thaw
+
+TEXTS = tiny.random_texts(60)
+QUERY = "the bank rate rose"
+SAMPLE = Path(__file__).parent.parent / "samples" / "index-v1"
+
+
+@pytest.fixture(scope="module")
+def mover():
+    return Mover(tiny.random_vectors(), "wmd")
+
+
+def test_hand_worked_hits():
+    texts = ["dog", "zero", "kitty", None, "cat dog", "cat", "unknown"]
+    with pytest.warns(PhrasemoverWarning, match="3 of 7 texts cannot be scored.*id 1: no word"):
+        index = Index.build(Mover(tiny.TOY, "wmd"), texts)
+    hits = index.search("cat")
+    assert [(hit.id, hit.text) for hit in hits] == [(at, texts[at]) for at in (2, 5, 4, 0)]
+    assert [hit.distance for hit in hits] == pytest.approx([0, 0, 0.5**0.5, 2**0.5])
+    assert (len(index), list(index.problems), hits[0].similarity) == (7, [1, 3, 6], 1.0)
+    assert index.problems[3] == "missing text"
+
+
+@pytest.mark.parametrize("container", [tuple, iter, np.array, pd.Series, pl.Series, "measures"])
+def test_containers(mover, container):
+    texts = mover.encode(TEXTS) if container == "measures" else container(TEXTS)
+    (query,) = mover.encode([QUERY])
+    assert Index.build(mover, texts).search(query) == Index.build(mover, TEXTS).search(QUERY)
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])
+def test_ids_and_extras(mover, table, tmp_path):
+    extras = table({"year": [1999, 2008], "note": ["\x00=1", None]})
+    Index.build(mover, ["cat", "dog \ud800"], np.array([70, 80]), extras).save(tmp_path)
+    first, second = Index.load(tmp_path).search("dog")
+    assert (first.id, first.position, first.text) == (80, 1, "dog \ud800")
+    assert (first.extra, second.extra) == (
+        {"year": 2008, "note": None},
+        {"year": 1999, "note": "\x00=1"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda m: Index.build(m, "cat"), "not one str"),
+        (lambda m: Index.build("wmd", ["cat"]), "expected a Mover"),
+        (lambda m: Index(m, ["cat"]), "Index.build"),
+        (lambda m: Index.build(m, [object()]), "not object"),
+        (lambda m: Index.build(m, ["cat"], [1, 2]), "more ids than the 1 texts"),
+        (lambda m: Index.build(m, ["cat", "dog"], [1]), "more texts than the 1 ids"),
+        (lambda m: Index.build(m, ["cat"], [1.5]), "an id is"),
+        (lambda m: Index.build(m, ["cat"], None, ["x"]), "extras must be"),
+        (lambda m: Index.build(m, ["cat"]).search("xyzzy"), "the query, 'xyzzy', cannot"),
+        (lambda m: Index.build(m, ["cat"]).search("cat", 0), "k must be"),
+        (lambda m: Index.build(m, ["cat"]).search("cat", 1, 0.5), "candidates must be"),
+        (lambda m: Index.build(m, ["cat"]).remove([0, 1]), "no text with the id 1"),
+        (lambda m: Index.build(m, ["cat"]).align("cat", 0), "one of this index's hits"),
+        (lambda m: Index.load("no-such-folder"), "no such folder"),
+    ],
+)
+def test_bad_calls(mover, call, message):
+    with pytest.raises(PhrasemoverError, match=message):
+        call(mover)
+
+
+@pytest.mark.parametrize("kind", ["static", "transformer"])
+@pytest.mark.parametrize("mapped_from", [columns.MAPPED_FROM, 64])
+def test_add_and_remove(mover, onnx_bert, kind, mapped_from, tmp_path, monkeypatch):
+    monkeypatch.setattr(columns, "MAPPED_FROM", mapped_from)
+    mover = mover if kind == "static" else Mover(onnx_bert)
+    index = Index.build(mover, [])
+    index.save(tmp_path)
+    assert Index.load(tmp_path).search(QUERY) == []
+    index.add(TEXTS[:30])
+    index.save(tmp_path)
+    index = Index.load(tmp_path)
+    with pytest.raises(PhrasemoverError, match="more texts"):
+        index.add(["cat"] * 10_000, range(9_000))
+    index.add(TEXTS[30:])
+    ranking = np.argsort(mover.matrix([QUERY], TEXTS)[0], kind="stable").tolist()
+    index.remove(ranking[0])
+    index.remove(ranking[2:4])
+    index.save(tmp_path)
+    for each in (index, Index.load(tmp_path)):
+        assert [hit.id for hit in each.search(QUERY, 3)] == [ranking[1], *ranking[4:6]]
+        assert len(each) == len(each.search(QUERY, 99)) == len(each.search(QUERY, 99, 99)) == 57
+
+
+def test_alignment_adds_up_to_the_hit(mover):
+    index = Index.build(mover, [["Cat", "dog", "", "no such"], "Cat, fish!"])
+    for hit in index.search("cat sat"):
+        assert index.align("cat sat", hit).distance == hit.distance
+
+
+def test_candidates_are_reranked_exactly_and_labelled(onnx_bert):
+    index = Index.build(Mover(onnx_bert), tiny.random_texts(300))
+    exact, rough = index.search(QUERY, 300), index.search(QUERY, 5, candidates=40)
+    assert [replace(hit, approximate=False) for hit in rough] == exact[:5]
+    assert all(hit.approximate for hit in rough)
+    assert len(index.search(QUERY, 5, candidates=2)) == 2
+
+
+@pytest.mark.parametrize("method", ["wmd", "meaning"])
+def test_few_texts_are_solved(method, monkeypatch):
+    index = Index.build(Mover(tiny.random_vectors(), method), tiny.random_texts(5_000))
+    solved, solve = [], cascade.reading_distances
+    monkeypatch.setattr(cascade, "reading_distances", lambda *a: solved.extend(a[3]) or solve(*a))
+    index.search(QUERY)
+    assert 10 <= len(solved) < 100
+
+
+def keyed_vectors():
+    table, vectors = KeyedVectors(16), tiny.random_vectors()
+    table.add_vectors(list(vectors), list(vectors.values()))
+    return table
+
+
+@pytest.mark.parametrize("kind", ["dict", "keyed", "file", "transformer", "structure"])
+def test_a_saved_index_needs_nothing_else(kind, vector_file, onnx_bert, tmp_path):
+    own = {"dict": tiny.random_vectors(), "keyed": keyed_vectors(), "file": vector_file}
+    lexicon = tmp_path / "phrases.tsv"
+    lexicon.write_text("bank rate\tinflation\n")
+    method = methods.WSMD(heads=[1]) if kind == "structure" else methods.Meaning(sentence=0.3)
+    mover = Mover(own.get(kind, onnx_bert), method, lexicon=lexicon)
+    mover = mover if kind == "transformer" else mover.fit(TEXTS)
+    index = Index.build(mover, TEXTS)
+    index.save(tmp_path / "index")
+    lexicon.unlink()
+    (tmp_path / "index").rename(tmp_path / "moved")
+    for loaded in (Index.load(tmp_path / "moved"), Index.load(tmp_path / "moved", mover)):
+        assert loaded.signature == mover.signature
+        assert loaded.search(QUERY) == index.search(QUERY)
+    assert thaw(freeze(engine_of(mover))).signature == mover.signature
+
+
+def test_another_model_method_or_lexicon_is_refused_by_name(vector_file, tmp_path):
+    model = Path(shutil.copy(vector_file, tmp_path / "first.vec"))
+    Index.build(Mover(model, "wmd"), TEXTS, path=tmp_path / "index")
+    for mover, message in [
+        (Mover(tiny.TOY, "wmd"), r"model first.vec@\w+, not dict@"),
+        (Mover(model, "wrd"), r"method wmd@\w+, not wrd@"),
+        (Mover(model, "wmd", lexicon=Lexicon(["a cat"])), "lexicon none, not custom@"),
+        (Mover(model, "wmd").fit(TEXTS), "fit none, not"),
+    ]:
+        with pytest.raises(PhrasemoverError, match=message):
+            Index.load(tmp_path / "index", mover)
+    model.unlink()
+    with pytest.raises(PhrasemoverError, match=r"first.vec: no such file.*--model"):
+        Index.load(tmp_path / "index")
+    assert len(Index.load(tmp_path / "index", Mover(vector_file, "wmd"))) == len(TEXTS)
+
+
+@pytest.mark.parametrize("kind", ["static", "transformer"])
+def test_size(kind, vector_file, onnx_bert, tmp_path):
+    mover = Mover(vector_file) if kind == "static" else Mover(onnx_bert, "wrd")
+    index = Index.build(mover, tiny.random_texts(600, longest=28), path=tmp_path)
+    size = sum(path.stat().st_size for path in tmp_path.rglob("*.*") if path.name != "texts.txt")
+    assert size / views_of(index)[0].starts[-1] <= (16 if kind == "static" else 2 * 32 + 2)
+
+
+def test_an_index_of_format_version_1_still_opens():
+    index = Index.load(SAMPLE)
+    hits = index.search("kitty")
+    assert [(hit.id, hit.text, hit.extra) for hit in hits] == [
+        ("b", "cat", {"legs": 4}),
+        ("a", "cat dog", {}),
+        ("d", "hot dog", {}),
+    ]
+    literal = 2**0.5 + 0.6 * 18**0.5  # "dog", at the stored price of not reading it as "fish"
+    assert [hit.distance for hit in hits] == pytest.approx([0, 0.5**0.5, literal])
+    assert index.problems == {"e": "empty text"}
