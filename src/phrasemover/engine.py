@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from phrasemover import limits
-from phrasemover.comparison.distances import reading_distances, text_distances
+from phrasemover.comparison.distances import text_distances
+from phrasemover.comparison.literal import price_literal_readings
 from phrasemover.embed.load import Model
 from phrasemover.embed.static import StaticVectors
 from phrasemover.encoding.contextual import ContextualEncoder
@@ -91,7 +92,7 @@ class Engine:
         points = self.encoder.points(texts, tagged, self.threads)
         batch = weigh(points, self.settings, self.space, self.fit, self)
         faults = unusable(batch, points, self.settings)
-        self._price_literal_readings(batch, points.literal, faults)
+        price_literal_readings(self.settings, batch, points.literal, faults, self.threads)
         if faults:
             batch = _without(batch, faults)
             batch.problems.update(refused)
@@ -116,23 +117,6 @@ class Engine:
                 "use lang='ja' (--lang ja)"
             )
         return refused
-
-    def _price_literal_readings(
-        self, batch: Batch, literal: list[int], faults: dict[int, str]
-    ) -> None:
-        """Word for word is allowed, at a price that grows with how far that is from the meaning."""
-        ends = batch.readings[np.searchsorted(batch.readings, literal, "right")].tolist()
-        pairs = [
-            (written, meant)
-            for written, end in zip(literal, ends, strict=True)
-            for meant in range(written + 1, end)
-            if written not in faults and meant not in faults
-        ]
-        if pairs:
-            a, b = np.array(pairs, np.int64).T.copy()
-            gaps = reading_distances(self.settings, batch, batch, a, b, self.threads)
-            batch.surcharges[a] = np.inf
-            np.minimum.at(batch.surcharges, a, self.settings.literal * gaps)
 
     def gather(self, items: Sequence[Any]) -> tuple[Batch, Integers]:
         """A batch for a mix of texts, token lists, None and measures, and each one's place in it.
