@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from phrasemover.changes import WordChanges
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Side:
     text: str
     units: tuple[Unit, ...]
     mass: NDArray[np.float64] = field(repr=False)
+    directions: NDArray[np.float32] = field(repr=False)
+    """Each unit's vector, at unit length."""
     attention: NDArray[np.float64] | None = field(default=None, repr=False)
     """From unit to unit, averaged over the method's heads, if it has any."""
 
@@ -74,6 +79,7 @@ class Alignment:
     skipped: tuple[Skipped, ...]
     method: str
     signature: str
+    lang: str
 
     @property
     def similarity(self) -> float:
@@ -82,12 +88,34 @@ class Alignment:
     @cached_property
     def plan(self) -> NDArray[np.float64]:
         """The mass moved from each source unit to each target unit."""
+        plan = np.zeros((len(self.source.units), len(self.target.units)))
+        plan[self.flow_places] = [flow.mass for flow in self.flows]
+        return plan
+
+    @cached_property
+    def flow_places(self) -> tuple[list[int], list[int]]:
+        """The row and the column of each flow in the plan."""
         rows = {unit: row for row, unit in enumerate(self.source.units)}
         columns = {unit: column for column, unit in enumerate(self.target.units)}
-        plan = np.zeros((len(rows), len(columns)))
-        for flow in self.flows:
-            plan[rows[flow.source], columns[flow.target]] = flow.mass
-        return plan
+        return [rows[f.source] for f in self.flows], [columns[f.target] for f in self.flows]
+
+    @cached_property
+    def changes(self) -> "WordChanges":
+        """A change score for every word of `.source` and `.target`, skipped ones too."""
+        from phrasemover.changes import word_changes
+
+        return word_changes(self)
+
+    def to_html(self) -> str:
+        """A page that needs no other file."""
+        from phrasemover.pages.alignment import alignment_page
+
+        return alignment_page(self)
+
+    def _repr_html_(self) -> str:
+        from phrasemover.pages.templating import framed
+
+        return framed(self.to_html(), "Alignment")
 
 
 def similarity(distance: Any) -> Any:

@@ -27,6 +27,9 @@ class Maker(Protocol):
     @property
     def signature(self) -> str: ...
 
+    @property
+    def lang(self) -> str: ...
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:

@@ -12,6 +12,7 @@ from phrasemover.errors import PhrasemoverError
 COMMANDS = (
     "compare",
     "score",
+    "diff",
     "evaluate",
     "tune",
     "phrases",

@@ -6,11 +6,13 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, rich_console
 from phrasemover.cli.options import Json, MoverOptions
+from phrasemover.cli.page import Html, page_writer
 
 
 def compare(
     first: Annotated[str, Argument(metavar="A", help="The first text.")],
     second: Annotated[str, Argument(metavar="B", help="The second text.")],
+    html: Html = None,
     every_flow: Annotated[bool, Option("--all", help="List the small flows too.")] = False,
     as_json: Json = False,
     *,
@@ -19,7 +21,9 @@ def compare(
     """Score two texts, and show which words match at what cost."""
     from phrasemover.render.alignment_text import alignment_data, alignment_view
 
-    alignment = settings.build([first, second]).align(first, second)
+    with page_writer(html, settings.inputs) as write_page:
+        alignment = settings.build([first, second]).align(first, second)
+        write_page(alignment.to_html)
     if as_json:
         print_json(alignment_data(alignment))
     else:

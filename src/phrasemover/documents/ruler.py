@@ -1,0 +1,94 @@
+"""Distances between sentences, on a scale that is the same for every model and method."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from phrasemover import limits
+from phrasemover.alignment import Alignment, Side
+from phrasemover.comparison.explain import explain
+from phrasemover.embed.static import StaticVectors
+from phrasemover.engine import Engine
+from phrasemover.measure import Batch
+from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
+
+_UNRELATED_SENTENCES = 12
+_scales: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
+
+
+class Ruler:
+    """Some texts, each encoded once."""
+
+    def __init__(self, engine: Engine, texts: Sequence[str]) -> None:
+        self.engine = engine
+        self.batch, places = engine.gather(texts)
+        self._places = dict(zip(texts, places.tolist(), strict=True))
+
+    @property
+    def unrelated_words(self) -> float:
+        """The 1 - cosine past which two words are no synonyms. Context brings words closer."""
+        return 0.8 if isinstance(self.engine.model, StaticVectors) else 0.68
+
+    def problem(self, text: str) -> str | None:
+        return self.batch.problems.get(self._places[text])
+
+    def places(self, texts: Sequence[str]) -> Integers:
+        return np.array([self._places[text] for text in texts], np.int64)
+
+    def distances(self, firsts: Sequence[str], seconds: Sequence[str]) -> Floats:
+        """The method's own; NaN where a text cannot be scored."""
+        if not firsts:
+            return np.empty(0)
+        a, b = self.places(firsts), self.places(seconds)
+        return self.engine.distances(self.batch, self.batch, a, b)
+
+    def relative(self, distance: float, word_overlap: float) -> float:
+        """0 for the same meaning and 1 for unrelated. Without vectors, shared words decide."""
+        if np.isnan(distance):
+            return 1.0 - word_overlap
+        if self.engine not in _scales:
+            _scales[self.engine] = _unrelated_distance(self.engine, self.batch)
+        settings = self.engine.settings
+        # Euclidean costs rise faster near 0 than 1 - cosine does, which the thresholds suit.
+        power = 1.5 if settings.words and not settings.cosine else 1.0
+        return float(min(max(distance, 0.0) / _scales[self.engine], 1.0) ** power)
+
+    def centroids(self, texts: Sequence[str]) -> Vectors:
+        """The mean word vector of each text at unit length, or zeros."""
+        batch, places = self.batch, self.places(texts)
+        means = np.zeros((len(batch.surcharges) + 1, batch.clouds.table.shape[1]), np.float32)
+        means_into(batch.clouds, means[:-1])
+        first, stop = batch.readings[places], batch.readings[places + 1]
+        return means[np.where(first < stop, first, -1)]
+
+    def align(self, old: str, new: str) -> Alignment:
+        """With no units at all if a text cannot be scored, or is too long to have a plan."""
+        engine, batch = self.engine, self.batch
+        first, second = self._places[old], self._places[new]
+        if all(0 < self._most_points(place) <= limits.UNITS for place in (first, second)):
+            return explain(engine.settings, batch, first, batch, second)
+        source, target = (
+            Side(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
+        )
+        name = engine.settings.name
+        return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)
+
+    def _most_points(self, text: int) -> int:
+        first, stop = self.batch.readings[text : text + 2]
+        return int(np.diff(self.batch.clouds.starts[first : stop + 1]).max(initial=0))
+
+
+def _unrelated_distance(engine: Engine, own: Batch) -> float:
+    """Between sentences on different subjects or, if a tiny model knows none, the texts' own."""
+    lines = (files("phrasemover") / "data" / f"neutral-{engine.lang}.txt").read_text("utf-8")
+    neutral = engine.encode(lines.splitlines()[:_UNRELATED_SENTENCES])
+    known = not neutral.problems and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
+    batch = neutral if known else own
+    firsts, seconds = np.triu_indices(min(len(batch), _UNRELATED_SENTENCES), 1)
+    distances = engine.distances(batch, batch, firsts.astype(np.int64), seconds.astype(np.int64))
+    usable = distances[distances > 0]
+    if known and len(usable):
+        return float(np.median(usable))
+    return float(usable.max(initial=1.0))
