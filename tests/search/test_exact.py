@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import tiny
 
-from phrasemover import Index, Mover, methods
+from phrasemover import Index, Lexicon, Mover, methods
+from phrasemover.comparison.distances import reading_distances
 from phrasemover.mover import engine_of
 from phrasemover.search import building, static
 from phrasemover.search.cascade import within
@@ -26,8 +27,6 @@ def corpus(count, seed, longest=12):
 
 
 def static_mover(method, dimensions=16):
-    from phrasemover import Lexicon
-
     vectors = tiny.random_vectors(dimensions) | {"5": np.ones(dimensions)}
     vectors["cats"] = vectors["cat"] + 0.3
     return Mover(vectors, method, lexicon=Lexicon(LEXICON))
@@ -68,6 +67,33 @@ def test_long_texts(method, cells, monkeypatch):
         assert [(hit.id, hit.distance) for hit in index.search(query, 5)] == ranked(row, 5)
 
 
+@pytest.mark.parametrize("method", ["wmd", "wrd", "mwmd", "meaning", "cosine", "fgw", "wsmd"])
+@pytest.mark.parametrize("kind", ["static", "transformer"])
+def test_no_bound_exceeds_the_distance(kind, method, onnx_bert):
+    if kind == "static" and method in ("fgw", "wsmd"):
+        method = methods.Meaning(sentence=0.9 if method == "fgw" else 0.0)
+    mover = static_mover(method) if kind == "static" else Mover(onnx_bert, method)
+    texts, engine = corpus(40, 6), engine_of(mover)
+    collection, _ = views_of(Index.build(mover, texts))
+    queries, _ = engine.gather(texts[-14:])
+    every = np.arange(collection.count)
+    stored = collection.batch(every)
+    for reading in range(len(queries.surcharges)):
+        exact = reading_distances(engine.settings, queries, stored, every * 0 + reading, every, 1)
+        scan = collection.scan(queries, reading)
+        found = [scan.bounds, *([scan.closer(every)] if scan.closer else [])]
+        found += [scan.tighter(every, cutoff) for cutoff in exact[:3] if scan.tighter]
+        assert (np.array(found) <= exact + 1e-12).all()
+
+
+def test_words_that_cancel():
+    mover = Mover({"up": (1, 0), "down": (-1, 0), "cat": (0, 1), "dog": (1, 1e-7)}, "meaning")
+    texts = ["up down", "up down cat", "dog down", "cat", "up", "down up down up"] * 20
+    index = Index.build(mover, texts)
+    for query, row in usable_rows(mover, texts[:6], texts):
+        assert [(hit.id, hit.distance) for hit in index.search(query, 25)] == ranked(row, 25)
+
+
 def test_within_a_radius():
     texts, mover = corpus(500, 3), static_mover("meaning")
     collection, _ = views_of(Index.build(mover, texts))
@@ -92,8 +118,6 @@ def test_within_a_radius():
     ids=str,
 )
 def test_transformer_hits_equal_brute_force(onnx_bert, method):
-    from phrasemover import Lexicon
-
     texts, mover = corpus(120, 4), Mover(onnx_bert, method, lexicon=Lexicon(LEXICON))
     index = Index.build(mover, texts)
     for query, row in usable_rows(mover, [*corpus(2, 5), texts[1], texts[7].upper()], texts):

@@ -50,10 +50,10 @@ class _Search:
             scan = self.collection.scan(self.query, reading)
             scan.bounds[self.collection.removed] = scan.promise[self.collection.removed] = np.inf
             if candidates is not None:
-                self._narrow(reading, scan, self._candidates(scan.promise, candidates))
+                self._narrow(reading, scan, self._candidates(scan, candidates))
                 continue
             if self.k is not None and self.cutoff == np.inf:
-                seeds = _lowest(scan.promise, 2 * self.k + 4)
+                seeds = _likeliest(scan, 2 * self.k + 4)
                 self._solve(reading, seeds, scan.bounds[seeds])
                 scan.bounds[seeds] = np.inf
             self._narrow(reading, scan, np.flatnonzero(scan.bounds <= self._limit))
@@ -64,11 +64,11 @@ class _Search:
         """The cutoff with room for rounding; finite, since infinity marks what is not wanted."""
         return min(self.cutoff * (1 + 1e-9) + 1e-9, 1e300)
 
-    def _candidates(self, promise: Floats, count: int) -> Integers:
-        collection = self.collection
-        readings = _lowest(promise, count)
-        while (found := len(np.unique(collection.text_of[readings]))) < count:
-            more = _lowest(promise, len(readings) + count - found)
+    def _candidates(self, scan: Scan, count: int) -> Integers:
+        """The likeliest readings, as many as make `count` texts."""
+        readings = _likeliest(scan, count)
+        while (found := len(np.unique(self.collection.text_of[readings]))) < count:
+            more = _likeliest(scan, len(readings) + count - found)
             if len(more) == len(readings):
                 break
             readings = more
@@ -76,17 +76,22 @@ class _Search:
 
     def _narrow(self, reading: int, scan: Scan, readings: Integers) -> None:
         """The likeliest come first, so that the cutoff falls early."""
-        size = 2 * self.k + 4 if self.k and self.cutoff == np.inf else 256
-        while len(readings):
-            block, readings = readings, readings[:0]
+        if scan.closer:
+            bounds = promise = scan.closer(readings)
+        else:
+            bounds, promise = scan.bounds[readings], scan.promise[readings]
+        left = np.flatnonzero(bounds <= self._limit)
+        size = 2 * self.k + 4 if self.k and self.cutoff == np.inf else 128
+        while len(left):
+            block, left = left, left[:0]
             if self.k is not None and len(block) > 2 * size:
-                order = np.argpartition(scan.promise[block], size)
-                block, readings = np.sort(block[order[:size]]), np.sort(block[order[size:]])
-            bounds = scan.bounds[block]
-            if self.cutoff < np.inf:
-                bounds = np.maximum(bounds, scan.tighter(block, self._limit))
-            self._solve(reading, block, bounds)
-            readings = readings[scan.bounds[readings] <= self._limit]
+                order = np.argpartition(promise[block], size)
+                block, left = np.sort(block[order[:size]]), np.sort(block[order[size:]])
+            best = bounds[block]
+            if scan.tighter and self.cutoff < np.inf:
+                best = np.maximum(best, scan.tighter(readings[block], self._limit))
+            self._solve(reading, readings[block], best)
+            left = left[bounds[left] <= self._limit]
             size *= 8
 
     def _solve(self, reading: int, readings: Integers, bounds: Floats) -> None:
@@ -130,12 +135,22 @@ class _Search:
             self.cutoff = float(self.distances[-1])
 
 
+def _likeliest(scan: Scan, count: int) -> Integers:
+    if scan.closer is None:
+        return _lowest(scan.promise, count)
+    readings = _lowest(scan.promise, max(4 * count, len(scan.promise) // 64))
+    return readings[_lowest(scan.closer(readings), count)]
+
+
 def _lowest(values: Floats, count: int) -> Integers:
     """The places of the lowest finite values, rising. A sample gives a ceiling for them."""
     ceiling = 1e300
-    if len(values) > 64 * count:
-        ceiling = min(ceiling, np.partition(values[::16], count)[count])
+    if len(values) > 32 * (count + 16):
+        rank = count // 12 + 16
+        ceiling = min(ceiling, np.partition(values[::16], rank)[rank])
     places = np.flatnonzero(values <= ceiling)
+    if len(places) < count:
+        places = np.flatnonzero(values <= 1e300)
     if len(places) > count:
         places = np.sort(places[np.argpartition(values[places], count)[:count]])
     return places

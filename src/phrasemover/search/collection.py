@@ -29,8 +29,10 @@ class Scan(NamedTuple):
     bounds: Floats
     promise: Floats
     """Lower for the readings that are likelier to be near."""
-    tighter: Callable[[Integers, float], Floats]
-    """Better bounds for some readings, raised until they pass a cutoff."""
+    closer: Callable[[Integers], Floats] | None = None
+    """Better bounds for some readings, still cheap."""
+    tighter: Callable[[Integers, float], Floats] | None = None
+    """The best bounds for some readings, raised until they pass a cutoff."""
 
 
 class Collection(ABC):

@@ -102,9 +102,9 @@ class ContextualCollection(Collection):
         if settings.sentence:
             terms += settings.sentence * np.maximum(gaps - self._unrounded_margin, 0.0)
         if not transport_share(settings):
-            return Scan(terms, promise, lambda readings, cutoff: terms[readings])
+            return Scan(terms, promise)
         prepared = self._prepared(query, reading, self._longest)
-        return Scan(terms, promise, partial(self._tighter_by_blocks, prepared, terms))
+        return Scan(terms, promise, tighter=partial(self._tighter_by_blocks, prepared, terms))
 
     @property
     def _unrounded_margin(self) -> float:

@@ -1,19 +1,25 @@
 """Texts as rows of one vocabulary. A query's costs to all its words are worked out once."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from phrasemover.engine import Engine
-from phrasemover.jit import fast_kernel
+from phrasemover.jit import fast_kernel, kernel
 from phrasemover.measure import Batch, ragged_take
 from phrasemover.parallel import run_ranges
 from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.columns import Columns
-from phrasemover.transport.bounds import Targets, raised_bounds, relaxed_bounds, summarise_rows
+from phrasemover.transport.bounds import (
+    Targets,
+    fixed_point,
+    floors_into,
+    raised_bounds,
+    relaxed_bounds,
+    sums_into,
+)
 from phrasemover.transport.bounds_table import Codes, Query, Shorts, aligned, coded, costs_into
-from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors, means_into
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Rows, Vectors, means_into
 
 TABLE_CELLS = 2**27
 """A longer query has its costs worked out text by text, so that it takes bounded memory."""
@@ -57,77 +63,96 @@ class StaticCollection(Collection):
         return Codes(*(part[rows] for part in self.codes)), self.weights[rows]  # type: ignore[arg-type]
 
     def scan(self, query: Batch, reading: int) -> Scan:
-        settings = self.engine.settings
-        prepared = self._prepared(query, reading, self._longest)
-        tabled = settings.words and len(prepared.mass) * len(self.table) <= TABLE_CELLS
-        if not tabled:
-            # The sentence term comes from the same pass, which one point of the query will do for.
-            whole, prepared = prepared, self._first_point(query, reading)
-        targets, moved, means = self._relaxed(prepared, query.pooled[reading])
-        terms = self._sentence_terms(query.pooled[reading], means)
+        words, threads = self.engine.settings.words, self.engine.threads
+        terms = self._sentence_terms(query.pooled[reading])
         self._add_exact_terms(query, reading, terms)
-        if not settings.words:
-            return Scan(terms, terms, lambda readings, cutoff: terms[readings])
-        if not tabled:
-            promise = terms + settings.words * moved
-            return Scan(terms, promise, partial(self._tighter_by_blocks, whole, terms))
-        moved *= settings.words
-        moved += terms
-        return Scan(moved, moved, partial(self._tighter, prepared, targets, terms))
+        if not words:
+            return Scan(terms, terms)
+        prepared = self._prepared(query, reading, self._longest)
+        if len(prepared.mass) * len(self.table) > TABLE_CELLS:
+            return Scan(terms, terms, tighter=partial(self._tighter_by_blocks, prepared, terms))
+        targets, floors = self._targets(prepared)
+        bounds = self._sums(self.weights * floors * (words * prepared.unit), self._shares)
+        bounds += terms
 
-    def _first_point(self, query: Batch, reading: int) -> Query:
-        first = query.clouds.starts[reading]
-        clouds = query.clouds._replace(starts=np.array([first, first + 1]))
-        return self._prepared(replace(query, clouds=clouds), 0, self._longest)
+        def closer(readings: Integers) -> Floats:
+            moved = np.empty(len(readings))
 
-    def _relaxed(self, query: Query, sentence: Vectors) -> tuple[Targets, Floats, Floats]:
-        """The costs, each reading's bound, and its mean product with the sentence vector."""
-        words, codes, threads = len(self.table), self.codes, self.engine.threads
-        costs = aligned((words, len(query.mass)), np.int16)
-        targets = Targets(costs, self.weights, self.tokens, self.starts)
-        products, sums = np.zeros(words), aligned((words, 4), np.float64)
-        moved, means = np.empty(self.count), np.empty(self.count)
+            def work(start: int, stop: int) -> None:
+                relaxed_bounds(prepared, targets, floors, readings[start:stop], moved[start:stop])
 
-        def price(start: int, stop: int) -> None:
-            costs_into(query, codes, start, stop, costs)
-            if len(sentence):
-                _products_into(codes.pairs.view(np.int16), codes, sentence, start, stop, products)
-            summarise_rows(targets, products, start, stop, sums)
+            run_ranges(work, len(readings), threads, 4_096)
+            return terms[readings] + words * moved
 
-        def bound(start: int, stop: int) -> None:
-            relaxed_bounds(query, targets, sums, start, stop, moved, means)
+        def tighter(readings: Integers, cutoff: float) -> Floats:
+            moved = (cutoff - terms[readings]) / words
 
-        run_ranges(price, words, threads, 2_048)
-        run_ranges(bound, self.count, threads, 4_096)
-        return targets, moved, means
+            def work(start: int, stop: int) -> None:
+                raised_bounds(prepared, targets, readings[start:stop], moved[start:stop])
 
-    def _sentence_terms(self, sentence: Vectors, means: Floats) -> Floats:
-        """Reuses `means`. A centre of mass with no direction counts as being on the query's."""
-        if not sentence.any():
-            return np.zeros(self.count)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            means /= self._mean_lengths
-        np.subtract(1.0 - _DOT_ERROR, means, out=means)
-        np.fmax(means, 0.0, out=means)
-        means[self._cancelled] = 0.0
-        means *= self.engine.settings.sentence
-        return means
+            run_ranges(work, len(readings), threads, 512)
+            return terms[readings] + words * moved
 
-    @cached_property
-    def _cancelled(self) -> Integers:
-        return np.flatnonzero(self._mean_lengths < 1e-30)
+        return Scan(bounds, bounds, closer, tighter)
 
-    def _tighter(
-        self, query: Query, targets: Targets, terms: Floats, readings: Integers, cutoff: float
-    ) -> Floats:
-        share, own = self.engine.settings.words, terms[readings]
-        moved = (cutoff - own) / share
+    def _targets(self, query: Query) -> tuple[Targets, Shorts]:
+        """With the least cost of each word."""
+        codes, count = self.codes, len(self.table)
+        costs, floors = aligned((count, len(query.mass)), np.int16), np.empty(count, np.int16)
 
         def work(start: int, stop: int) -> None:
-            raised_bounds(query, targets, readings[start:stop], moved[start:stop])
+            costs_into(query, codes, start, stop, costs)
+            floors_into(costs, start, stop, floors)
 
-        run_ranges(work, len(readings), self.engine.threads, 512)
-        return own + share * moved
+        run_ranges(work, count, self.engine.threads, 2_048)
+        return Targets(costs, self.weights, self.tokens, self.starts), floors
+
+    def _sums(self, values: Floats, shares: Floats) -> Floats:
+        """For each reading, no more than the sum of its words' values, times its share."""
+        (whole, unit), out = fixed_point(values), np.empty(self.count)
+
+        def work(start: int, stop: int) -> None:
+            starts = self.starts[start : stop + 1]
+            sums_into(self.tokens, starts, whole, unit, shares[start:stop], out[start:stop])
+
+        run_ranges(work, self.count, self.engine.threads, 8_192)
+        return out
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """One over each reading's total weight."""
+        return 1.0 / _totals(self.tokens, self.starts, self.weights)
+
+    @cached_property
+    def _sentence_shares(self) -> Floats:
+        """One over the length of each reading's weighted sum of vectors."""
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.asarray(self._shares / self._mean_lengths)
+
+    def _sentence_terms(self, sentence: Vectors) -> Floats:
+        """A sentence vector is a sum of words, so its product with the query's is a sum too."""
+        if not sentence.any():
+            return np.zeros(self.count)
+        codes, products = self.codes, np.empty(len(self.table))
+
+        def work(start: int, stop: int) -> None:
+            _products_into(codes.pairs.view(np.int16), codes, sentence, start, stop, products)
+
+        run_ranges(work, len(products), self.engine.threads, 8_192)
+        terms = self._sums(-self.weights * products, self._sentence_shares)
+        terms += 1.0 - _DOT_ERROR
+        terms[~(terms > 0.0) | (terms > 2.0)] = 0.0  # also where the words' vectors cancel
+        terms *= self.engine.settings.sentence
+        return terms
+
+
+@kernel
+def _totals(rows: Rows, starts: Integers, weights: Floats) -> Floats:
+    totals = np.zeros(len(starts) - 1)
+    for cloud in range(len(totals)):
+        for row in rows[starts[cloud] : starts[cloud + 1]]:
+            totals[cloud] += weights[row]
+    return totals
 
 
 @fast_kernel

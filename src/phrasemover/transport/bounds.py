@@ -1,9 +1,14 @@
 """Lower bounds on the transport from one cloud to each of many, from a table of costs.
 
 Any prices v on the query's points and u on the other cloud's with u[j] + v[i] <= cost[j, i] give
-the bound mass @ u + mass @ v. `relaxed_bounds` tries two obvious choices on every cloud, and
-`raised_bounds` improves the prices of the few that are left. Costs and prices are 16-bit integers,
-so one instruction serves 32 points of the query, and the inequality holds without rounding.
+the bound mass @ u + mass @ v. Three steps, each dearer and tighter than the last:
+
+1. v = 0, and u is each row's least cost, its floor: one look-up a point (`sums_into`).
+2. v rises as far as that u allows (`relaxed_bounds`).
+3. v and u are improved in turn (`raised_bounds`).
+
+Costs and prices are 16-bit integers, so one instruction serves 32 points of the query, and the
+inequality holds without rounding.
 """
 
 from typing import NamedTuple
@@ -18,6 +23,8 @@ from phrasemover.transport.bounds_table import PADDING, TOP, Query, Shorts
 from phrasemover.transport.clouds import Floats, Integers, Rows, Vectors
 
 _ROUNDING = 0.05  # of the table's unit: what sums of 32-bit floats can be off by
+_LARGEST_WHOLE = 2**38
+_WINDOW = 1_024
 _PRICE_LIMIT = 8_000.0
 _WHOLE_MASS = 16_384.0
 _ROUNDS = 24
@@ -35,53 +42,75 @@ class Targets(NamedTuple):
 
 
 @leaf_kernel
-def summarise_rows(targets: Targets, values: Floats, start: int, stop: int, sums: Floats) -> None:
-    """For each row: its weight, that times its least cost, that times its value, its least cost."""
-    width = targets.costs.shape[1]
+def floors_into(costs: Shorts, start: int, stop: int, floors: Shorts) -> None:
+    """The least cost in each of some rows."""
+    width = costs.shape[1]
     for row in range(start, stop):
-        costs = wide.load(targets.costs, row * width)
+        least = wide.load(costs, row * width)
         for at in range(BLOCK, width, BLOCK):
-            costs = lanes.lesser(wide.load(targets.costs, row * width + at), costs)
-        least, weight = wide.least(costs), targets.weights[row]
-        sums[row, 0], sums[row, 1] = weight, weight * least
-        sums[row, 2], sums[row, 3] = weight * values[row], least
+            least = lanes.lesser(wide.load(costs, row * width + at), least)
+        floors[row] = wide.least(least)
+
+
+def fixed_point(values: Floats) -> tuple[Integers, float]:
+    """Whole numbers, rounded down, that `sums_into` cannot overflow on; and what 1 stands for."""
+    unit = max(float(np.abs(values).max()) / _LARGEST_WHOLE, 1e-300)
+    return np.floor(values / unit).astype(np.int64), unit
+
+
+@kernel
+def sums_into(
+    rows: Rows, starts: Integers, values: Integers, unit: float, shares: Floats, out: Floats
+) -> None:
+    """For each cloud, the sum of its rows' values, times `unit` and its share.
+
+    A loop for each cloud would end in a mispredicted branch that costs more than the loop. So one
+    running total passes through all points, and a sum is the difference of two of its states.
+    """
+    totals = np.empty(_WINDOW + 1, np.int64)
+    cloud = total = before = 0
+    for first in range(starts[0], starts[-1], _WINDOW):
+        size = min(_WINDOW, starts[-1] - first)
+        for point in range(size):
+            total += lanes.item(values, lanes.item(rows, first + point))
+            totals[point + 1] = total
+        while cloud < len(out) and lanes.item(starts, cloud + 1) <= first + size:
+            after = lanes.item(totals, lanes.item(starts, cloud + 1) - first)
+            out[cloud] = (after - before) * unit * lanes.item(shares, cloud)
+            cloud, before = cloud + 1, after
 
 
 @leaf_kernel
 def relaxed_bounds(
-    query: Query,
-    targets: Targets,
-    sums: Floats,
-    start: int,
-    stop: int,
-    bounds: Floats,
-    means: Floats,
+    query: Query, targets: Targets, floors: Shorts, clouds: Integers, out: Floats
 ) -> None:
-    """For some clouds, a bound and the weighted mean of the rows' values.
+    """The better of two bounds for each of some clouds.
 
     Either each point of the query goes to its nearest row; or each row goes to its nearest point,
     and each point adds the least that it would cost more to send a row there.
     """
     costs, rows, width = targets.costs, targets.rows, targets.costs.shape[1]
-    for cloud in range(start, stop):
-        first, last = lanes.item(targets.starts, cloud), lanes.item(targets.starts, cloud + 1)
+    for k in range(len(clouds)):
+        # The clouds lie far apart in memory, so each is asked for well before it is needed.
+        wide.prefetch(targets.starts, clouds[min(k + 8, len(clouds) - 1)])
+        soon = lanes.item(targets.starts, clouds[min(k + 4, len(clouds) - 1)])
+        wide.prefetch(rows, soon)
+        wide.prefetch(rows, soon + 16)
+        first, last = targets.starts[clouds[k]], targets.starts[clouds[k] + 1]
         nearest = extra = wide.full(np.float32(0.0))
-        total = wide.load_four(sums, 0) * 0.0
+        weight = paid = 0.0
         for at in range(0, width, BLOCK):
             near = more = wide.full(np.int16(PADDING))
-            total = total * 0.0
+            weight = paid = 0.0
             for point in range(first, last):
-                row = np.int64(lanes.item(rows, point))
+                row = np.uint32(lanes.item(rows, point))
                 own = wide.load(costs, row * width + at)
-                near = lanes.lesser(own, near)
-                more = lanes.lesser(own - np.int16(lanes.item(sums, 4 * row + 3)), more)
-                total += wide.load_four(sums, 4 * row)
+                near, more = lanes.lesser(own, near), lanes.lesser(own - floors[row], more)
+                weight += targets.weights[row]
+                paid += targets.weights[row] * floors[row]
             nearest += wide.floats(near) * wide.load(query.mass, at)
             extra += wide.floats(more) * wide.load(query.mass, at)
-        share = 1.0 / wide.lane(total, 0)
-        bound = max(lanes.total(nearest), lanes.total(extra) + wide.lane(total, 1) * share)
-        bounds[cloud] = _as_cost(query, bound)
-        means[cloud] = wide.lane(total, 2) * share
+        out[k] = _as_cost(query, max(lanes.total(nearest), lanes.total(extra) + paid / weight))
 
 
 @step

@@ -13,7 +13,6 @@ BLOCK = 32
 """Query points in a vector."""
 
 load = lanes._loader(BLOCK)
-load_four = lanes._loader(4)
 full = lanes._filler(BLOCK)
 
 _PAIR_PRODUCTS = (
@@ -100,8 +99,13 @@ def least(typing: Any, numbers: Any) -> Any:
 
 
 @intrinsic
-def lane(typing: Any, numbers: Any, place: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.extract_element(args[0], args[1])
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """A hint, which is harmless past the end of the array."""
 
-    return numbers.dtype(numbers, types.int64), lower
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = lanes._address(context, builder, signature, args, Lanes(array.dtype, 1))
+        pointer = builder.bitcast(address, ir.IntType(8).as_pointer())
+        read, keep, data = map(ir.IntType(32), (0, 3, 1))
+        lanes._call(builder, "llvm.prefetch.p0", ir.VoidType(), [pointer, read, keep, data])
+
+    return types.none(array, offset), lower
