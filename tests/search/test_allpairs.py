@@ -51,7 +51,7 @@ def test_rows_of_long_texts_share_costs_in_parts():
 
 def test_a_transformer_with_structure(onnx_bert, monkeypatch):
     monkeypatch.setattr(allpairs, "_STRUCTURED_SHARD_TEXTS", 4)
-    mover, texts = Mover(onnx_bert, "order"), [*tiny.random_texts(9), ""]
+    mover, texts = Mover(onnx_bert, "wsmd"), [*tiny.random_texts(9), ""]
     np.testing.assert_allclose(written(mover, texts)[0], mover.matrix(texts), atol=1e-4)
 
 

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ from scipy.sparse.csgraph import connected_components
 
 from phrasemover import Lexicon, Mover, PhrasemoverError, duplicates, limits, methods
 from phrasemover.comparison.problem import ground
-from phrasemover.mover import engine_of
+from phrasemover.mover import engine_of, from_engine
 from phrasemover.search import duplicates as finding
 from phrasemover.search import duplicates_pruning as pruning
+from phrasemover.transport.disorder import POSITION_TERMS
 from phrasemover.transport.pair_bounds import cost_floors, relaxed_pairs
 
 IDIOMS = {"kick the bucket": ["die"], "bond market": ["stock", "price of bond"]}
@@ -20,6 +22,7 @@ def _small_shards(monkeypatch):
     monkeypatch.setattr(finding, "_SHARD_TEXTS", 37)
     monkeypatch.setattr(pruning, "_BLOCK_ROWS", 16)
     monkeypatch.setattr(pruning, "_DIMENSIONS", 5)
+    monkeypatch.setattr(pruning, "_FIRST_WIDTH", 4)
 
 
 def corpus(count, seed=0):
@@ -32,6 +35,13 @@ def corpus(count, seed=0):
     texts += ["he kick the bucket", "he die", "bond market fell", "stock fell", "rates rose 5"]
     texts += ["rates rose 6", "Rates rose 5", "", "", None]
     return [texts[place] for place in rng.permutation(len(texts))]
+
+
+def with_disorder(model):
+    """Structure terms under the word plan, as a tuned method has them."""
+    engine = engine_of(Mover(model))
+    terms = {"position_weights": ((POSITION_TERMS[0], 0.3),), "head_weights": (0.5,)}
+    return from_engine(replace(engine, settings=replace(engine.settings, heads=((0, 1),), **terms)))
 
 
 def close_in(distances, threshold):
@@ -60,11 +70,11 @@ def test_the_pairs_and_groups_are_those_of_the_matrix(method, floor_cells, monke
 
 @pytest.mark.parametrize(
     "method",
-    ["meaning", "order", "wmd", "wsmd", methods.FGW(0.5, heads=[0]), methods.GW(heads=[1])],
+    ["meaning", "disorder", "wmd", "wsmd", methods.FGW(0.5, heads=[0]), methods.GW(heads=[1])],
     ids=str,
 )
 def test_every_method_of_a_transformer_is_exact(onnx_bert, method):
-    mover = Mover(onnx_bert, method)
+    mover = with_disorder(onnx_bert) if method == "disorder" else Mover(onnx_bert, method)
     texts = corpus(24)
     distances = mover.matrix(texts)
     values = np.unique(distances[np.isfinite(distances)])
@@ -88,16 +98,19 @@ def test_rounding_loses_no_pair_at_any_scale(scale, offset):
         assert list(duplicates(mover, texts, threshold).pairs()) == close_in(distances, threshold)
 
 
+@pytest.mark.parametrize("width", [7, 100])
 @pytest.mark.parametrize("method", ["wmd", "wrd", "meaning"])
-def test_the_relaxed_bound_is_each_word_to_its_nearest(method):
+def test_the_relaxed_bound_is_each_word_to_its_nearest(method, width):
     engine = engine_of(Mover(tiny.random_vectors(), method))
     left, right = (engine.encode(tiny.random_texts(9, seed)).clouds for seed in (1, 2))
     a, b = np.divmod(np.arange(81), 9)
     bounds = np.empty(81)
-    relaxed_pairs(left, right, cost_floors(left, right, ground(engine.settings)), a, b, bounds)
+    floors = cost_floors(left, right, ground(engine.settings), width)
+    relaxed_pairs(left, right, floors, a, b, bounds)
     costs = np.linalg.norm(left.table[:, None].astype(float) - right.table, axis=2)
     costs = costs**2 / 2 if engine.settings.cosine else costs
     costs[left.tags[:, None] == right.tags] *= engine.settings.same_word
+    costs[:, floors.columns == width] = 0
     for i, j, bound in zip(a, b, bounds, strict=True):
         own, other = (
             side.rows[slice(*side.starts[k : k + 2])] for side, k in ((left, i), (right, j))

@@ -1,7 +1,8 @@
 """The close pairs of one tile. Each step drops only pairs that are proven too far apart.
 
 1. A sketch of each reading, projected to a few dimensions: one matrix product for all the pairs.
-2. The whole sketches; or, if they leave too many pairs, the cost of each word to its nearest.
+2. The whole sketches; or, if they leave too many pairs, the cost of each word to its nearest. That
+   starts with the commonest words, and takes in more for as long as it pays.
 3. The terms that need no plan.
 4. The solver, which stops at the threshold.
 """
@@ -23,11 +24,12 @@ from phrasemover.search.allpairs import encode_shard
 from phrasemover.search.collection import transport_share
 from phrasemover.settings import Settings
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
-from phrasemover.transport.pair_bounds import cost_floors, relaxed_pairs, rounding
+from phrasemover.transport.pair_bounds import Floors, cost_floors, relaxed_pairs, rounding
 from phrasemover.transport.terms import cosine_pairs
 
 _DIMENSIONS = 64
 _BLOCK_ROWS = 256
+_FIRST_WIDTH = 256
 _FLOOR_CELLS = 2**26
 _GRAIN = 8_192
 _SLACK = 1e-6
@@ -139,7 +141,7 @@ class _Tile:
         radius = _radius(self.settings, self.limit) + error * longest
         self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
         self.rows, self.columns = _factors(left, right)
-        self.floors: Vectors | None = None
+        self.floors: Floors | None = None
 
     def candidates(self, start: int, first_column: int) -> tuple[Integers, Integers]:
         squares = self.rows[start : start + _BLOCK_ROWS] @ self.columns[first_column:].T
@@ -148,18 +150,13 @@ class _Tile:
         return a + start, b + first_column
 
     def narrowed(self, a: Integers, b: Integers) -> tuple[Integers, Integers]:
-        left, right = self.left.batch, self.right.batch
         if self.floors is None:
             a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
-            if self._floors_pay(len(a)):
-                self.floors = cost_floors(left.clouds, right.clouds, ground(self.settings))
-        bounds = np.zeros(len(a))
-        if self.floors is not None:
-            bounds = self.share * self._relaxed(self.floors, a, b)
-            a, b, bounds = _where(bounds <= self.limit, a, b, bounds)
-        for term in named_terms(self.settings, left, right, a, b).values():
-            bounds += term
-        a, b = _where(bounds <= self.limit, a, b)
+        a, b = self._bounded(a, b)
+        while width := self._width_that_pays(len(a)):
+            sides = self.left.batch.clouds, self.right.batch.clouds
+            self.floors = cost_floors(*sides, ground(self.settings), width)
+            a, b = self._bounded(a, b)
         return a, b
 
     def solved(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
@@ -185,23 +182,33 @@ class _Tile:
         run_ranges(work, len(a), self.threads, _GRAIN)
         return 2 * halves
 
-    def _floors_pay(self, pairs: int) -> bool:
-        """Whether blocks that each leave so many pairs have more cells than the two tables do."""
-        sides = self.left.batch.clouds, self.right.batch.clouds
-        cells = math.prod(len(side.table) for side in sides)
+    def _width_that_pays(self, pairs: int) -> int:
+        """Of wider floors, if they are less work than to solve so many pairs a block; else 0."""
+        own, other = sides = self.left.batch.clouds, self.right.batch.clouds
+        present = self.floors.cells.shape[1] if self.floors else 0
+        width = min(4 * present or _FIRST_WIDTH, len(other.table), _FLOOR_CELLS // len(own.table))
         pair_cells = math.prod(len(side.rows) / (len(side.starts) - 1) for side in sides)
         blocks = math.ceil(len(self.rows) / _BLOCK_ROWS)
-        return self.share > 0 and cells <= min(_FLOOR_CELLS, pairs * blocks * pair_cells / 2)
+        pays = width * len(own.table) <= pairs * blocks * pair_cells / 4
+        # Contextual vectors, a row for each use, leave a few rows with too little of the mass.
+        shared = 2 * len(other.table) <= len(other.rows)
+        return width if self.share and shared and pays and width > present else 0
 
-    def _relaxed(self, floors: Vectors, a: Integers, b: Integers) -> Floats:
-        sides = self.left.batch.clouds, self.right.batch.clouds
-        bounds = np.empty(len(a))
+    def _bounded(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
+        """The pairs whose relaxed transport, with the terms that need no plan, is within reach."""
+        left, right, floors = self.left.batch, self.right.batch, self.floors
+        moved = np.zeros(len(a))
+        if floors:
 
-        def work(start: int, stop: int) -> None:
-            relaxed_pairs(*sides, floors, a[start:stop], b[start:stop], bounds[start:stop])
+            def work(start: int, stop: int) -> None:
+                part = slice(start, stop)
+                relaxed_pairs(left.clouds, right.clouds, floors, a[part], b[part], moved[part])
 
-        run_ranges(work, len(a), self.threads, _GRAIN)
-        return bounds
+            run_ranges(work, len(a), self.threads, _GRAIN)
+        a, b, bounds = _where(self.share * moved <= self.limit, a, b, self.share * moved)
+        for term in named_terms(self.settings, left, right, a, b).values():
+            bounds += term
+        return _where(bounds <= self.limit, a, b)
 
 
 def _squares(vectors: Vectors) -> Floats:

@@ -1,11 +1,12 @@
 """Lower bounds for very many pairs of clouds that draw on two small tables."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from phrasemover.jit import fast_kernel, kernel
-from phrasemover.transport.clouds import Clouds, Floats, Ground, Integers, Vectors
+from phrasemover.transport.clouds import Clouds, Floats, Ground, Integers, Rows, Vectors
 
 _EPSILON = float(np.finfo(np.float32).eps)
 
@@ -15,13 +16,27 @@ def rounding(dimensions: int) -> float:
     return 4 * (dimensions + 8) * _EPSILON
 
 
-def cost_floors(left: Clouds, right: Clouds, ground: Ground) -> Vectors:
-    """For each pair of table rows, its cost less anything that rounding could have added."""
+class Floors(NamedTuple):
+    """Word costs, less anything that rounding could have added to them."""
+
+    cells: Vectors
+    """From every row of the left table to some of the right one."""
+    columns: Rows
+    """For each row of the right table, its column; one past the last if it has none."""
+
+
+def cost_floors(left: Clouds, right: Clouds, ground: Ground, width: int) -> Floors:
+    """To the `width` right rows that carry most mass. The others count as costing nothing."""
+    mass = np.bincount(right.rows, minlength=len(right.table)) * right.weights
+    chosen = np.argsort(-mass, kind="stable")[:width]
+    columns = np.full(len(mass), len(chosen), np.int32)
+    columns[chosen] = np.arange(len(chosen))
+    tables = left.table, right.table[chosen]
     kept = 1.0 - rounding(left.table.shape[1])
-    own, other = (kept * np.einsum("ij,ij->i", side.table, side.table) for side in (left, right))
-    floors = left.table @ right.table.T
-    _floors_from_products(floors, own, other, left.tags, right.tags, ground)
-    return floors
+    own, other = (kept * np.einsum("ij,ij->i", table, table) for table in tables)
+    cells = tables[0] @ tables[1].T
+    _floors_from_products(cells, own, other, left.tags, right.tags[chosen], ground)
+    return Floors(cells, columns)
 
 
 @kernel
@@ -40,24 +55,26 @@ def _floors_from_products(
 
 @fast_kernel
 def relaxed_pairs(
-    left: Clouds, right: Clouds, floors: Vectors, firsts: Integers, seconds: Integers, out: Floats
+    left: Clouds, right: Clouds, floors: Floors, firsts: Integers, seconds: Integers, out: Floats
 ) -> None:
     """The cost if each point of the second cloud could go to its nearest point of the first.
 
     Pairs with the same first cloud should be consecutive: a pair then costs a look-up a point.
     """
-    nearest = np.empty(floors.shape[1], np.float32)
+    cells, columns = floors
+    width = cells.shape[1]
+    nearest = np.zeros(width + 1, np.float32)
     rows, weights, starts = right.rows, right.weights, right.starts
     for k in range(len(firsts)):
         if k == 0 or firsts[k] != firsts[k - 1]:
-            nearest[:] = np.inf
+            nearest[:width] = np.inf
             for point in range(left.starts[firsts[k]], left.starts[firsts[k] + 1]):
-                costs = floors[left.rows[point]]
-                for j in range(len(nearest)):
+                costs = cells[left.rows[point]]
+                for j in range(width):
                     nearest[j] = costs[j] if costs[j] < nearest[j] else nearest[j]
         moved = mass = 0.0
         for point in range(starts[seconds[k]], starts[seconds[k] + 1]):
             row = np.uint32(rows[np.uint64(point)])
-            moved += weights[row] * nearest[row]
+            moved += weights[row] * nearest[np.uint32(columns[row])]
             mass += weights[row]
         out[k] = moved / mass
