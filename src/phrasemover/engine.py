@@ -123,7 +123,8 @@ class Engine:
 
         Each distinct text is encoded once.
         """
-        places: dict[Any, int] = {}
+        # Tokens are keyed by a string: as many tuples would keep the garbage collector busy.
+        places: dict[str | None, int] = {}
         sources: list[Source | None] = []
         positions: list[int] = []
         measures: dict[Batch, list[tuple[int, int]]] = {}
@@ -133,12 +134,16 @@ class Engine:
                 measures.setdefault(batch, []).append((len(positions), text))
                 positions.append(0)
                 continue
-            if not (item is None or isinstance(item, str | list)):
+            if isinstance(item, list):
+                place = places.setdefault("\0".join(item) + "\0", len(sources))
+            elif isinstance(item, str) or item is None:
+                place = places.setdefault(item, len(sources))
+            else:
                 raise PhrasemoverError(
                     f"a text is a str, a list of tokens or a measure, not {type(item).__name__}"
                 )
-            place = places.setdefault(tuple(item) if isinstance(item, list) else item, len(sources))
-            if place == len(sources):
+            if place == len(sources) or sources[place] != item:
+                place = len(sources)
                 sources.append(item)
             positions.append(place)
         found = np.array(positions, np.int64)

@@ -1,7 +1,7 @@
 """Texts to points with a table of word vectors."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
@@ -32,21 +32,19 @@ class StaticEncoder:
 
     def points(self, sources: Sequence[Source], tagged: bool, threads: int) -> Points:
         units: list[Sequence[Key]] = []
-        layouts, counts, literal, numbers = [], [], [], []
+        counts, literal, numbers = [], [], []
         plain_tokens = not (self.reader.detector.active or self.settings.numbers)
         for source in sources:
             if plain_tokens and not isinstance(source, str):
                 units.append(source)
-                layouts.append(partial(self._layout, source, 0))
                 counts.append(1)
                 continue
             readings = self.reader.read(source)
             counts.append(len(readings))
             if readings[0].literal:
                 literal.append(len(units))
-            for place, reading in enumerate(readings):
+            for reading in readings:
                 units.append(self._units(reading, source)[0])
-                layouts.append(partial(self._layout, source, place))
                 if self.settings.numbers:
                     numbers.append(distinct_values(reading.words))
 
@@ -56,8 +54,9 @@ class StaticEncoder:
         usable = np.any(table, axis=1).take(rows)
         if not usable.all():
             rows, starts = rows[usable], starts_of(usable)[starts]
+        first_readings = starts_of(counts)
         return Points(
-            starts_of(counts),
+            first_readings,
             table,
             self._salience(ranks),
             self.tags(keys) if tagged else np.zeros(len(keys), np.int64),
@@ -65,7 +64,7 @@ class StaticEncoder:
             starts,
             literal,
             numbers,
-            layouts,
+            _Layouts(self._layout, sources, first_readings),
             lambda reading: NO_VECTORS if units[reading] else NO_WORDS,
         )
 
@@ -144,6 +143,22 @@ class StaticEncoder:
                 )
                 skipped += [(*own[:2], "no vector") for own in missing]
         return Layout(reading, spans, skipped, {})
+
+
+@dataclass(frozen=True)
+class _Layouts(Sequence[Callable[[], Layout]]):
+    """Reads a text again when its layout is wanted, so that scoring keeps nothing for it."""
+
+    layout: Callable[[Source, int], Layout]
+    sources: Sequence[Source]
+    first_readings: Integers
+
+    def __len__(self) -> int:
+        return int(self.first_readings[-1])
+
+    def __getitem__(self, reading: Any) -> Any:
+        text = int(self.first_readings.searchsorted(reading, "right")) - 1
+        return partial(self.layout, self.sources[text], reading - self.first_readings[text])
 
 
 def _numbered(units: Sequence[Sequence[Key]]) -> tuple[list[Key], Rows]:
