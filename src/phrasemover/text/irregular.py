@@ -23,7 +23,8 @@ strike struck; swear swore sworn; sweep swept; swim swam swum; swing swung; take
 teach taught; tear tore torn; tell told; think thought; throw threw thrown; tread trod;
 understand understood; wake woke woken; wear wore worn; win won; wind wound;
 withdraw withdrew withdrawn; write wrote written;
-analysis analyses; calf calves; child children; crisis crises; foot feet; goose geese;
+analysis analyses; bias biases; bus buses; gas gases;
+calf calves; child children; crisis crises; foot feet; goose geese;
 half halves; index indices; knife knives; life lives; loaf loaves; man men; mouse mice;
 ox oxen; shelf shelves; thief thieves; tooth teeth; wife wives; wolf wolves; woman women
 """

@@ -1,0 +1,71 @@
+"""The default models themselves. They are downloaded on the first run."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from phrasemover import Mover, methods
+from phrasemover.embed.load import DEFAULT_MODELS, load_model
+
+TORCH_TWIN = "sentence-transformers/all-MiniLM-L6-v2"
+XS = ["The bank raised its rates.", "Naïve investors don't hedge!", "Profit rose. " * 300 + "Up"]
+YS = ["The lender lifted borrowing costs.", "It rained all day.", "Profit rose. " * 300 + "Down"]
+
+
+@pytest.fixture(scope="module")
+def english():
+    return load_model(DEFAULT_MODELS["en"])
+
+
+@pytest.fixture(scope="module")
+def japanese():
+    return load_model(DEFAULT_MODELS["ja"])
+
+
+@pytest.mark.parametrize(
+    ("method", "layer"),
+    [("meaning", None), ("wmd", 2), ("order", None), (methods.FGW(0.5, [4], [7]), None)],
+)
+def test_the_two_back_ends_agree(english, method, layer):
+    onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, TORCH_TWIN))
+    assert onnx == pytest.approx(torch, abs=1e-4)
+    assert onnx[2] > 0
+
+
+def test_cosine_is_that_of_sentence_transformers(english):
+    from sentence_transformers import SentenceTransformer
+
+    x, y = SentenceTransformer(TORCH_TWIN).encode(XS[:2] + YS[:2]).reshape(2, 2, -1)
+    expected = 1 - np.sum(x * y, axis=1)
+    assert Mover(english, "cosine").paired(XS[:2], YS[:2]) == pytest.approx(expected, abs=1e-5)
+
+
+def test_order_tells_who_did_what(english, japanese):
+    swapped, reworded = Mover(english, "order").matrix(
+        ["the bank sued the fund"], ["the fund sued the bank", "the bank took the fund to court"]
+    )[0]
+    assert swapped > 2 * reworded
+    swapped, moved = Mover(japanese, "order", "ja").matrix(
+        ["銀行がファンドを訴えた"], ["ファンドが銀行を訴えた", "ファンドを銀行が訴えた"]
+    )[0]
+    assert swapped > 2 * moved
+
+
+def test_an_idiom_and_its_literal_use(english):
+    mover = Mover(english, lexicon=Path(__file__).parent / "samples" / "lexicon-v1.tsv")
+    died, pail = mover.matrix(
+        ["My uncle kicked the bucket"], ["My uncle died", "My uncle kicked a pail"]
+    )[0]
+    assert died < pail
+    literal = mover.align("He kicked the bucket of water", "He kicked the pail of water")
+    assert literal.source.units[1].meaning is None and "literal reading" not in literal.terms
+
+
+def test_japanese_proverbs_compounds_and_widths(japanese):
+    plain, knowing = (Mover(japanese, lang="ja", lexicon=name) for name in (None, "finance"))
+    pair = "卵を一つのかごに盛るな", "一つの投資先に依存するな"
+    assert knowing.distance(*pair) < plain.distance(*pair)
+    alignment = plain.align("営業利益とｺｽﾄは１２％増", "営業利益とコストは12%増")
+    assert alignment.distance == pytest.approx(0, abs=1e-6)
+    assert [unit.text for unit in alignment.source.units[:3]] == ["営業利益", "と", "ｺｽﾄ"]
