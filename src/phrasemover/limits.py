@@ -18,6 +18,9 @@ UNITS = 10_000
 STRUCTURE_UNITS = 2_000
 """Units on one side of a problem that compares structure, whose steps take cubic time."""
 
+ABSOLUTE_LOSS_UNITS = 300
+"""The same under the absolute loss, whose first step takes quartic time."""
+
 PHRASE_WORDS = 100
 """Words in one lexicon entry."""
 

@@ -118,6 +118,7 @@ class Transformer:
         self, texts: Sequence[str], request: Request, threads: int
     ) -> Iterator[tuple[int, Encoded | str]]:
         """Each text's position with its encoding, or why it has none, in order of completion."""
+        most = 2 * limits.STRUCTURE_UNITS  # refused before their attention is held
         by_length = sorted(range(len(texts)), key=lambda position: len(texts[position]))
         for start in range(0, len(texts), _TOKENIZE_AT_ONCE):
             positions = by_length[start : start + _TOKENIZE_AT_ONCE]
@@ -126,8 +127,8 @@ class Transformer:
             for position, subwords in zip(positions, split, strict=True):
                 if subwords.is_empty:
                     yield position, "no words"
-                elif request.heads and len(subwords.ids) > 2 * limits.STRUCTURE_UNITS:
-                    yield position, too_long_for_structure(len(subwords.ids), "subwords")
+                elif request.heads and len(subwords.ids) > most:
+                    yield position, too_long_for_structure(len(subwords.ids), "subwords", most)
                 else:
                     usable[position] = subwords
             yield from self._run(usable, request, threads)
@@ -187,10 +188,10 @@ class Transformer:
         return TorchBackend(self._folder, request.states, request.layers, threads, self.device)
 
 
-def too_long_for_structure(count: int, what: str) -> str:
+def too_long_for_structure(count: int, what: str, most: int) -> str:
     return (
         f"{count:,} {what} are too many for a method that compares structure (at most "
-        f"{limits.STRUCTURE_UNITS:,} units): split the text, or use the meaning method"
+        f"{most:,}): split the text, or use the meaning method"
     )
 
 

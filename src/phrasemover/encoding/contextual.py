@@ -109,8 +109,10 @@ class ContextualEncoder:
             (spans, keys, links), special = self._with_special(encoded, _Words(spans, keys, links))
             weights = np.concatenate([weights, np.ones(len(special))])
         count = len(keys)
-        if self.settings.heads and count > limits.STRUCTURE_UNITS:
-            return too_long_for_structure(count, "units")
+        absolute = self.settings.fused and self.settings.fused.absolute
+        most = limits.ABSOLUTE_LOSS_UNITS if absolute else limits.STRUCTURE_UNITS
+        if self.settings.heads and count > most:
+            return too_long_for_structure(count, "units", most)
 
         vectors = np.zeros((count, state.shape[1]), np.float32)
         add_vectors(links._replace(shares=weights), state, vectors)
