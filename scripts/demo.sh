@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Sets the project up, then scores and aligns two sentences with the default English model.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup.sh
+.venv/bin/phrasemover compare --lexicon finance \
+    "The Fed turned hawkish and raised rates." "The central bank tightened policy."

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Sets the project up, then runs every check. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# The pages are tested in Chromium. Where it cannot be installed, those tests skip and say so.
+if ! command -v chromium >/dev/null && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium) >/dev/null &
+fi
+scripts/setup.sh "[dev]"
+wait
+
+export PATH="$PWD/.venv/bin:$PATH"
+ruff check
+ruff format --check
+lint-imports
+mypy
+pytest -q --numprocesses 2 --dist loadfile "$@"
