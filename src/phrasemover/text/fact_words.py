@@ -79,7 +79,7 @@ _DIRECTIONS = (
     "inflow import 流入 輸入; outflow export 流出 輸出",
     "before earlier early 以前 前倒し; after later late 以降 以後 延期",
     "long longer 長期 延長; short shorter 短期 短縮",
-    "least; most",
+    "least < ≤; most > ≥",
     """approve accept allow permit support agree include 承認 可決 賛成 許可;
     reject deny prohibit forbid ban oppose against refuse exclude 否決 反対 禁止 却下""",
     """begin start continue resume open 開始 継続 再開;

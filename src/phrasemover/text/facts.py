@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from unicodedata import numeric
+from unicodedata import category, numeric
 
 from phrasemover.text import fact_words as known
 from phrasemover.text.numbers import values
@@ -57,7 +57,11 @@ class Statement:
             if spans and self.text[spans[-1][1] : start].strip() in _JOINTS:
                 start = spans.pop()[0]
             spans.append((start, end))
-        return tuple(self.text[start:end] for start, end in spans)
+        return tuple(dict.fromkeys(self.text[start:end] for start, end in spans))
+
+    def bracketed(self, fact: Fact) -> bool:
+        start, end = self.terms[fact.first].start, self.terms[fact.stop - 1].end
+        return "(" in self.text[max(0, start - 1) : end]
 
     def around(self, facts: Sequence[Fact]) -> list[str]:
         """The words that are no part of these facts."""
@@ -128,9 +132,9 @@ def _amounts(terms: Sequence[Term], place: int) -> list[float]:
     if form.isascii() and len(form) > 2 and form in known.SCALES:
         return [known.SCALES[form]]
     word = terms[place].word
-    if not form.isascii() and any(character in "¼½¾⅓⅔⅛⅜⅝⅞" for character in form):
-        whole = re.match(r"\d*", form)
-        return [float(whole[0] if whole and whole[0] else 0) + numeric(form[-1], 0.0)]
+    if category(form[-1]) == "No":  # 5½, 10² and ②
+        whole, mark = values(word._replace(form=form[:-1], tag=())), numeric(form[-1], 0.0)
+        return [sum(whole) + mark] if mark < 1 else [*whole, mark]
     return values(word) or (values(word._replace(tag=())) if word.tag else [])
 
 
@@ -219,6 +223,10 @@ def _replaced(old: Statement, new: Statement, kind: str) -> _Both:
             if (both := _exchanged(old, x, new, y))[0]:
                 return both
         return [], []
+    if old.around(a) == new.around(b):  # accounts put a loss in brackets
+        pairs = [(x, y) for x, y in zip(a, b, strict=True) if old.bracketed(x) != new.bracketed(y)]
+        if pairs:
+            return [x for x, _ in pairs], [y for _, y in pairs]
     return _exchanged(old, a, new, b)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _CJK = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSERS = "\"'”’»)\\]」』）】"
 _LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]+")
-_BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)\s*[\r\n]|[\f\u2029]")
+_BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r(?!\n)|[\f\u2029]")
 _LABEL = r"(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{2,4})"
 _WIDE_LABEL = r"(?:\d{1,2}|[ァ-ン])"
 _LIST_ITEM = re.compile(
@@ -37,7 +37,7 @@ _WIDEST_WRAP = 160
 _LAST_WORD = re.compile(r"[\w.]*\Z")
 _NEXT_WORD = re.compile(r"\s*[\"'“‘(\[]*(\w*)(\.?)")
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]|[A-Z]")
-_WRAP_IN_JAPANESE = re.compile(rf"(?<=[{_CJK}])\s*[\r\n]\s*|(?<!\s)\s*[\r\n]\s*(?=[{_CJK}])")
+_JAPANESE = re.compile(f"[{_CJK}]")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 
 
@@ -81,15 +81,18 @@ def split_sentences(text: str) -> list[Sentence]:
 
 def unwrap(text: str) -> tuple[str, list[int]]:
     """The text on one line, and where each of its characters was. Japanese gains no spaces."""
-    places = list(range(len(text)))
-    for pattern, filler in ((_WRAP_IN_JAPANESE, ""), (_SPACES, " ")):
-        kept, done = [], 0
-        for gap in pattern.finditer(text):
-            kept += places[done : gap.start() + len(filler)]
-            done = gap.end()
-        if done:
-            text, places = pattern.sub(filler, text), kept + places[done:]
-    return text, places
+    parts: list[str] = []
+    places: list[int] = []
+    done = 0
+    for gap in _SPACES.finditer(text):
+        start, end = gap.span()
+        wraps = "\n" in gap[0] or "\r" in gap[0]
+        beside = text[start - 1 : start] + text[end : end + 1]
+        filler = "" if wraps and _JAPANESE.search(beside) else " "
+        parts += [text[done:start], filler]
+        places += range(done, start + len(filler))
+        done = end
+    return "".join(parts) + text[done:], [*places, *range(done, len(text))]
 
 
 class _Line(NamedTuple):
@@ -131,8 +134,10 @@ def _joints(text: str, lines: list[_Line]) -> list[tuple[_Line, _Line]]:
 def _interrupted(line: _Line, following: _Line) -> bool:
     """Whether a blank line falls inside a sentence, as double spacing and page breaks do."""
     tail = line.text[-12:]
-    if _ENDED.search(tail) or tail[-1] in ":;" or _LIST_ITEM.match(following.text):
+    if tail[-1] in ":;" or _LIST_ITEM.match(following.text):
         return False
+    if _ENDED.search(tail):
+        return following.text[0].islower() and bool(_DOTTED.fullmatch(tail.split()[-1][:-1]))
     return following.text[0].islower() or bool(_LEADS_ON.search(tail))
 
 

@@ -1,0 +1,130 @@
+"""The pages, opened from files in headless Chromium."""
+
+import shutil
+
+import pytest
+import tiny
+
+from phrasemover import Lexicon, Mover, diff
+
+MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; {{ 1 }} '"""
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("there is no chromium on PATH")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, "--no-first-run"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a page, and fail if it asks for anything else or a script goes wrong."""
+    faults, page = [], browser.new_page()
+    file = tmp_path / "page.html"
+    page.on("request", lambda r: r.url.startswith(file.as_uri()) or faults.append(r.url))
+    page.on("pageerror", lambda error: faults.append(error))
+
+    def open_page(html):
+        file.write_text(html, "utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    assert page.evaluate("window.ran") is None
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def mover():
+    return Mover(tiny.random_vectors(), lexicon=Lexicon({"kick the bucket": "die <b>"}))
+
+
+def test_texts_are_shown_as_written(show, mover):
+    first, second = f"the cat  {MARKUP}\nkick the bucket 猫", "a dog, die!"
+    alignment = mover.align(first, second)
+    page = show(alignment.to_html())
+    assert (page.text_content("#source"), page.text_content("#target")) == (first, second)
+    assert page.text_content("#source .phrase") == "kick the bucket"
+    assert page.get_attribute("#source .phrase", "data-meaning") == "die <b>"
+    assert "猫" in page.locator("#source .skipped").all_text_contents()
+    assert page.locator("#links path").count() == len(alignment.flows)
+    assert page.locator(".map [id^=cell]").count() == len(alignment.flows)
+
+
+def test_hover_and_focus_light_up_partners(show):
+    page = show(Mover(tiny.TOY, "wmd").align("cat dog", "dog kitty").to_html())
+    page.keyboard.press("Tab")
+    assert page.locator(".unit.lit").all_text_contents() == ["kitty"]
+    page.hover("#target-0")
+    assert page.locator("#source .lit").all_text_contents() == ["dog"]
+    assert "dog (100%" in page.text_content("#detail")
+
+
+def test_units_are_shaded_by_cost(show):
+    page = show(Mover(tiny.TOY, "wrd").align("cat dog", "kitty cat").to_html())
+    styles = [page.get_attribute(f"#source-{place}", "style") for place in (0, 1)]
+    assert styles == ["--shade:0.0", "--shade:1.0"]
+
+
+@pytest.mark.parametrize(("method", "maps"), [("cosine", 0), ("wmd", 1), ("fgw", 3)])
+def test_each_method_has_its_maps(show, onnx_bert, method, maps):
+    mover = Mover(onnx_bert, method, units="subwords", special_tokens=True)
+    page = show(mover.align("the banks sued", "a fund").to_html())
+    assert page.locator(".map").count() == maps
+    assert page.text_content("#source") == "[CLS]the banks sued[SEP]"
+
+
+def test_a_long_alignment_draws_only_the_chosen_links(show, mover):
+    first, second = (" ".join(tiny.random_texts(50, seed)) for seed in (1, 2))
+    page = show(mover.align(first, second).to_html())
+    assert "in blocks of" in page.text_content("figcaption")
+    assert page.locator("#links path").count() == 0
+    page.focus("#source-3")
+    assert page.locator("#links path").count() == page.locator(".unit.lit").count() > 0
+
+
+def test_the_diff_page(show, mover):
+    old = f"The rate rose to 5 percent. The cat sat {MARKUP}."
+    result = diff(old, old.replace("rose", "fell"), mover)
+    page = show(result.to_html(MARKUP, "new\x1b"))
+    assert page.locator(".row .old").all_text_contents() == [
+        MARKUP,
+        *(change.old for change in result.in_order),
+    ]
+    assert page.text_content(".names .new") == "new\\x1b"
+    assert page.locator(".row del, .row ins").all_text_contents() == ["rose", "fell"]
+    page.click(".ranked a")
+    assert page.locator(".row.changed:target").count() == 1
+    page.check("#hide")
+    assert not page.is_visible(".row.same")
+
+
+def test_pages_fit_a_phone_and_follow_the_colour_scheme(show, mover):
+    old = f"The rate rose to 5 percent {'w' * 200}."
+    for result in (mover.align(old, "a cat"), diff(old, old.replace("5", "6"), mover)):
+        page = show(result.to_html())
+        page.set_viewport_size({"width": 340, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+        grounds = set()
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            grounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+        assert len(grounds) == 2
+
+
+def test_several_results_in_a_notebook_do_not_clash(show, mover):
+    results = [mover.align(f"cat {MARKUP}", "dog"), mover.align("fish", "bank")]
+    page = show("".join(result._repr_html_() for result in results))
+    assert page.locator("style, script, .unit").count() == 0
+    first, second = (page.frame_locator("iframe").nth(place) for place in (0, 1))
+    second.locator("#source-0").focus()
+    assert second.locator(".unit.lit").all_text_contents() == ["bank"]
+    assert first.locator(".lit").count() == 0
