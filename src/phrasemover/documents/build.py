@@ -170,7 +170,8 @@ class _Comparison:
             for pair, value in zip(pairs, relative, strict=True):
                 nearest[pair[side]] = min(value, nearest.get(pair[side], 1.0))
             for place in sorted(version.bags.keys() - {at for link in links for at in link[side]}):
-                run, distance = range(place, place + 1), unmatched_distance(nearest.get(place, 1.0))
+                run = range(place, place + 1)
+                distance = unmatched_distance(nearest.get(place, 1.0), bool(version.bags[place]))
                 text, passage = version.written(run), version.place(run)
                 changes.append(
                     Change("added", None, text, distance, None, passage)

@@ -47,9 +47,9 @@ def judge(reasons: Sequence[Reason], relative: float, word_overlap: float) -> tu
     return "changed" if reasons or relative > REWORDED else "reworded", distance
 
 
-def unmatched_distance(nearest: float) -> float:
+def unmatched_distance(nearest: float, has_words: bool) -> float:
     """An added or removed sentence counts for more if nothing in the other document is like it."""
-    return 0.3 + 0.25 * nearest
+    return 0.3 + 0.25 * nearest if has_words else _LEAST_DISTANCE
 
 
 def _other_reasons(
