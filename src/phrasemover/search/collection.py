@@ -19,6 +19,7 @@ from phrasemover.transport.bounds_table import Codes, Query, aligned, costs_into
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 from phrasemover.transport.terms import conflict_pairs
 
+_LARGEST = float(np.finfo(np.float32).max)
 _BLOCK_POINTS = 2_048
 """Points whose vectors and costs are made at once, and stay in the processor's cache."""
 
@@ -139,8 +140,8 @@ def checked(
     columns: Columns,
     name: str,
     count: int | None,
-    least: float = -np.finfo(np.float32).max,
-    most: float = np.finfo(np.float32).max,
+    least: float = -_LARGEST,
+    most: float = _LARGEST,
 ) -> NDArray[Any]:
     """A column that kernels may trust: they do not check their indices."""
     values = sized(columns, name, count)

@@ -36,11 +36,11 @@ def pack(kind: str, vectors: Vectors) -> dict[str, NDArray]:
     scales = np.abs(vectors).max(axis=1, initial=1e-30) / np.float32(_LARGEST)
     whole = np.zeros((count, 2 * half), np.int16)
     whole[:, :dimensions] = np.rint(vectors / scales[:, None])
-    low = (whole & 15).astype(np.uint8)
+    low = whole & 15
     packed = Packed(
         (whole >> 4).astype(np.int8),
-        low[:, :half] | low[:, half:] << 4,
-        np.stack([scales, lengths(whole) * scales], axis=1).astype(np.float32),  # type: ignore[arg-type]
+        (low[:, :half] | low[:, half:] << 4).astype(np.uint8),
+        np.stack([scales, lengths(whole) * scales], axis=1).astype(np.float32),
     )
     return dict(zip(file_names(kind), packed, strict=True))
 

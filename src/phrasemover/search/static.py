@@ -60,7 +60,7 @@ class StaticCollection(Collection):
 
     def _coded(self, points: Integers) -> tuple[Codes, Floats]:
         rows = self.tokens[points]
-        return Codes(*(part[rows] for part in self.codes)), self.weights[rows]  # type: ignore[arg-type]
+        return Codes(*(part[rows] for part in self.codes)), self.weights[rows]
 
     def scan(self, query: Batch, reading: int) -> Scan:
         words, threads = self.engine.settings.words, self.engine.threads
@@ -72,11 +72,12 @@ class StaticCollection(Collection):
         if len(prepared.mass) * len(self.table) > TABLE_CELLS:
             return Scan(terms, terms, tighter=partial(self._tighter_by_blocks, prepared, terms))
         targets, floors = self._targets(prepared)
-        bounds = self._sums(self.weights * floors * (words * prepared.unit), self._shares)
+        paid = self._sums(self.weights * floors * prepared.unit, self._shares)
+        bounds = words * paid
         bounds += terms
 
         def closer(readings: Integers) -> Floats:
-            moved = np.empty(len(readings))
+            moved = paid[readings]
 
             def work(start: int, stop: int) -> None:
                 relaxed_bounds(prepared, targets, floors, readings[start:stop], moved[start:stop])

@@ -81,13 +81,14 @@ def thaw(
             "the index was built by a release of phrasemover that scores differently: "
             "build it again"
         )
+    language(described["lang"])
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)
     listed = json.loads(frozen["lexicon.json"].tobytes()) if "lexicon.json" in frozen else []
     engine = Engine(
         model=loaded,
         settings=_settings(described["settings"], loaded),
-        lang=language(described["lang"]) and described["lang"],
+        lang=described["lang"],
         lexicon=lexicons.from_parts(map(_entries, listed), bool(described["compounds"])),
         units={"words": "words", "subwords": "subwords"}[described["units"]],
         special_tokens=bool(described["special_tokens"]),
@@ -151,8 +152,8 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
 
 def _settings(given: dict[str, Any], model: Model) -> Settings:
     values = {name: _frozen(value) for name, value in given.items()}
-    fused = Fused(**values["fused"]) if values["fused"] else None
-    settings = Settings(**values | {"fused": fused})
+    fused = values["fused"] = Fused(**values["fused"]) if values["fused"] else None
+    settings = Settings(**values)
     for field in fields(Settings):
         value = getattr(settings, field.name)
         if isinstance(field.default, float):

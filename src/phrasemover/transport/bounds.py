@@ -67,15 +67,15 @@ def sums_into(
     A loop for each cloud would end in a mispredicted branch that costs more than the loop. So one
     running total passes through all points, and a sum is the difference of two of its states.
     """
-    totals = np.empty(_WINDOW + 1, np.int64)
+    totals = np.empty(_WINDOW, np.int64)
     cloud = total = before = 0
     for first in range(starts[0], starts[-1], _WINDOW):
         size = min(_WINDOW, starts[-1] - first)
         for point in range(size):
             total += lanes.item(values, lanes.item(rows, first + point))
-            totals[point + 1] = total
+            totals[np.uint64(point)] = total
         while cloud < len(out) and lanes.item(starts, cloud + 1) <= first + size:
-            after = lanes.item(totals, lanes.item(starts, cloud + 1) - first)
+            after = lanes.item(totals, lanes.item(starts, cloud + 1) - first - 1)
             out[cloud] = (after - before) * unit * lanes.item(shares, cloud)
             cloud, before = cloud + 1, after
 
@@ -84,7 +84,7 @@ def sums_into(
 def relaxed_bounds(
     query: Query, targets: Targets, floors: Shorts, clouds: Integers, out: Floats
 ) -> None:
-    """The better of two bounds for each of some clouds.
+    """The better of two bounds for each of some clouds; on entry `out` holds step 1's.
 
     Either each point of the query goes to its nearest row; or each row goes to its nearest point,
     and each point adds the least that it would cost more to send a row there.
@@ -98,19 +98,16 @@ def relaxed_bounds(
         wide.prefetch(rows, soon + 16)
         first, last = targets.starts[clouds[k]], targets.starts[clouds[k] + 1]
         nearest = extra = wide.full(np.float32(0.0))
-        weight = paid = 0.0
         for at in range(0, width, BLOCK):
             near = more = wide.full(np.int16(PADDING))
-            weight = paid = 0.0
             for point in range(first, last):
                 row = np.uint32(lanes.item(rows, point))
                 own = wide.load(costs, row * width + at)
                 near, more = lanes.lesser(own, near), lanes.lesser(own - floors[row], more)
-                weight += targets.weights[row]
-                paid += targets.weights[row] * floors[row]
             nearest += wide.floats(near) * wide.load(query.mass, at)
             extra += wide.floats(more) * wide.load(query.mass, at)
-        out[k] = _as_cost(query, max(lanes.total(nearest), lanes.total(extra) + paid / weight))
+        paid = out[k] / query.unit
+        out[k] = _as_cost(query, max(lanes.total(nearest), lanes.total(extra) + paid))
 
 
 @step
