@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from threadpoolctl import threadpool_limits
 
 from phrasemover import limits
 from phrasemover.encoding.space import lengths
@@ -120,7 +121,9 @@ def duplicates(
     advance = progress or (lambda count: None)
     advance(math.comb(len(originals), 2) - math.comb(len(distinct), 2))
     parts = cut(distinct, _SHARD_TEXTS)
-    with open_workers(engine, scheduler) as workers:
+    engine.space  # noqa: B018  (worked out now, with the BLAS as it is for every other call)
+    # Our own threads share out whole blocks; the BLAS's would only compete with them.
+    with open_workers(engine, scheduler) as workers, threadpool_limits(1, "blas"):
         shards = workers.keep(sketch_shard, [distinct[part] for part in parts])
         summaries = list(workers.map(_summary, ((shard,) for shard in shards)))
         if threshold is None:

@@ -8,6 +8,7 @@
 """
 
 import math
+import threading
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -31,7 +32,6 @@ _DIMENSIONS = 64
 _BLOCK_ROWS = 256
 _FIRST_WIDTH = 256
 _FLOOR_CELLS = 2**26
-_GRAIN = 8_192
 _SLACK = 1e-6
 """Covers the solver's own rounding, and that of the sums of bounds."""
 
@@ -102,12 +102,16 @@ def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: flo
     tile = _Tile(engine, left, other, threshold)
     own_texts, other_texts = _owners(left.batch), _owners(other.batch)
     found = []
-    for start in range(0, len(left.sketches), _BLOCK_ROWS):
-        a, b = tile.candidates(start, 0 if right else start)
-        if right is None:
-            a, b = _where(own_texts[a] < other_texts[b], a, b)
-        a, b, distances = tile.solved(*tile.narrowed(a, b))
-        found.append(Links(own_texts[a], other_texts[b], distances))
+
+    def work(first_block: int, stop: int) -> None:
+        for start in range(first_block * _BLOCK_ROWS, stop * _BLOCK_ROWS, _BLOCK_ROWS):
+            a, b = tile.candidates(start, 0 if right else start)
+            if right is None:
+                a, b = _where(own_texts[a] < other_texts[b], a, b)
+            a, b, distances = tile.solved(*tile.narrowed(a, b))
+            found.append(Links(own_texts[a], other_texts[b], distances))
+
+    run_ranges(work, tile.blocks, engine.threads, 1)
     return _least_of_each_pair(joined(found))
 
 
@@ -132,7 +136,10 @@ class _Tile:
     """Pairs here are pairs of readings, `a` on the left and `b` on the right, sorted by `a`."""
 
     def __init__(self, engine: Engine, left: Shard, right: Shard, threshold: float) -> None:
-        self.settings, self.threads = engine.settings, engine.threads
+        self.settings = engine.settings
+        self.blocks = math.ceil(len(left.sketches) / _BLOCK_ROWS)
+        self.threads = max(engine.threads // self.blocks, 1)
+        """For each block."""
         self.left, self.right, self.threshold = left, right, threshold
         self.share = transport_share(self.settings)
         error = rounding(max(left.sketches.shape[1], left.batch.clouds.table.shape[1]))
@@ -142,6 +149,7 @@ class _Tile:
         self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
         self.rows, self.columns = _factors(left, right)
         self.floors: Floors | None = None
+        self._widening = threading.Lock()
 
     def candidates(self, start: int, first_column: int) -> tuple[Integers, Integers]:
         squares = self.rows[start : start + _BLOCK_ROWS] @ self.columns[first_column:].T
@@ -154,8 +162,7 @@ class _Tile:
             a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
         a, b = self._bounded(a, b)
         while width := self._width_that_pays(len(a)):
-            sides = self.left.batch.clouds, self.right.batch.clouds
-            self.floors = cost_floors(*sides, ground(self.settings), width)
+            self._widen(width)
             a, b = self._bounded(a, b)
         return a, b
 
@@ -174,12 +181,7 @@ class _Tile:
 
     def _sketch_squares(self, a: Integers, b: Integers) -> Floats:
         halves = np.empty(len(a))
-
-        def work(start: int, stop: int) -> None:
-            part = slice(start, stop)
-            cosine_pairs(self.left.sketches, self.right.sketches, a[part], b[part], halves[part])
-
-        run_ranges(work, len(a), self.threads, _GRAIN)
+        cosine_pairs(self.left.sketches, self.right.sketches, a, b, halves)
         return 2 * halves
 
     def _width_that_pays(self, pairs: int) -> int:
@@ -188,23 +190,23 @@ class _Tile:
         present = self.floors.cells.shape[1] if self.floors else 0
         width = min(4 * present or _FIRST_WIDTH, len(other.table), _FLOOR_CELLS // len(own.table))
         pair_cells = math.prod(len(side.rows) / (len(side.starts) - 1) for side in sides)
-        blocks = math.ceil(len(self.rows) / _BLOCK_ROWS)
-        pays = width * len(own.table) <= pairs * blocks * pair_cells / 4
+        pays = width * len(own.table) <= pairs * self.blocks * pair_cells / 4
         # Contextual vectors, a row for each use, leave a few rows with too little of the mass.
         shared = 2 * len(other.table) <= len(other.rows)
         return width if self.share and shared and pays and width > present else 0
+
+    def _widen(self, width: int) -> None:
+        with self._widening:
+            if not self.floors or self.floors.cells.shape[1] < width:
+                sides = self.left.batch.clouds, self.right.batch.clouds
+                self.floors = cost_floors(*sides, ground(self.settings), width)
 
     def _bounded(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
         """The pairs whose relaxed transport, with the terms that need no plan, is within reach."""
         left, right, floors = self.left.batch, self.right.batch, self.floors
         moved = np.zeros(len(a))
         if floors:
-
-            def work(start: int, stop: int) -> None:
-                part = slice(start, stop)
-                relaxed_pairs(left.clouds, right.clouds, floors, a[part], b[part], moved[part])
-
-            run_ranges(work, len(a), self.threads, _GRAIN)
+            relaxed_pairs(left.clouds, right.clouds, floors, a, b, moved)
         a, b, bounds = _where(self.share * moved <= self.limit, a, b, self.share * moved)
         for term in named_terms(self.settings, left, right, a, b).values():
             bounds += term
