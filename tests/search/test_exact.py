@@ -86,6 +86,13 @@ def test_no_bound_exceeds_the_distance(kind, method, onnx_bert):
         assert (np.array(found) <= exact + 1e-12).all()
 
 
+def test_copies_in_different_batches_tie_by_position(onnx_bert):
+    texts = tiny.random_texts(640, 7, longest=25)
+    texts[::40] = ["the bank rate rose by a slow percent"] * 16
+    hits = Index.build(Mover(onnx_bert, "wmd"), texts).search("the bank rate fell by a percent", 5)
+    assert [hit.id for hit in hits] == [0, 40, 80, 120, 160]
+
+
 def test_words_that_cancel():
     mover = Mover({"up": (1, 0), "down": (-1, 0), "cat": (0, 1), "dog": (1, 1e-7)}, "meaning")
     texts = ["up down", "up down cat", "dog down", "cat", "up", "down up down up"] * 20

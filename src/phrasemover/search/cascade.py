@@ -26,7 +26,10 @@ def open_collection(engine: Engine, columns: Columns) -> Collection:
 def nearest(
     collection: Collection, query: Batch, text: int, k: int, candidates: int | None = None
 ) -> tuple[Integers, Floats]:
-    """The positions and distances of the k texts nearest to one of a batch; ties by position."""
+    """The positions and distances of the k texts nearest to one of a batch; ties by position.
+
+    If the collection has noise, the texts that are within it of the last one follow.
+    """
     return _Search(collection, query, k, np.inf).run(text, candidates)
 
 
@@ -129,10 +132,12 @@ class _Search:
         texts = np.concatenate([self.texts, texts[near]])
         distances = np.concatenate([self.distances, distances[near]])
         order = np.lexsort((texts, distances))
-        order = order[np.sort(np.unique(texts[order], return_index=True)[1])[: self.k]]
+        order = order[np.sort(np.unique(texts[order], return_index=True)[1])]
+        if self.k is not None and len(order) >= self.k:
+            noise = self.collection.noise
+            self.cutoff = float(distances[order[self.k - 1]]) + noise
+            order = order[distances[order] <= self.cutoff] if noise else order[: self.k]
         self.texts, self.distances = texts[order], distances[order]
-        if len(order) == self.k:
-            self.cutoff = float(self.distances[-1])
 
 
 def _likeliest(scan: Scan, count: int) -> Integers:

@@ -39,6 +39,9 @@ class Scan(NamedTuple):
 class Collection(ABC):
     """Readings are numbered through all texts. Inconsistent columns raise ValueError."""
 
+    noise = 0.0
+    """By how much the distances of two copies of a text may differ."""
+
     def __init__(self, engine: Engine, columns: Columns) -> None:
         self.engine = engine
         counts = checked(columns, "readings.i4", None, 0)

@@ -17,6 +17,8 @@ from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 
 
 class ContextualCollection(Collection):
+    noise = 1e-4  # a transformer rounds differently in each batch
+
     def __init__(self, engine: Engine, columns: Columns) -> None:
         super().__init__(engine, columns)
         settings, self._dimensions = engine.settings, engine.model.dimensions

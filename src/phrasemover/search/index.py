@@ -178,7 +178,7 @@ class Index:
         if isinstance(collection, ContextualCollection):
             found = self._unrounded(source, batch, place, found, collection.resolution())
         hits = []
-        for position, distance in sorted(found.items(), key=lambda item: item[::-1]):
+        for position, distance in sorted(found.items(), key=lambda item: item[::-1])[:k]:
             own = records[position]
             hits.append(Hit(own.id, distance, own.text, position, own.extra, bool(candidates)))
         return hits
