@@ -128,7 +128,7 @@ class MoverOptions:
 
     def build(self, sample: Sequence[str]) -> "Mover":
         lang = self.with_language(sample).lang
-        corpus = _fitting_texts(self.fit) if self.fit else None
+        corpus = fitting_texts(self.fit) if self.fit else None
         from phrasemover.mover import Mover
 
         mover = Mover(
@@ -145,7 +145,7 @@ class MoverOptions:
         return mover if corpus is None else mover.fit(corpus)
 
 
-def _fitting_texts(path: str) -> list[str]:
+def fitting_texts(path: str) -> list[str]:
     """The texts of a corpus, or both sides of a table of pairs."""
     try:
         return [record.text for record in read_corpus(path)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from phrasemover.cli.options import MoverOptions, _fitting_texts
+from phrasemover.cli.options import MoverOptions, fitting_texts
 
 if TYPE_CHECKING:
     from phrasemover.search.index import Index
@@ -46,5 +46,5 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         check_same(stored, engine_of(with_method(index.mover, method)))
     if options.fit:
         unfitted = from_engine(dataclasses.replace(stored, fit=None))
-        check_same(stored, engine_of(unfitted.fit(_fitting_texts(options.fit))))
+        check_same(stored, engine_of(unfitted.fit(fitting_texts(options.fit))))
     return index
