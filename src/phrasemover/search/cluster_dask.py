@@ -38,7 +38,7 @@ def connect(engine: Engine, address: str) -> Iterator["Cluster"]:
             f"cannot reach a Dask scheduler at {address} ({_first_line(error)}): check the "
             "address, or start one with dask scheduler"
         ) from error
-    with client:
+    with _without_tracebacks(), client:
         try:
             yield Cluster(engine, client)
         except dask.KilledWorker as error:
@@ -51,6 +51,23 @@ def connect(engine: Engine, address: str) -> Iterator["Cluster"]:
             ) from error
 
 
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """The client logs a traceback for a lost or cut connection, which is raised or meant anyway."""
+
+    def plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    loggers = [logging.getLogger(f"distributed.{name}") for name in ("client", "batched")]
+    for logger in loggers:
+        logger.addFilter(plain)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeFilter(plain)
+
+
 class _Disconnected(Exception):
     pass
 
@@ -58,7 +75,7 @@ class _Disconnected(Exception):
 class Cluster:
     def __init__(self, engine: Engine, client: Any) -> None:
         self.engine, self._client = engine, client
-        if not client.nthreads():
+        if not self._threads():
             logging.getLogger("phrasemover").info("the scheduler has no workers yet: waiting")
         # A task, unlike scattered data, outlives the workers that hold its result.
         recipe = _Recipe(engine.signature, freeze(engine), getattr(engine.model, "device", None))
@@ -71,7 +88,7 @@ class Cluster:
         waiting: deque[Any] = deque()
         for arguments in jobs:
             waiting.append(self._start(task, arguments))
-            while len(waiting) > _TASKS_PER_THREAD * self._threads():
+            while len(waiting) > _TASKS_PER_THREAD * max(self._threads(), 1):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
@@ -79,7 +96,10 @@ class Cluster:
     def _threads(self) -> int:
         """Asked each time, since workers come and go."""
         self._check_connection()
-        return max(sum(self._client.nthreads().values()), 1)
+        try:
+            return sum(self._client.nthreads().values())
+        except OSError as error:
+            raise _Disconnected from error
 
     def _start(self, task: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         packed = [_Texts(given) if isinstance(given, list) else given for given in arguments]
