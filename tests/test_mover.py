@@ -182,7 +182,7 @@ def test_the_signature_follows_content_and_guards_measures(vector_file):
         Mover(random_vectors(seed=1)),
         Mover(VECTORS, "wrd"),
         Mover(VECTORS, methods.Meaning(numbers=0)),
-        Mover(VECTORS, lang="ja"),
+        Mover(VECTORS | {"猫": VECTORS["cat"]}, lang="ja"),
         Mover(VECTORS, lexicon=Lexicon(["stock market"])),
         Mover(vector_file),
     ]
@@ -193,7 +193,7 @@ def test_the_signature_follows_content_and_guards_measures(vector_file):
 
 
 def test_a_mover_can_go_to_another_process(onnx_bert):
-    for mover in (Mover(TOY, lang="ja", lexicon="finance"), Mover(onnx_bert)):
+    for mover in (Mover(TOY | {"猫": (1, 0)}, lang="ja", lexicon="finance"), Mover(onnx_bert)):
         expected = mover.distance("cat", "dog fish")
         assert pickle.loads(pickle.dumps(mover)).distance("cat", "dog fish") == expected
 
@@ -223,6 +223,8 @@ def test_bad_arguments(arguments, message):
 def test_japanese_text_as_english_warns():
     with pytest.warns(PhrasemoverWarning, match="lang='ja'"):
         Mover(TOY).paired(["営業利益が増えた cat"], ["cat"])
+    with pytest.warns(PhrasemoverWarning, match="lang is 'ja'"):
+        Mover(TOY, lang="ja")
 
 
 def test_limits_refuse_a_text_and_leave_the_rest(monkeypatch):

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from transformers import AutoModel
 
 from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, limits, methods
+from phrasemover.engine import Engine
 from phrasemover.method_files import Weighted
 
 A, B = "the bank sued the fund", "a weak fund was sued by the market"
@@ -128,6 +129,18 @@ def test_a_pair_scores_alike_alone_and_in_a_batch(bert, method):
     assert mover.paired(xs, ys) == pytest.approx(alone, abs=1e-4)
 
 
+def test_many_pairs_go_in_stretches_and_each_text_is_encoded_once(onnx_bert, monkeypatch):
+    mover = Mover(onnx_bert, "wrd")
+    xs, ys = random_texts(30, 7), ["the cat", None, *random_texts(27, 8), "the cat"]
+    whole = mover.paired(xs, ys)
+    batches = []
+    encode = Engine.encode
+    monkeypatch.setattr("phrasemover.mover._STRETCH_CHARACTERS", 200)
+    monkeypatch.setattr(Engine, "encode", lambda *given: batches.append(given[1]) or encode(*given))
+    assert mover.paired(xs, ys) == pytest.approx(whole, abs=1e-5, nan_ok=True)
+    assert len(batches) > 3 and sum(map(len, batches)) == len({*xs, *ys})
+
+
 def test_a_swap_costs_and_a_moved_clause_does_not():
     table = dict(zip("abcd", np.eye(4), strict=True))
     mover = Mover(table, Weighted({"words": 1.0, "swap": 1.0}, {}))
@@ -191,5 +204,7 @@ def test_bad_layers_heads_and_sizes(onnx_bert, monkeypatch):
         with pytest.raises(PhrasemoverError, match=next(iter(bad))):
             methods.FGW(**bad)
     monkeypatch.setattr(limits, "STRUCTURE_UNITS", 4)
-    problems = [text.problem for text in Mover(onnx_bert, "fgw").encode([A, A * 3, "cat"])]
+    problems = [
+        text.problem for text in Mover(onnx_bert, "fgw").encode([A, "unheard-ofness", "cat"])
+    ]
     assert "5 units" in problems[0] and "subwords are too many" in problems[1] and not problems[2]

@@ -1,7 +1,8 @@
 """The one class to learn."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,7 @@ Text = str | Sequence[str] | Measure
 """A str is text, a list of str is tokens, and a measure comes from `Mover.encode`."""
 
 _MATRIX_BLOCK = 2**20
+_STRETCH_CHARACTERS = 500_000
 
 
 class Mover:
@@ -78,11 +80,7 @@ class Mover:
             workers,
         )
         self._engine.encoder  # noqa: B018  (a faulty lexicon is reported now, not at first use)
-        if (
-            lang == "ja"
-            and isinstance(loaded, Transformer)
-            and not loaded.tokenizer.knows("営業利益")
-        ):
+        if lang == "ja" and not loaded.knows_japanese:
             warn(f"lang is 'ja', but {loaded.name} does not know Japanese: its scores mean little")
 
     def __repr__(self) -> str:
@@ -109,8 +107,12 @@ class Mover:
 
     def paired(self, xs: Iterable[Text | None], ys: Iterable[Text | None]) -> NDArray[np.float64]:
         """The distance from each text to the one in its place; NaN where one cannot be scored."""
-        batch, firsts, seconds = gather_pairs(self._engine, xs, ys)
-        return self._engine.distances(batch, batch, firsts, seconds)
+        engine = self._engine
+        parts = []
+        for left, right in _in_stretches(self, *_both_sides(xs, ys)):
+            batch, places = engine.gather(left + right)
+            parts.append(engine.distances(batch, batch, places[: len(left)], places[len(left) :]))
+        return np.concatenate(parts)
 
     def matrix(
         self, xs: Iterable[Text | None], ys: Iterable[Text | None] | None = None
@@ -211,11 +213,52 @@ def gather_pairs(
     engine: Engine, xs: Iterable[Any], ys: Iterable[Any]
 ) -> tuple[Batch, NDArray[np.int64], NDArray[np.int64]]:
     """One batch for both sides, and the places in it of each pair's texts."""
+    left, right = _both_sides(xs, ys)
+    batch, places = engine.gather(left + right)
+    return batch, places[: len(left)], places[len(left) :]
+
+
+def _both_sides(xs: Iterable[Any], ys: Iterable[Any]) -> tuple[list[Any], list[Any]]:
     left, right = as_texts(xs, "xs"), as_texts(ys, "ys")
     if len(left) != len(right):
         raise PhrasemoverError(f"xs has {len(left):,} texts but ys has {len(right):,}")
-    batch, places = engine.gather(left + right)
-    return batch, places[: len(left)], places[len(left) :]
+    return left, right
+
+
+def _in_stretches(
+    mover: Mover, left: list[Any], right: list[Any]
+) -> Iterator[tuple[list[Any], list[Any]]]:
+    """A transformer's vectors take hundreds of times the room of the text, so few are held at once.
+
+    Texts that are in several stretches are encoded first, and so still only once.
+    """
+    parts = list(stretches(left, right)) if isinstance(mover._engine.model, Transformer) else []
+    if len(parts) < 2:
+        yield left, right
+        return
+    uses = Counter(
+        text
+        for part in parts
+        for text in {t for t in left[part] + right[part] if isinstance(t, str)}
+    )
+    repeated = [text for text, count in uses.items() if count > 1]
+    encoded = dict(zip(repeated, mover.encode(repeated), strict=True))
+    for part in parts:
+        xs, ys = (
+            [encoded.get(t, t) if isinstance(t, str) else t for t in side[part]]
+            for side in (left, right)
+        )
+        yield xs, ys
+
+
+def stretches(left: list[Any], right: list[Any], most: int = 2_000) -> Iterator[slice]:
+    """Runs of at most `most` pairs, and fewer if their texts are long."""
+    start = size = 0
+    for stop, pair in enumerate(zip(left, right, strict=True), 1):
+        size += sum(len(text) for text in pair if isinstance(text, str))
+        if stop - start == most or size >= _STRETCH_CHARACTERS or stop == len(left):
+            yield slice(start, stop)
+            start, size = stop, 0
 
 
 def _checked_layer(model: Model, encoding: Encoding) -> int | None:

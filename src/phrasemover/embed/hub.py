@@ -2,10 +2,11 @@
 
 import logging
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 from phrasemover.cache import cache_dir
-from phrasemover.errors import PhrasemoverError
+from phrasemover.errors import PhrasemoverError, require
 
 _ONNX_FILES = ("onnx/model.onnx", "model.onnx")
 _TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
@@ -57,7 +58,10 @@ def _is_complete(folder: Path, torch_only: bool) -> bool:
     has_tokenizer = any(
         (folder / n).exists() for n in ("tokenizer.json", "vocab.txt", "vocab.json")
     )
-    return has_tokenizer and weights_file(folder, torch_only) is not None
+    weights = weights_file(folder, torch_only)
+    # Without PyTorch, cached PyTorch weights are no use, and the hub may have an ONNX file too.
+    runs = weights is not None and (weights.suffix == ".onnx" or find_spec("torch") is not None)
+    return has_tokenizer and runs
 
 
 def _is_writable(folder: Path) -> bool:
@@ -77,6 +81,8 @@ def _download(name: str, cache: Path, torch_only: bool) -> Path:
     if weights is None or "config.json" not in files:
         kinds = "PyTorch" if torch_only else "ONNX or PyTorch"
         raise PhrasemoverError(f"model {name!r} has no config.json with {kinds} weights")
+    if weights in _TORCH_FILES:
+        require("torch", "torch", f"{name}, which runs on PyTorch,")
     logging.getLogger("phrasemover").info("downloading %s (once)", name)
     parts = "model-*.safetensors" if weights.endswith(".json") else f"{weights}?data"
     # The weights come last, so an interrupted download never looks complete.

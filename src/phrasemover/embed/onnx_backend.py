@@ -56,6 +56,8 @@ class OnnxBackend:
             "token_type_ids": np.zeros_like(ids),
             "position_ids": np.indices(ids.shape)[1],
         }
+        if others := sorted(set(self._inputs) - set(known)):
+            raise PhrasemoverError(f"the ONNX model is not a text encoder: it needs {others[0]}")
         feed = {name: known[name] for name in self._inputs}
         results = self._session.run(self._states + self._attention, feed)
         return Outputs(results[: len(self._states)], results[len(self._states) :])

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
+from phrasemover.text.language import is_japanese
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word
 
@@ -74,6 +75,10 @@ class StaticVectors:
                 np.ascontiguousarray(self.vectors[start : start + 2**14], np.float32).data
             )
         return digest.hexdigest()[:12]
+
+    @property
+    def knows_japanese(self) -> bool:
+        return any(is_japanese(str(key)) for key in self.keys[:1_000])
 
     def take(self, ranks: NDArray[np.int64]) -> NDArray[np.float32]:
         """A copy of the vectors of some ranks; 0 for the rank -1."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover import limits
 from phrasemover.embed.backend import Backend, Head, Outputs
 from phrasemover.embed.hub import weights_file
 from phrasemover.embed.subwords import Subwords, SubwordTokenizer, Window
@@ -103,6 +103,10 @@ class Transformer:
                 digest.update(weights.read(4_096))
         return digest.hexdigest()[:12]
 
+    @property
+    def knows_japanese(self) -> bool:
+        return self.tokenizer.knows("営業利益")
+
     def sentence_vector(self, state: NDArray[np.float32]) -> NDArray[np.float32]:
         """Pool as sentence-transformers does: the mean, unless the model asks for another way."""
         mode = self._pooling.get("pooling_mode")
@@ -115,10 +119,12 @@ class Transformer:
         return np.asarray(state.mean(axis=0))
 
     def encode(
-        self, texts: Sequence[str], request: Request, threads: int
-    ) -> Iterator[tuple[int, Encoded | str]]:
-        """Each text's position with its encoding, or why it has none, in order of completion."""
-        most = 2 * limits.STRUCTURE_UNITS  # refused before their attention is held
+        self, texts: Sequence[str], request: Request, threads: int, most: float = math.inf
+    ) -> Iterator[tuple[int, Encoded | int]]:
+        """Each text's position with its encoding, in order of completion.
+
+        A text with no subwords, or more than `most`, is not run: it comes with their number.
+        """
         by_length = sorted(range(len(texts)), key=lambda position: len(texts[position]))
         for start in range(0, len(texts), _TOKENIZE_AT_ONCE):
             positions = by_length[start : start + _TOKENIZE_AT_ONCE]
@@ -126,9 +132,9 @@ class Transformer:
             usable = {}
             for position, subwords in zip(positions, split, strict=True):
                 if subwords.is_empty:
-                    yield position, "no words"
-                elif request.heads and len(subwords.ids) > most:
-                    yield position, too_long_for_structure(len(subwords.ids), "subwords", most)
+                    yield position, 0
+                elif len(subwords.ids) > most:
+                    yield position, len(subwords.ids)
                 else:
                     usable[position] = subwords
             yield from self._run(usable, request, threads)
@@ -186,13 +192,6 @@ class Transformer:
         from phrasemover.embed.torch_backend import TorchBackend
 
         return TorchBackend(self._folder, request.states, request.layers, threads, self.device)
-
-
-def too_long_for_structure(count: int, what: str, most: int) -> str:
-    return (
-        f"{count:,} {what} are too many for a method that compares structure (at most "
-        f"{most:,}): split the text, or use the meaning method"
-    )
 
 
 def _batches(queue: list[tuple[int, Window]]) -> Iterator[list[tuple[int, Window]]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.embed.pooling import Links, add_attention, add_vectors, overlaps
-from phrasemover.embed.transformer import Encoded, Request, Transformer, too_long_for_structure
+from phrasemover.embed.transformer import Encoded, Request, Transformer
 from phrasemover.encoding.points import NO_VECTORS, NO_WORDS, Points, tag
 from phrasemover.measure import Layout, starts_of
 from phrasemover.settings import Settings
@@ -19,6 +19,7 @@ from phrasemover.text.reading import Reader, Reading, Source
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 UNKNOWN = "unknown to the model; it matches only the same spelling"
+_SUBWORDS_A_UNIT = 3  # the limit on subwords, as a multiple of that on units
 _DROPPED = "dropped by the model's tokenizer"
 
 
@@ -57,10 +58,18 @@ class ContextualEncoder:
         readings = [reading for own in by_text for reading in own]
         problems: dict[int, str] = {}
         clouds = [self._empty(reading) for reading in readings]
-        texts = [reading.text for reading in readings]
-        for place, encoded in self.model.encode(texts, self.request, threads):
-            made = encoded if isinstance(encoded, str) else self._cloud(readings[place], encoded)
-            if isinstance(made, str):
+        most = self._most_units
+        for place, reading in enumerate(readings):  # before the model spends minutes on them
+            merged = sum(phrase.stop - phrase.first - 1 for phrase in reading.phrases)
+            if len(reading.words) - merged > most:
+                problems[place] = self._too_long(len(reading.words) - merged, "units", most)
+        texts = ["" if place in problems else own.text for place, own in enumerate(readings)]
+        most *= _SUBWORDS_A_UNIT
+        for place, encoded in self.model.encode(texts, self.request, threads, most):
+            if isinstance(encoded, int):
+                problem = self._too_long(encoded, "subwords", most) if encoded else NO_WORDS
+                problems.setdefault(place, problem)
+            elif isinstance(made := self._cloud(readings[place], encoded), str):
                 problems[place] = made
             else:
                 clouds[place] = made
@@ -78,6 +87,20 @@ class ContextualEncoder:
             lambda place: problems.get(place, NO_VECTORS),
             np.array([cloud.pooled for cloud in clouds]),
             [cloud.attention for cloud in clouds if self.settings.heads],
+        )
+
+    @property
+    def _most_units(self) -> float:
+        if self.settings.fused and self.settings.fused.absolute:
+            return limits.ABSOLUTE_LOSS_UNITS
+        if self.settings.heads:
+            return limits.STRUCTURE_UNITS
+        return limits.UNITS if self.settings.words else math.inf
+
+    def _too_long(self, count: int, what: str, most: float) -> str:
+        return (
+            f"{count:,} {what} are too many for the {self.settings.name} method "
+            f"(at most {most:,}): split the text, or compare it with diff"
         )
 
     def _empty(self, reading: Reading) -> _Cloud:
@@ -109,10 +132,8 @@ class ContextualEncoder:
             (spans, keys, links), special = self._with_special(encoded, _Words(spans, keys, links))
             weights = np.concatenate([weights, np.ones(len(special))])
         count = len(keys)
-        absolute = self.settings.fused and self.settings.fused.absolute
-        most = limits.ABSOLUTE_LOSS_UNITS if absolute else limits.STRUCTURE_UNITS
-        if self.settings.heads and count > most:
-            return too_long_for_structure(count, "units", most)
+        if count > self._most_units:
+            return self._too_long(count, "units", self._most_units)
 
         vectors = np.zeros((count, state.shape[1]), np.float32)
         add_vectors(links._replace(shares=weights), state, vectors)

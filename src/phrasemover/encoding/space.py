@@ -80,7 +80,7 @@ def own_centring(model: Transformer, request: Request, lang: str, threads: int) 
     texts = (_DATA / f"neutral-{lang}.txt").read_text("utf-8").splitlines()
     encoded = (text for _, text in model.encode(texts, request, threads))
     pooled = np.array(
-        [text.states[0].mean(axis=0) for text in encoded if not isinstance(text, str)]
+        [text.states[0].mean(axis=0) for text in encoded if not isinstance(text, int)]
     )
     if len(pooled) < 2 or not pooled.any(axis=1).all():
         return Centring(np.zeros(model.dimensions, np.float32))

@@ -95,7 +95,9 @@ def evaluate(
         )
 
     *results, reference = map(result, movers)
-    return Evaluation(len(truth), len(usable) - len(truth), tuple(results), reference, pairs.labels)
+    return Evaluation(
+        len(truth), len(pairs.labels) - len(truth), tuple(results), reference, pairs.labels
+    )
 
 
 def _baseline(mover: Mover) -> Mover:

@@ -8,10 +8,8 @@ import numpy as np
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.measure import Measure
+from phrasemover.mover import stretches
 from phrasemover.transport.clouds import Floats
-
-_CHUNK_PAIRS = 2_000
-_CHUNK_CHARACTERS = 500_000
 
 
 class Labelled(NamedTuple):
@@ -20,14 +18,10 @@ class Labelled(NamedTuple):
     labels: Floats
     """NaN where missing."""
 
-    def chunks(self, most: int = _CHUNK_PAIRS) -> Iterator[tuple[list[Any], list[Any]]]:
+    def chunks(self, most: int = 2_000) -> Iterator[tuple[list[Any], list[Any]]]:
         """Stretches that are small enough to hold encoded."""
-        start = size = 0
-        for stop, pair in enumerate(zip(self.firsts, self.seconds, strict=True), 1):
-            size += sum(len(text) for text in pair if isinstance(text, str))
-            if stop - start == most or size >= _CHUNK_CHARACTERS or stop == len(self.labels):
-                yield self.firsts[start:stop], self.seconds[start:stop]
-                start, size = stop, 0
+        for part in stretches(self.firsts, self.seconds, most):
+            yield self.firsts[part], self.seconds[part]
 
 
 def labelled(xs: Iterable[Any], ys: Iterable[Any], labels: Iterable[Any]) -> Labelled:
