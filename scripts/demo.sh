@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup.sh
 .venv/bin/phrasemover compare --lexicon finance \
-    "The Fed turned hawkish and raised rates." "The central bank tightened policy."
+    "Shares staged a dead cat bounce." "Stocks made a brief recovery."
