@@ -1,7 +1,7 @@
 """Runs the manual: its Python blocks, and the `phrasemover` lines of its shell blocks.
 
-A page's blocks run in order, in a folder that has a copy of examples/. A block that needs
-something else, such as a cluster, follows the comment <!-- not run -->.
+A page's blocks run in order, in a folder that has a copy of examples/. Commands that name a
+Dask scheduler are left out, since their address is not ours to call.
 """
 
 import re
@@ -20,7 +20,7 @@ from phrasemover.text import japanese
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def steps(page):
@@ -29,7 +29,7 @@ def steps(page):
             yield code
             continue
         for line in code.replace("\\\n", "").splitlines():
-            if line.startswith("phrasemover "):
+            if line.startswith("phrasemover ") and "--scheduler" not in line:
                 yield shlex.split(line, comments=True)[1:]
 
 
