@@ -115,7 +115,7 @@ def duplicates(
     engine = engine_of(mover)
     if threshold is not None:
         threshold = check_range("threshold", threshold, math.inf)
-    elif not transport_share(engine.settings) and not engine.settings.sentence:
+    elif engine.settings.fused and not transport_share(engine.settings):
         raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
     distinct, originals = _distinct(as_texts(texts, "texts"))
     advance = progress or (lambda count: None)
@@ -161,7 +161,7 @@ def _summary(engine: Engine, shard: Shard) -> tuple[dict[int, str], float, int]:
 
 def _usual_threshold(engine: Engine, sizes: list[tuple[float, int]]) -> float:
     settings = engine.settings
-    scale = transport_share(settings) + settings.sentence
+    scale = transport_share(settings) if settings.fused else 1.0
     if not settings.cosine and (points := sum(count for _, count in sizes)):
         scale *= sum(length for length, _ in sizes) / points
     threshold = float(f"{_USUAL_THRESHOLD * scale:.2g}")
