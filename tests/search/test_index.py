@@ -110,8 +110,9 @@ def test_alignment_adds_up_to_the_hit(mover):
         assert index.align("cat sat", hit).distance == hit.distance
 
 
-def test_candidates_are_reranked_exactly_and_labelled(onnx_bert):
-    index = Index.build(Mover(onnx_bert), tiny.random_texts(300))
+@pytest.mark.parametrize("method", ["meaning", "wmd", "wrd"])
+def test_candidates_are_reranked_exactly_and_labelled(onnx_bert, method):
+    index = Index.build(Mover(onnx_bert, method), tiny.random_texts(300))
     exact, rough = index.search(QUERY, 300), index.search(QUERY, 5, candidates=40)
     assert [replace(hit, approximate=False) for hit in rough] == exact[:5]
     assert all(hit.approximate for hit in rough)

@@ -14,7 +14,7 @@ from phrasemover.jit import kernel
 from phrasemover.measure import Batch
 from phrasemover.search import packing
 from phrasemover.search.columns import Columns
-from phrasemover.transport.clouds import Clouds, Floats, Vectors, means_into
+from phrasemover.transport.clouds import Clouds, Floats, Vectors
 
 Encoded = tuple[dict[str, NDArray[Any]], dict[int, str]]
 """Arrays by the name of their column, and why some of the chunk's texts cannot be scored."""
@@ -68,26 +68,24 @@ def _static(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
         "tags.i8": tags[kept],
     }
     if engine.settings.sentence:
-        arrays["mean-lengths.f4"] = _mean_lengths(batch.clouds)
+        arrays["mean-lengths.f4"] = np.linalg.norm(_centres(batch.clouds), axis=1)
     return arrays
 
 
 @kernel
-def _mean_lengths(clouds: Clouds) -> Floats:
-    """The length of each cloud's centre of mass."""
-    found = np.empty(len(clouds.starts) - 1)
-    for cloud in range(len(found)):
-        total, weight = np.zeros(clouds.table.shape[1]), 0.0
+def _centres(clouds: Clouds) -> Floats:
+    """Each cloud's centre of mass."""
+    centres = np.zeros((len(clouds.starts) - 1, clouds.table.shape[1]))
+    for cloud in range(len(centres)):
+        centre, weight = centres[cloud], 0.0
         for row in clouds.rows[clouds.starts[cloud] : clouds.starts[cloud + 1]]:
             vector, own = clouds.table[row], clouds.weights[row]
             weight += own
-            for k in range(len(total)):
-                total[k] += own * vector[k]
-        square = 0.0
-        for value in total:
-            square += value * value
-        found[cloud] = np.sqrt(square) / weight
-    return found
+            for k in range(len(centre)):
+                centre[k] += own * vector[k]
+        for k in range(len(centre)):
+            centre[k] /= weight
+    return centres
 
 
 def _contextual(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
@@ -110,12 +108,10 @@ def _contextual(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
 
 
 def sentence_vectors(batch: Batch) -> Vectors:
-    """The method's own; if it has none, the direction of each reading's centre of mass."""
+    """The method's own; if it has none, each reading's centre of mass."""
     if batch.pooled.shape[1]:
         return batch.pooled
-    means = np.empty((len(batch.surcharges), batch.clouds.table.shape[1]), np.float32)
-    means_into(batch.clouds, means)
-    return means
+    return _centres(batch.clouds).astype(np.float32)
 
 
 def _keys(table: Vectors, weights: Floats, tags: NDArray[np.int64]) -> Iterator[bytes]:

@@ -1,6 +1,6 @@
 """Texts with a vector of their own for every unit, packed."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,6 +14,10 @@ from phrasemover.search.collection import Collection, Scan, checked, sized, tran
 from phrasemover.search.columns import Columns
 from phrasemover.transport.bounds_table import Codes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+
+_EUCLIDEAN_SPREAD, _COSINE_SPREAD = 0.05, 0.25
+"""Of two texts whose centres are equally far from the query's, the more compact is likely
+the nearer. These shares of its spread gave MiniLM's candidates the best recall."""
 
 
 class ContextualCollection(Collection):
@@ -101,12 +105,24 @@ class ContextualCollection(Collection):
         self._add_exact_terms(query, reading, terms)
         # The words' transport mostly follows the gap between the sentences.
         promise = terms + (settings.sentence + settings.words) * gaps
-        if settings.sentence:
+        if not settings.sentence:
+            share = _COSINE_SPREAD if settings.cosine else _EUCLIDEAN_SPREAD
+            promise += share * settings.words * self._spreads
+        else:
             terms += settings.sentence * np.maximum(gaps - self._unrounded_margin, 0.0)
         if not transport_share(settings):
             return Scan(terms, promise)
         prepared = self._prepared(query, reading, self._longest)
         return Scan(terms, promise, tighter=partial(self._tighter_by_blocks, prepared, terms))
+
+    @cached_property
+    def _spreads(self) -> Floats:
+        """The mean squared distance of each reading's units from their centre of mass."""
+        weights, firsts = self._weights.astype(np.float64), self.starts[:-1]
+        squares = np.add.reduceat(weights * self._units.scales[:, 1] ** 2, firsts)
+        return np.asarray(
+            squares / np.add.reduceat(weights, firsts) - self.sentences.scales[:, 1] ** 2
+        )
 
     @property
     def _unrounded_margin(self) -> float:
