@@ -16,6 +16,16 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
+def run_parts(options: argparse.ArgumentParser, parts: list[Callable[..., None]]) -> None:
+    """Call each function with the arguments, or only those that --parts names."""
+    names = [part.__name__ for part in parts]
+    options.add_argument("--parts", nargs="+", choices=names, default=names)
+    arguments = options.parse_args()
+    for part in parts:
+        if part.__name__ in arguments.parts:
+            part(arguments)
+
+
 def stsb(data: Path, split: str) -> Pairs:
     lines = (data / "stsb" / f"sts-{split}.csv").read_text("utf-8").rstrip("\n").split("\n")
     rows = [line.split("\t") for line in lines]

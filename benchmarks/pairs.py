@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from common import fed_sentences, parser, report, seconds, stsb
+from common import fed_sentences, parser, report, run_parts, seconds, stsb
 
 from phrasemover import Mover
 from phrasemover.embed.load import load_model
@@ -120,14 +120,10 @@ def transformer(arguments):
 
 def main():
     # A child process starts with its parent's peak memory, so the whole commands go first.
-    parts = {p.__name__: p for p in (commands, lexicon, order, scaling, static, transformer)}
     options = parser(__doc__)
-    options.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options.add_argument("--vectors", default="en_core_web_lg", help="static English vectors")
     options.add_argument("--wordnet", default="/usr/share/wordnet")
-    arguments = options.parse_args()
-    for name in arguments.parts:
-        parts[name](arguments)
+    run_parts(options, [commands, lexicon, order, scaling, static, transformer])
 
 
 if __name__ == "__main__":

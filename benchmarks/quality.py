@@ -3,7 +3,7 @@
 import csv
 
 import numpy as np
-from common import jsts, parser, report, stsb
+from common import jsts, parser, report, run_parts, stsb
 
 from phrasemover import Lexicon, Mover, evaluate, methods
 from phrasemover.evaluation import metrics
@@ -78,15 +78,11 @@ def idioms(arguments):
 
 
 def main():
-    parts = {part.__name__: part for part in (english, japanese, static, idioms)}
     options = parser(__doc__)
-    options.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options.add_argument("--english", default="en_core_web_lg", help="static English vectors")
     options.add_argument("--japanese", default="ja_ginza", help="static Japanese vectors")
     options.add_argument("--wordnet", default="/usr/share/wordnet")
-    arguments = options.parse_args()
-    for name in arguments.parts:
-        parts[name](arguments)
+    run_parts(options, [english, japanese, static, idioms])
 
 
 if __name__ == "__main__":
