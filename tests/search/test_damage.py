@@ -60,6 +60,24 @@ def test_impossible_values_never_reach_a_kernel(folder):
         forge(folder, path.name, whole)
 
 
+def test_a_setting_of_the_wrong_type(onnx_bert, tmp_path):
+    Index.build(Mover(onnx_bert, "fgw"), TEXTS, path=tmp_path)
+    described = (tmp_path / "data-1" / "engine.json").read_bytes()
+    forge(tmp_path, "engine.json", described.replace(b'"absolute": false', b'"absolute": [[0]]'))
+    with pytest.raises(PhrasemoverError, match="is damaged"):
+        Index.load(tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_whitening_that_overflows_adds_nothing(tmp_path):
+    Index.build(Mover(tiny.TOY, "wmd").fit(["cat dog fish"]), ["cat"], path=tmp_path)
+    forge(tmp_path, "whitening.f8", np.full(6, 1e100).tobytes())
+    index = Index.load(tmp_path)
+    with pytest.raises(PhrasemoverError, match="too large to store"):
+        index.add(["dog"])
+    assert len(index) == 1
+
+
 def test_a_newer_format_is_refused(folder):
     path = folder / "index.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))

@@ -145,11 +145,13 @@ class Index:
         try:
             for _ in building.append(self._engine, self._columns, chunks):
                 pass
+            self._views = None
+            records = _added_records(self)
         except BaseException:
             self._columns.rewind(marks)
+            self._views = None
             raise
-        self._views = None
-        building.report_unusable(records_of(self), first)
+        building.report_unusable(records, first)
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Take out every text with one of these ids. The others keep their ids and positions."""
@@ -253,6 +255,15 @@ def views_of(index: Index) -> tuple[Collection, Records]:
 
 def records_of(index: Index) -> Records:
     return views_of(index)[1]
+
+
+def _added_records(index: Index) -> Records:
+    try:
+        return records_of(index)
+    except ValueError as error:
+        raise PhrasemoverError(
+            f"the texts' vectors are too large to store, or the index is damaged: {error}"
+        ) from error
 
 
 def positions_of(index: Index, ids: Id | Iterable[Id]) -> list[int]:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from typing import Any
 
@@ -169,6 +169,8 @@ def _settings(given: dict[str, Any], model: Model) -> Settings:
     methods.check_heads(model, settings.name, settings.heads)
     if fused:
         methods.check_range("alpha", fused.alpha)
+        if not all(type(flag) is bool for flag in astuple(fused)[1:]):
+            raise TypeError(f"the method is {fused!r:.80}")
     if not settings.heads if fused else len(settings.heads) != len(settings.head_weights):
         raise ValueError("the method's heads do not match its weights")
     return settings
