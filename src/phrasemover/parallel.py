@@ -3,10 +3,14 @@
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from numbers import Integral
 
 from phrasemover.errors import PhrasemoverError
 
+_MOST_THREADS = 1_024
 _CHUNK_GRAINS = 16
 """The longest chunk, in grains. It bounds the wait after an error or Ctrl-C."""
 
@@ -28,8 +32,8 @@ def run_ranges(
     """Call `work(start, stop)` on chunks that together cover `range(total)` once.
 
     `grain` is the smallest chunk worth handing to a thread. The caller's thread takes part, and
-    the others last only for the call, so there is no pool to break in a forked process. After
-    an error no chunk is started, and the error of the earliest failed chunk is raised.
+    so the work gets done even while the pool's threads are busy elsewhere. After an error no
+    chunk is started, and the error of the earliest failed chunk is raised.
     """
     grain = max(grain, 1)
     workers = max(1, min(thread_count(threads), total // grain))
@@ -46,17 +50,23 @@ def run_ranges(
 
     started = []
     try:
-        for _ in range(workers - 1):
-            thread = threading.Thread(target=drain, name="phrasemover", daemon=True)
-            thread.start()
-            started.append(thread)
+        with suppress(RuntimeError):  # no more threads: the interpreter is exiting, or at a limit
+            for _ in range(workers - 1):
+                started.append(_pool(os.getpid()).submit(drain))
         drain()
     finally:
         chunks.cancel()
-        for thread in started:
-            thread.join()
+        for helper in started:
+            if not helper.cancel():
+                helper.result()
     if failures:
         raise failures[min(failures)]
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Starting a thread takes as long as a small job. A forked process gets a pool of its own."""
+    return ThreadPoolExecutor(_MOST_THREADS, "phrasemover")
 
 
 class _Chunks:
