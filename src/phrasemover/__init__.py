@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from phrasemover.evaluation.assessment import evaluate
     from phrasemover.evaluation.tuning import tune
     from phrasemover.mover import Mover
-    from phrasemover.search.index import Index
     from phrasemover.search.duplicates import duplicates
+    from phrasemover.search.index import Index
     from phrasemover.text.lexicon import Lexicon
 
 __all__ = [

@@ -40,7 +40,7 @@ class Settings:
     meanings: bool = True
     compounds: bool = False
     literal: float = 0.6
-    """The most that a literal reading costs, as a share of its distance from the nearest meaning."""
+    """The most that a literal reading costs, as a share of its distance from a meaning."""
 
     words: float = 1.0
     sentence: float = 0.0
