@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import threading
 from pathlib import Path
 
 import distributed
@@ -18,6 +19,7 @@ from phrasemover.mover import engine_of
 from phrasemover.search import allpairs, building, cluster_dask
 from phrasemover.search import duplicates as finding
 from phrasemover.search.cluster import chunk_mapper, open_workers
+from phrasemover.search.cluster_dask import open_client
 from phrasemover.search.columns import Columns
 from phrasemover.search.records import entries
 
@@ -37,7 +39,7 @@ def local_cluster(workers):
 
 @pytest.fixture(scope="module")
 def client():
-    with local_cluster(2) as cluster, distributed.Client(cluster, set_as_default=False) as opened:
+    with local_cluster(2) as cluster, open_client(cluster.scheduler_address) as opened:
         yield opened
 
 
@@ -154,3 +156,14 @@ def test_an_unreachable_scheduler_is_one_line(form, vector_file, tmp_path, monke
     (line,) = capfd.readouterr().err.splitlines()
     assert line.startswith("error: ") and "scheduler" in line
     assert [path.name for path in Path().iterdir()] == ["texts.txt"]
+
+
+def test_a_closed_client_can_be_collected_while_another_starts():
+    with local_cluster(0) as cluster:
+        with open_client(cluster.scheduler_address) as closed:
+            pass
+        collecting = threading.Thread(target=closed.__del__, daemon=True)
+        with distributed.utils.LoopRunner._lock:
+            collecting.start()
+            collecting.join(10)
+            assert not collecting.is_alive()

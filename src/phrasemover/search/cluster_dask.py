@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -32,7 +32,7 @@ def connect(engine: Engine, address: str) -> Iterator["Cluster"]:
     if not isinstance(address, str) or not address.strip():
         raise PhrasemoverError(f"a scheduler is an address, tcp://HOST:PORT, not {address!r:.60}")
     try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = open_client(address)
     except (OSError, ValueError, TypeError, AssertionError, RuntimeError) as error:
         raise PhrasemoverError(
             f"cannot reach a Dask scheduler at {address} ({_first_line(error)}): check the "
@@ -49,6 +49,23 @@ def connect(engine: Engine, address: str) -> Iterator["Cluster"]:
             raise PhrasemoverError(
                 f"the Dask scheduler at {address} went away, or cancelled the work"
             ) from error
+
+
+def open_client(address: str) -> Any:
+    """A client that the caller must close, since it has no finaliser.
+
+    Dask's finaliser takes a lock that every starting client holds. If the garbage collector runs
+    it just then, the process waits for ever.
+    """
+    usual = require("distributed", "dask", "a scheduler").Client
+    client = object.__new__(type("Client", (usual,), {"__del__": lambda self: None}))
+    try:
+        usual.__init__(client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except BaseException:
+        with suppress(Exception):  # it may not have got far enough to be closed
+            client.close()
+        raise
+    return client
 
 
 @contextmanager
