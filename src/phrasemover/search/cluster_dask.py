@@ -58,7 +58,7 @@ def open_client(address: str) -> Any:
     it just then, the process waits for ever.
     """
     usual = require("distributed", "dask", "a scheduler").Client
-    client = object.__new__(type("Client", (usual,), {"__del__": lambda self: None}))
+    client: Any = object.__new__(type("Client", (usual,), {"__del__": lambda self: None}))
     try:
         usual.__init__(client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except BaseException:
