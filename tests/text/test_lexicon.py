@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from tiny import WORDS, random_vectors
 
-from phrasemover import Lexicon, Mover, PhrasemoverError
+from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning
 from phrasemover.text import lexicon_files, wordnet
 from phrasemover.text.language import language
 from phrasemover.text.lexicon import Detector, combine
@@ -49,6 +49,12 @@ def test_bad_files(tmp_path, content, message):
     (tmp_path / "bad.txt").write_text(content)
     with pytest.raises(PhrasemoverError, match=message):
         Mover({"a": [1]}, lexicon=tmp_path / "bad.txt")
+
+
+def test_a_doubtful_separator_is_named(tmp_path):
+    (tmp_path / "idioms.tsv").write_text("red herring;fish\nbig cat\nhot air\n")
+    with pytest.warns(PhrasemoverWarning, match="line 1: commas and semicolons"):
+        assert "red herring;fish" in Lexicon(tmp_path / "idioms.tsv")
 
 
 def test_matching_through_inflection_case_and_width():

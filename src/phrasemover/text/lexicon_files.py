@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from pathlib import Path
 
-from phrasemover.errors import PhrasemoverError
+from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import read_rows
 from phrasemover.text import sudachi_synonyms, wordnet
 from phrasemover.text.entries import Entries, cached
@@ -16,6 +16,7 @@ HEADER = f"# phrasemover lexicon {VERSION}"
 
 _DATA = Path(__file__).parent.parent / "data"
 _VERSION_LINE = re.compile(r"#\s*phrasemover lexicon (\d{1,9})")
+_SEPARATOR = re.compile(r"[,;][^\s\d]")
 _WORTH_CACHING_BYTES = 2**18
 
 Rows = Iterable[tuple[str, Iterable[str]]]
@@ -56,6 +57,7 @@ def read_entries(path: Path) -> Entries:
 
 
 def _lexicon_rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    count, unsplit = 0, []
     for number, (phrase, *meanings) in read_rows(path):
         if phrase.startswith("#"):
             version = _VERSION_LINE.match(phrase)
@@ -66,7 +68,15 @@ def _lexicon_rows(path: Path) -> Iterator[tuple[str, list[str]]]:
             continue
         if not phrase.strip():
             raise PhrasemoverError(f"{path}, line {number}: a meaning without a phrase before it")
+        count += 1
+        if not meanings and _SEPARATOR.search(phrase):
+            unsplit.append(number)
         yield phrase, meanings
+    if 4 * len(unsplit) > count:
+        warn(
+            f"{path}, line {unsplit[0]}: commas and semicolons were read as part of the phrase; "
+            "if they separate meanings, use tabs or name the file .csv"
+        )
 
 
 def lexicon_text(rows: Rows) -> str:
