@@ -139,9 +139,7 @@ class Engine:
             elif isinstance(item, str) or item is None:
                 place = places.setdefault(item, len(sources))
             else:
-                raise PhrasemoverError(
-                    f"a text is a str, a list of tokens or a measure, not {type(item).__name__}"
-                )
+                raise _not_a_text(item)
             if place == len(sources) or sources[place] != item:
                 place = len(sources)
                 sources.append(item)
@@ -160,6 +158,14 @@ class Engine:
             batches.append(batch)
         return concatenate(batches), found
 
+    def written(self, item: Any) -> str:
+        """The text of anything that `gather` takes."""
+        if isinstance(item, Measure):
+            return item.text
+        if not isinstance(item, str | list | None):
+            raise _not_a_text(item)
+        return self.encoder.reader.joined(item or "")
+
     def _check_maker(self, batch: Batch) -> None:
         if batch.maker is not self and batch.maker.signature != self.signature:
             raise PhrasemoverError(
@@ -177,6 +183,11 @@ class Engine:
         if not len(points.rows):
             raise PhrasemoverError("the corpus to fit on has no word with a vector")
         return replace(self, fit=fit(points, idf, whiten))
+
+
+def _not_a_text(item: object) -> PhrasemoverError:
+    kind = type(item).__name__
+    return PhrasemoverError(f"a text is a str, a list of tokens or a measure, not {kind}")
 
 
 def short_name(model: Model) -> str:

@@ -140,7 +140,7 @@ class Mover:
         items = as_texts(texts, "texts")
         batch, places = self._engine.gather(items)
         return [
-            Measure(self._written(item), batch.problems.get(place), batch, place)
+            Measure(self._engine.written(item), batch.problems.get(place), batch, place)
             for item, place in zip(items, places.tolist(), strict=True)
         ]
 
@@ -149,24 +149,15 @@ class Mover:
     ) -> "Mover":
         """A new Mover whose masses are weighted by IDF, and whose vectors are whitened."""
         items = (item for item in as_texts(corpus, "corpus") if item is not None)
-        sources = [item if isinstance(item, list) else self._written(item) for item in items]
+        sources = [item if isinstance(item, list) else self._engine.written(item) for item in items]
         return from_engine(self._engine.fitted(sources, idf, whiten))
-
-    def _written(self, item: Any) -> str:
-        if isinstance(item, Measure):
-            return item.text
-        if not isinstance(item, str | list | None):
-            raise PhrasemoverError(
-                f"a text is a str or a list of tokens, not {type(item).__name__}"
-            )
-        return self._engine.encoder.reader.joined(item or "")
 
     def _pair(self, a: Text, b: Text) -> tuple[Batch, NDArray[np.int64]]:
         items = as_texts([a, b], "(a, b)")
         batch, places = self._engine.gather(items)
         for which, item, place in zip(("first", "second"), items, places.tolist(), strict=True):
             if place in batch.problems:
-                shown = self._written(item)[:40]
+                shown = self._engine.written(item)[:40]
                 raise PhrasemoverError(
                     f"the {which} text, {shown!r}, cannot be scored: {batch.problems[place]}"
                 )

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Annotated, Any
-
-from typer import Option
+from typing import IO, Any
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError, warn
@@ -20,11 +18,6 @@ from phrasemover.files.cells import plain_value
 from phrasemover.files.controls import visible_json
 from phrasemover.files.source import display_name, format_suffix
 from phrasemover.files.writers import output_stream
-
-Scheduler = Annotated[
-    str | None,
-    Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster; needs the dask extra."),
-]
 
 _OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
 _SAMPLE_TEXTS = 1_000

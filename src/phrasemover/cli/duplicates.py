@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from phrasemover.cli.all_pairs import Corpus, Scheduler, report_stream, wants_report, write_report
+from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
 from phrasemover.cli.console import progress
-from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, TableOutput
+from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler, TableOutput
 from phrasemover.files import ReadOptions, table_writer
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, progress
-from phrasemover.cli.options import Json, MoverOptions
+from phrasemover.cli.options import Json, MoverOptions, Scheduler
 from phrasemover.cli.stored_options import StoredMethod, checked_index
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, read_corpus
@@ -37,9 +37,7 @@ def index(
         list[str] | None,
         Option("--remove", metavar="ID", help="Remove the texts with this id. May be repeated."),
     ] = None,
-    scheduler: Annotated[
-        str | None, Option("--scheduler", metavar="ADDRESS", help="Encode on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     method: StoredMethod = None,
     as_json: Json = False,
     *,

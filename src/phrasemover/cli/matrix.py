@@ -11,9 +11,9 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from phrasemover.cli.all_pairs import Corpus, Scheduler, report_stream, wants_report, write_report
+from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
 from phrasemover.cli.console import progress
-from phrasemover.cli.options import CorpusArgument, Json, MoverOptions
+from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, atomic_path, table_writer
 from phrasemover.files.atomic import is_gzip_name

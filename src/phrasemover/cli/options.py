@@ -45,6 +45,9 @@ TableOutput = Annotated[
         help="A .csv, .tsv, .jsonl, .json, .xlsx or .parquet file; else CSV on standard output.",
     ),
 ]
+Scheduler = Annotated[
+    str | None, _flag("--scheduler", "ADDRESS", "Run on a Dask cluster; needs the dask extra.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 Model = Annotated[

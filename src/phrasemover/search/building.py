@@ -17,7 +17,7 @@ from phrasemover.search import folder as folders
 from phrasemover.search.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
 from phrasemover.search.columns import Columns
 from phrasemover.search.folder import FileColumns, Manifest
-from phrasemover.search.records import Entry, Records, record_arrays, written
+from phrasemover.search.records import Entry, Records, record_arrays
 from phrasemover.search.stored_engine import freeze
 
 Chunk = list[Entry]
@@ -28,7 +28,7 @@ def chunked(engine: Engine, entries: Iterable[Entry]) -> Iterator[Chunk]:
     chunk, size = [], 0
     for entry in entries:
         chunk.append(entry)
-        size += len(written(engine, entry.text))
+        size += len(engine.written(entry.text))
         if len(chunk) == most_texts or size >= most_characters:
             yield chunk
             chunk, size = [], 0

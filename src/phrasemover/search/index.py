@@ -14,6 +14,7 @@ from phrasemover.alignment import Alignment, similarity
 from phrasemover.engine import Engine
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
+from phrasemover.files.source import StrPath
 from phrasemover.measure import Batch
 from phrasemover.mover import Mover, Text, engine_of, from_engine
 from phrasemover.search import building, stored_engine
@@ -22,9 +23,7 @@ from phrasemover.search.cascade import nearest, open_collection
 from phrasemover.search.collection import Collection
 from phrasemover.search.columns import Columns
 from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.records import Id, Records, checked_id, entries, listed, written
-
-StrPath = str | os.PathLike[str]
+from phrasemover.search.records import Id, Records, checked_id, entries, listed
 
 
 @dataclass(frozen=True)
@@ -169,7 +168,7 @@ class Index:
         (source,) = as_texts([query], "[query]")
         batch, (place,) = self._engine.gather([source])
         if place in batch.problems:
-            shown = written(self._engine, source)[:40]
+            shown = self._engine.written(source)[:40]
             raise PhrasemoverError(
                 f"the query, {shown!r}, cannot be scored: {batch.problems[place]}"
             )

@@ -13,7 +13,7 @@ from phrasemover.engine import Engine
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.cells import plain_value
-from phrasemover.measure import Measure, starts_of
+from phrasemover.measure import starts_of
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.columns import Columns
 from phrasemover.text.language import language
@@ -84,22 +84,13 @@ def _extras(extras: Any) -> Iterator[Mapping[str, Any]]:
         yield {str(name): plain_value(value) for name, value in extra.items()}
 
 
-def written(engine: Engine, text: Any) -> str:
-    if isinstance(text, Measure):
-        return text.text
-    if not isinstance(text, str | list | None):
-        kind = type(text).__name__
-        raise PhrasemoverError(f"a text is a str, a list of tokens or a measure, not {kind}")
-    return engine.encoder.reader.joined(text or "")
-
-
 def record_arrays(
     engine: Engine, chunk: Sequence[Entry], problems: Mapping[int, str]
 ) -> dict[str, NDArray[Any]]:
     """A text's details are a JSON object, or nothing if it has none."""
     texts, details = [], []
     for place, (key, text, extra) in enumerate(chunk):
-        texts.append(written(engine, text).encode("utf-8", "surrogatepass"))
+        texts.append(engine.written(text).encode("utf-8", "surrogatepass"))
         own: dict[str, Any] = {} if key is None else {"id": key}
         if extra:
             own["extra"] = extra

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 
-__all__ = ["FusedSolution", "Solution", "solve", "solve_fused", "solve_many"]
+__all__ = ["solve", "solve_fused", "solve_many"]
 
 Floats = NDArray[np.float64]
 
