@@ -88,7 +88,7 @@ class Engine:
         texts: Any = sources or [""]
         if refused:
             texts = ["" if place in refused else source for place, source in enumerate(sources)]
-        tagged = self.fit is not None or self.settings.same_word != 1 or self.settings.structured
+        tagged = self.fit is not None or self.settings.same_word != 1
         points = self.encoder.points(texts, tagged, self.threads)
         batch = weigh(points, self.settings, self.space, self.fit, self)
         faults = unusable(batch, points, self.settings)

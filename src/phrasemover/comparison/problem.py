@@ -12,7 +12,6 @@ from phrasemover.settings import Settings
 from phrasemover.transport.clouds import (
     Floats,
     Ground,
-    Integers,
     Rows,
     Vectors,
     costs_into,
@@ -26,7 +25,6 @@ _TIE_BREAK = 1e-10
 class Side(NamedTuple):
     rows: Rows
     mass: Floats
-    tags: Integers
     attention: Vectors | None
 
 
@@ -57,7 +55,7 @@ def side(batch: Batch, reading: int) -> Side:
     rows = clouds.rows[clouds.starts[reading] : clouds.starts[reading + 1]]
     weights = clouds.weights[rows]
     attention = batch.attention[reading] if len(batch.attention) else None
-    return Side(rows, weights / weights.sum(), clouds.tags[rows], attention)
+    return Side(rows, weights / weights.sum(), attention)
 
 
 def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Problem:

@@ -1,7 +1,6 @@
 """Distances between sentences, on a scale that is the same for every model and method."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,6 +9,7 @@ from phrasemover import limits
 from phrasemover.alignment import Alignment, Side
 from phrasemover.comparison.explain import explain
 from phrasemover.embed.static import StaticVectors
+from phrasemover.encoding.space import neutral_sentences
 from phrasemover.engine import Engine
 from phrasemover.measure import Batch
 from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
@@ -82,8 +82,7 @@ class Ruler:
 
 def _unrelated_distance(engine: Engine, own: Batch) -> float:
     """Between sentences on different subjects or, if a tiny model knows none, the texts' own."""
-    lines = (files("phrasemover") / "data" / f"neutral-{engine.lang}.txt").read_text("utf-8")
-    neutral = engine.encode(lines.splitlines()[:_UNRELATED_SENTENCES])
+    neutral = engine.encode(neutral_sentences(engine.lang)[:_UNRELATED_SENTENCES])
     known = not neutral.problems and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
     batch = neutral if known else own
     firsts, seconds = np.triu_indices(min(len(batch), _UNRELATED_SENTENCES), 1)

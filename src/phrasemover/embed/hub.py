@@ -25,8 +25,12 @@ _SETTINGS = (
 
 def weights_file(folder: Path, torch_only: bool) -> Path | None:
     """The weights to run: ONNX where there is a choice."""
-    names = _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
-    return next((folder / name for name in names if (folder / name).is_file()), None)
+    paths = (folder / name for name in _weights_names(torch_only))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _weights_names(torch_only: bool) -> tuple[str, ...]:
+    return _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
 
 
 def model_folder(name: str, torch_only: bool) -> Path:
@@ -76,8 +80,7 @@ def _download(name: str, cache: Path, torch_only: bool) -> Path:
     from huggingface_hub import list_repo_files, snapshot_download
 
     files = list_repo_files(name)
-    choices = _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
-    weights = next((choice for choice in choices if choice in files), None)
+    weights = next((choice for choice in _weights_names(torch_only) if choice in files), None)
     if weights is None or "config.json" not in files:
         kinds = "PyTorch" if torch_only else "ONNX or PyTorch"
         raise PhrasemoverError(f"model {name!r} has no config.json with {kinds} weights")

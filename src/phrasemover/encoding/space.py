@@ -75,10 +75,14 @@ def own_whitening(model: StaticVectors) -> Whitening | None:
     return whitening(vectors, 1.0 / (ranks + 10), len(ranks)) if vectors.any() else None
 
 
+def neutral_sentences(lang: str) -> list[str]:
+    """Everyday sentences, each on another subject."""
+    return (_DATA / f"neutral-{lang}.txt").read_text("utf-8").splitlines()
+
+
 def own_centring(model: Transformer, request: Request, lang: str, threads: int) -> Centring:
     """The mean direction of some unrelated sentences, less the part of it that is chance."""
-    texts = (_DATA / f"neutral-{lang}.txt").read_text("utf-8").splitlines()
-    encoded = (text for _, text in model.encode(texts, request, threads))
+    encoded = (text for _, text in model.encode(neutral_sentences(lang), request, threads))
     pooled = np.array(
         [text.states[0].mean(axis=0) for text in encoded if not isinstance(text, int)]
     )
