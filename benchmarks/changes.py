@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from phrasemover import Mover
-from phrasemover.changes import WEIGHTS, gather_evidence, scores_from
+from phrasemover.results.changes import WEIGHTS, gather_evidence, scores_from
 
 FOLDS = 5
 

@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from phrasemover import Mover
 from phrasemover.compat.gensim import wmdistance
-from phrasemover.embed.load import load_model
+from phrasemover.models.load import load_model
 
 
 def unit_vectors(model: str, texts: list[list[str]]) -> KeyedVectors:

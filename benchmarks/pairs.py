@@ -12,7 +12,7 @@ import numpy as np
 from common import fed_sentences, parser, report, run_parts, seconds, stsb
 
 from phrasemover import Mover
-from phrasemover.embed.load import load_model
+from phrasemover.models.load import load_model
 from phrasemover.text import english
 
 PEER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -7,7 +7,6 @@ from common import jsts, parser, report, run_parts, stsb
 
 from phrasemover import Lexicon, Mover, evaluate, methods
 from phrasemover.evaluation import metrics
-from phrasemover.mover import engine_of
 
 ABLATIONS = {
     "no numbers term": methods.Meaning(numbers=0),
@@ -43,7 +42,7 @@ def japanese(arguments):
     merged = {"compounds merged": methods.Meaning(merge_phrases=True), "order": "order"}
     compare("JSTS valid", mover, valid, merged)
     synonyms = arguments.data / "sudachi-synonyms" / "synonyms.txt"
-    with_synonyms = Mover(engine_of(mover).model, lang="ja", lexicon=synonyms)
+    with_synonyms = Mover(mover.engine.model, lang="ja", lexicon=synonyms)
     spearman("JSTS valid: meaning, Sudachi synonyms", with_synonyms, valid)
 
 

@@ -17,7 +17,6 @@ import psutil
 from common import fed_sentences, parser, report, seconds
 
 from phrasemover import Index, Mover
-from phrasemover.mover import engine_of
 from phrasemover.search.index import views_of
 
 REAL = 100_000
@@ -36,7 +35,7 @@ def gensim_seconds_a_text(mover: Mover, texts: list[str], queries: list[str]) ->
     from gensim.models import KeyedVectors
     from gensim.similarities import WmdSimilarity
 
-    engine = engine_of(mover)
+    engine = mover.engine
 
     def tokens(text: str) -> list[str]:
         ranks = map(engine.model.find_word, engine.encoder.reader.read(text)[0].words)

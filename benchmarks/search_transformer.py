@@ -12,8 +12,8 @@ import numpy as np
 from common import fed_sentences, parser, report, seconds
 
 from phrasemover import Index, Mover
-from phrasemover.search import packing
 from phrasemover.search.index import views_of
+from phrasemover.search.store import packing
 
 
 def build(folder: Path, texts: list[str], method: str) -> None:

@@ -15,7 +15,6 @@ from phrasemover.cli.labelled import read_labelled
 from phrasemover.evaluation import metrics, tuning, weights
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.files import ReadOptions
-from phrasemover.mover import engine_of
 
 SETS = {
     "en": ("paws-wiki/dev.tsv", "stsb/sts-train.csv"),
@@ -56,7 +55,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("lang", choices=SETS)
     arguments = parser.parse_args()
-    engine = engine_of(Mover(lang=arguments.lang))
+    engine = Mover(lang=arguments.lang).engine
     scrambled, graded = (arguments.data / name for name in SETS[arguments.lang])
     write_method(engine, task(engine, scrambled), task(engine, graded, GRADED_PAIRS))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from phrasemover import Mover, methods
-from phrasemover.embed.load import DEFAULT_MODELS, load_model
+from phrasemover.models.load import DEFAULT_MODELS, load_model
 
 TORCH_TWIN = "sentence-transformers/all-MiniLM-L6-v2"
 XS = ["The bank raised its rates.", "Naïve investors don't hedge!", "Profit rose. " * 300 + "Up"]

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 from transformers import AutoModel
 
 from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, limits, methods
-from phrasemover.engine import Engine
-from phrasemover.method_files import Weighted
+from phrasemover.methods.files import Weighted
+from phrasemover.scoring.engine import Engine
 
 A, B = "the bank sued the fund", "a weak fund was sued by the market"
 WEIGHTED = Weighted({"words": 0.5, "sentence": 0.2, "swap": 1.0, "crossing": 0.3}, {(1, 0): 0.7})
@@ -135,7 +135,7 @@ def test_many_pairs_go_in_stretches_and_each_text_is_encoded_once(onnx_bert, mon
     whole = mover.paired(xs, ys)
     batches = []
     encode = Engine.encode
-    monkeypatch.setattr("phrasemover.mover._STRETCH_CHARACTERS", 200)
+    monkeypatch.setattr("phrasemover.scoring.pairs._BATCH_CHARACTERS", 200)
     monkeypatch.setattr(Engine, "encode", lambda *given: batches.append(given[1]) or encode(*given))
     assert mover.paired(xs, ys) == pytest.approx(whole, abs=1e-5, nan_ok=True)
     assert len(batches) > 3 and sum(map(len, batches)) == len({*xs, *ys})

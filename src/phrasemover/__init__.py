@@ -7,12 +7,12 @@ from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 
 if TYPE_CHECKING:
     from phrasemover import methods, transport
-    from phrasemover.alignment import Alignment
+    from phrasemover.corpus.duplicates import duplicates
     from phrasemover.documents import diff
     from phrasemover.evaluation.assessment import evaluate
     from phrasemover.evaluation.tuning import tune
     from phrasemover.mover import Mover
-    from phrasemover.search.duplicates import duplicates
+    from phrasemover.results.alignment import Alignment
     from phrasemover.search.index import Index
     from phrasemover.text.lexicon import Lexicon
 
@@ -33,12 +33,12 @@ __all__ = [
 
 # Imported on first use, so that the command's --help loads neither NumPy nor Numba.
 _HOMES = {
-    "Alignment": "alignment",
+    "Alignment": "results.alignment",
     "Index": "search.index",
     "Lexicon": "text.lexicon",
     "Mover": "mover",
     "diff": "documents",
-    "duplicates": "search.duplicates",
+    "duplicates": "corpus.duplicates",
     "evaluate": "evaluation.assessment",
     "tune": "evaluation.tuning",
 }

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from phrasemover.cli import main
-from phrasemover.search import allpairs
+from phrasemover.corpus import matrix as allpairs
 
 CORPUS = "id,text\n007,cat\n=b,dog\nc,zebra\nd,cat\ne,=fish\n"
 ROOT2, CAT_FISH, DOG_FISH = math.sqrt(2), math.hypot(0.4, 0.8), math.hypot(0.6, 0.2)

@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff, limits
-from phrasemover.engine import Engine
+from phrasemover.scoring.engine import Engine
 from phrasemover.text.wording import read_terms
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -10,7 +10,6 @@ from tiny import WORDS, random_texts, random_vectors
 from phrasemover import Mover, PhrasemoverError, evaluate, methods, tune
 from phrasemover.evaluation import metrics, poster, weights
 from phrasemover.evaluation.labelled import labelled
-from phrasemover.mover import engine_of
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 VECTORS = random_vectors()
@@ -87,8 +86,8 @@ def test_tuning_learns_order_and_the_file_gives_the_same_scores(tmp_path, onnx_b
     )
     tuned.save(tmp_path / "method.json")
     distances = Mover(method=tmp_path / "method.json").paired(xs, ys)
-    features = weights.features(engine_of(mover), labelled(xs, ys, labels), None)
-    heads = [tuned.method.heads.get(head, 0) for head in weights.all_heads(engine_of(mover).model)]
+    features = weights.features(mover.engine, labelled(xs, ys, labels), None)
+    heads = [tuned.method.heads.get(head, 0) for head in weights.all_heads(mover.engine.model)]
     assert distances == pytest.approx(features @ [*tuned.method.terms.values(), *heads], abs=1e-4)
     with pytest.raises(PhrasemoverError, match=r"tuned for the model .*onnx-bert.*, not dict"):
         Mover(VECTORS, tmp_path / "method.json")

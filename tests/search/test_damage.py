@@ -8,8 +8,8 @@ import pytest
 import tiny
 
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError
-from phrasemover.search import folder as folders
-from phrasemover.search.columns import Mark, dtype_of
+from phrasemover.search.store import folder as folders
+from phrasemover.search.store.columns import Mark, dtype_of
 
 TEXTS = [*tiny.random_texts(8), "bank rate 5 percent", ["cat", "sat"]]
 

@@ -5,11 +5,11 @@ import pytest
 import tiny
 
 from phrasemover import Index, Lexicon, Mover, methods
-from phrasemover.comparison.distances import reading_distances
-from phrasemover.mover import engine_of
-from phrasemover.search import building, static
+from phrasemover.scoring.distances import reading_distances
+from phrasemover.search import static
 from phrasemover.search.cascade import within
 from phrasemover.search.index import views_of
+from phrasemover.search.store import building
 
 LEXICON = {"kick the bucket": ["die", "fell down"], "interest rate": [], "bank": "fund"}
 pytestmark = pytest.mark.filterwarnings("ignore::phrasemover.PhrasemoverWarning")
@@ -73,7 +73,7 @@ def test_no_bound_exceeds_the_distance(kind, method, onnx_bert):
     if kind == "static" and method in ("fgw", "wsmd"):
         method = methods.Meaning(sentence=0.9 if method == "fgw" else 0.0)
     mover = static_mover(method) if kind == "static" else Mover(onnx_bert, method)
-    texts, engine = corpus(40, 6), engine_of(mover)
+    texts, engine = corpus(40, 6), mover.engine
     collection, _ = views_of(Index.build(mover, texts))
     queries, _ = engine.gather(texts[-14:])
     every = np.arange(collection.count)
@@ -106,7 +106,7 @@ def test_within_a_radius():
     collection, _ = views_of(Index.build(mover, texts))
     for query, row in usable_rows(mover, corpus(5, 3), texts):
         radius = np.sort(row)[20]
-        batch, _ = engine_of(mover).gather([query])
+        batch, _ = mover.engine.gather([query])
         found = list(zip(*within(collection, batch, 0, radius), strict=True))
         assert found == ranked(row, (row <= radius).sum())
 

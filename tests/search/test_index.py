@@ -12,10 +12,10 @@ import tiny
 from gensim.models import KeyedVectors
 
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, methods
-from phrasemover.mover import engine_of
-from phrasemover.search import cascade, columns
+from phrasemover.scoring.snapshot import freeze, thaw
+from phrasemover.search import cascade
 from phrasemover.search.index import views_of
-from phrasemover.search.stored_engine import freeze, thaw
+from phrasemover.search.store import columns
 
 TEXTS = tiny.random_texts(60)
 QUERY = "the bank rate rose"
@@ -151,7 +151,7 @@ def test_a_saved_index_needs_nothing_else(kind, vector_file, onnx_bert, tmp_path
     for loaded in (Index.load(tmp_path / "moved"), Index.load(tmp_path / "moved", mover)):
         assert loaded.signature == mover.signature
         assert loaded.search(QUERY) == index.search(QUERY)
-    assert thaw(freeze(engine_of(mover))).signature == mover.signature
+    assert thaw(freeze(mover.engine)).signature == mover.signature
 
 
 def test_another_model_method_or_lexicon_is_refused_by_name(vector_file, tmp_path):

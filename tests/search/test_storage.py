@@ -11,7 +11,7 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError
 from phrasemover.cli import main
-from phrasemover.search import building, chunks
+from phrasemover.search.store import building, chunks
 
 OLD, NEW = tiny.random_texts(40, 1), tiny.random_texts(100, 2)
 QUERY = "the bank rate rose"
@@ -68,7 +68,7 @@ def test_a_kill_at_any_step_leaves_a_whole_index(change):
     folder, write, before, after = change
 
     def killed_at(step):
-        from phrasemover.search import columns
+        from phrasemover.search.store import columns
 
         steps = count()
 
@@ -119,7 +119,7 @@ def test_a_build_resumes_as_far_as_it_safely_can(mover, tmp_path, monkeypatch, m
         yield from NEW[:80]
         os.kill(os.getpid(), signal.SIGKILL)
 
-    monkeypatch.setattr("phrasemover.search.records._SLICE", 1)
+    monkeypatch.setattr("phrasemover.search.store.records._SLICE", 1)
     folder, texts = tmp_path / "resumed", list(NEW)
     assert in_child(lambda: Index.build(mover, dying(), path=folder)) == -signal.SIGKILL
     with pytest.raises(PhrasemoverError, match="run it again to resume"):

@@ -20,8 +20,6 @@ from phrasemover.files.source import display_name, format_suffix
 from phrasemover.files.writers import output_stream
 
 _OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
-_SAMPLE_TEXTS = 1_000
-_SAMPLE_CHARACTERS = 1_000
 
 
 @dataclass(frozen=True)
@@ -42,11 +40,6 @@ class Corpus:
         if count > 1:
             warn(f"{count:,} texts have the id {name!r}: --columns TEXT,ID names other ids")
         return corpus
-
-    @property
-    def sample(self) -> list[str]:
-        step = len(self.texts) // _SAMPLE_TEXTS + 1
-        return [text[:_SAMPLE_CHARACTERS] for text in self.texts[::step]]
 
     def unscored(self, problems: dict[int, str]) -> list[dict[str, Any]]:
         return [{"id": self.ids[place], "status": problem} for place, problem in problems.items()]

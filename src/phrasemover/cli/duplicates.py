@@ -14,7 +14,7 @@ from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Schedule
 from phrasemover.files import ReadOptions, table_writer
 
 if TYPE_CHECKING:
-    from phrasemover.search.duplicates import Duplicates
+    from phrasemover.corpus.duplicates import Duplicates
 
 Threshold = Annotated[
     float | None,
@@ -49,7 +49,7 @@ def duplicates(
 
     The result is exact. Texts that a chain of such pairs connects form a group.
     """
-    from phrasemover.search.duplicates import duplicates as find
+    from phrasemover.corpus.duplicates import duplicates as find
 
     read = Corpus.read(corpus, reading)
     inputs = [corpus, *settings.inputs]
@@ -60,7 +60,7 @@ def duplicates(
         else:
             header = _MEMBER_COLUMNS if groups else _PAIR_COLUMNS
             table = stack.enter_context(table_writer(output, header, inputs))
-        mover = settings.build(read.sample)
+        mover = settings.build(read.texts)
         with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
             found = find(mover, read.texts, threshold, scheduler=scheduler, progress=advance)
         fields: dict[str, Any] = {

@@ -41,7 +41,7 @@ def evaluate(
     first, *others = (name for given in method or [settings.method] for name in _names(given))
     settings = replace(settings, method=first)
     with atomic_path(plot, [pairs, *settings.inputs]) if plot else nullcontext() as picture:
-        mover = settings.build(columns.sample)
+        mover = settings.build(columns.firsts + columns.seconds)
         runs = len({first, *others, "cosine"})
         with progress("Scoring", runs * len(columns.labels)) as advance:
             evaluation = assessment.evaluate(mover, *columns, others, progress=advance)

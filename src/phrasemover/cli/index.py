@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterator
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,13 +14,10 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, read_corpus
 
 if TYPE_CHECKING:
-    from phrasemover.engine import Engine
-    from phrasemover.search.chunks import ChunkMap
+    from phrasemover.scoring.engine import Engine
     from phrasemover.search.index import Index
-    from phrasemover.search.records import Entry
-
-_SAMPLE_TEXTS = 1_000
-_SAMPLE_CHARACTERS = 1_000
+    from phrasemover.search.store.chunks import ChunkMap
+    from phrasemover.search.store.records import Entry
 
 
 def index(
@@ -50,9 +46,8 @@ def index(
     is stopped, the old index stays whole, and the same command resumes.
     """
     _check_arguments(output, corpus, add, bool(remove))
-    from phrasemover.mover import engine_of
-    from phrasemover.search import building, folder
     from phrasemover.search.index import open_index, positions_of, records_of
+    from phrasemover.search.store import building, folder
 
     updating = add or bool(remove)
     if updating:
@@ -66,7 +61,7 @@ def index(
             old = checked_index(output, settings, method)
             base, first = folder.read_manifest(output), len(records_of(old).present)
             mover, removed = old.mover, positions_of(old, remove or [])
-        engine = engine_of(mover)
+        engine = mover.engine
         with progress("Encoding") as advance:
             update = building.Update(entries, removed, _chunk_map(scheduler, engine), advance)
             building.write_update(output, engine, base, update)
@@ -86,20 +81,19 @@ def _check_arguments(output: Path, corpus: str | None, add: bool, remove: bool) 
 
 def _read(corpus: str, reading: ReadOptions) -> tuple[list[str], Iterator["Entry"]]:
     """A sample to tell the language by, and all the texts."""
-    from phrasemover.search.records import Entry
+    from phrasemover.search.store.records import Entry
+    from phrasemover.text.language import look_ahead
 
-    records = read_corpus(corpus, reading)
-    first = list(islice(records, _SAMPLE_TEXTS))
+    first, records = look_ahead(read_corpus(corpus, reading))
     if not first:
         raise PhrasemoverError(f"{corpus} holds no texts")
-    sample = [record.text[:_SAMPLE_CHARACTERS] for record in first]
-    return sample, (Entry(*record) for record in chain(first, records))
+    return [record.text for record in first], (Entry(*record) for record in records)
 
 
 def _chunk_map(scheduler: str | None, engine: "Engine") -> "ChunkMap | None":
     if scheduler is None:
         return None
-    from phrasemover.search.cluster import chunk_mapper
+    from phrasemover.corpus.cluster import chunk_mapper
 
     return chunk_mapper(scheduler, engine)
 

@@ -48,7 +48,7 @@ def matrix(
     Rows and columns are in the corpus's order. Those of a text that cannot be scored are NaN,
     empty or null.
     """
-    from phrasemover.search.allpairs import matrix_rows
+    from phrasemover.corpus.matrix import matrix_rows
 
     read = Corpus.read(corpus, reading)
     inputs = [corpus, *settings.inputs]
@@ -70,7 +70,7 @@ def matrix(
             folder = Path(tempfile.gettempdir())
             store = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         _check_room(folder, len(read.texts))
-        mover = settings.build(read.sample)
+        mover = settings.build(read.texts)
         problems = _compute(mover, read.texts, store, scheduler)
         fields: dict[str, Any] = {
             "signature": mover.signature,
@@ -91,12 +91,11 @@ def matrix(
 def _compute(
     mover: "Mover", texts: list[str], store: IO[bytes], scheduler: str | None
 ) -> dict[int, str]:
-    from phrasemover.mover import engine_of
-    from phrasemover.search.allpairs import write_matrix
-    from phrasemover.search.cluster import open_workers
+    from phrasemover.corpus.cluster import open_workers
+    from phrasemover.corpus.matrix import write_matrix
 
     with (
-        open_workers(engine_of(mover), scheduler) as workers,
+        open_workers(mover.engine, scheduler) as workers,
         progress("Comparing pairs", math.comb(len(texts), 2)) as advance,
     ):
         return write_matrix(workers, texts, store, advance)
@@ -113,7 +112,7 @@ def _check_format(output: Path | None, count: int) -> None:
 
 def _check_room(folder: Path, count: int) -> None:
     """Better now than after hours of work."""
-    from phrasemover.search.allpairs import matrix_bytes
+    from phrasemover.corpus.matrix import matrix_bytes
 
     needed, free = matrix_bytes(count), shutil.disk_usage(folder).free
     if needed > free:

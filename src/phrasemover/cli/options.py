@@ -11,7 +11,7 @@ A parameter of the command's own replaces the group's flag of the same name.
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
@@ -117,7 +117,7 @@ class MoverOptions:
         """Whatever may name a file, so that no output is written over it."""
         return [name for name in (self.model, self.method, self.fit, *(self.lexicon or ())) if name]
 
-    def with_language(self, sample: Sequence[str]) -> "MoverOptions":
+    def with_language(self, sample: Iterable[str | None]) -> "MoverOptions":
         """These options with --lang auto settled from a sample of the texts, and announced."""
         if self.lang in _LANGUAGES:
             return self
@@ -129,7 +129,7 @@ class MoverOptions:
         notice(f"language: {_LANGUAGES[lang]} (detected; --lang sets it)")
         return dataclasses.replace(self, lang=lang)
 
-    def build(self, sample: Sequence[str]) -> "Mover":
+    def build(self, sample: Iterable[str | None]) -> "Mover":
         lang = self.with_language(sample).lang
         corpus = fitting_texts(self.fit) if self.fit else None
         from phrasemover.mover import Mover

@@ -1,7 +1,6 @@
 """phrasemover phrases: a lexicon of a corpus's own terms."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +11,6 @@ from phrasemover.cli.options import CorpusArgument, Json, Lang, MoverOptions
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, read_corpus, write_text
 from phrasemover.render.safe import visible
-
-_SAMPLE_TEXTS = 1_000
 
 
 def phrases(
@@ -32,16 +29,16 @@ def phrases(
     reading: ReadOptions,
 ) -> None:
     """Learn the terms of a corpus, best first, as a lexicon for --lexicon."""
+    from phrasemover.text.language import look_ahead
     from phrasemover.text.lexicon_files import lexicon_text
     from phrasemover.text.terms import learn_terms
 
-    texts = (record.text for record in read_corpus(corpus, reading))
-    sample = list(islice(texts, _SAMPLE_TEXTS))
+    sample, texts = look_ahead(record.text for record in read_corpus(corpus, reading))
     lang = MoverOptions(lang=lang).with_language(sample).lang
     with progress("Reading") as advance:
 
         def counted() -> Iterator[str]:
-            for text in chain(sample, texts):
+            for text in texts:
                 advance(1)
                 yield text
 

@@ -14,7 +14,7 @@ from phrasemover.files import ReadOptions, Record, read_corpus, table_writer
 from phrasemover.render.safe import one_line
 
 if TYPE_CHECKING:
-    from phrasemover.alignment import Alignment
+    from phrasemover.results.alignment import Alignment
     from phrasemover.search.index import Hit, Index
 
 _COLUMNS = ("query_id", "query", "rank", "id", "distance", "similarity", "text", "search", "status")

@@ -23,13 +23,12 @@ StoredMethod = Annotated[
 
 def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "Index":
     """A flag that is left out means what the index has; one that differs from it is refused."""
-    from phrasemover.mover import engine_of, from_engine, with_method
+    from phrasemover.scoring.snapshot import check_same
     from phrasemover.search.index import open_index
-    from phrasemover.search.stored_engine import check_same
     from phrasemover.text.lexicon import combine
 
     index = open_index(folder, options.model, options.threads, options.device)
-    stored = asked = engine_of(index.mover)
+    stored = asked = index.mover.engine
     if options.lang != "auto":
         asked = dataclasses.replace(asked, lang=options.with_language([]).lang)
     if options.lexicon:
@@ -43,8 +42,7 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         asked = dataclasses.replace(asked, layer=options.layer + depth * (options.layer < 0))
     check_same(stored, asked)
     if method is not None:
-        check_same(stored, engine_of(with_method(index.mover, method)))
+        check_same(stored, stored.with_method(method))
     if options.fit:
-        unfitted = from_engine(dataclasses.replace(stored, fit=None))
-        check_same(stored, engine_of(unfitted.fit(fitting_texts(options.fit))))
+        check_same(stored, stored.fitted(fitting_texts(options.fit), True, True))
     return index

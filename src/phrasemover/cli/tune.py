@@ -44,7 +44,7 @@ def tune(
 
     chosen: Any = procedure
     with atomic_path(output, [pairs, *settings.inputs]) as temporary:
-        mover = settings.build(columns.sample)
+        mover = settings.build(columns.firsts + columns.seconds)
         total = len(columns.labels) if procedure == "weights" else None
         with progress("Tuning", total) as advance:
             tuned = tuning.tune(mover, *columns, chosen, folds, progress=advance)

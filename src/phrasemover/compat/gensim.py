@@ -12,11 +12,11 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.compat.gensim_model import UnitVectors, keyed_vectors, vectors_of
-from phrasemover.encoding.weighing import too_many_units
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
-from phrasemover.measure import Batch
-from phrasemover.mover import Mover, engine_of
+from phrasemover.mover import Mover
+from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.weighing import too_many_units
 from phrasemover.search.index import Index
 from phrasemover.transport.clouds import Clouds, Floats, Ground, transport_pairs
 
@@ -96,7 +96,7 @@ class WmdSimilarity:
 
     def get_similarities(self, query: Any) -> Floats:
         """To every text, whatever `num_best` is; a row for each query, if there are several."""
-        engine, corpus = engine_of(self._mover), self._encoded_corpus
+        engine, corpus = self._mover.engine, self._encoded_corpus
         queries = engine.encode(self._queries(query))
         result, texts = np.empty((len(queries), len(self))), np.arange(len(self))
         for place, row in enumerate(result):
@@ -110,7 +110,7 @@ class WmdSimilarity:
 
     @cached_property
     def _encoded_corpus(self) -> Batch:
-        return engine_of(self._mover).encode(self.corpus)
+        return self._mover.engine.encode(self.corpus)
 
     def _queries(self, query: Any) -> list[list[str]]:
         """As in gensim, an array of numbers names texts of the corpus."""

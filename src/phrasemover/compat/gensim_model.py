@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import numpy as np
 
-from phrasemover.embed.static import StaticVectors
-from phrasemover.encoding.space import lengths
 from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.models.encoders.space import lengths
+from phrasemover.models.static import StaticVectors
 from phrasemover.transport.clouds import Integers, Vectors
 
 

@@ -9,8 +9,8 @@ from scipy.sparse import csr_matrix
 
 from phrasemover.errors import PhrasemoverError, require, warn
 from phrasemover.files import as_texts
-from phrasemover.measure import Measure
 from phrasemover.mover import Mover
+from phrasemover.scoring.measure import Measure
 from phrasemover.search.index import Index
 
 if not TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """A diff of two documents by meaning."""
 
 from phrasemover.documents.build import diff
-from phrasemover.documents.result import Change, Diff, Passage
+from phrasemover.results.diff import Change, Diff, Passage
 
 __all__ = ["Change", "Diff", "Passage", "diff"]

@@ -7,19 +7,19 @@ from dataclasses import replace
 import numpy as np
 
 from phrasemover import limits
-from phrasemover.changes import ScoredWord, WordChanges
 from phrasemover.documents.candidates import shortlist
 from phrasemover.documents.matching import detours, match, pair_costs
 from phrasemover.documents.order import Pair, in_sequence, twins
 from phrasemover.documents.regrouping import regroupings
-from phrasemover.documents.result import Change, Diff
 from phrasemover.documents.ruler import Ruler
 from phrasemover.documents.verdict import find_reasons, judge, unmatched_distance
 from phrasemover.documents.version import Link, Version, fill_bags, overlap, pooled, wording
-from phrasemover.engine import Engine
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import read_text
-from phrasemover.mover import Mover, engine_of
+from phrasemover.mover import Mover, require_mover
+from phrasemover.results.changes import ScoredWord, WordChanges
+from phrasemover.results.diff import Change, Diff
+from phrasemover.scoring.engine import Engine
 from phrasemover.text.language import detect_language
 from phrasemover.text.sentences import unwrap
 
@@ -33,7 +33,7 @@ def diff(old: Document, new: Document, mover: Mover | None = None) -> Diff:
     mover: by default, the default model and method for the documents' language.
     """
     texts = _text(old, "old"), _text(new, "new")
-    engine = engine_of(Mover(lang=detect_language(texts)) if mover is None else mover)
+    engine = require_mover(Mover(lang=detect_language(texts)) if mover is None else mover).engine
     before, after = (Version(text, engine.lang) for text in texts)
     changes = _arranged(_Comparison(engine, before, after).changes())
     lengths = [len(wording(c.old or "")) + len(wording(c.new or "")) for c in changes]

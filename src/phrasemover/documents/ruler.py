@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from phrasemover import limits
-from phrasemover.alignment import Alignment, Side
-from phrasemover.comparison.explain import explain
-from phrasemover.embed.static import StaticVectors
-from phrasemover.encoding.space import neutral_sentences
-from phrasemover.engine import Engine
-from phrasemover.measure import Batch
+from phrasemover.models.encoders.space import neutral_sentences
+from phrasemover.models.static import StaticVectors
+from phrasemover.results.alignment import Alignment, Side
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.explain import explain
+from phrasemover.scoring.measure import Batch
 from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
 
 _UNRELATED_SENTENCES = 12

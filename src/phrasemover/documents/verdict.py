@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from phrasemover.alignment import Alignment, Side
-from phrasemover.changes import by_word
-from phrasemover.documents.result import Kind
+from phrasemover.results.alignment import Alignment, Side
+from phrasemover.results.changes import by_word
+from phrasemover.results.diff import Kind
 from phrasemover.text.facts import Fact, Reason, Statement, conflicts
 
 REWORDED = 0.3

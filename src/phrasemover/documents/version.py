@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phrasemover.documents.result import Passage
+from phrasemover.results.diff import Passage
 from phrasemover.text.facts import Statement
 from phrasemover.text.normalise import normalise
 from phrasemover.text.sentences import split_sentences, unwrap

@@ -8,7 +8,7 @@ import numpy as np
 
 from phrasemover.evaluation import metrics
 from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
-from phrasemover.mover import Mover, engine_of, with_method
+from phrasemover.mover import Mover, require_mover
 from phrasemover.transport.clouds import Floats
 
 
@@ -64,7 +64,8 @@ def evaluate(
     """
     pairs = labelled(xs, ys, labels)
     others = [methods] if isinstance(methods, str) else methods
-    movers = [mover, *(with_method(mover, method) for method in others), _baseline(mover)]
+    engine = require_mover(mover).engine
+    movers = [mover, *(Mover.wrapping(engine.with_method(m)) for m in others), _baseline(mover)]
     scored: dict[str, Floats] = {}
     for each in movers:
         if each.signature not in scored:
@@ -84,7 +85,7 @@ def evaluate(
             if each is not movers[-1]
         }
         return Result(
-            engine_of(each).settings.name,
+            each.engine.settings.name,
             own["pearson"],
             own["spearman"],
             own.get("auc"),
@@ -101,7 +102,7 @@ def evaluate(
 
 
 def _baseline(mover: Mover) -> Mover:
-    engine = engine_of(mover)
+    engine = mover.engine
     return Mover(engine.model, "cosine", engine.lang, threads=engine.threads)
 
 

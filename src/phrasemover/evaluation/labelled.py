@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from phrasemover.batching import batch_slices
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
-from phrasemover.measure import Measure
-from phrasemover.mover import stretches
+from phrasemover.scoring.measure import Measure
 from phrasemover.transport.clouds import Floats
 
 
@@ -20,7 +20,7 @@ class Labelled(NamedTuple):
 
     def chunks(self, most: int = 2_000) -> Iterator[tuple[list[Any], list[Any]]]:
         """Stretches that are small enough to hold encoded."""
-        for part in stretches(self.firsts, self.seconds, most):
+        for part in batch_slices(list(zip(self.firsts, self.seconds, strict=True)), most):
             yield self.firsts[part], self.seconds[part]
 
 

@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.comparison.problem import Problem, linear_plan, pose
-from phrasemover.comparison.structure import fused_values
-from phrasemover.engine import Engine
 from phrasemover.evaluation import metrics
 from phrasemover.evaluation.labelled import Labelled
-from phrasemover.mover import gather_pairs
+from phrasemover.methods.builtin import attending
+from phrasemover.methods.settings import Fused
 from phrasemover.parallel import run_ranges
-from phrasemover.settings import Fused
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.problem import Problem, linear_plan, pose
+from phrasemover.scoring.structure import fused_values
 from phrasemover.transport.clouds import Floats, Integers
 
 ALPHAS = tuple(step / 100 for step in range(1, 100))
@@ -23,10 +23,10 @@ class Sweep:
     """The pairs, encoded once with every head, and the distances that the procedure asks for."""
 
     def __init__(self, engine: Engine, pairs: Labelled) -> None:
-        model = methods.attending(engine.model, "the poster's procedure")
+        model = attending(engine.model, "the poster's procedure")
         every_head = methods.FGW(layers=range(model.depth))._settings(model, engine.lang)
         settings = replace(every_head, meanings=False)
-        batch, firsts, seconds = gather_pairs(replace(engine, settings=settings), *pairs[:2])
+        batch, firsts, seconds = replace(engine, settings=settings).gather_pairs(*pairs[:2])
         readable = np.diff(batch.readings) > 0
         usable = readable[firsts] & readable[seconds] & ~np.isnan(pairs.labels)
         readings = zip(batch.readings[firsts[usable]], batch.readings[seconds[usable]], strict=True)

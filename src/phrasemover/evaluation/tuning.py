@@ -6,13 +6,13 @@ from typing import Any, Literal
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.engine import Engine
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.evaluation import metrics, weights
 from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
 from phrasemover.evaluation.poster import Sweep
-from phrasemover.method_files import Tuned, Weighted
-from phrasemover.mover import Mover, encoding_of, engine_of
+from phrasemover.methods.files import Tuned, Weighted
+from phrasemover.mover import Mover, require_mover
+from phrasemover.scoring.engine import Engine
 from phrasemover.transport.clouds import Floats, Integers
 
 _LEAST_PER_FOLD = 4
@@ -37,7 +37,7 @@ def tune(
         raise PhrasemoverError(f"procedure must be 'weights' or 'poster', not {procedure!r}")
     if not isinstance(folds, int) or folds < 2:
         raise PhrasemoverError(f"folds must be a whole number, 2 or more, not {folds!r}")
-    engine, pairs = engine_of(mover), labelled(xs, ys, labels)
+    engine, pairs = require_mover(mover).engine, labelled(xs, ys, labels)
     check_enough(pairs.labels[~np.isnan(pairs.labels)], _LEAST_PER_FOLD * folds)
     if engine.fit:
         warn("a method file does not hold the fit: fit on the same corpus wherever it is used")
@@ -51,7 +51,7 @@ def tune(
 
 
 def bind(method: Weighted | methods.FGW, engine: Engine, report: dict[str, Any]) -> Tuned:
-    return Tuned(method, engine.model.name, engine.model.fingerprint, encoding_of(engine), report)
+    return Tuned(method, engine.model.name, engine.model.fingerprint, engine.encoding, report)
 
 
 def _weights(

@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.comparison.distances import named_terms
-from phrasemover.comparison.problem import linear_plan, pose
-from phrasemover.comparison.structure import plan_disorder
-from phrasemover.embed.backend import Head
-from phrasemover.embed.load import Model
-from phrasemover.embed.transformer import Transformer
-from phrasemover.engine import Engine
 from phrasemover.evaluation.labelled import Labelled
-from phrasemover.measure import Batch
-from phrasemover.method_files import COST_TERMS, Weighted
-from phrasemover.mover import gather_pairs
+from phrasemover.methods.files import COST_TERMS, Weighted
+from phrasemover.models.backend import Head
+from phrasemover.models.load import Model
+from phrasemover.models.transformer import Transformer
 from phrasemover.parallel import run_ranges
+from phrasemover.scoring.distances import named_terms
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.problem import linear_plan, pose
+from phrasemover.scoring.structure import plan_disorder
 from phrasemover.transport.clouds import Floats, Integers
 from phrasemover.transport.disorder import POSITION_TERMS
 
@@ -52,7 +51,7 @@ def features(engine: Engine, pairs: Labelled, progress: Callable[[int], None] | 
     engine = replace(engine, settings=settings)
     parts = []
     for xs, ys in pairs.chunks(_CHUNK_PAIRS):
-        parts.append(_features(engine, *gather_pairs(engine, xs, ys)))
+        parts.append(_features(engine, *engine.gather_pairs(xs, ys)))
         if progress:
             progress(len(xs))
     return np.concatenate(parts)

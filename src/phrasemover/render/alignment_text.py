@@ -8,8 +8,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.alignment import Alignment, Flow, Unit
 from phrasemover.render.safe import one_line
+from phrasemover.results.alignment import Alignment, Flow, Unit
 
 _SMALL_SHARE = 0.4  # of its larger unit: such a flow only evens the masses out
 _BAR_CELLS = 12

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from phrasemover.documents import Change, Diff, Passage
-from phrasemover.pages.diff import Stretch, both_sides
+from phrasemover.render.pages.diff import Stretch, both_sides
 from phrasemover.render.safe import one_line
 from phrasemover.text.facts import Reason
 

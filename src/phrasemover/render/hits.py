@@ -7,9 +7,9 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from phrasemover.alignment import Alignment
 from phrasemover.render.alignment_text import alignment_data, alignment_view
 from phrasemover.render.safe import one_line
+from phrasemover.results.alignment import Alignment
 
 if TYPE_CHECKING:
     from phrasemover.search.index import Hit

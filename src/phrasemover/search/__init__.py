@@ -1,1 +1,1 @@
-"""Work on whole corpora: the index, all pairs and duplicates."""
+"""The index, and exact search of it."""

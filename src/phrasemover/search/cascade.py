@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phrasemover.comparison.distances import reading_distances
-from phrasemover.embed.static import StaticVectors
-from phrasemover.engine import Engine
-from phrasemover.measure import Batch
+from phrasemover.models.static import StaticVectors
+from phrasemover.scoring.distances import reading_distances
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan
-from phrasemover.search.columns import Columns
 from phrasemover.search.contextual import ContextualCollection
 from phrasemover.search.static import StaticCollection
+from phrasemover.search.store.columns import Columns
 from phrasemover.transport.clouds import Floats, Integers
 
 _MOST_SOLVED_POINTS = 50_000

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.comparison.problem import ground
-from phrasemover.engine import Engine
-from phrasemover.measure import Batch, ragged_take, starts_of
+from phrasemover.methods.settings import transport_share
 from phrasemover.parallel import run_ranges
-from phrasemover.search.columns import Columns
-from phrasemover.settings import Settings
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch, ragged_take, starts_of
+from phrasemover.scoring.problem import ground
+from phrasemover.search.store.columns import Columns
 from phrasemover.transport import bounds_table
 from phrasemover.transport.bounds import Targets, raised_bounds
 from phrasemover.transport.bounds_table import Codes, Query, aligned, costs_into
@@ -132,11 +132,6 @@ class Collection(ABC):
 
         run_ranges(work, len(edges) - 1, self.engine.threads, 1)
         return terms[readings] + share * moved
-
-
-def transport_share(settings: Settings) -> float:
-    """A distance is at least its terms that need no plan, plus this times the word transport."""
-    return 1.0 - settings.fused.alpha if settings.fused else settings.words
 
 
 def checked(

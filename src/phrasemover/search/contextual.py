@@ -5,13 +5,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from phrasemover import limits
-from phrasemover.engine import Engine
-from phrasemover.measure import Batch, ragged_take, starts_of
+from phrasemover.methods.settings import transport_share
 from phrasemover.parallel import run_ranges
-from phrasemover.search import packing
-from phrasemover.search.chunks import sentence_vectors
-from phrasemover.search.collection import Collection, Scan, checked, sized, transport_share
-from phrasemover.search.columns import Columns
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch, ragged_take, starts_of
+from phrasemover.search.collection import Collection, Scan, checked, sized
+from phrasemover.search.store import packing
+from phrasemover.search.store.chunks import sentence_vectors
+from phrasemover.search.store.columns import Columns
 from phrasemover.transport.bounds_table import Codes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 

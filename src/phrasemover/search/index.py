@@ -10,20 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from phrasemover.alignment import Alignment, similarity
-from phrasemover.engine import Engine
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.source import StrPath
-from phrasemover.measure import Batch
-from phrasemover.mover import Mover, Text, engine_of, from_engine
-from phrasemover.search import building, stored_engine
-from phrasemover.search import folder as folders
+from phrasemover.mover import Mover, Text, require_mover
+from phrasemover.results.alignment import Alignment, similarity
+from phrasemover.scoring import snapshot
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
 from phrasemover.search.cascade import nearest, open_collection
 from phrasemover.search.collection import Collection
-from phrasemover.search.columns import Columns
 from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.records import Id, Records, checked_id, entries, listed
+from phrasemover.search.store import building
+from phrasemover.search.store import folder as folders
+from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.records import Id, Records, checked_id, entries, listed
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Index:
 
         A text that cannot be scored keeps its position and is in `problems`, but is no hit.
         """
-        engine = engine_of(mover)
+        engine = require_mover(mover).engine
         if path is None:
             index = cls(engine, Columns())
             index.add(texts, ids, extras)
@@ -91,9 +92,9 @@ class Index:
         """The index knows its own model, method and lexicon; a `mover` must have the same."""
         if mover is None:
             return open_index(_folder(path))
-        given = engine_of(mover)
+        given = require_mover(mover).engine
         index = open_index(_folder(path), given.model, given.threads)
-        stored_engine.check_same(index._engine, given)
+        snapshot.check_same(index._engine, given)
         return index
 
     def save(self, path: StrPath) -> None:
@@ -101,7 +102,7 @@ class Index:
         folder = _folder(path)
         columns = Columns(self._columns)
         if "engine.json" not in columns:
-            columns.put(stored_engine.freeze(self._engine))
+            columns.put(snapshot.freeze(self._engine))
         with folders.locked(folder):
             current = origin = self._origins.get(folder.resolve())
             with suppress(PhrasemoverError):
@@ -126,7 +127,7 @@ class Index:
     @property
     def mover(self) -> Mover:
         """A Mover that scores as the index does."""
-        return from_engine(self._engine)
+        return Mover.wrapping(self._engine)
 
     @property
     def problems(self) -> dict[Id, str]:
@@ -219,9 +220,9 @@ def open_index(
 ) -> Index:
     """`model` says where the index's model is now."""
     manifest, columns = folders.read(folder)
-    frozen = {name: columns[name].content() for name in stored_engine.FILES if name in columns}
+    frozen = {name: columns[name].content() for name in snapshot.FILES if name in columns}
     with _as_damage(folder):
-        index = Index(stored_engine.thaw(frozen, model, threads, device), columns)
+        index = Index(snapshot.thaw(frozen, model, threads, device), columns)
         views_of(index)
     index._origins[folder.resolve()] = manifest
     return index

@@ -4,12 +4,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from phrasemover.engine import Engine
 from phrasemover.jit import fast_kernel, kernel
-from phrasemover.measure import Batch, ragged_take
 from phrasemover.parallel import run_ranges
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch, ragged_take
 from phrasemover.search.collection import Collection, Scan, checked, sized
-from phrasemover.search.columns import Columns
+from phrasemover.search.store.columns import Columns
 from phrasemover.transport.bounds import (
     Targets,
     fixed_point,

@@ -1,13 +1,18 @@
 """What differs between the languages, and which one a sample of texts is in."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.text import english, japanese
 from phrasemover.text.words import Word
 
+Item = TypeVar("Item")
+
+_SAMPLE_TEXTS = 1_000
 _JAPANESE = re.compile("[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 
@@ -54,7 +59,18 @@ def is_japanese(text: str) -> bool:
     return len(_JAPANESE.findall(head)) > len(_LATIN_WORD.findall(head))
 
 
-def detect_language(texts: Sequence[str]) -> str:
-    """Japanese if a quarter of the texts are: its default model reads English too."""
-    filled = [text for text in texts if text and not text.isspace()]
+def detect_language(texts: Iterable[str | None]) -> str:
+    """Japanese if a quarter of a sample of the texts are: its default model reads English too.
+
+    A list is sampled evenly. Of any other series, only the first texts are read.
+    """
+    if isinstance(texts, Sequence):
+        texts = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
+    filled = [text for text in islice(texts, _SAMPLE_TEXTS) if text and not text.isspace()]
     return "ja" if filled and 4 * sum(map(is_japanese, filled)) >= len(filled) else "en"
+
+
+def look_ahead(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
+    """Enough of a stream's first items to detect its language, and the whole stream again."""
+    first = list(islice(items, _SAMPLE_TEXTS))
+    return first, chain(first, items)

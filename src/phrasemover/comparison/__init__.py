@@ -1,1 +1,0 @@
-"""Distances and alignments between the texts of two batches."""

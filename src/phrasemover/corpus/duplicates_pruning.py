@@ -1,0 +1,225 @@
+"""The close pairs of one tile. Each step drops only pairs that are proven too far apart.
+
+1. A sketch of each reading, projected to a few dimensions: one matrix product for all the pairs.
+2. The whole sketches; or, if they leave too many pairs, the cost of each word to its nearest. That
+   starts with the commonest words, and takes in more for as long as it pays.
+3. The terms that need no plan.
+4. The solver, which stops at the threshold.
+"""
+
+import math
+import threading
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from phrasemover.corpus.matrix import encode_shard
+from phrasemover.methods.settings import Settings, transport_share
+from phrasemover.parallel import run_ranges
+from phrasemover.scoring.distances import named_terms, reading_distances
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.problem import ground
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+from phrasemover.transport.pair_bounds import Floors, cost_floors, relaxed_pairs, rounding
+from phrasemover.transport.terms import cosine_pairs
+
+_DIMENSIONS = 64
+_BLOCK_ROWS = 256
+_FIRST_WIDTH = 256
+_FLOOR_CELLS = 2**26
+_SLACK = 1e-6
+"""Covers the solver's own rounding, and that of the sums of bounds."""
+
+
+class Links(NamedTuple):
+    """Pairs of texts, with their distances."""
+
+    firsts: Integers
+    seconds: Integers
+    distances: Floats
+
+
+NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+def joined(parts: list[Links]) -> Links:
+    firsts, seconds, distances = map(np.concatenate, zip(NO_LINKS, *parts, strict=True))
+    return Links(firsts, seconds, distances)
+
+
+@dataclass(frozen=True, eq=False)
+class Shard:
+    batch: Batch
+    sketches: Vectors
+    """For each reading. Those within a threshold have sketches within `_radius` of each other."""
+    axes: Vectors
+    """Orthonormal columns, along which the sketches differ most."""
+
+
+def sketch_shard(engine: Engine, texts: list[Any]) -> Shard:
+    batch = encode_shard(engine, texts)
+    sketches = _sketches(engine.settings, batch)
+    spread = sketches - sketches.sum(axis=0) / max(len(sketches), 1)
+    axes = np.linalg.eigh((spread.T @ spread).astype(np.float64))[1][:, -_DIMENSIONS:]
+    return Shard(batch, sketches, np.ascontiguousarray(axes, np.float32))
+
+
+def _sketches(settings: Settings, batch: Batch) -> Vectors:
+    """Scaled centres of mass; under cosine cost, with the sentence vector beside them.
+
+    By Jensen's inequality, transport costs at least what moving one centre to the other does.
+    The cosine cost is half a squared distance, as is the sentence term, so the two add up.
+    """
+    share = transport_share(settings) * min(settings.same_word, 1.0)
+    if not settings.cosine:
+        return (share * _centres(batch.clouds)).astype(np.float32)
+    parts: list[NDArray[Any]] = [math.sqrt(settings.sentence / 2) * batch.pooled]
+    if share or not settings.sentence:
+        parts.append(math.sqrt(share / 2) * _centres(batch.clouds))
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def _centres(clouds: Clouds) -> Floats:
+    shape = len(clouds.starts) - 1, len(clouds.table)
+    masses = csr_array((clouds.weights[clouds.rows], clouds.rows, clouds.starts), shape)
+    return np.asarray(masses @ clouds.table.astype(np.float64) / (masses @ np.ones((shape[1], 1))))
+
+
+def _radius(settings: Settings, threshold: float) -> float:
+    return math.sqrt(threshold) if settings.cosine else threshold
+
+
+def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: float) -> Links:
+    """Texts at or under the threshold. With no right shard, those within the left one."""
+    other = right or left
+    if not len(left.sketches) or not len(other.sketches):
+        return NO_LINKS
+    tile = _Tile(engine, left, other, threshold)
+    own_texts, other_texts = _owners(left.batch), _owners(other.batch)
+    found = []
+
+    def work(first_block: int, stop: int) -> None:
+        for start in range(first_block * _BLOCK_ROWS, stop * _BLOCK_ROWS, _BLOCK_ROWS):
+            a, b = tile.candidates(start, 0 if right else start)
+            if right is None:
+                a, b = _where(own_texts[a] < other_texts[b], a, b)
+            a, b, distances = tile.solved(*tile.narrowed(a, b))
+            found.append(Links(own_texts[a], other_texts[b], distances))
+
+    run_ranges(work, tile.blocks, engine.threads, 1)
+    return _least_of_each_pair(joined(found))
+
+
+def _owners(batch: Batch) -> Integers:
+    return np.repeat(np.arange(len(batch)), np.diff(batch.readings))
+
+
+def _where(kept: NDArray[np.bool_], *arrays: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    places = np.flatnonzero(kept)
+    return tuple(array[places] for array in arrays)
+
+
+def _least_of_each_pair(links: Links) -> Links:
+    """Two texts may be close in more than one pair of readings."""
+    order = np.lexsort(links[::-1])
+    firsts, seconds, distances = (array[order] for array in links)
+    new = (np.diff(firsts, prepend=-1) != 0) | (np.diff(seconds, prepend=-1) != 0)
+    return Links(*_where(new, firsts, seconds, distances))
+
+
+class _Tile:
+    """Pairs here are pairs of readings, `a` on the left and `b` on the right, sorted by `a`."""
+
+    def __init__(self, engine: Engine, left: Shard, right: Shard, threshold: float) -> None:
+        self.settings = engine.settings
+        self.blocks = math.ceil(len(left.sketches) / _BLOCK_ROWS)
+        self.threads = max(engine.threads // self.blocks, 1)
+        """For each block."""
+        self.left, self.right, self.threshold = left, right, threshold
+        self.share = transport_share(self.settings)
+        error = rounding(max(left.sketches.shape[1], left.batch.clouds.table.shape[1]))
+        self.limit = threshold * (1 + error) + _SLACK * self.share
+        longest = max(math.sqrt(_squares(side.sketches).max()) for side in (left, right))
+        radius = _radius(self.settings, self.limit) + error * longest
+        self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
+        self.rows, self.columns = _factors(left, right)
+        self.floors: Floors | None = None
+        self._widening = threading.Lock()
+
+    def candidates(self, start: int, first_column: int) -> tuple[Integers, Integers]:
+        squares = self.rows[start : start + _BLOCK_ROWS] @ self.columns[first_column:].T
+        # Written so that NaN, from vectors too long for single precision, proves nothing.
+        a, b = np.divmod(np.flatnonzero(~(squares > self.square_radius)), squares.shape[1])
+        return a + start, b + first_column
+
+    def narrowed(self, a: Integers, b: Integers) -> tuple[Integers, Integers]:
+        if self.floors is None:
+            a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
+        a, b = self._bounded(a, b)
+        while width := self._width_that_pays(len(a)):
+            self._widen(width)
+            a, b = self._bounded(a, b)
+        return a, b
+
+    def solved(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
+        if self.settings.structured and self.share:
+            words_alone = replace(
+                self.settings, words=self.share, heads=(), fused=None, position_weights=()
+            )
+            a, b = _where(self._distances(words_alone, a, b, self.limit) <= self.limit, a, b)
+        distances = self._distances(self.settings, a, b, self.threshold)
+        return _where(distances <= self.threshold, a, b, distances)
+
+    def _distances(self, settings: Settings, a: Integers, b: Integers, cutoff: float) -> Floats:
+        left, right = self.left.batch, self.right.batch
+        return reading_distances(settings, left, right, a, b, self.threads, cutoff)
+
+    def _sketch_squares(self, a: Integers, b: Integers) -> Floats:
+        halves = np.empty(len(a))
+        cosine_pairs(self.left.sketches, self.right.sketches, a, b, halves)
+        return 2 * halves
+
+    def _width_that_pays(self, pairs: int) -> int:
+        """Of wider floors, if they are less work than to solve so many pairs a block; else 0."""
+        own, other = sides = self.left.batch.clouds, self.right.batch.clouds
+        present = self.floors.cells.shape[1] if self.floors else 0
+        width = min(4 * present or _FIRST_WIDTH, len(other.table), _FLOOR_CELLS // len(own.table))
+        pair_cells = math.prod(len(side.rows) / (len(side.starts) - 1) for side in sides)
+        pays = width * len(own.table) <= pairs * self.blocks * pair_cells / 4
+        # Contextual vectors, a row for each use, leave a few rows with too little of the mass.
+        shared = 2 * len(other.table) <= len(other.rows)
+        return width if self.share and shared and pays and width > present else 0
+
+    def _widen(self, width: int) -> None:
+        with self._widening:
+            if not self.floors or self.floors.cells.shape[1] < width:
+                sides = self.left.batch.clouds, self.right.batch.clouds
+                self.floors = cost_floors(*sides, ground(self.settings), width)
+
+    def _bounded(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
+        """The pairs whose relaxed transport, with the terms that need no plan, is within reach."""
+        left, right, floors = self.left.batch, self.right.batch, self.floors
+        moved = np.zeros(len(a))
+        if floors:
+            relaxed_pairs(left.clouds, right.clouds, floors, a, b, moved)
+        a, b, bounds = _where(self.share * moved <= self.limit, a, b, self.share * moved)
+        for term in named_terms(self.settings, left, right, a, b).values():
+            bounds += term
+        return _where(bounds <= self.limit, a, b)
+
+
+def _squares(vectors: Vectors) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+
+
+def _factors(left: Shard, right: Shard) -> tuple[Vectors, Vectors]:
+    """Matrices whose product is just under the squared distances of the projected sketches."""
+    x, y = left.sketches @ left.axes, right.sketches @ left.axes
+    kept = 1.0 - rounding(x.shape[1])
+    rows = np.column_stack([x, kept * _squares(x), np.ones(len(x))])
+    columns = np.column_stack([-2 * y, np.ones(len(y)), kept * _squares(y)])
+    return rows.astype(np.float32), columns.astype(np.float32)

@@ -1,1 +1,0 @@
-"""Spans to vectors and attention: static tables and transformers."""

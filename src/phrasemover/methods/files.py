@@ -1,0 +1,177 @@
+"""Tuned methods and their files, and what a user's `method` argument stands for."""
+
+import json
+import math
+import os
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.files import write_text
+from phrasemover.methods import builtin as methods
+from phrasemover.methods.settings import Settings
+from phrasemover.models.backend import Head
+from phrasemover.models.load import DEFAULT_MODELS, Model
+from phrasemover.transport.disorder import POSITION_TERMS
+
+FORMAT = "phrasemover method"
+VERSION = 1
+COST_TERMS = ("words", "sentence", "numbers")
+
+_DATA = Path(__file__).parents[1] / "data"
+_SAME_WEIGHTS = {"sentence-transformers/all-MiniLM-L6-v2": DEFAULT_MODELS["en"]}
+
+
+@dataclass(frozen=True)
+class Encoding:
+    units: str = "words"
+    special_tokens: bool = False
+    layer: int | None = None
+
+
+@dataclass(frozen=True)
+class Weighted(methods.Method):
+    """The parts of `Meaning`, and the disorder of its plan, each with a learned weight."""
+
+    terms: dict[str, float]
+    heads: dict[Head, float]
+
+    def _settings(self, model: Model, lang: str) -> Settings:
+        methods.check_heads(model, "this tuned method", self.heads)
+        return replace(
+            methods.Meaning()._settings(model, lang),
+            name="tuned",
+            words=self.terms.get("words", 0.0),
+            sentence=self.terms.get("sentence", 0.0),
+            numbers=self.terms.get("numbers", 0.0),
+            position_weights=tuple((n, self.terms[n]) for n in POSITION_TERMS if n in self.terms),
+            heads=tuple(self.heads),
+            head_weights=tuple(self.heads.values()),
+        )
+
+
+@dataclass(frozen=True)
+class Tuned(methods.Method):
+    """A method together with the model and encoding that it was tuned on."""
+
+    method: Weighted | methods.FGW
+    model_name: str
+    fingerprint: str
+    encoding: Encoding
+    report: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_text(path, self.to_json())
+
+    def to_json(self) -> str:
+        if isinstance(self.method, Weighted):
+            heads = [
+                {"layer": layer, "head": head, "weight": weight}
+                for (layer, head), weight in self.method.heads.items()
+            ]
+            method = {"kind": "weighted", "terms": self.method.terms, "heads": heads}
+        else:
+            method = {"kind": "fgw", **asdict(self.method)}
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "model": {"name": self.model_name, "fingerprint": self.fingerprint},
+            "encoding": asdict(self.encoding),
+            "method": method,
+            "report": self.report,
+        }
+        return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+
+
+def choose_method(method: object) -> methods.Method:
+    if isinstance(method, type) and issubclass(method, methods.Method):
+        method = method()
+    if isinstance(method, methods.Method):
+        return method
+    if isinstance(method, str) and method.lower() in methods.BY_NAME:
+        return methods.BY_NAME[method.lower()]()
+    if isinstance(method, str | os.PathLike) and Path(method).is_file():
+        return read_method(Path(method))
+    raise PhrasemoverError(
+        f"method {str(method)!r:.80} is not a file or one of {', '.join(methods.BY_NAME)}"
+    )
+
+
+def settle(
+    method: methods.Method, model: Model, lang: str, asked: Encoding
+) -> tuple[Settings, Encoding]:
+    """A tuned method brings its own encoding, and refuses another model."""
+    if isinstance(method, methods.Order):
+        return _order(model, lang, asked), asked
+    if not isinstance(method, Tuned):
+        return method._settings(model, lang), asked
+    if method.fingerprint != model.fingerprint:
+        raise PhrasemoverError(
+            f"the method was tuned for the model {method.model_name} ({method.fingerprint}), "
+            f"not {model.name} ({model.fingerprint}): use that model, or tune again"
+        )
+    for name, value in asdict(asked).items():
+        if value not in (getattr(Encoding, name), tuned := getattr(method.encoding, name)):
+            raise PhrasemoverError(f"the method was tuned with {name} {tuned!r}, not {value!r}")
+    return method.method._settings(model, lang), method.encoding
+
+
+def _order(model: Model, lang: str, asked: Encoding) -> Settings:
+    methods.attending(model, "order")
+    for code in DEFAULT_MODELS:
+        tuned = read_method(_DATA / f"order-{code}.json")
+        name = _SAME_WEIGHTS.get(model.name, model.name)
+        if name == tuned.model_name or model.fingerprint == tuned.fingerprint:
+            if asked != Encoding():
+                warn("order was tuned on words of the last layer, and may do worse on other units")
+            return replace(tuned.method._settings(model, lang), name="order")
+    warn(f"order is tuned for the default models only, so {model.name} falls back to wsmd")
+    return methods.Order()._settings(model, lang)
+
+
+def read_method(path: Path) -> Tuned:
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] != FORMAT:
+            raise ValueError(f"its format is not {FORMAT!r}")
+        if content["version"] != VERSION:
+            raise ValueError(f"format version {content['version']!r} needs a newer phrasemover")
+        return _tuned(content)
+    except KeyError as error:
+        raise PhrasemoverError(f"{path} is not a method file: it lacks {error}") from error
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise PhrasemoverError(f"{path} is not a usable method file: {error}") from error
+
+
+def _tuned(content: Any) -> Tuned:
+    given = dict(content["method"])
+    kind = given.pop("kind")
+    if kind not in ("fgw", "weighted"):
+        raise ValueError(f"unknown kind {kind!r}")
+    encoding = Encoding(**content["encoding"])
+    if encoding.units not in ("words", "subwords") or not isinstance(encoding.special_tokens, bool):
+        raise ValueError(f"unknown encoding {content['encoding']}")
+    return Tuned(
+        methods.FGW(**given) if kind == "fgw" else _weighted(given),
+        str(content["model"]["name"]),
+        str(content["model"]["fingerprint"]),
+        encoding,
+        dict(content.get("report", {})),
+    )
+
+
+def _weighted(given: Any) -> Weighted:
+    terms = {name: methods.check_range(name, w, math.inf) for name, w in given["terms"].items()}
+    if unknown := set(terms) - {*COST_TERMS, *POSITION_TERMS}:
+        raise ValueError(f"unknown terms {sorted(unknown)}")
+    if not terms.get("words"):
+        raise ValueError("the weight of words must be above 0")
+    heads = {}
+    for entry in given["heads"]:
+        if not (isinstance(entry["layer"], int) and isinstance(entry["head"], int)):
+            raise ValueError("layers and heads must be whole numbers")
+        heads[entry["layer"], entry["head"]] = methods.check_range(
+            "weight", entry["weight"], math.inf
+        )
+    return Weighted(terms, heads)

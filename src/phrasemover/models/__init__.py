@@ -1,0 +1,1 @@
+"""Static tables and transformers, and the encoders that turn texts into points with them."""

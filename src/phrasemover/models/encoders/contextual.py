@@ -1,0 +1,220 @@
+"""Texts to points with a transformer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemover import limits
+from phrasemover.methods.settings import Settings
+from phrasemover.models.encoders.points import NO_VECTORS, NO_WORDS, Points, tag
+from phrasemover.models.pooling import Links, add_attention, add_vectors, overlaps
+from phrasemover.models.transformer import Encoded, Request, Transformer
+from phrasemover.scoring.measure import Layout, starts_of
+from phrasemover.text.numbers import distinct_values
+from phrasemover.text.reading import Reader, Reading, Source
+from phrasemover.transport.clouds import Floats, Integers, Vectors
+
+UNKNOWN = "unknown to the model; it matches only the same spelling"
+_SUBWORDS_A_UNIT = 3  # the limit on subwords, as a multiple of that on units
+_DROPPED = "dropped by the model's tokenizer"
+
+
+class _Cloud(NamedTuple):
+    vectors: Vectors
+    salience: Floats
+    tags: Integers
+    pooled: Vectors
+    attention: Vectors
+    layout: Layout
+
+
+class _Words(NamedTuple):
+    """The words or subwords of a reading, and the model's subwords that make up each."""
+
+    spans: Integers
+    keys: list[str]
+    links: Links
+
+
+@dataclass(frozen=True)
+class ContextualEncoder:
+    model: Transformer
+    reader: Reader
+    settings: Settings
+    state: int
+    subwords: bool
+    special_tokens: bool
+
+    @property
+    def request(self) -> Request:
+        return Request((self.state,), self.settings.heads)
+
+    def points(self, sources: Sequence[Source], tagged: bool, threads: int) -> Points:
+        by_text = [self.reader.read(source) for source in sources]
+        readings = [reading for own in by_text for reading in own]
+        problems: dict[int, str] = {}
+        clouds = [self._empty(reading) for reading in readings]
+        most = self._most_units
+        for place, reading in enumerate(readings):  # before the model spends minutes on them
+            merged = sum(phrase.stop - phrase.first - 1 for phrase in reading.phrases)
+            if len(reading.words) - merged > most:
+                problems[place] = self._too_long(len(reading.words) - merged, "units", most)
+        texts = ["" if place in problems else own.text for place, own in enumerate(readings)]
+        most *= _SUBWORDS_A_UNIT
+        for place, encoded in self.model.encode(texts, self.request, threads, most):
+            if isinstance(encoded, int):
+                problem = self._too_long(encoded, "subwords", most) if encoded else NO_WORDS
+                problems.setdefault(place, problem)
+            elif isinstance(made := self._cloud(readings[place], encoded), str):
+                problems[place] = made
+            else:
+                clouds[place] = made
+        starts = starts_of([len(cloud.tags) for cloud in clouds])
+        return Points(
+            starts_of(list(map(len, by_text))),
+            np.concatenate([cloud.vectors for cloud in clouds]),
+            np.concatenate([cloud.salience for cloud in clouds]),
+            np.concatenate([cloud.tags for cloud in clouds]),
+            np.arange(starts[-1], dtype=np.int32),
+            starts,
+            [place for place, reading in enumerate(readings) if reading.literal],
+            [distinct_values(reading.words) for reading in readings if self.settings.numbers],
+            [partial(Layout, *cloud.layout) for cloud in clouds],
+            lambda place: problems.get(place, NO_VECTORS),
+            np.array([cloud.pooled for cloud in clouds]),
+            [cloud.attention for cloud in clouds if self.settings.heads],
+        )
+
+    @property
+    def _most_units(self) -> float:
+        if self.settings.fused and self.settings.fused.absolute:
+            return limits.ABSOLUTE_LOSS_UNITS
+        if self.settings.heads:
+            return limits.STRUCTURE_UNITS
+        return limits.UNITS if self.settings.words else math.inf
+
+    def _too_long(self, count: int, what: str, most: float) -> str:
+        return (
+            f"{count:,} {what} are too many for the {self.settings.name} method "
+            f"(at most {most:,}): split the text, or compare it with diff"
+        )
+
+    def _empty(self, reading: Reading) -> _Cloud:
+        pooled = np.zeros(self.model.dimensions, np.float32)
+        nothing = pooled[None][:0]
+        layout = Layout(reading, [], [], {})
+        return _Cloud(nothing, np.empty(0), np.empty(0, np.int64), pooled, nothing, layout)
+
+    def _cloud(self, reading: Reading, encoded: Encoded) -> _Cloud | str:
+        skipped = self._spell_unknown(reading, encoded)
+        ids, state = encoded.subwords.ids, encoded.states[0]
+        spans, keys, links = (
+            self._subwords(encoded) if self.subwords else self._words(reading, encoded)
+        )
+        if not len(spans):
+            return NO_WORDS
+        if not len(links.units) or (skipped and (ids[links.subwords] == self._unknown).all()):
+            return NO_VECTORS
+
+        # A word is the mean of its subwords, and a phrase the sum of its words.
+        word_sizes = np.bincount(links.units, links.shares, len(spans))
+        weights = links.shares / word_sizes[links.units]
+        if not word_sizes.all():
+            skipped += [(start, end, _DROPPED) for start, end in spans[word_sizes == 0].tolist()]
+        if not word_sizes.all() or (reading.phrases and self.settings.phrases != "shown"):
+            spans, keys, links = self._regrouped(reading, _Words(spans, keys, links))
+        special: dict[int, str] = {}
+        if self.special_tokens:
+            (spans, keys, links), special = self._with_special(encoded, _Words(spans, keys, links))
+            weights = np.concatenate([weights, np.ones(len(special))])
+        count = len(keys)
+        if count > self._most_units:
+            return self._too_long(count, "units", self._most_units)
+
+        vectors = np.zeros((count, state.shape[1]), np.float32)
+        add_vectors(links._replace(shares=weights), state, vectors)
+        sizes = np.asarray(np.bincount(links.units, links.shares, count), np.float64)
+        # Vocabularies list frequent subwords first, so the log of an id is near its information.
+        rarest = np.zeros(count, np.int64)
+        np.maximum.at(rarest, links.units, ids[links.subwords])
+        salience = np.log(rarest + 2.0) * sizes / np.bincount(links.units, weights, count)
+        return _Cloud(
+            vectors,
+            salience,
+            np.array([tag(key) for key in keys], np.int64),
+            self.model.sentence_vector(state).copy(),
+            self._attention(links, sizes, encoded.attention),
+            Layout(reading, spans, skipped, special),
+        )
+
+    @property
+    def _unknown(self) -> int:
+        return self.model.tokenizer.unknown
+
+    def _spell_unknown(self, reading: Reading, encoded: Encoded) -> list[tuple[int, int, str]]:
+        """Give each unknown subword a random direction that its spelling fixes."""
+        found = []
+        state, subwords = encoded.states[0], encoded.subwords
+        body = subwords.body
+        for place in np.flatnonzero(subwords.ids[body] == self._unknown) + body.start:
+            start, end = subwords.spans[place].tolist()
+            seed = tag(reading.text[start:end].strip().casefold()) % 2**32
+            direction = np.random.RandomState(seed).standard_normal(state.shape[1])
+            state[place] = direction * (math.hypot(*state[place]) / math.hypot(*direction))
+            found.append((start, end, UNKNOWN))
+        return found
+
+    def _words(self, reading: Reading, encoded: Encoded) -> _Words:
+        spans = np.array([word[:2] for word in reading.words], np.int64).reshape(-1, 2)
+        subwords = encoded.subwords
+        filled = subwords.spans * (subwords.ids != self.model.tokenizer.space)[:, None]
+        return _Words(spans, self.reader.language.keys(reading.words)[0], overlaps(spans, filled))
+
+    def _subwords(self, encoded: Encoded) -> _Words:
+        ids, spans, body = encoded.subwords.ids, encoded.subwords.spans, encoded.subwords.body
+        kept = np.arange(body.start, body.stop)
+        kept = kept[(ids[kept] != self.model.tokenizer.space) & (spans[kept, 0] < spans[kept, 1])]
+        links = Links(np.arange(len(kept)), kept, np.ones(len(kept)))
+        return _Words(spans[kept], [f"{token} " for token in ids[kept].tolist()], links)
+
+    def _regrouped(self, reading: Reading, words: _Words) -> _Words:
+        """One point for each merged phrase, and none for a word without subwords."""
+        leader = np.arange(len(words.keys))
+        spans, keys = words.spans.copy(), list(words.keys)
+        for phrase in reading.phrases if self.settings.phrases != "shown" else ():
+            first = np.searchsorted(words.spans[:, 1], phrase.start, "right")
+            stop = np.searchsorted(words.spans[:, 0], phrase.end)
+            if phrase.meaning is None and first < stop:
+                leader[first:stop] = first
+                spans[first, 1] = words.spans[stop - 1, 1]
+                keys[first] = "".join(words.keys[first:stop])
+        kept, units = np.unique(leader[words.links.units], return_inverse=True)
+        return _Words(spans[kept], [keys[k] for k in kept], words.links._replace(units=units))
+
+    def _with_special(self, encoded: Encoded, words: _Words) -> tuple[_Words, dict[int, str]]:
+        ids, body = encoded.subwords.ids, encoded.subwords.body
+        places = np.r_[: body.start, body.stop : len(ids)]
+        points = np.where(
+            places < body.start, places, places - body.stop + body.start + len(words.keys)
+        )
+        names = [self.model.tokenizer.name(token) for token in ids[places]]
+        links = Links(
+            np.concatenate([words.links.units + body.start, points]),
+            np.concatenate([words.links.subwords, places]),
+            np.concatenate([words.links.shares, np.ones(len(places))]),
+        )
+        spans = np.pad(words.spans, ((body.start, len(ids) - body.stop), (0, 0)))
+        keys = names[: body.start] + words.keys + names[body.start :]
+        return _Words(spans, keys, links), dict(zip(points.tolist(), names, strict=True))
+
+    def _attention(self, links: Links, sizes: Floats, attention: Vectors) -> Vectors:
+        if self.settings.fused and self.settings.fused.average_attention:
+            attention = attention.mean(axis=0, keepdims=True)
+        pooled = np.zeros((len(attention), len(sizes), len(sizes)), np.float32)
+        if len(attention):
+            add_attention(links, sizes, attention, pooled)
+        return pooled

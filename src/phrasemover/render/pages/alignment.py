@@ -1,0 +1,98 @@
+"""The page for one alignment."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.render.pages.heat_map import heat_map
+from phrasemover.render.pages.templating import render
+
+if TYPE_CHECKING:
+    from phrasemover.results.alignment import Alignment, Side, Unit
+
+_LISTED_FLOWS = 12
+
+
+class Piece(NamedTuple):
+    """A stretch of a text: a unit, a skipped word, or what lies between them."""
+
+    text: str
+    unit: "Unit | None" = None
+    place: int = 0
+    skipped: str = ""
+    mass: float = 0.0
+    cost: float = 0.0
+    shade: float = 0.0
+
+
+def alignment_page(alignment: "Alignment") -> str:
+    source, target, flows = alignment.source, alignment.target, alignment.flows
+    rows, columns = alignment.flow_places
+    paid = np.array([flow.mass * flow.cost for flow in flows])
+    costs = [
+        np.bincount(np.array(places, int), paid, len(side.units)) / side.mass
+        for places, side in ((rows, source), (columns, target))
+    ]
+    full = _full_shade(alignment, max(float(own.max()) for own in costs))
+    names = [[unit.text for unit in side.units] for side in (source, target)]
+    ranked = sorted(flows, key=lambda flow: -flow.mass * flow.cost)
+    return render(
+        "alignment.html",
+        {
+            "alignment": alignment,
+            "lang": alignment.lang,
+            "source": list(_pieces(alignment, source, "source", costs[0], full)),
+            "target": list(_pieces(alignment, target, "target", costs[1], full)),
+            "full": full,
+            "links": [
+                [row, column, float(f"{flow.mass:.4g}"), round(flow.cost, 4)]
+                for row, column, flow in zip(rows, columns, flows, strict=True)
+            ],
+            "listed": ranked[:_LISTED_FLOWS],
+            "unlisted": ranked[_LISTED_FLOWS:],
+            "unlisted_cost": sum(flow.mass * flow.cost for flow in ranked[_LISTED_FLOWS:]),
+            "plan": heat_map(alignment.plan, *names) if flows else None,
+            "attention": [
+                heat_map(side.attention, own, own)
+                for side, own in zip((source, target), names, strict=True)
+                if side.attention is not None
+            ],
+        },
+    )
+
+
+def _full_shade(alignment: "Alignment", largest: float) -> float:
+    """The cost that gets the deepest colour: that of unrelated words, so close pairs stay pale."""
+    rows, columns = alignment.flow_places
+    ends = alignment.source.directions[rows], alignment.target.directions[columns]
+    apart = 1.0 - np.einsum("ij,ij->i", *ends)
+    return largest / float(np.clip(apart.max(initial=0.0), 0.2, 1.0)) or 1.0
+
+
+def _pieces(
+    alignment: "Alignment", side: "Side", name: str, costs: NDArray[np.float64], full: float
+) -> Iterator[Piece]:
+    """The whole text, once. Subwords that share a character have it shown by the first."""
+    skipped = [word for word in alignment.skipped if word.side == name]
+    reasons = {word.start: word.reason for word in skipped}
+    spans = [(unit.start, unit.end, place) for place, unit in enumerate(side.units)]
+    covered = np.zeros(len(side.text) + 1, bool)
+    for start, end, _ in spans:
+        covered[start:end] = True
+    spans += [(word.start, word.end, -1) for word in skipped if not covered[word.start]]
+    done = 0
+    for start, end, place in sorted(spans):
+        if start > done:
+            yield Piece(side.text[done:start])
+        text = side.text[max(start, done) : end]
+        reason = next((reasons[at] for at in range(start, end) if at in reasons), "")
+        if place < 0:
+            yield Piece(text, skipped=reason)
+        else:
+            unit, mass, cost = side.units[place], float(side.mass[place]), float(costs[place])
+            shown = text if start < end else unit.text
+            yield Piece(shown, unit, place, reason, mass, cost, cost / full)
+        done = max(done, end)
+    yield Piece(side.text[done:])

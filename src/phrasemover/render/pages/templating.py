@@ -1,0 +1,41 @@
+"""Filling in templates. Whatever is put in one is shown as text."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from phrasemover.files.controls import visible
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=PackageLoader("phrasemover.render.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _shown(value: Any) -> Any:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return visible(value.replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n"))
+    return value
+
+
+def render(template: str, values: dict[str, Any]) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def framed(page: str, title: str) -> str:
+    """For a notebook: in a frame, a page's styles and scripts can reach nothing else."""
+    return (
+        '<div style="height:640px;resize:vertical;overflow:hidden">'
+        f'<iframe title="{escape(title)}" '
+        'sandbox="allow-scripts" style="width:100%;height:100%;border:0" '
+        f'srcdoc="{escape(page)}"></iframe></div>'
+    )

@@ -1,0 +1,1 @@
+"""What the library returns: plain data, each with `to_dict()`."""

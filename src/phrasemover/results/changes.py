@@ -1,0 +1,167 @@
+"""How much each word of a pair of texts changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.text.facts import find_facts
+from phrasemover.text.wording import Term, kept_in_place, read_terms
+
+if TYPE_CHECKING:
+    from phrasemover.results.alignment import Alignment, Side
+
+Floats = NDArray[np.float64]
+
+# A logistic model of whether readers mark a word as changed. benchmarks/changes.py fits it.
+BIAS = -0.88
+WEIGHTS = {
+    "new": 0.35,
+    "edited": -0.26,
+    "cost": 1.31,
+    "mass": 0.63,
+    "function word": -0.92,
+    "edited number": 3.42,
+    "edited date": -1.15,
+    "edited direction": 0.89,
+    "news beside": 0.79,
+    "news nearby": 1.02,
+    "length kept": -0.77,
+}
+
+
+@dataclass(frozen=True)
+class ScoredWord:
+    """`text` is the original text from `start` to `end`."""
+
+    text: str
+    start: int
+    end: int
+    score: float
+    """From 0 to 1; higher is more changed."""
+    edited: bool
+    """Whether an ordinary diff of the words would mark it."""
+
+
+@dataclass(frozen=True)
+class WordChanges:
+    """Every word of both texts, in order."""
+
+    source: list[ScoredWord]
+    target: list[ScoredWord]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The words of one text, and a value of each feature for each."""
+
+    terms: list[Term]
+    features: dict[str, Floats]
+
+
+def word_changes(alignment: "Alignment") -> WordChanges:
+    source, target = gather_evidence(alignment)
+    return WordChanges(
+        _scored(alignment.source.text, source), _scored(alignment.target.text, target)
+    )
+
+
+def scores_from(odds: Floats, edited: Floats) -> Floats:
+    """Words left in place count for less, the more of the text was: for nothing, if all was."""
+    kept_factor = min(1.0, 2.0 * edited.sum() / max(len(edited), 1))
+    return np.where(edited > 0, 1.0, kept_factor) / (1.0 + np.exp(-odds))
+
+
+def _scored(text: str, evidence: Evidence) -> list[ScoredWord]:
+    odds = np.sum([weight * evidence.features[name] for name, weight in WEIGHTS.items()], axis=0)
+    scores = scores_from(BIAS + odds, evidence.features["edited"])
+    rows = zip(evidence.terms, scores.tolist(), evidence.features["edited"].tolist(), strict=True)
+    return [
+        ScoredWord(text[term.start : term.end], term.start, term.end, score, bool(edited))
+        for term, score, edited in rows
+    ]
+
+
+def gather_evidence(alignment: "Alignment") -> tuple[Evidence, Evidence]:
+    old = read_terms(alignment.source.text, alignment.lang)
+    new = read_terms(alignment.target.text, alignment.lang)
+    kept_old, kept_new = kept_in_place(old, new)
+    costs_old, costs_new = _unit_costs(alignment)
+    return (
+        Evidence(old, _features(old, new, kept_old, alignment.source, costs_old)),
+        Evidence(new, _features(new, old, kept_new, alignment.target, costs_new)),
+    )
+
+
+def _unit_costs(alignment: "Alignment") -> tuple[Floats, Floats]:
+    """1 - cosine from each unit to where its mass went, or with no plan, to its nearest unit.
+
+    The method's own costs would not do: their scale differs from one method to the next.
+    """
+    source, target = alignment.source, alignment.target
+    if not source.units or not target.units:
+        return np.ones(len(source.units)), np.ones(len(target.units))
+    if not alignment.flows:
+        nearness = source.directions @ target.directions.T
+        return 1.0 - nearness.max(axis=1), 1.0 - nearness.max(axis=0)
+    rows, columns = alignment.flow_places
+    mass = np.array([flow.mass for flow in alignment.flows])
+    paid = mass * (1.0 - np.einsum("ij,ij->i", source.directions[rows], target.directions[columns]))
+    return (
+        np.bincount(rows, paid, len(source.units)) / source.mass,
+        np.bincount(columns, paid, len(target.units)) / target.mass,
+    )
+
+
+def _features(
+    terms: Sequence[Term], others: Sequence[Term], kept: list[bool], side: "Side", costs: Floats
+) -> dict[str, Floats]:
+    keys = {term.key for term in others}
+    new = np.array([term.key not in keys for term in terms], float)
+    edited = 1.0 - np.array(kept, float)
+    function = np.array([term.function for term in terms], float)
+    stated = {kind: np.zeros(len(terms)) for kind in ("number", "date", "direction", "negation")}
+    for fact in find_facts(terms):
+        # "million" changes with the figure before it.
+        if fact.kind in stated and not all(kept[fact.first : fact.stop]):
+            stated[fact.kind][fact.first : fact.stop] = 1.0
+    news = new * (1.0 - function) * (1.0 - stated["date"])
+    runs = [len(list(run)) for _, run in groupby(kept)]
+    mass = by_word(terms, side, side.mass * len(side.mass), np.ones(len(terms)))
+    return {
+        "new": new,
+        "edited": edited,
+        "cost": by_word(terms, side, costs, new).clip(0.0, 1.0),
+        "mass": np.log(mass.clip(0.25, 2.0)),
+        "function word": function,
+        "edited number": stated["number"],
+        "edited date": stated["date"],
+        "edited direction": np.maximum(stated["direction"], stated["negation"]),
+        "news beside": _nearby(news, 1),
+        "news nearby": _nearby(news, 3),
+        "length kept": (1.0 - edited) * np.log(np.repeat(runs, runs)),
+    }
+
+
+def by_word(terms: Sequence[Term], side: "Side", values: Floats, otherwise: Floats) -> Floats:
+    """The mean value of the units over each word's characters."""
+    by_character, covered = np.zeros(len(side.text) + 1), np.zeros(len(side.text) + 1)
+    for unit, value in zip(side.units, values.tolist(), strict=True):
+        by_character[unit.start + 1 : unit.end + 1] = value
+        covered[unit.start + 1 : unit.end + 1] = 1.0
+    starts, ends = [term.start for term in terms], [term.end for term in terms]
+    total, count = (sums[ends] - sums[starts] for sums in np.cumsum([by_character, covered], 1))
+    return np.where(count > 0, total / np.maximum(count, 1.0), otherwise)
+
+
+def _nearby(values: Floats, reach: int) -> Floats:
+    """The mean over the words on either side of each."""
+    if len(values) < 2:
+        return np.zeros(len(values))
+    window = np.ones(2 * reach + 1)
+    window[reach] = 0.0
+    sums, counts = (np.convolve(x, window)[reach:-reach] for x in (values, np.ones(len(values))))
+    return np.asarray(sums / counts, np.float64)

@@ -1,0 +1,1 @@
+"""Texts to distances and alignments. `engine.Engine` is the interface for the layers above."""

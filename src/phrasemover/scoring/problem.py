@@ -1,0 +1,93 @@
+"""One pair of readings as a transport problem, with a point for every word in its place."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemover import limits
+from phrasemover.errors import PhrasemoverError
+from phrasemover.methods.settings import Settings
+from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.weighing import too_many_units
+from phrasemover.transport.clouds import (
+    Floats,
+    Ground,
+    Rows,
+    Vectors,
+    costs_into,
+    precedence,
+)
+from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into, write_plan
+
+_TIE_BREAK = 1e-10
+
+
+class Side(NamedTuple):
+    rows: Rows
+    mass: Floats
+    attention: Vectors | None
+
+
+class Problem(NamedTuple):
+    """The sides are ordered by content, so that a against b is the same problem as b against a."""
+
+    source: Side
+    target: Side
+    cost: Floats
+    swapped: bool
+    identical: bool
+
+
+class Solution(NamedTuple):
+    value: float
+    plan: Floats
+    word_cost: Floats
+    structure_cost: Floats | None = None
+    """Both costs are per unit of mass, with the method's weights in them."""
+
+
+def ground(settings: Settings) -> Ground:
+    return Ground(settings.cosine, float(settings.same_word))
+
+
+def side(batch: Batch, reading: int) -> Side:
+    clouds = batch.clouds
+    rows = clouds.rows[clouds.starts[reading] : clouds.starts[reading + 1]]
+    weights = clouds.weights[rows]
+    attention = batch.attention[reading] if len(batch.attention) else None
+    return Side(rows, weights / weights.sum(), attention)
+
+
+def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Problem:
+    source, target = side(left, a), side(right, b)
+    if (size := max(len(source.rows), len(target.rows))) > limits.UNITS:
+        raise PhrasemoverError(too_many_units(size))
+    order = precedence(
+        left.clouds, source.rows, source.mass, right.clouds, target.rows, target.mass
+    )
+    if order > 0:
+        left, source, right, target = right, target, left, source
+    cost = np.empty((len(source.rows), len(target.rows)))
+    costs_into(left.clouds, source.rows, right.clouds, target.rows, ground(settings), cost)
+    return Problem(source, target, cost, order > 0, order == 0)
+
+
+def linear_plan(problem: Problem) -> Floats:
+    """An optimal plan for the word costs. Among equals, it keeps repeated words in order."""
+    source, target, cost = problem[:3]
+    if problem.identical:
+        return np.diag(source.mass)
+    n, m = cost.shape
+    nudged = np.subtract.outer((np.arange(n) + 0.5) / n, (np.arange(m) + 0.5) / m)
+    nudged *= nudged
+    nudged *= _TIE_BREAK * (cost.max() or 1.0)
+    nudged += cost
+    work = new_workspace(n, m)
+    check(solve_into(work, source.mass, target.mass, nudged, np.inf, False)[1])
+    write_plan(work, nudged)
+    return nudged
+
+
+def check(status: int) -> None:
+    if status != OPTIMAL:
+        raise PhrasemoverError("the solver reached its iteration limit without an optimum")

@@ -1,0 +1,212 @@
+"""An Engine as plain data, for an index's folder or for a worker in another process."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.methods import builtin as methods
+from phrasemover.methods.settings import Fused, Settings
+from phrasemover.models.encoders.space import Centring, Fit, Whitening
+from phrasemover.models.load import Model, load_model
+from phrasemover.models.static import StaticVectors
+from phrasemover.models.transformer import Transformer
+from phrasemover.parallel import thread_count
+from phrasemover.scoring.engine import SCORING_VERSION, Engine, short_name
+from phrasemover.text import lexicon as lexicons
+from phrasemover.text.entries import Entries
+from phrasemover.text.language import language
+
+Bytes = NDArray[np.uint8]
+Frozen = Mapping[str, Bytes]
+"""The contents of some files, by name."""
+
+FILES = (
+    "engine.json", "lexicon.json", "model-keys.json", "model-rows.i8", "model-vectors.f4",
+    "idf.i8", "whitening.f8", "centring.f4",
+)  # fmt: skip
+
+_NAMELESS = ("dict", "KeyedVectors")
+
+
+def freeze(engine: Engine) -> dict[str, Bytes]:
+    """All that a score depends on. A model is there by name, or whole if no name opens it."""
+    model, space, fit = engine.model, engine.space, engine.fit
+    entries, compounds = lexicons.parts(engine.lexicon)
+    described = {
+        "scoring": SCORING_VERSION,
+        "model": model.name,
+        "fingerprint": model.fingerprint,
+        "dimensions": model.dimensions,
+        "settings": asdict(engine.settings),
+        "lang": engine.lang,
+        "units": engine.units,
+        "special_tokens": engine.special_tokens,
+        "layer": engine.layer,
+        "compounds": compounds,
+        "fit": fit and {"documents": fit.documents, "whitens": fit.whitening is not None},
+    }
+    frozen = {"engine.json": _json(described)}
+    if entries:
+        frozen["lexicon.json"] = _json([[e.name, e.phrases, e.meanings] for e in entries])
+    if isinstance(model, StaticVectors) and model.name in _NAMELESS:
+        frozen["model-keys.json"] = _json(list(model.keys))
+        frozen["model-rows.i8"] = _bytes(model.rows, "<i8")
+        frozen["model-vectors.f4"] = _bytes(model.vectors, "<f4")
+    if fit and len(fit.tags):
+        frozen["idf.i8"] = _bytes([fit.tags, fit.frequencies], "<i8")
+    if isinstance(space, Whitening):
+        frozen["whitening.f8"] = _bytes(np.vstack([space.mean, space.matrix]), "<f8")
+    elif isinstance(space, Centring):
+        frozen["centring.f4"] = _bytes(space.direction, "<f4")
+    return frozen
+
+
+def thaw(
+    frozen: Frozen, model: object = None, threads: int | None = None, device: str | None = None
+) -> Engine:
+    """The engine again. `model` says where its model is now; any other model is refused.
+
+    Data that `freeze` did not make raises KeyError, TypeError or ValueError.
+    """
+    described = json.loads(frozen["engine.json"].tobytes())
+    if described["scoring"] != SCORING_VERSION:
+        raise PhrasemoverError(
+            "the index was built by a release of phrasemover that scores differently: "
+            "build it again"
+        )
+    language(described["lang"])
+    loaded = _model(frozen, described, model, device)
+    space = _space(frozen, loaded.dimensions)
+    listed = json.loads(frozen["lexicon.json"].tobytes()) if "lexicon.json" in frozen else []
+    engine = Engine(
+        model=loaded,
+        settings=_settings(described["settings"], loaded),
+        lang=described["lang"],
+        lexicon=lexicons.from_parts(map(_entries, listed), bool(described["compounds"])),
+        units={"words": "words", "subwords": "subwords"}[described["units"]],
+        special_tokens=bool(described["special_tokens"]),
+        layer=range(loaded.depth)[described["layer"]] if isinstance(loaded, Transformer) else None,
+        threads=thread_count(threads),
+        fit=_fit(frozen, described["fit"], space),
+    )
+    vars(engine)["space"] = space  # worked out again, it would differ in its last bits
+    return engine
+
+
+def check_same(stored: Engine, given: Engine) -> None:
+    """Refuse, by name, an engine that would score differently. Their models are known to agree."""
+    own, other = (
+        dict(field.split(":", 1) for field in engine.signature.split("|") if ":" in field)
+        for engine in (stored, given)
+    )
+    for name in own:
+        if name != "model" and own[name] != other.get(name):
+            raise PhrasemoverError(
+                f"the index was built with the {name} {own[name]}, not {other.get(name)}: "
+                f"use that {name}, or build the index again"
+            )
+
+
+def _json(value: Any) -> Bytes:
+    return np.frombuffer(json.dumps(value, default=str).encode(), np.uint8)
+
+
+def _bytes(values: Any, dtype: str) -> Bytes:
+    return np.ascontiguousarray(values, dtype).reshape(-1).view(np.uint8)
+
+
+def _model(frozen: Frozen, described: Any, given: object, device: str | None) -> Model:
+    name, fingerprint = str(described["model"]), str(described["fingerprint"])
+    if given is not None:
+        model = load_model(given, device)
+    elif "model-keys.json" in frozen:
+        keys = json.loads(frozen["model-keys.json"].tobytes())
+        vectors = frozen["model-vectors.f4"].view("<f4").reshape(-1, described["dimensions"])
+        rows = frozen["model-rows.i8"].view("<i8")
+        if len(rows) != len(keys) or not 0 <= rows.min() <= rows.max() < len(vectors):
+            raise ValueError("the model's keys do not match its vectors")
+        model = StaticVectors(name, keys, vectors, rows, fingerprint=fingerprint)
+    else:
+        try:
+            model = load_model(name, device)
+        except PhrasemoverError as error:
+            raise PhrasemoverError(
+                f"the index needs its model ({error}): if that has moved, give it with --model, "
+                "or pass a Mover"
+            ) from error
+    if model.fingerprint != fingerprint:
+        shown = Path(name).name if Path(name).is_absolute() else name
+        raise PhrasemoverError(
+            f"the index was built with the model {shown}@{fingerprint}, not "
+            f"{short_name(model)}@{model.fingerprint}: use that model, or build the index again"
+        )
+    return model
+
+
+def _settings(given: dict[str, Any], model: Model) -> Settings:
+    values = {name: _frozen(value) for name, value in given.items()}
+    fused = values["fused"] = Fused(**values["fused"]) if values["fused"] else None
+    settings = Settings(**values)
+    for field in fields(Settings):
+        value = getattr(settings, field.name)
+        if isinstance(field.default, float):
+            methods.check_range(field.name, value, math.inf)
+        elif isinstance(field.default, bool | str | tuple) and (
+            type(value) is not type(field.default)
+        ):
+            raise TypeError(f"the setting {field.name} is {value!r:.40}")
+    for weight in (*settings.head_weights, *dict(settings.position_weights).values()):
+        methods.check_range("a weight", weight, math.inf)
+    if not all(type(number) is int for head in settings.heads for number in head):
+        raise TypeError("layers and heads are whole numbers")
+    methods.check_heads(model, settings.name, settings.heads)
+    if fused:
+        methods.check_range("alpha", fused.alpha)
+        if not all(type(flag) is bool for flag in astuple(fused)[1:]):
+            raise TypeError(f"the method is {fused!r:.80}")
+    if not settings.heads if fused else len(settings.heads) != len(settings.head_weights):
+        raise ValueError("the method's heads do not match its weights")
+    return settings
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _entries(listed: Any) -> Entries:
+    name, phrases, meanings = listed
+    senses = (joined.split("\t") for joined in meanings)
+    return Entries.collect(str(name), zip(phrases, senses, strict=True))
+
+
+def _space(frozen: Frozen, dimensions: int) -> Whitening | Centring | None:
+    if "whitening.f8" in frozen:
+        rows = _finite(frozen["whitening.f8"].view("<f8").reshape(dimensions + 1, dimensions))
+        return Whitening(rows[0], rows[1:])
+    if "centring.f4" in frozen:
+        return Centring(_finite(frozen["centring.f4"].view("<f4").reshape(dimensions)))
+    return None
+
+
+def _finite(values: NDArray[Any]) -> NDArray[Any]:
+    if not np.isfinite(values).all():
+        raise ValueError("the whitening holds NaN or infinity")
+    return values.copy()
+
+
+def _fit(frozen: Frozen, described: Any, space: Whitening | Centring | None) -> Fit | None:
+    if described is None:
+        return None
+    tags, frequencies = frozen.get("idf.i8", np.empty(0, np.uint8)).view("<i8").reshape(2, -1)
+    documents = int(described["documents"])
+    if not 0 <= frequencies.min(initial=0) <= frequencies.max(initial=0) <= documents < 2**63:
+        raise ValueError("a word is in more documents than there are")
+    whitening = space if described["whitens"] and isinstance(space, Whitening) else None
+    return Fit(documents, tags, frequencies, whitening)

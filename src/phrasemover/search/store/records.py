@@ -1,0 +1,169 @@
+"""What an index keeps of each text beside its vectors: the text, its id and its other columns."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, islice, pairwise, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import as_texts
+from phrasemover.files.cells import plain_value
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import starts_of
+from phrasemover.search.collection import checked, sized
+from phrasemover.search.store.columns import Columns
+from phrasemover.text.language import language
+from phrasemover.text.reading import Source
+
+Id = int | str
+
+_SLICE = 4_096
+_END = object()
+
+
+class Entry(NamedTuple):
+    """The same fields as a record of a corpus file."""
+
+    id: Id | None
+    text: Any
+    extra: Mapping[str, Any]
+
+
+def entries(texts: Any, ids: Any, extras: Any) -> Iterator[Entry]:
+    """From a caller's arguments. A generator is read a little at a time."""
+    own_ids = repeat(None) if ids is None else map(checked_id, listed(ids, "ids"))
+    own_extras = repeat({}) if extras is None else _extras(extras)
+    count = 0
+    for text in _sliced(texts):
+        key, extra = next(own_ids, _END), next(own_extras, _END)
+        if key is _END or extra is _END:
+            name = "ids" if key is _END else "extras"
+            raise PhrasemoverError(f"there are more texts than the {count:,} {name}")
+        yield Entry(key, text, extra)  # type: ignore[arg-type]
+        count += 1
+    for name, given, rest in (("ids", ids, own_ids), ("extras", extras, own_extras)):
+        if given is not None and next(rest, _END) is not _END:
+            raise PhrasemoverError(f"there are more {name} than the {count:,} texts")
+
+
+def _sliced(texts: Any) -> Iterator[Any]:
+    if not isinstance(texts, Iterator):
+        yield from as_texts(texts, "texts")
+        return
+    done = 0
+    while part := as_texts(list(islice(texts, _SLICE)), f"texts[{done}:]" if done else "texts"):
+        yield from part
+        done += len(part)
+
+
+def listed(values: Any, name: str) -> Iterator[Any]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise PhrasemoverError(f"{name} must be a list, not one {type(values).__name__}")
+    return iter(values.to_pylist() if hasattr(values, "to_pylist") else values)
+
+
+def checked_id(given: Any) -> Id:
+    key = given.item() if isinstance(given, np.generic) else given
+    if isinstance(key, bool) or not isinstance(key, int | str):
+        raise PhrasemoverError(f"an id is a string or a whole number, not {given!r:.60}")
+    return key
+
+
+def _extras(extras: Any) -> Iterator[Mapping[str, Any]]:
+    if hasattr(extras, "to_dicts"):
+        extras = extras.to_dicts()
+    elif hasattr(extras, "columns") and hasattr(extras, "to_dict"):
+        extras = extras.to_dict("records")
+    for extra in listed(extras, "extras"):
+        if not isinstance(extra, Mapping):
+            raise PhrasemoverError("extras must be a table, or a dict for each text")
+        yield {str(name): plain_value(value) for name, value in extra.items()}
+
+
+def record_arrays(
+    engine: Engine, chunk: Sequence[Entry], problems: Mapping[int, str]
+) -> dict[str, NDArray[Any]]:
+    """A text's details are a JSON object, or nothing if it has none."""
+    texts, details = [], []
+    for place, (key, text, extra) in enumerate(chunk):
+        texts.append(engine.written(text).encode("utf-8", "surrogatepass"))
+        own: dict[str, Any] = {} if key is None else {"id": key}
+        if extra:
+            own["extra"] = extra
+        if isinstance(text, list):
+            own["tokens"] = list(map(len, text))
+        if place in problems:
+            own["problem"] = problems[place]
+        line = (
+            json.dumps(own, ensure_ascii=False, separators=(",", ":"), default=str) if own else ""
+        )
+        details.append(line.encode("utf-8", "surrogatepass"))
+    return {
+        "texts.txt": np.frombuffer(b"".join(texts), np.uint8),
+        "text-sizes.i4": np.array(list(map(len, texts)), np.int32),
+        "details.txt": np.frombuffer(b"".join(details), np.uint8),
+        "detail-sizes.i4": np.array(list(map(len, details)), np.int32),
+    }
+
+
+class Stored(NamedTuple):
+    id: Id
+    text: str
+    source: Source
+    """The text, or its tokens if it was given as tokens."""
+    extra: dict[str, Any]
+    problem: str | None
+
+
+class Records:
+    """By position, removed texts included. Inconsistent columns raise ValueError."""
+
+    def __init__(self, engine: Engine, columns: Columns) -> None:
+        self._gap = len(language(engine.lang).space)
+        self._count = columns.count("readings.i4")
+        self._text_starts = starts_of(checked(columns, "text-sizes.i4", self._count, 0))
+        self._detail_starts = starts_of(checked(columns, "detail-sizes.i4", self._count, 0))
+        self._texts = sized(columns, "texts.txt", int(self._text_starts[-1])).data
+        self._details = sized(columns, "details.txt", int(self._detail_starts[-1])).data
+        self.present = np.ones(self._count, bool)
+        self.present[checked(columns, "removed.i8", None, 0, self._count - 1)] = False
+        self.unusable = np.flatnonzero(self.present & (columns.array("readings.i4") == 0))
+
+    def __getitem__(self, position: int) -> Stored:
+        try:
+            text = _cut(self._texts, self._text_starts, position)
+            own = json.loads(_cut(self._details, self._detail_starts, position) or "{}")
+            source: Source = text
+            if "tokens" in own:
+                edges = accumulate((size + self._gap for size in own["tokens"]), initial=0)
+                source = [text[start : stop - self._gap] for start, stop in pairwise(edges)]
+            key, extra = checked_id(own.get("id", position)), dict(own.get("extra", {}))
+            return Stored(key, text, source, extra, own.get("problem"))
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise PhrasemoverError(
+                f"the index is damaged at text {position} ({error}): build it again"
+            ) from error
+
+    def _detailed(self) -> Iterator[tuple[int, Stored]]:
+        for position in np.flatnonzero(self.present & (np.diff(self._detail_starts) > 0)).tolist():
+            yield position, self[position]
+
+    def extra_names(self) -> list[str]:
+        return list(dict.fromkeys(name for _, own in self._detailed() for name in own.extra))
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        """Of the texts that are present, by their id as a string, which is how a shell gives it."""
+        found: dict[str, list[int]] = {}
+        given = {position: own.id for position, own in self._detailed()}
+        for position in np.flatnonzero(self.present).tolist():
+            found.setdefault(str(given.get(position, position)), []).append(position)
+        return found
+
+
+def _cut(data: memoryview, starts: NDArray[np.int64], place: int) -> str:
+    return str(data[starts[place] : starts[place + 1]], "utf-8", "surrogatepass")
