@@ -4,12 +4,29 @@ import logging
 import os
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, require
 
-_ONNX_FILES = ("onnx/model.onnx", "model.onnx")
-_TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+
+class WeightsLayout(NamedTuple):
+    """One way in which a model folder holds its weights."""
+
+    file: str
+    parts: str = ""
+    """A pattern for the further files that `file` refers to."""
+    onnx: bool = False
+
+
+WEIGHTS_LAYOUTS = (
+    WeightsLayout("onnx/model.onnx", "onnx/model.onnx?data", onnx=True),
+    WeightsLayout("model.onnx", "model.onnx?data", onnx=True),
+    WeightsLayout("model.safetensors"),
+    WeightsLayout("model.safetensors.index.json", "model-*.safetensors"),
+    WeightsLayout("pytorch_model.bin"),
+)
+"""In order of preference."""
 _SETTINGS = (
     "config.json",
     "tokenizer.json",
@@ -25,12 +42,12 @@ _SETTINGS = (
 
 def weights_file(folder: Path, torch_only: bool) -> Path | None:
     """The weights to run: ONNX where there is a choice."""
-    paths = (folder / name for name in _weights_names(torch_only))
+    paths = (folder / layout.file for layout in _layouts(torch_only))
     return next((path for path in paths if path.is_file()), None)
 
 
-def _weights_names(torch_only: bool) -> tuple[str, ...]:
-    return _TORCH_FILES if torch_only else _ONNX_FILES + _TORCH_FILES
+def _layouts(torch_only: bool) -> list[WeightsLayout]:
+    return [layout for layout in WEIGHTS_LAYOUTS if not (torch_only and layout.onnx)]
 
 
 def model_folder(name: str, torch_only: bool) -> Path:
@@ -80,14 +97,13 @@ def _download(name: str, cache: Path, torch_only: bool) -> Path:
     from huggingface_hub import list_repo_files, snapshot_download
 
     files = list_repo_files(name)
-    weights = next((choice for choice in _weights_names(torch_only) if choice in files), None)
+    weights = next((layout for layout in _layouts(torch_only) if layout.file in files), None)
     if weights is None or "config.json" not in files:
         kinds = "PyTorch" if torch_only else "ONNX or PyTorch"
         raise PhrasemoverError(f"model {name!r} has no config.json with {kinds} weights")
-    if weights in _TORCH_FILES:
+    if not weights.onnx:
         require("torch", "torch", f"{name}, which runs on PyTorch,")
     logging.getLogger("phrasemover").info("downloading %s (once)", name)
-    parts = "model-*.safetensors" if weights.endswith(".json") else f"{weights}?data"
     # The weights come last, so an interrupted download never looks complete.
-    snapshot_download(name, cache_dir=cache, allow_patterns=[*_SETTINGS, "*.model", parts])
-    return Path(snapshot_download(name, cache_dir=cache, allow_patterns=[weights]))
+    snapshot_download(name, cache_dir=cache, allow_patterns=[*_SETTINGS, "*.model", weights.parts])
+    return Path(snapshot_download(name, cache_dir=cache, allow_patterns=[weights.file]))

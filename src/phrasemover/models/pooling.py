@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from phrasemover.jit import kernel
 
 
-class Links(NamedTuple):
-    """Link k gives `shares[k]` of subword `subwords[k]` to `units[k]`."""
+class Overlaps(NamedTuple):
+    """Overlap k gives the fraction `shares[k]` of subword `subwords[k]` to unit `units[k]`."""
 
     units: NDArray[np.int64]
     subwords: NDArray[np.int64]
@@ -17,8 +17,8 @@ class Links(NamedTuple):
 
 
 @kernel
-def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Links:
-    """Link two sorted lists of spans. A subword across several words is split by characters."""
+def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Overlaps:
+    """Intersect two sorted lists of spans. A subword across several words is split by characters."""
     room = len(words) + 2 * len(subwords)
     units, pieces, shares = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     count = first = 0
@@ -35,23 +35,23 @@ def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Links:
             total += shares[count]
             count += 1
             word += 1
-        for link in range(begun, count):
-            shares[link] /= total
-    return Links(units[:count], pieces[:count], shares[:count])
+        for part in range(begun, count):
+            shares[part] /= total
+    return Overlaps(units[:count], pieces[:count], shares[:count])
 
 
 @kernel
-def add_vectors(links: Links, vectors: NDArray[np.float32], out: NDArray[np.float32]) -> None:
-    for link in range(len(links.units)):
-        source, target = vectors[links.subwords[link]], out[links.units[link]]
-        share = np.float32(links.shares[link])
+def add_vectors(parts: Overlaps, vectors: NDArray[np.float32], out: NDArray[np.float32]) -> None:
+    for part in range(len(parts.units)):
+        source, target = vectors[parts.subwords[part]], out[parts.units[part]]
+        share = np.float32(parts.shares[part])
         for k in range(len(source)):
             target[k] += share * source[k]
 
 
 @kernel
 def add_attention(
-    links: Links,
+    parts: Overlaps,
     sizes: NDArray[np.float64],
     attention: NDArray[np.float32],
     out: NDArray[np.float32],
@@ -61,10 +61,10 @@ def add_attention(
     So a row keeps its total, less what went to tokens that belong to no unit.
     """
     for head in range(len(attention)):
-        for giver in range(len(links.units)):
-            unit = links.units[giver]
-            source, target = attention[head, links.subwords[giver]], out[head, unit]
-            share = links.shares[giver] / sizes[unit]
-            for taker in range(len(links.units)):
-                weight = share * links.shares[taker]
-                target[links.units[taker]] += weight * source[links.subwords[taker]]
+        for giver in range(len(parts.units)):
+            unit = parts.units[giver]
+            source, target = attention[head, parts.subwords[giver]], out[head, unit]
+            share = parts.shares[giver] / sizes[unit]
+            for taker in range(len(parts.units)):
+                weight = share * parts.shares[taker]
+                target[parts.units[taker]] += weight * source[parts.subwords[taker]]

@@ -3,8 +3,9 @@
 import importlib.util
 import json
 import struct
-from collections.abc import Iterator
 from pathlib import Path
+
+import msgpack
 
 from phrasemover.errors import PhrasemoverError
 
@@ -14,7 +15,6 @@ _LABELS = {
     392: "TIME", 393: "PERCENT", 394: "MONEY", 401: "agent", 407: "cc", 411: "cop", 423: "mark",
     424: "meta", 432: "number", 441: "possessive", 443: "prep", 449: "root",
 }  # fmt: skip
-_INTEGER_WIDTHS = {0xCC: 1, 0xCD: 2, 0xCE: 4, 0xCF: 8, 0xD0: 1, 0xD1: 2, 0xD2: 4, 0xD3: 8}
 _MULTIPLIER = 0xC6A4A7935BD1E995
 _MASK = 2**64 - 1
 
@@ -39,23 +39,13 @@ def read_keys(vocab: Path) -> tuple[list[str], list[int]]:
     try:
         names = {_hash(text): text for text in json.loads((vocab / "strings.json").read_bytes())}
         names.update(_LABELS)
-        numbers = _map_integers((vocab / "key2row").read_bytes())
-        found = {names[key]: row for key, row in zip(numbers, numbers, strict=True) if key in names}
+        rows = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
+        found = {names[key]: row for key, row in rows.items() if key in names}
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise PhrasemoverError(f"{vocab} is not a readable spaCy vocabulary: {error}") from error
     if not found:
         raise PhrasemoverError(f"{vocab} lists no word vectors: use an _md or _lg package")
     return list(found), list(found.values())
-
-
-def _map_integers(packed: bytes) -> Iterator[int]:
-    """Keys and values, in turn, of a MessagePack map of integers."""
-    position = {0xDE: 3, 0xDF: 5}.get(packed[0], 1)
-    while position < len(packed):
-        kind = packed[position]
-        width = 0 if kind < 0x80 else _INTEGER_WIDTHS[kind]
-        yield int.from_bytes(packed[position + 1 : position + 1 + width]) if width else kind
-        position += 1 + width
 
 
 def _hash(text: str) -> int:

@@ -37,7 +37,7 @@ class Request:
 
 
 @dataclass
-class Encoded:
+class SubwordStates:
     subwords: Subwords
     states: NDArray[np.float32]
     """(states, subwords, dimensions)"""
@@ -123,7 +123,7 @@ class Transformer:
 
     def encode(
         self, texts: Sequence[str], request: Request, threads: int, most: float = math.inf
-    ) -> Iterator[tuple[int, Encoded | int]]:
+    ) -> Iterator[tuple[int, SubwordStates | int]]:
         """Each text's position with its encoding, in order of completion.
 
         A text with no subwords, or more than `most`, is not run: it comes with their number.
@@ -144,20 +144,20 @@ class Transformer:
 
     def _run(
         self, texts: dict[int, Subwords], request: Request, threads: int
-    ) -> Iterator[tuple[int, Encoded]]:
+    ) -> Iterator[tuple[int, SubwordStates]]:
         windows = {position: self.tokenizer.windows(text) for position, text in texts.items()}
         # The sort is stable, so the windows of a long text stay together and it is done soon.
         queue = sorted(
             ((position, window) for position, own in windows.items() for window in own),
             key=lambda item: len(item[1].tokens),
         )
-        unfinished: dict[int, Encoded] = {}
+        unfinished: dict[int, SubwordStates] = {}
         for batch in _batches(queue):
             outputs = self._forward([texts[p].ids[w.tokens] for p, w in batch], request, threads)
             for row, (position, window) in enumerate(batch):
                 if position not in unfinished:
                     size = len(texts[position].ids)
-                    unfinished[position] = Encoded(
+                    unfinished[position] = SubwordStates(
                         texts[position],
                         np.empty((len(request.states), size, self.dimensions), np.float32),
                         np.zeros((len(request.heads), size, size), np.float32),
@@ -209,7 +209,7 @@ def _batches(queue: list[tuple[int, Window]]) -> Iterator[list[tuple[int, Window
 
 
 def _copy_window(
-    outputs: Outputs, row: int, window: Window, request: Request, text: Encoded
+    outputs: Outputs, row: int, window: Window, request: Request, text: SubwordStates
 ) -> None:
     own, size = window.owned, len(window.tokens)
     first = window.tokens[own.start]

@@ -11,8 +11,8 @@ import numpy as np
 from phrasemover import limits
 from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.points import NO_VECTORS, NO_WORDS, Points, tag
-from phrasemover.models.pooling import Links, add_attention, add_vectors, overlaps
-from phrasemover.models.transformer import Encoded, Request, Transformer
+from phrasemover.models.pooling import Overlaps, add_attention, add_vectors, overlaps
+from phrasemover.models.transformer import Request, SubwordStates, Transformer
 from phrasemover.scoring.measure import Layout, starts_of
 from phrasemover.text.numbers import distinct_values
 from phrasemover.text.reading import Reader, Reading, Source
@@ -37,7 +37,7 @@ class _Words(NamedTuple):
 
     spans: Integers
     keys: list[str]
-    links: Links
+    links: Overlaps
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class ContextualEncoder:
         layout = Layout(reading, [], [], {})
         return _Cloud(nothing, np.empty(0), np.empty(0, np.int64), pooled, nothing, layout)
 
-    def _cloud(self, reading: Reading, encoded: Encoded) -> _Cloud | str:
+    def _cloud(self, reading: Reading, encoded: SubwordStates) -> _Cloud | str:
         skipped = self._spell_unknown(reading, encoded)
         ids, state = encoded.subwords.ids, encoded.states[0]
         spans, keys, links = (
@@ -155,7 +155,9 @@ class ContextualEncoder:
     def _unknown(self) -> int:
         return self.model.tokenizer.unknown
 
-    def _spell_unknown(self, reading: Reading, encoded: Encoded) -> list[tuple[int, int, str]]:
+    def _spell_unknown(
+        self, reading: Reading, encoded: SubwordStates
+    ) -> list[tuple[int, int, str]]:
         """Give each unknown subword a random direction that its spelling fixes."""
         found = []
         state, subwords = encoded.states[0], encoded.subwords
@@ -168,17 +170,17 @@ class ContextualEncoder:
             found.append((start, end, UNKNOWN))
         return found
 
-    def _words(self, reading: Reading, encoded: Encoded) -> _Words:
+    def _words(self, reading: Reading, encoded: SubwordStates) -> _Words:
         spans = np.array([word[:2] for word in reading.words], np.int64).reshape(-1, 2)
         subwords = encoded.subwords
         filled = subwords.spans * (subwords.ids != self.model.tokenizer.space)[:, None]
         return _Words(spans, self.reader.language.keys(reading.words)[0], overlaps(spans, filled))
 
-    def _subwords(self, encoded: Encoded) -> _Words:
+    def _subwords(self, encoded: SubwordStates) -> _Words:
         ids, spans, body = encoded.subwords.ids, encoded.subwords.spans, encoded.subwords.body
         kept = np.arange(body.start, body.stop)
         kept = kept[(ids[kept] != self.model.tokenizer.space) & (spans[kept, 0] < spans[kept, 1])]
-        links = Links(np.arange(len(kept)), kept, np.ones(len(kept)))
+        links = Overlaps(np.arange(len(kept)), kept, np.ones(len(kept)))
         return _Words(spans[kept], [f"{token} " for token in ids[kept].tolist()], links)
 
     def _regrouped(self, reading: Reading, words: _Words) -> _Words:
@@ -195,14 +197,14 @@ class ContextualEncoder:
         kept, units = np.unique(leader[words.links.units], return_inverse=True)
         return _Words(spans[kept], [keys[k] for k in kept], words.links._replace(units=units))
 
-    def _with_special(self, encoded: Encoded, words: _Words) -> tuple[_Words, dict[int, str]]:
+    def _with_special(self, encoded: SubwordStates, words: _Words) -> tuple[_Words, dict[int, str]]:
         ids, body = encoded.subwords.ids, encoded.subwords.body
         places = np.r_[: body.start, body.stop : len(ids)]
         points = np.where(
             places < body.start, places, places - body.stop + body.start + len(words.keys)
         )
         names = [self.model.tokenizer.name(token) for token in ids[places]]
-        links = Links(
+        links = Overlaps(
             np.concatenate([words.links.units + body.start, points]),
             np.concatenate([words.links.subwords, places]),
             np.concatenate([words.links.shares, np.ones(len(places))]),
@@ -211,7 +213,7 @@ class ContextualEncoder:
         keys = names[: body.start] + words.keys + names[body.start :]
         return _Words(spans, keys, links), dict(zip(points.tolist(), names, strict=True))
 
-    def _attention(self, links: Links, sizes: Floats, attention: Vectors) -> Vectors:
+    def _attention(self, links: Overlaps, sizes: Floats, attention: Vectors) -> Vectors:
         if self.settings.fused and self.settings.fused.average_attention:
             attention = attention.mean(axis=0, keepdims=True)
         pooled = np.zeros((len(attention), len(sizes), len(sizes)), np.float32)
