@@ -9,7 +9,7 @@ import tiny
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff, limits
 from phrasemover.scoring.engine import Engine
-from phrasemover.text.wording import read_terms
+from phrasemover.text.wording import keyed_words
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 _rng = random.Random(0)
@@ -67,8 +67,8 @@ def test_each_kind_of_edit(method):
 )
 def test_the_examples_lead_with_the_flipped_direction(lang, name, headline):
     paths = [EXAMPLES / name.format(version) for version in ("old", "new")]
-    terms = [term for path in paths for term in read_terms(path.read_text("utf-8"), lang)]
-    result = diff(*paths, Mover(random_table(term.word.form for term in terms), lang=lang))
+    words = [word for path in paths for word in keyed_words(path.read_text("utf-8"), lang)]
+    result = diff(*paths, Mover(random_table(word.parsed.form for word in words), lang=lang))
     first = result.changes[0]
     assert [reason.kind for reason in first.reasons] == ["direction", "number"]
     assert first.reasons[0].old == headline

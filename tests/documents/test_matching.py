@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from phrasemover import transport
-from phrasemover.documents.matching import UNMATCHED, match
+from phrasemover.documents.matching import UNMATCHED, best_pairs
 from phrasemover.documents.order import in_sequence
 
 
@@ -13,7 +13,7 @@ def test_matching_is_the_optimal_partial_transport(seed):
     rng = np.random.default_rng(seed)
     n, m = rng.integers(1, 9, 2)
     costs = rng.uniform(0, 1, (n, m))
-    chosen = match(np.argwhere(np.ones((n, m))), costs.ravel())
+    chosen = best_pairs(np.argwhere(np.ones((n, m))), costs.ravel())
     # The last row and column take the mass that stays unmatched.
     padded = np.pad(costs - UNMATCHED, ((0, 1), (0, 1)))
     best = transport.solve([*[1.0] * n, m], [*[1.0] * m, n], padded).value

@@ -2,12 +2,12 @@ import pytest
 
 from phrasemover.text.facts import Reason, Statement, conflicts
 from phrasemover.text.language import is_japanese
-from phrasemover.text.wording import read_terms
+from phrasemover.text.wording import keyed_words
 
 
 def found(old, new):
     lang = "ja" if is_japanese(old) else "en"
-    return conflicts(*(Statement(text, read_terms(text, lang)) for text in (old, new)))
+    return conflicts(*(Statement(text, keyed_words(text, lang)) for text in (old, new)))
 
 
 @pytest.mark.parametrize(

@@ -32,13 +32,13 @@ def diff(
     if not any(text.strip() for text in texts):
         raise PhrasemoverError(f"there is no text in {old} or in {new}")
     from phrasemover import documents
-    from phrasemover.render.diff_text import diff_data, diff_view
+    from phrasemover.render.diff_text import diff_view
 
     with page_writer(html, [old, new, *settings.inputs]) as write_page:
         result = documents.diff(*texts, settings.build(texts))
         write_page(lambda: result.to_html(*_names(old, new)))
     if as_json:
-        print_json(diff_data(result))
+        print_json(result.to_dict())
     else:
         rich_console().print(diff_view(result, every_sentence))
         notice(f"signature: {result.signature}")

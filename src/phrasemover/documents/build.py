@@ -8,12 +8,12 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.documents.candidates import shortlist
-from phrasemover.documents.matching import detours, match, pair_costs
+from phrasemover.documents.matching import best_pairs, detours, pair_costs
 from phrasemover.documents.order import Pair, in_sequence, twins
+from phrasemover.documents.reasons import classify, find_reasons, unmatched_distance
 from phrasemover.documents.regrouping import regroupings
 from phrasemover.documents.ruler import Ruler
-from phrasemover.documents.verdict import find_reasons, judge, unmatched_distance
-from phrasemover.documents.version import Link, Version, fill_bags, overlap, pooled, wording
+from phrasemover.documents.version import Match, Version, fill_bags, overlap, pooled, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import read_text
 from phrasemover.mover import Mover, require_mover
@@ -23,10 +23,10 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.text.language import detect_language
 from phrasemover.text.sentences import unwrap
 
-Document = str | os.PathLike[str]
+TextOrPath = str | os.PathLike[str]
 
 
-def diff(old: Document, new: Document, mover: Mover | None = None) -> Diff:
+def diff(old: TextOrPath, new: TextOrPath, mover: Mover | None = None) -> Diff:
     """What changed from one document to the next, sentence by sentence.
 
     old, new: a str is the text itself; a `pathlib.Path` is a file to read.
@@ -41,7 +41,7 @@ def diff(old: Document, new: Document, mover: Mover | None = None) -> Diff:
     return Diff(moved / max(sum(lengths), 1), changes, engine.lang, engine.signature)
 
 
-def _text(document: Document, name: str) -> str:
+def _text(document: TextOrPath, name: str) -> str:
     if isinstance(document, os.PathLike):
         return read_text(document)
     if not isinstance(document, str):
@@ -77,8 +77,8 @@ class _Comparison:
         groups = regroupings(self.old, self.new, pairs, overlaps)
         singles = self._match(pairs, relative, overlaps, groups)
         return [
-            *(self._same(Link.between(*pair)) for pair in self.twins),
-            *(self._edited(link, self.ruler) for link in singles),
+            *(self._same(Match.between(*pair)) for pair in self.twins),
+            *(self._edited(match, self.ruler) for match in singles),
             *self._regrouped(groups),
             *self._unmatched(singles + groups, pairs, relative),
         ]
@@ -86,13 +86,13 @@ class _Comparison:
     def _warn_of_unscored(self) -> None:
         lines = (*self.old_lines.values(), *self.new_lines.values())
         unscored = [
-            line for line in lines if self.ruler.problem(line) and any(map(str.isalpha, line))
+            line for line in lines if self.ruler.fault(line) and any(map(str.isalpha, line))
         ]
         if unscored:
             warn(
                 f"the model cannot score {len(unscored):,} of the sentences, so their words alone "
                 f"are compared; the first is {unscored[0][:40]!r}: "
-                f"{self.ruler.problem(unscored[0])}"
+                f"{self.ruler.fault(unscored[0])}"
             )
 
     def _shortlist(self) -> list[Pair]:
@@ -109,41 +109,43 @@ class _Comparison:
         return [(olds[row], news[column]) for row, column in found.tolist()]
 
     def _match(
-        self, pairs: list[Pair], relative: list[float], overlaps: list[float], groups: list[Link]
-    ) -> list[Link]:
+        self, pairs: list[Pair], relative: list[float], overlaps: list[float], groups: list[Match]
+    ) -> list[Match]:
         if not pairs:
             return []
         places = np.array(pairs)
         costs = pair_costs(np.array(relative), np.array(overlaps))
         costs += detours(places, in_sequence(self.twins), (len(self.old), len(self.new)))
         for side in (0, 1):
-            costs[np.isin(places[:, side], [at for link in groups for at in link[side]])] = np.inf
-        return [Link.between(*pair) for pair in match(places, costs)]
+            costs[np.isin(places[:, side], [at for match in groups for at in match[side]])] = np.inf
+        return [Match.between(*pair) for pair in best_pairs(places, costs)]
 
-    def _same(self, link: Link) -> Change:
-        texts = self.old.written(link.old), self.new.written(link.new)
-        return Change("same", *texts, 0.0, self.old.place(link.old), self.new.place(link.new), 0.0)
+    def _same(self, match: Match) -> Change:
+        texts = self.old.written(match.old), self.new.written(match.new)
+        return Change(
+            "same", *texts, 0.0, self.old.place(match.old), self.new.place(match.new), 0.0
+        )
 
-    def _edited(self, link: Link, ruler: Ruler) -> Change:
-        texts = self.old.written(link.old), self.new.written(link.new)
+    def _edited(self, match: Match, ruler: Ruler) -> Change:
+        texts = self.old.written(match.old), self.new.written(match.new)
         if wording(texts[0]) == wording(texts[1]):  # only a line break made two sentences of one
-            return self._same(link)
-        old, new = self.old.statement(link.old), self.new.statement(link.new)
+            return self._same(match)
+        old, new = self.old.statement(match.old), self.new.statement(match.new)
         alignment = ruler.align(old.text, new.text)
         common = overlap(
-            pooled(self.old.bags[place] for place in link.old),
-            pooled(self.new.bags[place] for place in link.new),
+            pooled(self.old.bags[place] for place in match.old),
+            pooled(self.new.bags[place] for place in match.new),
         )
         relative = ruler.relative(alignment.distance, common)
         reasons = find_reasons(old, new, alignment, ruler.unrelated_words)
-        kind, distance = judge(reasons, relative, common)
+        kind, distance = classify(reasons, relative, common)
         words = alignment.changes
         return Change(
             kind,
             *texts,
             distance,
-            self.old.place(link.old),
-            self.new.place(link.new),
+            self.old.place(match.old),
+            self.new.place(match.new),
             None if math.isnan(alignment.distance) else alignment.distance,
             reasons=reasons,
             words=WordChanges(
@@ -151,25 +153,27 @@ class _Comparison:
             ),
         )
 
-    def _regrouped(self, groups: list[Link]) -> list[Change]:
+    def _regrouped(self, groups: list[Match]) -> list[Change]:
         """The parts are encoded again as one text, since a word's vector depends on the rest."""
         lines = [
             version.statement(run).text
-            for link in groups
-            for version, run in zip((self.old, self.new), link, strict=True)
+            for match in groups
+            for version, run in zip((self.old, self.new), match, strict=True)
         ]
         ruler = Ruler(self.ruler.engine, lines)
-        return [self._edited(link, ruler) for link in groups]
+        return [self._edited(match, ruler) for match in groups]
 
     def _unmatched(
-        self, links: list[Link], pairs: list[Pair], relative: list[float]
+        self, matches: list[Match], pairs: list[Pair], relative: list[float]
     ) -> list[Change]:
         changes = []
         for side, version in enumerate((self.old, self.new)):
             nearest: dict[int, float] = {}
             for pair, value in zip(pairs, relative, strict=True):
                 nearest[pair[side]] = min(value, nearest.get(pair[side], 1.0))
-            for place in sorted(version.bags.keys() - {at for link in links for at in link[side]}):
+            for place in sorted(
+                version.bags.keys() - {at for match in matches for at in match[side]}
+            ):
                 run = range(place, place + 1)
                 distance = unmatched_distance(nearest.get(place, 1.0), bool(version.bags[place]))
                 text, passage = version.written(run), version.place(run)

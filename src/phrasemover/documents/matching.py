@@ -31,8 +31,8 @@ def detours(pairs: Integers, anchors: Sequence[Pair], sizes: Pair) -> Floats:
     return np.asarray(_OUT_OF_PLACE * crossed / (crossed + 1) + _DRIFT * drift)
 
 
-def match(pairs: Integers, costs: Floats) -> list[Pair]:
-    """The pairs, no two with a sentence in common, that save most against leaving all unmatched."""
+def best_pairs(pairs: Integers, costs: Floats) -> list[Pair]:
+    """Solve the partial assignment: the cheapest pairs of which no two share a sentence."""
     pairs, costs = pairs[costs < UNMATCHED], costs[costs < UNMATCHED]
     if not len(pairs):
         return []

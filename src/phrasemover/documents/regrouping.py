@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from phrasemover.documents.order import Pair
-from phrasemover.documents.version import Bag, Link, Version, overlap, pooled, shared
+from phrasemover.documents.version import Bag, Match, Version, overlap, pooled, shared
 
 _MOST_PARTS = 5
 _LEAST_OVERLAP = 0.6
@@ -14,30 +14,30 @@ _LEAST_SHARE = 0.35
 
 def regroupings(
     old: Version, new: Version, pairs: Sequence[Pair], overlaps: Sequence[float]
-) -> list[Link]:
-    """No sentence is in two links. `overlaps` are those of the shortlisted `pairs`."""
+) -> list[Match]:
+    """No sentence is in two matches. `overlaps` are those of the shortlisted `pairs`."""
     best_old: dict[int, float] = {}
     best_new: dict[int, float] = {}
     for (a, b), common in zip(pairs, overlaps, strict=True):
         best_old[a] = max(common, best_old.get(a, 0.0))
         best_new[b] = max(common, best_new.get(b, 0.0))
-    offers: dict[Link, float] = {}
+    offers: dict[Match, float] = {}
     for (a, b), common in zip(pairs, overlaps, strict=True):
         if common < _LEAST_OVERLAP / 2:
             continue
         for run, score in _runs(old.bags[a], best_old[a], new.bags, best_new, b):
-            offers[Link(range(a, a + 1), run)] = score
+            offers[Match(range(a, a + 1), run)] = score
         for run, score in _runs(new.bags[b], best_new[b], old.bags, best_old, a):
-            offers[Link(run, range(b, b + 1))] = score
-    links = []
+            offers[Match(run, range(b, b + 1))] = score
+    matches = []
     old_taken: set[int] = set()
     new_taken: set[int] = set()
-    for link in sorted(offers, key=lambda link: -offers[link]):
-        if old_taken.isdisjoint(link.old) and new_taken.isdisjoint(link.new):
-            old_taken.update(link.old)
-            new_taken.update(link.new)
-            links.append(link)
-    return links
+    for match in sorted(offers, key=lambda match: -offers[match]):
+        if old_taken.isdisjoint(match.old) and new_taken.isdisjoint(match.new):
+            old_taken.update(match.old)
+            new_taken.update(match.new)
+            matches.append(match)
+    return matches
 
 
 def _runs(

@@ -19,7 +19,7 @@ _scales: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
 
 
 class Ruler:
-    """Some texts, each encoded once."""
+    """Measures distances among a set of texts, each of which is encoded once."""
 
     def __init__(self, engine: Engine, texts: Sequence[str]) -> None:
         self.engine = engine
@@ -31,7 +31,7 @@ class Ruler:
         """The 1 - cosine past which two words are no synonyms. Context brings words closer."""
         return 0.8 if isinstance(self.engine.model, StaticVectors) else 0.68
 
-    def problem(self, text: str) -> str | None:
+    def fault(self, text: str) -> str | None:
         return self.batch.problems.get(self._places[text])
 
     def places(self, texts: Sequence[str]) -> Integers:
@@ -81,7 +81,7 @@ class Ruler:
 
 
 def _unrelated_distance(engine: Engine, own: Batch) -> float:
-    """Between sentences on different subjects or, if a tiny model knows none, the texts' own."""
+    """The typical distance of unrelated sentences, or of `own` if the model knows no others."""
     neutral = engine.encode(neutral_sentences(engine.lang)[:_UNRELATED_SENTENCES])
     known = not neutral.problems and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
     batch = neutral if known else own

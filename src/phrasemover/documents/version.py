@@ -10,7 +10,7 @@ from phrasemover.results.diff import Passage
 from phrasemover.text.facts import Statement
 from phrasemover.text.normalise import normalise
 from phrasemover.text.sentences import split_sentences, unwrap
-from phrasemover.text.wording import read_terms
+from phrasemover.text.wording import keyed_words
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 _LOOSE_SPACE = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])|(?<=-) (?=[a-z])")
@@ -20,15 +20,15 @@ Bag = dict[str, float]
 """A weight for each word key."""
 
 
-class Link(NamedTuple):
+class Match(NamedTuple):
     """Sentences of the old document, and those of the new that they became."""
 
     old: range
     new: range
 
     @staticmethod
-    def between(old: int, new: int) -> "Link":
-        return Link(range(old, old + 1), range(new, new + 1))
+    def between(old: int, new: int) -> "Match":
+        return Match(range(old, old + 1), range(new, new + 1))
 
 
 class Version:
@@ -54,7 +54,7 @@ class Version:
         """The sentences on one line, as the model reads them."""
         if run not in self._statements:
             line = unwrap(self.written(run))[0]
-            self._statements[run] = Statement(line, read_terms(line, self.lang))
+            self._statements[run] = Statement(line, keyed_words(line, self.lang))
         return self._statements[run]
 
 
@@ -84,12 +84,12 @@ def _bag(statement: Statement, rarity: dict[str, float]) -> Bag:
     """A fact is partly just a fact of its kind: "rose 5%" has much in common with "fell 7%"."""
     kinds = {place: f.kind for f in statement.facts for place in range(f.first, f.stop)}
     parts = []
-    for place, term in enumerate(statement.terms):
-        weight = rarity[term.key] * (_FUNCTION_WEIGHT if term.function else 1.0)
+    for place, word in enumerate(statement.words):
+        weight = rarity[word.key] * (_FUNCTION_WEIGHT if word.function else 1.0)
         if place in kinds:
-            parts.append({term.key: weight / 2, f"a {kinds[place]}": weight / 2})
+            parts.append({word.key: weight / 2, f"a {kinds[place]}": weight / 2})
         else:
-            parts.append({term.key: weight})
+            parts.append({word.key: weight})
     return pooled(parts)
 
 

@@ -1,16 +1,14 @@
-"""A diff of documents for the terminal, and as plain data."""
+"""A diff of documents for the terminal."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.documents import Change, Diff, Passage
 from phrasemover.render.pages.diff import Stretch, both_sides
 from phrasemover.render.safe import one_line
+from phrasemover.results.diff import Change, Diff
 from phrasemover.text.facts import Reason
 
 _COLOURS = {
@@ -20,38 +18,6 @@ _COLOURS = {
     "reworded": "blue",
     "same": "dim",
 }
-
-
-def diff_data(diff: Diff) -> dict[str, Any]:
-    return {
-        "distance": diff.distance,
-        "counts": diff.counts,
-        "changes": [_change_data(change) for change in diff.changes],
-        "signature": diff.signature,
-    }
-
-
-def _change_data(change: Change) -> dict[str, Any]:
-    words = change.words
-    return {
-        "kind": change.kind,
-        "old": change.old,
-        "new": change.new,
-        "distance": change.distance,
-        "method_distance": change.method_distance,
-        "moved": change.moved,
-        "split": change.split,
-        "merged": change.merged,
-        "reasons": [asdict(reason) for reason in change.reasons],
-        "old_place": _place_data(change.old_place),
-        "new_place": _place_data(change.new_place),
-        "old_words": [asdict(word) for word in words.source if word.edited] if words else [],
-        "new_words": [asdict(word) for word in words.target if word.edited] if words else [],
-    }
-
-
-def _place_data(place: Passage | None) -> dict[str, Any] | None:
-    return asdict(place) | {"sentences": list(place.sentences)} if place else None
 
 
 def diff_view(diff: Diff, every_sentence: bool = False) -> RenderableType:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.text.facts import find_facts
-from phrasemover.text.wording import Term, kept_in_place, read_terms
+from phrasemover.text.wording import KeyedWord, kept_in_place, keyed_words
 
 if TYPE_CHECKING:
     from phrasemover.results.alignment import Alignment, Side
@@ -58,7 +58,7 @@ class WordChanges:
 class Evidence:
     """The words of one text, and a value of each feature for each."""
 
-    terms: list[Term]
+    words: list[KeyedWord]
     features: dict[str, Floats]
 
 
@@ -78,16 +78,16 @@ def scores_from(odds: Floats, edited: Floats) -> Floats:
 def _scored(text: str, evidence: Evidence) -> list[ScoredWord]:
     odds = np.sum([weight * evidence.features[name] for name, weight in WEIGHTS.items()], axis=0)
     scores = scores_from(BIAS + odds, evidence.features["edited"])
-    rows = zip(evidence.terms, scores.tolist(), evidence.features["edited"].tolist(), strict=True)
+    rows = zip(evidence.words, scores.tolist(), evidence.features["edited"].tolist(), strict=True)
     return [
-        ScoredWord(text[term.start : term.end], term.start, term.end, score, bool(edited))
-        for term, score, edited in rows
+        ScoredWord(text[word.start : word.end], word.start, word.end, score, bool(edited))
+        for word, score, edited in rows
     ]
 
 
 def gather_evidence(alignment: "Alignment") -> tuple[Evidence, Evidence]:
-    old = read_terms(alignment.source.text, alignment.lang)
-    new = read_terms(alignment.target.text, alignment.lang)
+    old = keyed_words(alignment.source.text, alignment.lang)
+    new = keyed_words(alignment.target.text, alignment.lang)
     kept_old, kept_new = kept_in_place(old, new)
     costs_old, costs_new = _unit_costs(alignment)
     return (
@@ -117,24 +117,28 @@ def _unit_costs(alignment: "Alignment") -> tuple[Floats, Floats]:
 
 
 def _features(
-    terms: Sequence[Term], others: Sequence[Term], kept: list[bool], side: "Side", costs: Floats
+    words: Sequence[KeyedWord],
+    others: Sequence[KeyedWord],
+    kept: list[bool],
+    side: "Side",
+    costs: Floats,
 ) -> dict[str, Floats]:
-    keys = {term.key for term in others}
-    new = np.array([term.key not in keys for term in terms], float)
+    keys = {word.key for word in others}
+    new = np.array([word.key not in keys for word in words], float)
     edited = 1.0 - np.array(kept, float)
-    function = np.array([term.function for term in terms], float)
-    stated = {kind: np.zeros(len(terms)) for kind in ("number", "date", "direction", "negation")}
-    for fact in find_facts(terms):
+    function = np.array([word.function for word in words], float)
+    stated = {kind: np.zeros(len(words)) for kind in ("number", "date", "direction", "negation")}
+    for fact in find_facts(words):
         # "million" changes with the figure before it.
         if fact.kind in stated and not all(kept[fact.first : fact.stop]):
             stated[fact.kind][fact.first : fact.stop] = 1.0
     news = new * (1.0 - function) * (1.0 - stated["date"])
     runs = [len(list(run)) for _, run in groupby(kept)]
-    mass = by_word(terms, side, side.mass * len(side.mass), np.ones(len(terms)))
+    mass = by_word(words, side, side.mass * len(side.mass), np.ones(len(words)))
     return {
         "new": new,
         "edited": edited,
-        "cost": by_word(terms, side, costs, new).clip(0.0, 1.0),
+        "cost": by_word(words, side, costs, new).clip(0.0, 1.0),
         "mass": np.log(mass.clip(0.25, 2.0)),
         "function word": function,
         "edited number": stated["number"],
@@ -146,13 +150,13 @@ def _features(
     }
 
 
-def by_word(terms: Sequence[Term], side: "Side", values: Floats, otherwise: Floats) -> Floats:
+def by_word(words: Sequence[KeyedWord], side: "Side", values: Floats, otherwise: Floats) -> Floats:
     """The mean value of the units over each word's characters."""
     by_character, covered = np.zeros(len(side.text) + 1), np.zeros(len(side.text) + 1)
     for unit, value in zip(side.units, values.tolist(), strict=True):
         by_character[unit.start + 1 : unit.end + 1] = value
         covered[unit.start + 1 : unit.end + 1] = 1.0
-    starts, ends = [term.start for term in terms], [term.end for term in terms]
+    starts, ends = [word.start for word in words], [word.end for word in words]
     total, count = (sums[ends] - sums[starts] for sums in np.cumsum([by_character, covered], 1))
     return np.where(count > 0, total / np.maximum(count, 1.0), otherwise)
 

@@ -1,8 +1,8 @@
 """What a diff found."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, get_args
 
 from phrasemover.results.changes import WordChanges
 from phrasemover.text.facts import Reason
@@ -19,6 +19,9 @@ class Passage:
     sentences: range
     paragraph: int
     """Sentences and paragraphs are counted from 0."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"sentences": list(self.sentences)}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,17 @@ class Change:
         """The kind, then whichever of moved, split and merged apply."""
         return [self.kind, *(name for name in ("moved", "split", "merged") if getattr(self, name))]
 
+    def to_dict(self) -> dict[str, Any]:
+        plain = ("kind", "old", "new", "distance", "method_distance", "moved", "split", "merged")
+        words = self.words or WordChanges([], [])
+        return {name: getattr(self, name) for name in plain} | {
+            "reasons": [asdict(reason) for reason in self.reasons],
+            "old_place": self.old_place and self.old_place.to_dict(),
+            "new_place": self.new_place and self.new_place.to_dict(),
+            "old_words": [asdict(word) for word in words.source if word.edited],
+            "new_words": [asdict(word) for word in words.target if word.edited],
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class Diff:
@@ -72,6 +86,15 @@ class Diff:
     def counts(self) -> dict[str, int]:
         found = Counter(change.kind for change in self.in_order)
         return {kind: found[kind] for kind in get_args(Kind)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `phrasemover diff --json` prints."""
+        return {
+            "distance": self.distance,
+            "counts": self.counts,
+            "changes": [change.to_dict() for change in self.changes],
+            "signature": self.signature,
+        }
 
     def to_html(self, old_name: str = "Old", new_name: str = "New") -> str:
         """A side-by-side page that needs no other file."""

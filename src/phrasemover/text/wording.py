@@ -1,4 +1,4 @@
-"""The words of a text as two versions are compared: every one, whatever a model knows."""
+"""Every word of a text, with the keys by which two versions of it are compared."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -20,11 +20,11 @@ _FUNCTION_TAGS = {"助詞", "助動詞", "接続詞", "連体詞", "代名詞", 
 _LIGHT_WORDS = {"為る", "居る", "有る", "成る", "致す", "おる", "事", "物", "為", "因る", "於く"}
 
 
-class Term(NamedTuple):
+class KeyedWord(NamedTuple):
     start: int
     end: int
     """Its span in the text as written."""
-    word: Word
+    parsed: Word
     form: str
     """In lower case, after Unicode folding."""
     key: str
@@ -33,23 +33,24 @@ class Term(NamedTuple):
     """Whether it is grammar more than content."""
 
 
-def read_terms(text: str, lang: str) -> list[Term]:
+def keyed_words(text: str, lang: str) -> list[KeyedWord]:
     normalised, tongue = normalise(text), language(lang)
-    words = tongue.words(normalised.text)
-    terms = []
-    for word, key in zip(words, tongue.keys(words)[0], strict=True):
+    parsed, words = tongue.words(normalised.text), []
+    for word, key in zip(parsed, tongue.keys(parsed)[0], strict=True):
         form = word.form.casefold().replace("’", "'")
         function = form in _FUNCTION_WORDS or (
             bool(word.tag) and (word.tag[0] in _FUNCTION_TAGS or word.normal in _LIGHT_WORDS)
         )
         start, end = normalised.original_span(word.start, word.end)
-        terms.append(Term(start, end, word, form, key.strip() or form, function))
-    return terms
+        words.append(KeyedWord(start, end, word, form, key.strip() or form, function))
+    return words
 
 
-def kept_in_place(old: Sequence[Term], new: Sequence[Term]) -> tuple[list[bool], list[bool]]:
+def kept_in_place(
+    old: Sequence[KeyedWord], new: Sequence[KeyedWord]
+) -> tuple[list[bool], list[bool]]:
     """For each word of both versions, whether an ordinary diff leaves it alone."""
-    a, b = [term.form for term in old], [term.form for term in new]
+    a, b = [word.form for word in old], [word.form for word in new]
     if a == b:
         return [True] * len(a), [True] * len(b)
     kept_old, kept_new = [False] * len(a), [False] * len(b)

@@ -2,14 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from phrasemover.render.pages.templating import render
+from phrasemover.results.changes import ScoredWord
+from phrasemover.results.diff import Change, Diff
 from phrasemover.text.sentences import unwrap
-
-if TYPE_CHECKING:
-    from phrasemover.results.changes import ScoredWord
-    from phrasemover.results.diff import Change, Diff
 
 _HEADLINES = 5
 
@@ -22,13 +20,13 @@ class Stretch(NamedTuple):
 
 class Row(NamedTuple):
     number: int
-    change: "Change"
+    change: Change
     old: list[Stretch]
     new: list[Stretch]
     opens_paragraph: bool
 
 
-def stretches(text: str | None, words: "Sequence[ScoredWord]") -> Iterator[Stretch]:
+def stretches(text: str | None, words: Sequence[ScoredWord]) -> Iterator[Stretch]:
     """The whole text on one line. Edited words that stand together are one stretch."""
     if text is None:
         return
@@ -50,7 +48,7 @@ def stretches(text: str | None, words: "Sequence[ScoredWord]") -> Iterator[Stret
     yield Stretch(line[done:], None)
 
 
-def both_sides(change: "Change") -> tuple[list[Stretch], list[Stretch]]:
+def both_sides(change: Change) -> tuple[list[Stretch], list[Stretch]]:
     words = change.words
     return (
         list(stretches(change.old, words.source if words else ())),
@@ -58,7 +56,7 @@ def both_sides(change: "Change") -> tuple[list[Stretch], list[Stretch]]:
     )
 
 
-def diff_page(diff: "Diff", old_name: str, new_name: str) -> str:
+def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
     rows, paragraph = [], 0
     for number, change in enumerate(diff.in_order, 1):
         own = change.new_place.paragraph if change.new_place else paragraph

@@ -39,7 +39,7 @@ def find_reasons(
     return tuple(conflicts(old, new) or islice(_other_reasons(old, new, alignment, unrelated), 1))
 
 
-def judge(reasons: Sequence[Reason], relative: float, word_overlap: float) -> tuple[Kind, float]:
+def classify(reasons: Sequence[Reason], relative: float, word_overlap: float) -> tuple[Kind, float]:
     # The fewer words two sentences share, the less it says that their facts differ.
     weight = min(1.0, max(0.1, 2.0 * word_overlap - 0.4))
     left = math.prod(1.0 - weight * _GRAVITY[reason.kind] for reason in reasons)
@@ -79,13 +79,13 @@ def _other_reasons(
 def _only_in(own: Statement, other: Statement) -> list[int]:
     return [
         place
-        for place, term in enumerate(own.terms)
-        if not term.function and term.key not in other.keys
+        for place, word in enumerate(own.words)
+        if not word.function and word.key not in other.keys
     ]
 
 
 def _names(statement: Statement, places: list[int]) -> list[int]:
-    words = ((place, statement.terms[place].word) for place in places)
+    words = ((place, statement.words[place].parsed) for place in places)
     return [at for at, w in words if w.tag[1:2] == ("固有名詞",) or (at and w.form[0].isupper())]
 
 
@@ -96,7 +96,7 @@ def _unrelated(
     if not places or not side.units:
         return []
     nearest = 1.0 - (side.directions @ other.directions.T).max(axis=1)
-    costs = by_word([own.terms[place] for place in places], side, nearest, np.zeros(len(places)))
+    costs = by_word([own.words[place] for place in places], side, nearest, np.zeros(len(places)))
     return [place for place, cost in zip(places, costs, strict=True) if cost > past]
 
 
@@ -110,14 +110,14 @@ def _unknown(own: Statement, places: list[int], alignment: Alignment, side: str)
         if place not in stated
         and (
             not alignment.source.units
-            or any(a < own.terms[place].end and own.terms[place].start < b for a, b in spans)
+            or any(a < own.words[place].end and own.words[place].start < b for a, b in spans)
         )
     ]
 
 
 def _exchanged(old: Statement, new: Statement) -> tuple[list[int], list[int]]:
     """Two runs of words that took each other's places: "the bank sued the fund"."""
-    a, b = ([term.key for term in statement.terms] for statement in (old, new))
+    a, b = ([word.key for word in statement.words] for statement in (old, new))
     if a == b or sorted(a) != sorted(b):
         return [], []
     differing = [place for place, (x, y) in enumerate(zip(a, b, strict=True)) if x != y]
@@ -127,7 +127,7 @@ def _exchanged(old: Statement, new: Statement) -> tuple[list[int], list[int]]:
             middle = a[first + head : stop - tail]
             if b[first:stop] != a[stop - tail : stop] + middle + a[first : first + head]:
                 continue
-            if _COORDINATORS.intersection(t.form for t in old.terms[first + head : stop - tail]):
+            if _COORDINATORS.intersection(t.form for t in old.words[first + head : stop - tail]):
                 return [], []
             return (
                 [*range(first, first + head), *range(stop - tail, stop)],
