@@ -65,7 +65,7 @@ def test_hard_wrapped_japanese(width):
 )
 def test_headings_and_lists_stand_alone(lines):
     found = split_sentences("\n".join(lines))
-    assert [(s.text, s.paragraph) for s in found] == [(text, at) for at, text in enumerate(lines)]
+    assert [(s.text, s.block) for s in found] == [(text, at) for at, text in enumerate(lines)]
 
 
 def test_footnote_marks_lower_case_and_open_brackets():

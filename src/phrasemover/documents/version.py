@@ -45,7 +45,7 @@ class Version:
 
     def place(self, run: range) -> Passage:
         first, last = self.sentences[run[0]], self.sentences[run[-1]]
-        return Passage(first.start, last.end, run, first.paragraph)
+        return Passage(first.start, last.end, run, first.block)
 
     def written(self, run: range) -> str:
         return self.text[self.sentences[run[0]].start : self.sentences[run[-1]].end]

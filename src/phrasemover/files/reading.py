@@ -1,12 +1,19 @@
-"""A file as one text, or as its lines."""
+"""A file as a document, as one text, or as its lines."""
 
 from collections.abc import Iterator
 
 from phrasemover import limits
 from phrasemover.files.corpus import open_document, table_records
+from phrasemover.files.document import Document
+from phrasemover.files.formats.plain import text_document
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import Source, StrPath
+from phrasemover.files.source import Source, StrPath, display_name
 from phrasemover.files.text import TextFile, check_length
+
+
+def read_document(path: StrPath, encoding: str | None = None) -> Document:
+    """The blocks of a file, in whichever format it is."""
+    return text_document(read_text(path, encoding), display_name(path))
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

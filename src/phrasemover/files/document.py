@@ -1,0 +1,54 @@
+"""A document as blocks of text, whichever format it came from."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+Kind = Literal["heading", "paragraph", "list item", "table row", "furniture"]
+"""Furniture is what the page layout adds: running heads, page numbers and contents pages."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    """`document.text[start:end]` is the block's text."""
+    section: tuple[str, ...] = ()
+    """The enclosing headings, outermost first. A heading's section ends with itself."""
+    page: int | None = None
+    """Where the block begins, counted from 1; None in a document without pages."""
+    label: str | None = None
+    """The list or heading number that the text begins with, such as "(7)" or "Item 1A."."""
+    cells: tuple[str, ...] = ()
+    """The cells of a table row, without the empty ones."""
+    table: int | None = None
+    """Which table of the document a row belongs to, counted from 0."""
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str
+    blocks: tuple[Block, ...]
+    """In reading order. They do not overlap, and only white space lies between them."""
+    page_starts: tuple[tuple[int, int], ...] = ()
+    """Each offset at which the text passes to another page, with the number of that page."""
+    interruptions: tuple[tuple[int, int], ...] = ()
+    """In plain text, the spans of page numbers and running heads that stand inside a block."""
+
+    def page_at(self, offset: int) -> int | None:
+        """The page that the character at this offset is printed on."""
+        after = bisect_right(self.page_starts, offset, key=lambda start: start[0])
+        return self.page_starts[after - 1][1] if after else None
+
+    @cached_property
+    def readable(self) -> str:
+        """The text with spaces in place of its interruptions, so that offsets hold in both."""
+        parts, done = [], 0
+        for start, end in self.interruptions:
+            parts += [self.text[done:start], " " * (end - start)]
+            done = end
+        return "".join(parts) + self.text[done:]
