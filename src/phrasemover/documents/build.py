@@ -8,6 +8,7 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.documents.candidates import shortlist
+from phrasemover.documents.findings import find_findings, find_outline
 from phrasemover.documents.matching import best_pairs, detours, pair_costs
 from phrasemover.documents.order import Pair, in_sequence, twins
 from phrasemover.documents.reasons import classify, find_reasons, unmatched_distance
@@ -38,7 +39,8 @@ def diff(old: TextOrPath, new: TextOrPath, mover: Mover | None = None) -> Diff:
     changes = _arranged(_Comparison(engine, before, after).changes())
     lengths = [len(wording(c.old or "")) + len(wording(c.new or "")) for c in changes]
     moved = sum(length * change.distance for length, change in zip(lengths, changes, strict=True))
-    return Diff(moved / max(sum(lengths), 1), changes, engine.lang, engine.signature)
+    views = find_findings(changes), find_outline(changes)
+    return Diff(moved / max(sum(lengths), 1), changes, engine.lang, engine.signature, *views)
 
 
 def _text(document: TextOrPath, name: str) -> str:

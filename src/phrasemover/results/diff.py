@@ -1,4 +1,4 @@
-"""What a diff found."""
+"""What a diff of two documents found."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -8,6 +8,7 @@ from phrasemover.results.changes import WordChanges
 from phrasemover.text.facts import Reason
 
 Kind = Literal["changed", "added", "removed", "reworded", "same"]
+Routine = Literal["period", "numbering", "furniture", "punctuation"]
 
 
 @dataclass(frozen=True)
@@ -19,27 +20,71 @@ class Passage:
     sentences: range
     paragraph: int
     """Sentences and paragraphs are counted from 0."""
+    section: tuple[str, ...] = ()
+    """The headings that it stands under, outermost first. A heading is under itself."""
+    page: int | None = None
+    """Counted from 1, if the document has pages."""
+    block: str = "paragraph"
+    """What it is part of: a heading, paragraph, list item, table row or furniture."""
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"sentences": list(self.sentences)}
+        return asdict(self) | {"sentences": list(self.sentences), "section": list(self.section)}
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A table row's label, and the cells after it as written. An absent row has no cells."""
+
+    label: str
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"label": self.label, "old": list(self.old), "new": list(self.new)}
 
 
 @dataclass(frozen=True)
 class Change:
+    """What became of one sentence, heading or table row."""
+
     kind: Kind
     old: str | None
     new: str | None
     """As written. An added sentence has no `old`, and a removed one no `new`."""
     distance: float
-    """How far the meaning moved, from 0 to 1 under any method. Only `same` has 0."""
+    """How much the change matters, from 0 to 1 under any method. Only `same` has 0."""
     old_place: Passage | None
     new_place: Passage | None
     method_distance: float | None = None
-    """What the Mover gives for the pair, if it can score both sides."""
+    """What the Mover's transport gives for the pair, if it scored both sides."""
     moved: bool = False
     reasons: tuple[Reason, ...] = ()
+    """Why it is `changed`, the deciding reason first."""
     words: WordChanges | None = field(default=None, repr=False)
     """For `changed` and `reworded`: the words of `old` and `new`, with spans into those."""
+    routine: Routine | None = None
+    """Why the change is of no substance, or None if it is of some."""
+    relation: str | None = None
+    """The judge's "same", "adds", "drops", "opposite" or "different", if it read the pair."""
+    edits: tuple[Any, ...] = field(default=(), repr=False)
+    """The edits that the verdict rests on, largest first, with spans into `old` and `new`."""
+    figures: Figures | None = None
+    """Only a table row has these."""
+
+    @property
+    def place(self) -> Passage:
+        """Where it stands in the new document or, if it was removed, in the old one."""
+        place = self.new_place or self.old_place
+        assert place is not None
+        return place
+
+    @property
+    def section(self) -> tuple[str, ...]:
+        return self.place.section
+
+    @property
+    def page(self) -> int | None:
+        return self.place.page
 
     @property
     def split(self) -> bool:
@@ -58,17 +103,79 @@ class Change:
         plain = ("kind", "old", "new", "distance", "method_distance", "moved", "split", "merged")
         words = self.words or WordChanges([], [])
         return {name: getattr(self, name) for name in plain} | {
+            "routine": self.routine,
+            "relation": self.relation,
+            "section": list(self.section),
+            "page": self.page,
             "reasons": [asdict(reason) for reason in self.reasons],
+            "edits": [asdict(edit) for edit in self.edits],
+            "figures": self.figures and self.figures.to_dict(),
             "old_place": self.old_place and self.old_place.to_dict(),
             "new_place": self.new_place and self.new_place.to_dict(),
             "old_words": [asdict(word) for word in words.source if word.edited],
             "new_words": [asdict(word) for word in words.target if word.edited],
         }
 
+    def to_row(self) -> dict[str, Any]:
+        """Plain values for one row of a table file."""
+        figures = self.figures
+        return {
+            "kind": self.kind,
+            "distance": self.distance,
+            "routine": self.routine,
+            "relation": self.relation,
+            "reasons": "; ".join(map(str, self.reasons)),
+            "section": " > ".join(self.section),
+            "old_page": self.old_place and self.old_place.page,
+            "new_page": self.new_place and self.new_place.page,
+            "old": self.old,
+            "new": self.new,
+            "block": self.place.block,
+            "row_label": figures and figures.label,
+            "old_figures": figures and " | ".join(figures.old),
+            "new_figures": figures and " | ".join(figures.new),
+            "moved": self.moved,
+        }
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One item of the ranked list: a change, or a passage that was added or removed whole."""
+
+    changes: tuple[Change, ...]
+    """In reading order."""
+    whole: Literal["paragraph", "section"] | None = None
+    section: tuple[str, ...] = ()
+    """The headings that it stands under. For a whole section, the last is its own."""
+
+    @property
+    def lead(self) -> Change:
+        """The change that matters most, which gives the finding its kind and distance."""
+        return max(self.changes, key=lambda change: change.distance)
+
+
+@dataclass(frozen=True)
+class Section:
+    """One line of the outline. Its figures include those of its subsections."""
+
+    path: tuple[str, ...]
+    """Its heading, after those that enclose it. Text before the first heading has no path."""
+    page: int | None
+    first: int
+    """The position in `Diff.in_order` at which it begins."""
+    sentences: int
+    changes: int
+    """How many of its changes are neither `same` nor routine."""
+    amount: float
+    """The sum of the distances of those."""
+
 
 @dataclass(frozen=True, eq=False)
 class Diff:
-    """Every sentence of both documents is in exactly one change."""
+    """Every sentence of both documents is in exactly one change.
+
+    Each change that is not `same` is in one of `findings`, `table_changes` and `routine_changes`.
+    """
 
     distance: float
     """The mean distance of the changes, weighted by their length."""
@@ -76,25 +183,71 @@ class Diff:
     """In the new document's order, with removed sentences where they stood."""
     lang: str
     signature: str
+    findings: list[Finding] = field(default_factory=list, repr=False)
+    """The changes of substance to the prose, ranked."""
+    outline: list[Section] = field(default_factory=list, repr=False)
+    """The sections of both documents, in reading order."""
+    judged: bool = False
+    """Whether a judge read the pairs."""
 
     @property
     def changes(self) -> list[Change]:
-        """Ranked by distance, largest first."""
+        """Ranked by distance, largest first. Routine changes come just before the `same` ones."""
         return sorted(self.in_order, key=lambda change: -change.distance)
 
     @property
+    def table_changes(self) -> list[Change]:
+        """The table rows that changed in substance, in reading order."""
+        return [c for c in self.in_order if c.figures and c.kind != "same" and not c.routine]
+
+    @property
+    def routine_changes(self) -> list[Change]:
+        """In reading order."""
+        return [change for change in self.in_order if change.routine]
+
+    @property
     def counts(self) -> dict[str, int]:
+        """The number of changes of each kind, routine ones included."""
         found = Counter(change.kind for change in self.in_order)
         return {kind: found[kind] for kind in get_args(Kind)}
 
+    @property
+    def routine_counts(self) -> dict[str, int]:
+        """The number of routine changes for each cause that occurs."""
+        return dict(Counter(str(c.routine) for c in self.routine_changes).most_common())
+
     def to_dict(self) -> dict[str, Any]:
-        """What `phrasemover diff --json` prints."""
+        """What `phrasemover diff --json` prints. A finding lists positions in `changes`."""
+        changes = self.changes
+        ranks = {id(change): rank for rank, change in enumerate(changes)}
+        findings = [
+            {
+                "kind": finding.lead.kind,
+                "whole": finding.whole,
+                "section": list(finding.section),
+                "changes": [ranks[id(change)] for change in finding.changes],
+            }
+            for finding in self.findings
+        ]
+        counted = ("page", "sentences", "changes", "amount")
         return {
             "distance": self.distance,
             "counts": self.counts,
-            "changes": [change.to_dict() for change in self.changes],
+            "routine_counts": self.routine_counts,
+            "judged": self.judged,
+            "changes": [change.to_dict() for change in changes],
+            "findings": findings,
+            "outline": [
+                {"path": list(section.path)} | {name: getattr(section, name) for name in counted}
+                for section in self.outline
+            ],
             "signature": self.signature,
         }
+
+    def to_rows(self, unchanged: bool = False) -> list[dict[str, Any]]:
+        """A row for each change, ranked, for a table file. `unchanged` adds the `same` ones."""
+        listed = (c for c in self.changes if unchanged or c.kind != "same" or c.moved)
+        return [{"rank": rank} | change.to_row() for rank, change in enumerate(listed, 1)]
 
     def to_html(self, old_name: str = "Old", new_name: str = "New") -> str:
         """A side-by-side page that needs no other file."""

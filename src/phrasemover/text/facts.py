@@ -37,6 +37,10 @@ class Reason:
     new: tuple[str, ...]
     """The words at issue, as written. One side may have none."""
 
+    def __str__(self) -> str:
+        old, new = (", ".join(words) or "(none)" for words in (self.old, self.new))
+        return f"{self.kind}: {old} → {new}"
+
 
 class Statement:
     """A text, its words, and the facts that they state."""
