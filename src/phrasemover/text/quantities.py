@@ -33,7 +33,7 @@ def find_quantities(text: str, lang: str) -> list[Quantity]:
     needs_words = re.search(f"[{patterns.KANJI}]", normalised.text)
     words = language(lang).words(normalised.text) if needs_words else []
     return [
-        Quantity(*normalised.original_span(found.start, found.end), *found[2:])
+        Quantity._make((*normalised.original_span(found.start, found.end), *found[2:]))
         for found in quantities_in(normalised.text, words)
     ]
 
