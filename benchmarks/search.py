@@ -17,7 +17,6 @@ import psutil
 from common import fed_sentences, parser, report, seconds
 
 from phrasemover import Index, Mover
-from phrasemover.search.index import views_of
 
 REAL = 100_000
 
@@ -59,7 +58,7 @@ def measure(folder: Path, queries: list[str]) -> tuple[list[float], float, float
     times = sorted(seconds(lambda q=query: index.search(q)) for query in queries)
     apart = ("texts.txt", "vectors.f4")
     size = sum(path.stat().st_size for path in folder.rglob("*.*") if path.name not in apart)
-    return times, psutil.Process().memory_info().rss, size / len(views_of(index)[0].tokens)
+    return times, psutil.Process().memory_info().rss, size / len(index.contents.collection.tokens)
 
 
 def main() -> None:

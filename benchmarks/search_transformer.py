@@ -12,7 +12,6 @@ import numpy as np
 from common import fed_sentences, parser, report, seconds
 
 from phrasemover import Index, Mover
-from phrasemover.search.index import views_of
 from phrasemover.search.store import packing
 
 
@@ -28,7 +27,7 @@ def peer_latency(index: Index, queries: list[str]) -> float:
     import torch
     from sentence_transformers import SentenceTransformer, util
 
-    collection, _ = views_of(index)
+    collection = index.contents.collection
     rows, dimensions = np.arange(collection.count), collection.engine.model.dimensions
     corpus = torch.from_numpy(packing.unpack(collection.sentences, rows, dimensions))
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
@@ -58,7 +57,7 @@ def main() -> None:
     start = time.perf_counter()
     index = Index.load(given.index)
     report("load, with every checksum", f"{time.perf_counter() - start:.2f} s")
-    collection, _ = views_of(index)
+    collection = index.contents.collection
     size = sum(p.stat().st_size for p in given.index.rglob("*.*") if p.name != "texts.txt")
     cells = collection.starts[-1] * collection.engine.model.dimensions
     report("bytes a dimension a unit, apart from raw text", f"{size / cells:.2f}", "at most 2")

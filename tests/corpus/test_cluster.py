@@ -18,11 +18,12 @@ from phrasemover.cli import main
 from phrasemover.corpus import cluster_dask
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import matrix as allpairs
-from phrasemover.corpus.cluster import chunk_mapper, open_workers
+from phrasemover.corpus.cluster import open_workers
 from phrasemover.corpus.cluster_dask import open_client
 from phrasemover.search.store import building
 from phrasemover.search.store.columns import Columns
 from phrasemover.search.store.records import entries
+from phrasemover.search.updating import chunk_mapper
 
 TEXTS = [*tiny.random_texts(150), "", "he kick the bucket", "he die", "zebra", "he die"]
 

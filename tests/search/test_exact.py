@@ -7,8 +7,6 @@ import tiny
 from phrasemover import Index, Lexicon, Mover, methods
 from phrasemover.scoring.distances import reading_distances
 from phrasemover.search import static
-from phrasemover.search.cascade import within
-from phrasemover.search.index import views_of
 from phrasemover.search.store import building
 
 LEXICON = {"kick the bucket": ["die", "fell down"], "interest rate": [], "bank": "fund"}
@@ -67,14 +65,25 @@ def test_long_texts(method, cells, monkeypatch):
         assert [(hit.id, hit.distance) for hit in index.search(query, 5)] == ranked(row, 5)
 
 
-@pytest.mark.parametrize("method", ["wmd", "wrd", "mwmd", "meaning", "cosine", "fgw", "wsmd"])
-@pytest.mark.parametrize("kind", ["static", "transformer"])
+PLAIN = [
+    "wmd",
+    "wrd",
+    "mwmd",
+    "meaning",
+    "cosine",
+    *(methods.Meaning(sentence=s) for s in (0, 0.9)),
+]
+
+
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [*(("static", m) for m in PLAIN), *(("transformer", m) for m in [*PLAIN, "fgw", "wsmd"])],
+    ids=str,
+)
 def test_no_bound_exceeds_the_distance(kind, method, onnx_bert):
-    if kind == "static" and method in ("fgw", "wsmd"):
-        method = methods.Meaning(sentence=0.9 if method == "fgw" else 0.0)
     mover = static_mover(method) if kind == "static" else Mover(onnx_bert, method)
     texts, engine = corpus(40, 6), mover.engine
-    collection, _ = views_of(Index.build(mover, texts))
+    collection = Index.build(mover, texts).contents.collection
     queries, _ = engine.gather(texts[-14:])
     every = np.arange(collection.count)
     stored = collection.batch(every)
@@ -84,6 +93,7 @@ def test_no_bound_exceeds_the_distance(kind, method, onnx_bert):
         found = [scan.bounds, *([scan.closer(every)] if scan.closer else [])]
         found += [scan.tighter(every, cutoff) for cutoff in exact[:3] if scan.tighter]
         assert (np.array(found) <= exact + 1e-12).all()
+        assert np.max(found, axis=0).sum() > 0.1 * exact.sum()  # zeros would be bounds too
 
 
 def test_copies_in_different_batches_tie_by_position(onnx_bert):
@@ -99,16 +109,6 @@ def test_words_that_cancel():
     index = Index.build(mover, texts)
     for query, row in usable_rows(mover, texts[:6], texts):
         assert [(hit.id, hit.distance) for hit in index.search(query, 25)] == ranked(row, 25)
-
-
-def test_within_a_radius():
-    texts, mover = corpus(500, 3), static_mover("meaning")
-    collection, _ = views_of(Index.build(mover, texts))
-    for query, row in usable_rows(mover, corpus(5, 3), texts):
-        radius = np.sort(row)[20]
-        batch, _ = mover.engine.gather([query])
-        found = list(zip(*within(collection, batch, 0, radius), strict=True))
-        assert found == ranked(row, (row <= radius).sum())
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from gensim.models import KeyedVectors
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, methods
 from phrasemover.scoring.snapshot import freeze, thaw
 from phrasemover.search import cascade
-from phrasemover.search.index import views_of
 from phrasemover.search.store import columns
 
 TEXTS = tiny.random_texts(60)
@@ -176,7 +175,7 @@ def test_size(kind, vector_file, onnx_bert, tmp_path):
     mover = Mover(vector_file) if kind == "static" else Mover(onnx_bert, "wrd")
     index = Index.build(mover, tiny.random_texts(600, longest=28), path=tmp_path)
     size = sum(path.stat().st_size for path in tmp_path.rglob("*.*") if path.name != "texts.txt")
-    assert size / views_of(index)[0].starts[-1] <= (16 if kind == "static" else 2 * 32 + 2)
+    assert size / index.contents.collection.starts[-1] <= (16 if kind == "static" else 2 * 32 + 2)
 
 
 def test_an_index_of_format_version_1_still_opens():

@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -161,15 +162,23 @@ def test_a_second_writer_is_locked_out_and_readers_carry_on(mover, tmp_path):
 def test_loading_while_the_index_is_replaced(mover, tmp_path):
     both = [Index.build(mover, texts) for texts in (OLD, NEW)]
     both[0].save(tmp_path)
+    loaded = threading.Semaphore(0)
 
     def rewrite():
         for turn in range(12):
             Index.build(mover, (OLD, NEW)[turn % 2], path=tmp_path)
+            while loaded.acquire(blocking=False):
+                pass
+            assert loaded.acquire(timeout=30) and loaded.acquire(timeout=30)  # one whole load
 
-    writer = threading.Thread(target=rewrite)
-    writer.start()
-    while writer.is_alive():
-        assert hits(tmp_path) in [index.search(QUERY, 999) for index in both]
+    expected, seen = [index.search(QUERY, 999) for index in both], []
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(rewrite)
+        while not writer.done():
+            seen.append(expected.index(hits(tmp_path)))
+            loaded.release()
+        writer.result()
+    assert set(seen) == {0, 1}
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "index.json", "data-1/notes.txt"])

@@ -14,9 +14,6 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, read_corpus
 
 if TYPE_CHECKING:
-    from phrasemover.scoring.engine import Engine
-    from phrasemover.search.index import Index
-    from phrasemover.search.store.chunks import ChunkMap
     from phrasemover.search.store.records import Entry
 
 
@@ -46,28 +43,23 @@ def index(
     is stopped, the old index stays whole, and the same command resumes.
     """
     _check_arguments(output, corpus, add, bool(remove))
-    from phrasemover.search.index import open_index, positions_of, records_of
-    from phrasemover.search.store import building, folder
+    from phrasemover.search.index import Index
+    from phrasemover.search.updating import update_folder
 
-    updating = add or bool(remove)
-    if updating:
-        folder.read_manifest(output)
+    ids = remove or ()
+    old = checked_index(output, settings, method) if add or remove else None
     sample, entries = _read(corpus, reading) if corpus else ([], iter(()))
-    if not updating:
-        mover = dataclasses.replace(settings, method=method or MoverOptions.method).build(sample)
-    with folder.locked(output):
-        base, first, removed = None, 0, []
-        if updating:
-            old = checked_index(output, settings, method)
-            base, first = folder.read_manifest(output), len(records_of(old).present)
-            mover, removed = old.mover, positions_of(old, remove or [])
-        engine = mover.engine
-        with progress("Encoding") as advance:
-            update = building.Update(entries, removed, _chunk_map(scheduler, engine), advance)
-            building.write_update(output, engine, base, update)
-        built = open_index(output, engine.model, engine.threads)
-    building.report_unusable(records_of(built), first)
-    _summarise(built, output, len(records_of(built).present) - first, len(removed), as_json)
+    settings = dataclasses.replace(settings, method=method or MoverOptions.method)
+    start = settings.build(sample).engine if old is None else old.contents
+    with progress("Encoding") as advance:
+        new, added, removed = update_folder(output, start, entries, ids, scheduler, advance)
+    built = Index(new)
+    notice(f"{output}: {len(built):,} texts ({added:,} added, {removed:,} removed)")
+    notice(f"signature: {built.signature}")
+    if as_json:
+        problems = [{"id": key, "status": reason} for key, reason in built.problems.items()]
+        counts = {"texts": len(built), "added": added, "removed": removed}
+        print_json(counts | {"problems": problems, "signature": built.signature})
 
 
 def _check_arguments(output: Path, corpus: str | None, add: bool, remove: bool) -> None:
@@ -88,20 +80,3 @@ def _read(corpus: str, reading: ReadOptions) -> tuple[list[str], Iterator["Entry
     if not first:
         raise PhrasemoverError(f"{corpus} holds no texts")
     return [record.text for record in first], (Entry(*record) for record in records)
-
-
-def _chunk_map(scheduler: str | None, engine: "Engine") -> "ChunkMap | None":
-    if scheduler is None:
-        return None
-    from phrasemover.corpus.cluster import chunk_mapper
-
-    return chunk_mapper(scheduler, engine)
-
-
-def _summarise(built: "Index", output: Path, added: int, removed: int, as_json: bool) -> None:
-    notice(f"{output}: {len(built):,} texts ({added:,} added, {removed:,} removed)")
-    notice(f"signature: {built.signature}")
-    if as_json:
-        problems = [{"id": key, "status": problem} for key, problem in built.problems.items()]
-        counts = {"texts": len(built), "added": added, "removed": removed}
-        print_json(counts | {"problems": problems, "signature": built.signature})

@@ -15,7 +15,8 @@ from phrasemover.render.safe import one_line
 
 if TYPE_CHECKING:
     from phrasemover.results.alignment import Alignment
-    from phrasemover.search.index import Hit, Index
+    from phrasemover.results.hit import Hit
+    from phrasemover.search.index import Index
 
 _COLUMNS = ("query_id", "query", "rank", "id", "distance", "similarity", "text", "search", "status")
 
@@ -64,7 +65,8 @@ def search(
     results: Iterable[_Result]
     if query is not None:
         hits = index.search(query, k, candidates)
-        results = [_Result(0, query, hits, _alignments(index, query, hits, align))]
+        alignments = [index.align(query, hit) if align else None for hit in hits]
+        results = [_Result(0, query, hits, alignments)]
     else:
         results = _each(index, read_corpus(str(queries), reading), k, candidates, align)
     if output:
@@ -80,12 +82,6 @@ def search(
         notice(f"signature: {index.signature}")
 
 
-def _alignments(
-    index: "Index", query: str, hits: list["Hit"], wanted: bool
-) -> list["Alignment | None"]:
-    return [index.align(query, hit) if wanted else None for hit in hits]
-
-
 def _each(
     index: "Index", records: Iterable[Record], k: int, candidates: int | None, align: bool
 ) -> Iterator[_Result]:
@@ -96,15 +92,17 @@ def _each(
         (measure,) = index.mover.encode([record.text])
         hits = [] if measure.problem else index.search(measure, k, candidates)
         unscored += bool(measure.problem)
-        alignments = _alignments(index, record.text, hits, align)
+        alignments = [index.align(record.text, hit) if align else None for hit in hits]
         yield _Result(key, record.text, hits, alignments, measure.problem or "ok")
     notice(f"searched for {count - unscored:,} of {count:,} queries; {unscored:,} unscored")
 
 
 def _data(result: _Result) -> dict[str, Any]:
-    from phrasemover.render.hits import hit_data
+    from phrasemover.render.alignment_text import alignment_data
 
-    hits = list(map(hit_data, result.hits, result.alignments))
+    hits = [hit.to_dict() for hit in result.hits]
+    for hit, alignment in zip(hits, result.alignments, strict=True):
+        hit |= {"alignment": alignment_data(alignment)} if alignment else {}
     return {"query_id": result.id, "query": result.query, "status": result.status, "hits": hits}
 
 
@@ -131,9 +129,7 @@ def _write_table(
     results: Iterable[_Result],
     approximate: bool,
 ) -> None:
-    from phrasemover.search.index import records_of
-
-    extras = records_of(index).extra_names()
+    extras = index.contents.records.extra_names()
     header = [*_COLUMNS, *(f"input_{name}" if name in _COLUMNS else name for name in extras)]
     kind = "approximate" if approximate else "exact"
     with table_writer(output, header, inputs, as_json) as writer:

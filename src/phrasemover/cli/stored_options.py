@@ -1,6 +1,5 @@
 """Opening an index, and checking the flags that say how texts are scored against it."""
 
-import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,26 +22,16 @@ StoredMethod = Annotated[
 
 def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "Index":
     """A flag that is left out means what the index has; one that differs from it is refused."""
-    from phrasemover.scoring.snapshot import check_same
-    from phrasemover.search.index import open_index
-    from phrasemover.text.lexicon import combine
+    from phrasemover.search.index import Contents, Index
 
-    index = open_index(folder, options.model, options.threads, options.device)
-    stored = asked = index.mover.engine
-    if options.lang != "auto":
-        asked = dataclasses.replace(asked, lang=options.with_language([]).lang)
-    if options.lexicon:
-        asked = dataclasses.replace(asked, lexicon=combine(options.lexicon))
-    if options.units != MoverOptions.units:
-        asked = dataclasses.replace(asked, units=options.units)
-    if options.special_tokens:
-        asked = dataclasses.replace(asked, special_tokens=True)
-    if options.layer is not None:
-        depth = getattr(stored.model, "depth", 0)
-        asked = dataclasses.replace(asked, layer=options.layer + depth * (options.layer < 0))
-    check_same(stored, asked)
-    if method is not None:
-        check_same(stored, stored.with_method(method))
-    if options.fit:
-        check_same(stored, stored.fitted(fitting_texts(options.fit), True, True))
-    return index
+    contents = Contents.open(folder, options.model, options.threads, options.device)
+    contents.check_options(
+        lang=None if options.lang == "auto" else options.with_language([]).lang,
+        lexicon=options.lexicon,
+        units=None if options.units == MoverOptions.units else options.units,
+        special_tokens=options.special_tokens or None,
+        layer=options.layer,
+        method=method,
+        fit=fitting_texts(options.fit) if options.fit else None,
+    )
+    return Index(contents)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from phrasemover.scoring.engine import Engine
-from phrasemover.search.store.chunks import ChunkMap, Encoded, encode_chunk
 
 Result = TypeVar("Result")
 
@@ -45,13 +44,3 @@ def open_workers(engine: Engine, scheduler: str | None) -> Iterator[Workers]:
 
     with connect(engine, scheduler) as cluster:
         yield cluster
-
-
-def chunk_mapper(address: str, engine: Engine) -> ChunkMap:
-    """Encodes an index's chunks on a cluster. The connection lasts while results are read."""
-
-    def encoded(chunks: Iterable[list[Any]]) -> Iterator[Encoded]:
-        with open_workers(engine, address) as workers:
-            yield from workers.map(encode_chunk, ((chunk,) for chunk in chunks))
-
-    return encoded

@@ -1,36 +1,21 @@
 """Search results for the terminal, and as plain data."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from phrasemover.render.alignment_text import alignment_data, alignment_view
+from phrasemover.render.alignment_text import alignment_view
 from phrasemover.render.safe import one_line
 from phrasemover.results.alignment import Alignment
-
-if TYPE_CHECKING:
-    from phrasemover.search.index import Hit
+from phrasemover.results.hit import Hit
 
 _SHOWN_CHARACTERS = 400
 
 
-def hit_data(hit: "Hit", alignment: Alignment | None) -> dict[str, Any]:
-    data = {
-        "id": hit.id,
-        "distance": hit.distance,
-        "similarity": hit.similarity,
-        "text": hit.text,
-        "position": hit.position,
-        "extra": hit.extra,
-    }
-    return data if alignment is None else data | {"alignment": alignment_data(alignment)}
-
-
 def hits_view(
-    hits: Sequence["Hit"], alignments: Sequence[Alignment | None], candidates: int | None
+    hits: Sequence[Hit], alignments: Sequence[Alignment | None], candidates: int | None
 ) -> RenderableType:
     """Two lines for each hit, so that the text has the whole width."""
     parts: list[RenderableType] = []

@@ -4,23 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phrasemover.models.static import StaticVectors
 from phrasemover.scoring.distances import reading_distances
-from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan
-from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.static import StaticCollection
-from phrasemover.search.store.columns import Columns
 from phrasemover.transport.clouds import Floats, Integers
 
 _MOST_SOLVED_POINTS = 50_000
 """At once: it bounds the memory that unpacked vectors take."""
-
-
-def open_collection(engine: Engine, columns: Columns) -> Collection:
-    static = isinstance(engine.model, StaticVectors)
-    return (StaticCollection if static else ContextualCollection)(engine, columns)
 
 
 def nearest(
@@ -30,21 +20,14 @@ def nearest(
 
     If the collection has noise, the texts that are within it of the last one follow.
     """
-    return _Search(collection, query, k, np.inf).run(text, candidates)
-
-
-def within(
-    collection: Collection, query: Batch, text: int, radius: float
-) -> tuple[Integers, Floats]:
-    """Likewise, of all texts at a distance of `radius` or less."""
-    return _Search(collection, query, None, radius).run(text, None)
+    return _Search(collection, query, k).run(text, candidates)
 
 
 class _Search:
     """Invariant: a text that belongs in the result is no further than `cutoff`."""
 
-    def __init__(self, collection: Collection, query: Batch, k: int | None, cutoff: float) -> None:
-        self.collection, self.query, self.k, self.cutoff = collection, query, k, cutoff
+    def __init__(self, collection: Collection, query: Batch, k: int) -> None:
+        self.collection, self.query, self.k, self.cutoff = collection, query, k, np.inf
         self.texts, self.distances = np.empty(0, np.int64), np.empty(0)
 
     def run(self, text: int, candidates: int | None) -> tuple[Integers, Floats]:
@@ -55,7 +38,7 @@ class _Search:
             if candidates is not None:
                 self._narrow(reading, scan, self._candidates(scan, candidates))
                 continue
-            if self.k is not None and self.cutoff == np.inf:
+            if self.cutoff == np.inf:
                 seeds = _likeliest(scan, 2 * self.k + 4)
                 self._solve(reading, seeds, scan.bounds[seeds])
                 scan.bounds[seeds] = np.inf
@@ -84,10 +67,10 @@ class _Search:
         else:
             bounds, promise = scan.bounds[readings], scan.promise[readings]
         left = np.flatnonzero(bounds <= self._limit)
-        size = 2 * self.k + 4 if self.k and self.cutoff == np.inf else 128
+        size = 2 * self.k + 4 if self.cutoff == np.inf else 128
         while len(left):
             block, left = left, left[:0]
-            if self.k is not None and len(block) > 2 * size:
+            if len(block) > 2 * size:
                 order = np.argpartition(promise[block], size)
                 block, left = np.sort(block[order[:size]]), np.sort(block[order[size:]])
             best = bounds[block]
@@ -118,7 +101,7 @@ class _Search:
 
     def _pieces(self, order: Integers, sizes: Integers) -> Iterator[Integers]:
         ends = np.cumsum(sizes)
-        start, most = 0, 2 * self.k + 44 if self.k else len(order)
+        start, most = 0, 2 * self.k + 44
         while start < len(order):
             fitting = np.searchsorted(ends, ends[start] + _MOST_SOLVED_POINTS, "right")
             stop = min(start + most, int(fitting))
@@ -133,7 +116,7 @@ class _Search:
         distances = np.concatenate([self.distances, distances[near]])
         order = np.lexsort((texts, distances))
         order = order[np.sort(np.unique(texts[order], return_index=True)[1])]
-        if self.k is not None and len(order) >= self.k:
+        if len(order) >= self.k:
             noise = self.collection.noise
             self.cutoff = float(distances[order[self.k - 1]]) + noise
             order = order[distances[order] <= self.cutoff] if noise else order[: self.k]

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from phrasemover.batching import batches
 from phrasemover.errors import PhrasemoverError, warn
@@ -41,10 +40,10 @@ def append(
 
     static = isinstance(engine.model, StaticVectors)
     vocabulary = Vocabulary(columns, engine.model.dimensions) if static else None
-    for arrays, problems in (chunk_map or local_map(engine))(texts()):
+    for arrays, reasons in (chunk_map or local_map(engine))(texts()):
         chunk = waiting.popleft()
         columns.extend(vocabulary.merged(arrays) if vocabulary else arrays)
-        columns.extend(record_arrays(engine, chunk, problems))
+        columns.extend(record_arrays(engine, chunk, reasons))
         yield chunk
 
 
@@ -55,30 +54,29 @@ def report_unusable(records: Records, first: int) -> None:
         example = records[int(unusable[0])]
         warn(
             f"{len(unusable):,} of {len(records.present) - first:,} texts cannot be scored, and "
-            f"will never be found (the first has id {example.id!r}: {example.problem})"
+            f"will never be found (the first has id {example.id!r}: {example.reason})"
         )
 
 
-class Update(NamedTuple):
-    entries: Iterable[Entry]
-    removed: Sequence[int] = ()
-    """Positions."""
-    chunk_map: ChunkMap | None = None
-    advance: Callable[[int], None] = lambda count: None
-    """Told how many more texts are done."""
-
-
-def write_update(folder: Path, engine: Engine, base: Manifest | None, update: Update) -> None:
+def write_update(
+    folder: Path,
+    engine: Engine,
+    base: Manifest | None,
+    entries: Iterable[Entry],
+    removed: Sequence[int],
+    chunk_map: ChunkMap | None,
+    advance: Callable[[int], None],
+) -> None:
     """Change the index `base` in a locked folder, or without one, replace the folder's index.
 
     Chunks that an interrupted call finished are kept, as far as the texts are the same.
     """
     start = hashlib.sha256(repr((engine.signature, engine.model.name, base)).encode()).hexdigest()
-    chunks = chunked(engine, update.entries)
+    chunks = chunked(engine, entries)
     done, digest, skipped, chunks = _resume(folder, start, chunks)
     if skipped:
         logging.getLogger("phrasemover").info("resuming after %s texts", f"{skipped:,}")
-        update.advance(skipped)
+        advance(skipped)
     state = folders.unsealed(done[-1])[0] if done else base
     data = state.data if state else folders.new_data(folder)
     with suppress(PhrasemoverError):
@@ -93,12 +91,12 @@ def write_update(folder: Path, engine: Engine, base: Manifest | None, update: Up
         try:
             if state is None:
                 columns.put(freeze(engine))
-            for chunk in append(engine, columns, chunks, update.chunk_map):
+            for chunk in append(engine, columns, chunks, chunk_map):
                 digest, marks = _digest(digest, chunk), columns.marks()
                 line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
                 progress.write(line.encode())
-                update.advance(len(chunk))
-            columns.extend({"removed.i8": update.removed})
+                advance(len(chunk))
+            columns.extend({"removed.i8": removed})
         except BaseException:
             with suppress(OSError):
                 columns.rewind(marks)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, islice, pairwise, repeat
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +13,13 @@ from numpy.typing import NDArray
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.cells import plain_value
+from phrasemover.results.hit import Id
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import starts_of
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.store.columns import Columns
 from phrasemover.text.language import language
 from phrasemover.text.reading import Source
-
-Id = int | str
 
 _SLICE = 4_096
 _END = object()
@@ -85,7 +85,7 @@ def _extras(extras: Any) -> Iterator[Mapping[str, Any]]:
 
 
 def record_arrays(
-    engine: Engine, chunk: Sequence[Entry], problems: Mapping[int, str]
+    engine: Engine, chunk: Sequence[Entry], reasons: Mapping[int, str]
 ) -> dict[str, NDArray[Any]]:
     """A text's details are a JSON object, or nothing if it has none."""
     texts, details = [], []
@@ -96,8 +96,8 @@ def record_arrays(
             own["extra"] = extra
         if isinstance(text, list):
             own["tokens"] = list(map(len, text))
-        if place in problems:
-            own["problem"] = problems[place]
+        if place in reasons:
+            own["problem"] = reasons[place]
         line = (
             json.dumps(own, ensure_ascii=False, separators=(",", ":"), default=str) if own else ""
         )
@@ -116,7 +116,8 @@ class Stored(NamedTuple):
     source: Source
     """The text, or its tokens if it was given as tokens."""
     extra: dict[str, Any]
-    problem: str | None
+    reason: str | None
+    """Why the text cannot be scored, if it cannot."""
 
 
 class Records:
@@ -156,13 +157,25 @@ class Records:
         return list(dict.fromkeys(name for _, own in self._detailed() for name in own.extra))
 
     @cached_property
-    def positions(self) -> dict[str, list[int]]:
+    def _positions(self) -> dict[str, list[int]]:
         """Of the texts that are present, by their id as a string, which is how a shell gives it."""
         found: dict[str, list[int]] = {}
         given = {position: own.id for position, own in self._detailed()}
         for position in np.flatnonzero(self.present).tolist():
             found.setdefault(str(given.get(position, position)), []).append(position)
         return found
+
+    def positions_of(self, ids: Id | Iterable[Id]) -> list[int]:
+        found: set[int] = set()
+        for key in map(
+            checked_id, [ids] if isinstance(ids, str | Integral) else listed(ids, "ids")
+        ):
+            if str(key) not in self._positions:
+                raise PhrasemoverError(
+                    f"the index has no text with the id {key!r}: nothing was removed"
+                )
+            found.update(self._positions[str(key)])
+        return sorted(found)
 
 
 def _cut(data: memoryview, starts: NDArray[np.int64], place: int) -> str:
