@@ -7,30 +7,25 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from platformdirs import user_cache_dir
+
 from phrasemover.errors import warn
 
 
 def cache_dir(kind: str) -> Path:
     """An existing, writable folder for cached files of one kind.
 
-    It lies under $PHRASEMOVER_CACHE, else under the XDG cache. Where that cannot be written,
+    It lies under $PHRASEMOVER_CACHE, else in the user's cache folder. If that cannot be written,
     a private temporary folder stands in until the process ends.
     """
-    root = _root()
+    chosen = os.environ.get("PHRASEMOVER_CACHE") or user_cache_dir("phrasemover", appauthor=False)
+    # Unlike Path.expanduser, this does not raise for a user who has no home folder.
+    root = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111
     if _make_writable(root / kind):
         return root / kind
     folder = _stand_in(root) / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-def _root() -> Path:
-    # Unlike Path.expanduser, this does not raise for a user who has no home folder.
-    expand = os.path.expanduser
-    if chosen := os.environ.get("PHRASEMOVER_CACHE"):
-        return Path(expand(chosen)).absolute()
-    base = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    return (base if base.is_absolute() else Path(expand("~/.cache"))) / "phrasemover"
 
 
 def _make_writable(folder: Path) -> bool:

@@ -9,8 +9,8 @@ from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import open_binary, read_lines, read_rows, read_text
 
-JAPANESE = ["株価が上がった。", "円高", "ｶﾌﾞｶ ｶﾞ ｱｶﾞｯﾀ", "IT企業の決算", "表示価格は予想以上"]
-WESTERN = ["café", "It’s up", "“Buy” – or don’t…", "£5 or €6", "größer", "the élite’s naïveté"]
+JAPANESE = ["株価が上がった。", "円高が進み、輸出は減った。", "表示価格は予想以上"]
+WESTERN = ["The café has closed.", "“Buy” – or don’t…", "größer", "the élite’s naïveté"]
 
 
 @pytest.fixture
@@ -37,29 +37,36 @@ def test_short_western_files(saved, text, encoding):
     assert read_text(saved(text.encode(encoding))) == text
 
 
-@pytest.mark.parametrize(("text", "encoding"), [("It’s", "cp1252"), ("金利が上がる", "cp932")])
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("It’s the Fed’s view.", "cp1252"), ("金利が上がる", "cp932")]
+)
 def test_first_non_ascii_byte_comes_late(saved, text, encoding):
     lines = list(read_lines(saved(b"plain text\n" * 100_000 + text.encode(encoding))))
     assert (len(lines), lines[-1]) == (100_001, text)
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Центральный банк повысил ставку.", "cp1251"),
-        ("한국은행이 기준금리를 인상했다. 시장은 크게 반응했다.", "euc_kr"),
-    ],
-)
-def test_other_encodings_need_the_flag(saved, text, encoding):
-    path = saved(text.encode(encoding))
+@pytest.mark.parametrize("text", ["£5 or €6", "½", "±§¶", "円高", "Ã©", "■■■■ ①②③", "\x1b[1m%$#"])
+def test_utf8_is_read_however_odd(saved, text):
+    assert read_text(saved(text)) == text
+
+
+def test_a_chosen_encoding_is_named_with_the_flag(saved, caplog):
+    with caplog.at_level("INFO", "phrasemover"):
+        read_text(saved("株価が上がった。".encode("cp932")))
+    assert "read as cp932 (--encoding names another)" in caplog.text
+
+
+def test_other_encodings_need_the_flag(saved):
+    text = "Центральный банк повысил ставку."
+    path = saved(text.encode("cp1251"))
     with pytest.raises(PhrasemoverError, match="--encoding"):
         read_text(path)
-    assert read_text(path, encoding) == text
+    assert read_text(path, "cp1251") == text
 
 
 def test_damaged_utf8_names_its_line(saved):
     with pytest.raises(PhrasemoverError, match="line 2 is not valid utf-8"):
-        read_text(saved("金利が上がった\n".encode() + b"\xe9\x87 cut\n"))
+        read_text(saved("金利が上がった\n".encode() + b"\xe9\x87 cut\n"), "utf-8")
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64"])

@@ -76,7 +76,7 @@ def test_every_form_reads_like_the_clean_file(opened, form):
     table = opened(FORMS[form])
     assert values(table) == ROWS
     assert len(table) == len(ROWS)
-    assert not any(row.problem for row in table)
+    assert not any(row.fault for row in table)
 
 
 def test_workbook_sheets(tmp_path):
@@ -126,7 +126,7 @@ def test_spaces_after_separators(opened):
 
 def test_bad_rows_stay_with_their_problem(opened):
     table = opened("sentence1,sentence2,label\na,,1\nb\nc,d,high\nc,d,inf\ne, f,g,2\nh,i,４．５\n")
-    assert [(row.number, (row.problem or "")[:28]) for row in table] == [
+    assert [(row.number, (row.fault or "")[:28]) for row in table] == [
         (2, "the second text is empty"),
         (3, "the second text is empty"),
         (4, "the label 'high' is not a nu"),
@@ -197,4 +197,4 @@ def test_memory_does_not_grow_with_the_rows(tmp_path):
 @pytest.mark.parametrize("name", ["pairs.csv", "pairs-ja.csv"])
 def test_the_examples_are_clean(name):
     table = read_pairs(Path(__file__).parents[2] / "examples" / name, labelled=True)
-    assert [row.problem for row in table] == [None] * 24
+    assert [row.fault for row in table] == [None] * 24

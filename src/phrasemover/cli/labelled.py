@@ -16,11 +16,11 @@ def read_labelled(path: str, options: ReadOptions) -> LabelledPairs:
     """A row that cannot be read keeps its place, with missing values, and is counted."""
     table = read_pairs(path, options, labelled=True)
     rows = list(table)
-    if faulty := [row for row in rows if row.problem]:
-        first = f"{table.unit} {faulty[0].number}: {faulty[0].problem}"
+    if faulty := [row for row in rows if row.fault]:
+        first = f"{table.unit} {faulty[0].number}: {faulty[0].fault}"
         notice(f"{table.name}: {len(faulty):,} rows are not labelled pairs (first at {first})")
     return LabelledPairs(
-        [None if row.problem else row.first for row in rows],
-        [None if row.problem else row.second for row in rows],
+        [None if row.fault else row.first for row in rows],
+        [None if row.fault else row.second for row in rows],
         [row.label for row in rows],
     )

@@ -154,7 +154,7 @@ def fitting_texts(path: str) -> list[str]:
         return [record.text for record in read_corpus(path)]
     except PhrasemoverError as as_corpus:
         try:
-            rows = [row for row in read_pairs(path) if row.problem is None]
+            rows = [row for row in read_pairs(path) if row.fault is None]
         except PhrasemoverError:
             raise as_corpus from None
     return [text for row in rows for text in (row.first, row.second)]

@@ -39,7 +39,7 @@ def score(
     on_screen = output is None and sys.stdout.isatty()
     with table_writer(output, header, [pairs, *settings.inputs], as_json) as writer:
         mover = settings.build(
-            text for row in table if not row.problem for text in (row.first, row.second)
+            text for row in table if not row.fault for text in (row.first, row.second)
         )
         with nullcontext(None) if on_screen else progress("Scoring", len(table)) as advance:
             for chunk in batches(table, size=lambda row: len(row.first) + len(row.second)):
@@ -69,13 +69,13 @@ def _results(mover: "Mover", rows: list[PairRow]) -> Iterator[_Result]:
     from phrasemover.results.alignment import similarity
     from phrasemover.scoring.pairs import score_pairs
 
-    usable = [row for row in rows if row.problem is None]
+    usable = [row for row in rows if row.fault is None]
     firsts, seconds = [row.first for row in usable], [row.second for row in usable]
     distances, faults = score_pairs(mover.engine, firsts, seconds)
     scored = enumerate(zip(distances.tolist(), similarity(distances).tolist(), strict=True))
     for row in rows:
-        if row.problem:
-            yield None, None, row.problem
+        if row.fault:
+            yield None, None, row.fault
             continue
         pair, figures = next(scored)
         yield (None, None, faults[pair]) if pair in faults else (*figures, "ok")

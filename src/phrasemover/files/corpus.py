@@ -12,7 +12,7 @@ from phrasemover.files.charsets import NotTextError
 from phrasemover.files.grid import Grid, open_grid, split_grid
 from phrasemover.files.names import ID, TEXT, find_named, find_paired
 from phrasemover.files.options import DETECT, ReadOptions
-from phrasemover.files.source import Source, StrPath
+from phrasemover.files.source import InputFile, StrPath
 from phrasemover.files.table import Table, header_test
 from phrasemover.files.text import TextFile, check_length
 
@@ -33,7 +33,7 @@ def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record
     if str(path) != "-" and os.path.isdir(path):  # noqa: PTH112 - never raises
         yield from _folder_records(Path(path), options)
         return
-    opened = open_texts(Source(path), options)
+    opened = open_texts(InputFile(path), options)
     if isinstance(opened, Table):
         yield from table_records(opened, options)
         return
@@ -49,7 +49,7 @@ def _names_text(cells: list[Any]) -> bool:
     return bool(find_named(cells, TEXT) or find_paired(cells))
 
 
-def open_texts(source: Source, options: ReadOptions) -> Table | TextFile:
+def open_texts(source: InputFile, options: ReadOptions) -> Table | TextFile:
     """The file as a table if it is one, else as plain text."""
     is_header = header_test(options, _names_text)
     opened = open_grid(source, options, is_header)
@@ -71,16 +71,16 @@ def _separator(file: TextFile, options: ReadOptions, is_header: HeaderTest) -> s
     suffix = file.source.suffix
     declared = suffix in _TABLE_SUFFIXES or bool(options.columns)
     found = delimited.header_separator(sample, is_header)
-    if found and (declared or delimited.regular_separator(sample, found, 0.6)):
+    if found and (declared or delimited.share_split(sample, found) > 0.5):
         return found
     one_column = any(is_header([line]) for _, line in sample[:10])
     if declared:
         candidates = "\t" if suffix == ".tsv" else "\t,;"
-        found = None if one_column else delimited.regular_separator(sample, candidates, 0.7)
+        found = None if one_column else delimited.guess_separator(sample, candidates, 0.7)
         return found or ""
     if one_column and suffix != ".txt" and is_header([sample[0][1]]):
         return ""
-    return delimited.regular_separator(sample, "\t", 0.95) if len(sample) > 1 else None
+    return delimited.guess_separator(sample, "\t", 0.95) if len(sample) > 1 else None
 
 
 def table_records(table: Table, options: ReadOptions) -> Iterator[Record]:
@@ -90,8 +90,8 @@ def table_records(table: Table, options: ReadOptions) -> Iterator[Record]:
     others = [(at, name) for at, name in enumerate(table.header) if at not in (text, key)]
     for number, cells in table.rows():
         place = f"{table.name}: {table.unit} {number}"
-        if problem := table.overflow(cells):
-            raise PhrasemoverError(f"{place} has {problem}")
+        if fault := table.overflow(cells):
+            raise PhrasemoverError(f"{place} has {fault}")
         if isinstance(cells[text], list | dict):
             raise PhrasemoverError(f"{place}: the text is a list or an object, not a string")
         yield Record(
@@ -131,7 +131,7 @@ def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
     for path in _files(folder):
         name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
         try:
-            opened = open_document(Source(path), options)
+            opened = open_document(InputFile(path), options)
         except NotTextError as error:
             warn(f"left out: {error}")
             continue
@@ -142,7 +142,7 @@ def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
             yield record._replace(id=f"{name}#{record.id or position}")
 
 
-def open_document(source: Source, options: ReadOptions) -> Table | TextFile:
+def open_document(source: InputFile, options: ReadOptions) -> Table | TextFile:
     """Like open_texts, but text is a table only if its name says so."""
     if source.suffix in _TABLE_SUFFIXES:
         return open_texts(source, options)

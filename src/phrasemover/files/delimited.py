@@ -1,7 +1,6 @@
-"""Rows from CSV and its relatives, whose separator and quoting have to be worked out."""
+"""Rows from CSV and its relatives, parsed by the csv module once the dialect is known."""
 
 import csv
-import logging
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
@@ -10,12 +9,15 @@ from itertools import islice
 
 from phrasemover import limits
 from phrasemover.files.cells import MOST_COLUMNS, HeaderTest, Row
+from phrasemover.files.source import notice
 from phrasemover.files.text import TextFile
 
 _Line = tuple[int, str]
 
+SEPARATORS = "\t,;|"
 _SAMPLE_LINES = 300
-_SEPARATORS = "\t,;|"
+_ANY = 0.5 / _SAMPLE_LINES  # The share that a single row exceeds.
+_SAMPLE_CHARACTERS = 30_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"```\w*\s*")
 # Stands in for the separator of a table with one column: no line holds it.
@@ -128,76 +130,56 @@ def hinted_separator(file: TextFile) -> str | None:
 
 def header_separator(sample: list[_Line], is_header: HeaderTest) -> str | None:
     """The separator under which one of the first lines is a header of several columns."""
-    found = []
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         rows = [cells for _, cells in split_rows(sample, Dialect(separator))]
         for at, cells in enumerate(rows[:30]):
-            if (
-                1 < len(cells) <= MOST_COLUMNS
-                and is_header(cells)
-                and _heads(cells, rows[at + 1 :])
-            ):
-                found.append((len(cells), separator))
-                break
-    return max(found)[1] if found else None
+            if 1 < len(cells) <= MOST_COLUMNS and is_header(cells) and _heads(rows[at:]):
+                return separator
+    return None
 
 
-def _heads(header: list[str], body: list[list[str]]) -> bool:
-    """Tell a header from a line of prose such as "Text, however, is ..."."""
-    ended = [cell for cell in header if cell.rstrip().endswith(("。", "!", "?", "."))]
+def _heads(rows: list[list[str]]) -> bool:
+    """Tell a header in the first row from a line of prose such as "Text, however, is ..."."""
+    ended = [cell for cell in rows[0] if cell.rstrip().endswith(("。", "!", "?", "."))]
     if any(cell.startswith(" ") or len(cell) > 20 for cell in ended):
         return False
-    return 2 * sum(len(cells) > 1 for cells in body) >= len(body)
+    return 2 * sum(len(cells) > 1 for cells in rows) > len(rows)
 
 
-def regular_separator(sample: list[_Line], candidates: str, share: float) -> str | None:
-    """The separator that splits at least that share of the rows evenly, if there is one."""
-    merits = {separator: _merit(sample, separator) for separator in candidates}
-    if "\t" in merits and merits["\t"][0] >= share:
-        return "\t"  # Prose has commas and semicolons, but no tabs.
-    best = max(merits, key=merits.__getitem__)
-    return best if merits[best][0] >= share else None
+def guess_separator(sample: list[_Line], candidates: str, share: float) -> str | None:
+    """CleverCSV's choice among the candidates that split at least that share of the rows."""
+    likely = [mark for mark in candidates if share_split(sample, mark) >= share]
+    if len(likely) < 2 or "\t" in likely:  # Prose has commas and semicolons, but no tabs.
+        return likely[0] if likely else None
+    import clevercsv
+
+    text = "\n".join(line for _, line in sample)[:_SAMPLE_CHARACTERS]
+    dialect = clevercsv.Detector().detect(text, delimiters=likely)
+    return (dialect and dialect.delimiter) or likely[0]
 
 
-def _merit(sample: list[_Line], separator: str) -> tuple[float, bool, int]:
+def share_split(sample: list[_Line], separator: str) -> float:
+    """The share of rows that the separator splits. Where a space follows, it may be punctuation."""
     rows = [cells for _, cells in split_rows(sample, Dialect(separator))]
-    if separator == "\t":  # An indent is no column, and a row may run long.
-        return sum(any(cells[1:]) and any(cells[:-1]) for cells in rows) / len(rows or [0]), True, 0
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    if not widths:
-        return 0, False, 0
-    width, count = widths.most_common(1)[0]
-    later = [cell for cells in rows for cell in cells[1:]]
-    like_prose = 2 * sum(cell.startswith(" ") for cell in later) > len(later)
-    return count / len(rows) * (0.75 if like_prose else 1), separator == ";", width
+    if separator == "\t":  # An indent is no column.
+        return sum(any(cells[1:]) and any(cells[:-1]) for cells in rows) / max(1, len(rows))
+    split = [cells for cells in rows if len(cells) > 1]
+    spaced = Counter(len(cells) for cells in split if cells[1].startswith(" "))
+    even = max(spaced.values(), default=0)
+    return (len(split) - spaced.total() + 0.75 * even) / max(1, len(rows))
 
 
 def ragged_rows(file: TextFile) -> Iterator[Row]:
     """Rows of any length, among which comment lines stand whole."""
-    separator = hinted_separator(file) or _list_separator(file)
-    dialect = settle_dialect(file, separator, None)
+    sample = [item for item in sample_lines(file) if not item[1].startswith("#")]
+    separator = hinted_separator(file) or guess_separator(sample, "\t", _ANY)
+    if file.source.suffix == ".csv":
+        separator = separator or guess_separator(sample, ",;", _ANY) or ","
+    elif not separator and sample[1:] and (separator := guess_separator(sample, ";,", 0.9)):
+        notice(file.name, f"split at {separator!r}")
+    dialect = settle_dialect(file, separator or "\t", None)
     for number, cells, _ in _records(table_lines(file), replace(dialect, comments=True)):
         yield number, cells
-
-
-def _list_separator(file: TextFile) -> str:
-    sample = [item for item in sample_lines(file) if not item[1].startswith("#")]
-    if file.source.suffix == ".csv":
-        return max(",;\t", key=lambda candidate: _splits(sample, candidate))
-    # Under another name, commas are text, unless nearly every line has one with no space after.
-    if len(sample) > 1 and not _splits(sample, "\t"):
-        for separator in ";,":
-            if _splits(sample, separator) >= 0.9 * len(sample):
-                logging.getLogger("phrasemover").info("%s: split at %r", file.name, separator)
-                return separator
-    return "\t"
-
-
-def _splits(sample: list[_Line], separator: str) -> float:
-    """How many rows the separator splits; one that a space follows may be punctuation."""
-    rows = [cells for _, cells in split_rows(sample, Dialect(separator)) if len(cells) > 1]
-    count = sum(0.5 if cells[1].startswith(" ") else 1 for cells in rows)
-    return count * {"\t": 4, ";": 1.1}.get(separator, 1)
 
 
 def settle_dialect(file: TextFile, separator: str, quotes: bool | None) -> Dialect:

@@ -8,7 +8,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import delimited, jsons, stored
 from phrasemover.files.cells import HeaderTest, Row, plain_value
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import Source
+from phrasemover.files.source import InputFile
 from phrasemover.files.text import TextFile
 
 
@@ -25,7 +25,7 @@ class Grid:
     """Of delimited text; empty when lines are not split."""
 
 
-def open_grid(source: Source, options: ReadOptions, is_header: HeaderTest) -> Grid | TextFile:
+def open_grid(source: InputFile, options: ReadOptions, is_header: HeaderTest) -> Grid | TextFile:
     """The rows of a workbook, Parquet or JSON file; other text is left to the caller."""
     if stored.is_workbook(source):
         rows = stored.workbook_rows(source, options.sheet, is_header)

@@ -1,6 +1,5 @@
 """Lists whose rows may differ in length, such as lexicons."""
 
-import logging
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -10,7 +9,7 @@ from phrasemover.files.cells import Row, cell_text, used_width
 from phrasemover.files.grid import Grid, open_grid
 from phrasemover.files.names import MEANING, PHRASE, find_named, name_key
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import Source, StrPath
+from phrasemover.files.source import InputFile, StrPath, notice
 
 _TITLE_ROWS = 10
 
@@ -22,7 +21,7 @@ def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int,
     is passed on whole. Under a header that names a phrase and its meanings, rows hold just those
     columns, the phrase first; the header and any title above it are no rows.
     """
-    opened = open_grid(Source(path), ReadOptions(encoding), lambda row: bool(_columns(row)))
+    opened = open_grid(InputFile(path), ReadOptions(encoding), lambda row: bool(_columns(row)))
     rows = opened.rows() if isinstance(opened, Grid) else delimited.ragged_rows(opened)
     if isinstance(opened, Grid) and opened.header:
         header = opened.header
@@ -58,9 +57,7 @@ def _after_header(rows: Iterator[Row], name: str) -> tuple[list[Any], Iterator[R
         # Below rows that have meanings, "term, definition" is one more entry.
         if _columns(cells) and all(used_width(row[1]) == 1 for row in above):
             if above:
-                logging.getLogger("phrasemover").info(
-                    "%s: passed over %d row(s) above the header", name, len(above)
-                )
+                notice(name, f"passed over {len(above)} row(s) above the header")
             comments = [row for row in top[:at] if _is_comment(row[1])]
             return cells, chain(comments, top[at + 1 :], rows)
     return [], chain(top, rows)

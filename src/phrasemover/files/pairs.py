@@ -11,7 +11,7 @@ from phrasemover.files.cells import HeaderTest, cell_number, cell_text
 from phrasemover.files.grid import Grid, open_grid, split_grid
 from phrasemover.files.names import ID, LABEL, find_named, find_paired, name_key
 from phrasemover.files.options import DETECT, ReadOptions
-from phrasemover.files.source import Source, StrPath
+from phrasemover.files.source import InputFile, StrPath
 from phrasemover.files.table import Table, header_test
 from phrasemover.files.text import TextFile
 
@@ -30,7 +30,7 @@ class PairRow(NamedTuple):
     second: str
     label: float | None
     """None unless labels were asked for."""
-    problem: str | None
+    fault: str | None
     """Why the row cannot be used."""
 
 
@@ -50,21 +50,21 @@ class PairTable:
     def __iter__(self) -> Iterator[PairRow]:
         for number, cells in self._table.rows():
             first, second = (cell_text(cells[at]) for at in self._texts)
-            problem = (
+            fault = (
                 self._table.overflow(cells)
-                or _text_problem(cells[self._texts[0]], first, "first")
-                or _text_problem(cells[self._texts[1]], second, "second")
+                or _text_fault(cells[self._texts[0]], first, "first")
+                or _text_fault(cells[self._texts[1]], second, "second")
             )
             label = None if self._label is None else _label(cells[self._label])
             if label is None and self._label is not None:
-                problem = problem or _label_problem(cell_text(cells[self._label]).strip())
-            yield PairRow(number, cells, first, second, label, problem)
+                fault = fault or _label_fault(cell_text(cells[self._label]).strip())
+            yield PairRow(number, cells, first, second, label, fault)
 
 
 def read_pairs(path: StrPath, options: ReadOptions = DETECT, labelled: bool = False) -> PairTable:
-    """Open a table of pairs. A fault of the whole file is raised; that of a row is its problem."""
+    """Open a table of pairs. A fault of the whole file is raised; a row carries its own."""
     is_header = header_test(options, lambda cells: bool(find_paired(cells)))
-    opened = open_grid(Source(path), options, is_header)
+    opened = open_grid(InputFile(path), options, is_header)
     grid = opened if isinstance(opened, Grid) else _split(opened, options, is_header)
     table = Table(grid, options, is_header)
     if not table.header:
@@ -85,7 +85,7 @@ def _split(file: TextFile, options: ReadOptions, is_header: HeaderTest) -> Grid:
         separator = (
             delimited.hinted_separator(file)
             or delimited.header_separator(sample, is_header)
-            or delimited.regular_separator(sample, "\t,;|", share=0.5)
+            or delimited.guess_separator(sample, delimited.SEPARATORS, share=0.5)
         )
         if separator is None and sample:
             raise PhrasemoverError(
@@ -162,11 +162,11 @@ def _label(cell: Any) -> float | None:
     return _TRUTH.get(cell_text(cell).strip().lower()) if number is None else number
 
 
-def _label_problem(text: str) -> str:
+def _label_fault(text: str) -> str:
     return f"the label {text[:40]!r} is not a number" if text else "the label is empty"
 
 
-def _text_problem(cell: Any, text: str, side: str) -> str | None:
+def _text_fault(cell: Any, text: str, side: str) -> str | None:
     if isinstance(cell, list | dict):
         return f"the {side} text is a list or an object, not a string"
     if len(text) > limits.TEXT_CHARACTERS:

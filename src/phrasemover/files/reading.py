@@ -7,7 +7,7 @@ from phrasemover.files.corpus import open_document, table_records
 from phrasemover.files.document import Document
 from phrasemover.files.formats.plain import text_document
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import Source, StrPath, display_name
+from phrasemover.files.source import InputFile, StrPath, display_name
 from phrasemover.files.text import TextFile, check_length
 
 
@@ -19,7 +19,7 @@ def read_document(path: StrPath, encoding: str | None = None) -> Document:
 def read_text(path: StrPath, encoding: str | None = None) -> str:
     """A whole document with LF line ends. A table gives its text column, a paragraph a row."""
     options = ReadOptions(encoding)
-    opened = open_document(Source(path), options)
+    opened = open_document(InputFile(path), options)
     if isinstance(opened, TextFile):
         return opened.document()
     paragraphs, size = [], 0
@@ -34,4 +34,4 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """Every line, blank ones too, without its end. Only CR, LF and CRLF end a line."""
-    return TextFile(Source(path), encoding).lines()
+    return TextFile(InputFile(path), encoding).lines()

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import os
 import sys
 import tempfile
@@ -9,6 +10,7 @@ import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,6 +27,11 @@ _GZIP = b"\x1f\x8b"
 
 def display_name(path: StrPath) -> str:
     return "standard input" if str(path) == "-" else str(path)
+
+
+def notice(name: str, choice: str) -> None:
+    """Tell the user what a reader has chosen for a file."""
+    logging.getLogger("phrasemover").info("%s: %s", name, choice)
 
 
 def format_suffix(path: StrPath) -> str:
@@ -116,7 +123,7 @@ def line_too_long(name: str, number: int | None = None) -> PhrasemoverError:
     )
 
 
-def blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
+def _blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
     """The stream in blocks, stopping early at a line that is too long in any encoding."""
     block = stream.read(_BLOCK)
     # A whole JSON file may be a single line.
@@ -131,7 +138,7 @@ def blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
         block = stream.read(_BLOCK)
 
 
-class Source:
+class InputFile:
     """An input that can be read more than once, one pass at a time.
 
     Encoding, quoting and columns are settled from the whole file before any row is used, so
@@ -150,7 +157,7 @@ class Source:
         copy = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the source
         weakref.finalize(self, copy.close)
         with open_binary(self._path) as stream:
-            for block in blocks(stream, self.name):
+            for block in _blocks(stream, self.name):
                 copy.write(block)
                 if copy.tell() > limits.DECOMPRESSED_BYTES:
                     raise too_large(self.name, limits.DECOMPRESSED_BYTES)
@@ -167,6 +174,20 @@ class Source:
                 stream.seek(0)
                 yield stream
 
+    def sample(self) -> bytes:
+        """Whole characters to tell the encoding by: the first lines that are not plain ASCII."""
+        if b"\0" in self.head:  # In UTF-16 and UTF-32, a line feed byte need not end a line.
+            return self.head
+        lines = bytearray()
+        with self.open() as stream:
+            for block in _blocks(stream, self.name):
+                if not _is_plain(block):
+                    block += stream.readline(4 * limits.LINE_CHARACTERS)
+                    lines += b"".join(filterfalse(_is_plain, block.splitlines(keepends=True)))
+                if len(lines) > _HEAD:
+                    break
+        return bytes(lines)
+
     @contextmanager
     def open_seekable(self) -> Iterator[IO[bytes]]:
         """For the formats that keep their directory at the end."""
@@ -178,6 +199,10 @@ class Source:
         if len(data) > limits.LOADED_BYTES:
             raise too_large(self.name, limits.LOADED_BYTES)
         yield io.BytesIO(data)
+
+
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and b"\x1b$" not in data  # ISO-2022-JP is ASCII with such escapes.
 
 
 def _is_file(path: StrPath) -> bool:

@@ -1,6 +1,5 @@
 """Rows from workbooks and Parquet files, which store values and not text."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,21 +9,21 @@ from typing import IO, Any
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, require
 from phrasemover.files.cells import HeaderTest, Row, plain_value, used_width
-from phrasemover.files.source import Source, too_large
+from phrasemover.files.source import InputFile, notice, too_large
 
 
-def is_parquet(source: Source) -> bool:
+def is_parquet(source: InputFile) -> bool:
     return source.head.startswith(b"PAR1") and not source.head[4:5].isalnum()
 
 
-def is_workbook(source: Source) -> bool:
+def is_workbook(source: InputFile) -> bool:
     return source.head.startswith(b"PK\x03\x04") and (
         b"xl/" in source.head or source.suffix in (".xlsx", ".xlsm")
     )
 
 
 @contextmanager
-def _reading(source: Source, kind: str) -> Iterator[IO[bytes]]:
+def _reading(source: InputFile, kind: str) -> Iterator[IO[bytes]]:
     try:
         with source.open_seekable() as stream:
             yield stream
@@ -34,13 +33,13 @@ def _reading(source: Source, kind: str) -> Iterator[IO[bytes]]:
         raise PhrasemoverError(f"{source.name} is not a readable {kind}: {error}") from error
 
 
-def parquet_header(source: Source) -> list[str]:
+def parquet_header(source: InputFile) -> list[str]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
     with _reading(source, "Parquet file") as stream:
         return list(parquet.ParquetFile(stream).schema_arrow.names)
 
 
-def parquet_rows(source: Source) -> Iterator[Row]:
+def parquet_rows(source: InputFile) -> Iterator[Row]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
     with _reading(source, "Parquet file") as stream:
         file = parquet.ParquetFile(stream)
@@ -55,7 +54,7 @@ def parquet_rows(source: Source) -> Iterator[Row]:
 
 
 @contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _workbook(source: InputFile) -> Iterator[Any]:
     import zipfile
 
     import openpyxl
@@ -70,7 +69,7 @@ def _workbook(source: Source) -> Iterator[Any]:
             yield book
 
 
-def workbook_rows(source: Source, wanted: str | None, is_header: HeaderTest) -> list[Row]:
+def workbook_rows(source: InputFile, wanted: str | None, is_header: HeaderTest) -> list[Row]:
     """The rows of one sheet. They are kept, since parsing is slow and holds all text anyway."""
     rows, size = [], 0
     with _workbook(source) as book:
@@ -117,7 +116,5 @@ def _choose_sheet(book: Any, name: str, wanted: str | None, is_header: HeaderTes
             f"{name} has several sheets ({', '.join(filled)}): "
             "choose one with --sheet, or save it in a file of its own"
         )
-    logging.getLogger("phrasemover").info(
-        "%s: read the sheet %s (--sheet names another)", name, headed[0]
-    )
+    notice(name, f"read the sheet {headed[0]} (--sheet names another)")
     return headed[0]

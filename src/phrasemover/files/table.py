@@ -1,6 +1,5 @@
 """A grid with its header found, and what its columns hold."""
 
-import logging
 import re
 import statistics
 from collections import Counter
@@ -21,6 +20,7 @@ from phrasemover.files.cells import (
 from phrasemover.files.grid import Grid
 from phrasemover.files.names import TEXT, distinct_names, find_named, find_numbered, name_key
 from phrasemover.files.options import ReadOptions
+from phrasemover.files.source import notice
 
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 200
@@ -77,7 +77,7 @@ class Table:
         )
 
     def notice(self, message: str) -> None:
-        logging.getLogger("phrasemover").info("%s: %s", self.name, message)
+        notice(self.name, message)
 
     def error(self, cause: str, fix: str) -> PhrasemoverError:
         columns = self.describe(range(min(20, len(self.header))))
@@ -181,9 +181,7 @@ def _find_header(
         return rows[at], at + 1
     if not _looks_like_header(rows[at], rows[at + 1 :]):
         return None, 0
-    logging.getLogger("phrasemover").info(
-        "%s: took %s %d for a header (--no-header keeps it)", grid.name, grid.unit, top[at][0]
-    )
+    notice(grid.name, f"took {grid.unit} {top[at][0]} for a header (--no-header keeps it)")
     return rows[at], at + 1
 
 

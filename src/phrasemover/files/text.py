@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files.charsets import detect_encoding
-from phrasemover.files.source import Source, line_too_long
+from phrasemover.files.source import InputFile, line_too_long
 
 # A byte-order mark, also of a file that was appended to another, and the DOS end-of-file code.
 _MARK, _END_OF_FILE = "\ufeff", "\x1a"
@@ -25,7 +25,7 @@ def check_length(text: str, place: str) -> str:
 class TextFile:
     """Text whose CR and CRLF line ends have become LF."""
 
-    def __init__(self, source: Source, encoding: str | None) -> None:
+    def __init__(self, source: InputFile, encoding: str | None) -> None:
         self.source = source
         self.name = source.name
         self.encoding = detect_encoding(source, encoding)
