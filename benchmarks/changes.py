@@ -34,7 +34,10 @@ def revisions(data: Path, mover: Mover) -> list[Revision]:
         old, new = rows[0]["wordsA"], rows[0]["wordsB"]
         votes = np.sum([row["labels"][len(old) + 2 : -1] for row in rows], axis=0)
         alignment = mover.align(" ".join(old), " ".join(new))
-        features, words = gather_evidence(alignment)[1].features, alignment.changes.target
+        features, words = (
+            gather_evidence(alignment.source, alignment.target, alignment.flows, "en")[1].features,
+            alignment.changes.target,
+        )
         ends = np.cumsum([len(token) + 1 for token in new])
         found.append(
             Revision(

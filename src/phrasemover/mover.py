@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from phrasemover import methods
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import as_texts
-from phrasemover.methods.files import Encoding, Tuned, choose_method, settle
+from phrasemover.methods.files import Tuned, UnitChoice, choose_method
 from phrasemover.models.load import DEFAULT_MODELS, load_model
 from phrasemover.parallel import thread_count
-from phrasemover.results.alignment import Alignment, similarity
-from phrasemover.scoring.engine import Engine, checked_layer
-from phrasemover.scoring.explain import explain
+from phrasemover.results.alignment import Alignment
+from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
 from phrasemover.scoring.pairs import score_pairs
 from phrasemover.text.language import language
@@ -64,17 +63,9 @@ class Mover:
         if model is None:
             model = choice.model_name if isinstance(choice, Tuned) else DEFAULT_MODELS[lang]
         loaded = load_model(model, device)
-        asked = Encoding(units, bool(special_tokens), layer)
-        settings, encoding = settle(choice, loaded, lang, asked)
-        self.engine = Engine(
-            loaded,
-            settings,
-            lang,
-            phrases,
-            encoding.units,
-            encoding.special_tokens,
-            checked_layer(loaded, encoding),
-            workers,
+        asked = UnitChoice(units, bool(special_tokens), layer)
+        self.engine = Engine.settled(
+            choice, loaded, asked, lang=lang, lexicon=phrases, threads=workers
         )
         self.engine.encoder  # noqa: B018  (a faulty lexicon is reported now, not at first use)
         if lang == "ja" and not loaded.knows_japanese:
@@ -102,12 +93,12 @@ class Mover:
 
     def similarity(self, a: Text, b: Text) -> float:
         """1 / (1 + distance)."""
-        return float(similarity(self.distance(a, b)))
+        return float(self.engine.similarity(self.distance(a, b)))
 
     def align(self, a: Text, b: Text) -> Alignment:
         """The distance, with the flows and terms that add up to it."""
         batch, (first, second) = self._pair(a, b)
-        return explain(self.engine.settings, batch, first, batch, second)
+        return self.engine.align(batch, first, second)
 
     def paired(self, xs: Iterable[Text | None], ys: Iterable[Text | None]) -> NDArray[np.float64]:
         """The distance from each text to the one in its place; NaN where one cannot be scored."""

@@ -19,13 +19,13 @@ def compare(
     settings: MoverOptions,
 ) -> None:
     """Score two texts, and show which words match at what cost."""
-    from phrasemover.render.alignment_text import alignment_data, alignment_view
+    from phrasemover.render.alignment_text import alignment_view
 
     with page_writer(html, settings.inputs) as write_page:
         alignment = settings.build([first, second]).align(first, second)
         write_page(alignment.to_html)
     if as_json:
-        print_json(alignment_data(alignment))
+        print_json(alignment.to_dict())
     else:
         rich_console().print(alignment_view(alignment, every_flow))
         notice(f"signature: {alignment.signature}")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from phrasemover.mover import Mover
 
 _RESULTS = ("distance", "similarity", "status")
+_CHUNK_ROWS = 2_000
+_CHUNK_CHARACTERS = 500_000
 
 _Result = tuple[float | None, float | None, str]
 
@@ -42,7 +44,7 @@ def score(
             text for row in table if not row.fault for text in (row.first, row.second)
         )
         with nullcontext(None) if on_screen else progress("Scoring", len(table)) as advance:
-            for chunk in batches(table, size=lambda row: len(row.first) + len(row.second)):
+            for chunk in batches(table, _CHUNK_ROWS, _CHUNK_CHARACTERS, _length):
                 for row, result in zip(chunk, _results(mover, chunk), strict=True):
                     writer.write([*row.cells, *result])
                     if result[0] is None:
@@ -65,14 +67,19 @@ def _output_header(names: list[str]) -> list[str]:
     return [*kept, *_RESULTS]
 
 
+def _length(row: PairRow) -> int:
+    return len(row.first) + len(row.second)
+
+
 def _results(mover: "Mover", rows: list[PairRow]) -> Iterator[_Result]:
-    from phrasemover.results.alignment import similarity
     from phrasemover.scoring.pairs import score_pairs
 
     usable = [row for row in rows if row.fault is None]
     firsts, seconds = [row.first for row in usable], [row.second for row in usable]
     distances, faults = score_pairs(mover.engine, firsts, seconds)
-    scored = enumerate(zip(distances.tolist(), similarity(distances).tolist(), strict=True))
+    scored = enumerate(
+        zip(distances.tolist(), mover.engine.similarity(distances).tolist(), strict=True)
+    )
     for row in rows:
         if row.fault:
             yield None, None, row.fault

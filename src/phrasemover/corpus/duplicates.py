@@ -19,12 +19,11 @@ from phrasemover.corpus.duplicates_pruning import Links, Shard, close_pairs, joi
 from phrasemover.corpus.matrix import SHARD_CHARACTERS, pairs_in, tiles
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
-from phrasemover.methods.builtin import check_range
-from phrasemover.methods.settings import transport_share
+from phrasemover.methods.settings import check_range, transport_share
 from phrasemover.models.encoders.space import lengths
 from phrasemover.mover import Mover, require_mover
+from phrasemover.ragged import ragged_take, starts_of
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import ragged_take, starts_of
 from phrasemover.transport.clouds import Integers
 
 _SHARD_TEXTS = 4_096

@@ -19,7 +19,7 @@ from scipy.sparse import csr_array
 from phrasemover.corpus.matrix import encode_shard
 from phrasemover.methods.settings import Settings, transport_share
 from phrasemover.parallel import run_ranges
-from phrasemover.scoring.distances import named_terms, reading_distances
+from phrasemover.scoring.distances import reading_distances, sum_of_terms
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground
@@ -77,7 +77,7 @@ def _sketches(settings: Settings, batch: Batch) -> Vectors:
     share = transport_share(settings) * min(settings.same_word, 1.0)
     if not settings.cosine:
         return (share * _centres(batch.clouds)).astype(np.float32)
-    parts: list[NDArray[Any]] = [math.sqrt(settings.sentence / 2) * batch.pooled]
+    parts: list[NDArray[Any]] = [math.sqrt(settings.sentence / 2) * batch.sentence_vectors]
     if share or not settings.sentence:
         parts.append(math.sqrt(share / 2) * _centres(batch.clouds))
     return np.concatenate(parts, axis=1, dtype=np.float32)
@@ -207,8 +207,7 @@ class _Tile:
         if floors:
             relaxed_pairs(left.clouds, right.clouds, floors, a, b, moved)
         a, b, bounds = _where(self.share * moved <= self.limit, a, b, self.share * moved)
-        for term in named_terms(self.settings, left, right, a, b).values():
-            bounds += term
+        bounds += sum_of_terms(self.settings, left, right, a, b)
         return _where(bounds <= self.limit, a, b)
 
 

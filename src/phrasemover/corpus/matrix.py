@@ -6,14 +6,14 @@ depend on the texts alone, so one machine and a cluster do the same work.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import IO, Any, cast
+from typing import IO, Any
 
 import numpy as np
 
 from phrasemover.batching import batch_slices
 from phrasemover.corpus.cluster import Workers
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch, Maker
+from phrasemover.scoring.measure import Batch
 from phrasemover.transport.clouds import Floats
 
 Advance = Callable[[int], None]
@@ -30,7 +30,7 @@ def encode_shard(engine: Engine, texts: Sequence[Any]) -> Batch:
     batch, places = engine.gather(texts)
     if not np.array_equal(places, np.arange(len(batch))):
         batch = batch.take(places)
-    return replace(batch, maker=cast(Maker, None), layouts=[])
+    return replace(batch, layouts=[])
 
 
 def tiles(count: int) -> Iterator[tuple[int, int]]:

@@ -6,9 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from phrasemover.results.alignment import Alignment, Side
+from phrasemover.results.alignment import Alignment
 from phrasemover.results.changes import by_word
 from phrasemover.results.diff import Kind
+from phrasemover.results.units import AlignedText
 from phrasemover.text.facts import Fact, Reason, Statement, conflicts
 
 REWORDED = 0.3
@@ -90,7 +91,7 @@ def _names(statement: Statement, places: list[int]) -> list[int]:
 
 
 def _unrelated(
-    own: Statement, places: list[int], side: Side, other: Side, past: float
+    own: Statement, places: list[int], side: AlignedText, other: AlignedText, past: float
 ) -> list[int]:
     """Words with nothing like them in the other sentence. A long sentence would hide them."""
     if not places or not side.units:

@@ -7,10 +7,9 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.models.encoders.space import neutral_sentences
-from phrasemover.models.static import StaticVectors
-from phrasemover.results.alignment import Alignment, Side
+from phrasemover.results.alignment import Alignment
+from phrasemover.results.units import AlignedText
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.explain import explain
 from phrasemover.scoring.measure import Batch
 from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
 
@@ -29,7 +28,7 @@ class Ruler:
     @property
     def unrelated_words(self) -> float:
         """The 1 - cosine past which two words are no synonyms. Context brings words closer."""
-        return 0.8 if isinstance(self.engine.model, StaticVectors) else 0.68
+        return 0.68 if self.engine.model.contextual else 0.8
 
     def fault(self, text: str) -> str | None:
         return self.batch.problems.get(self._places[text])
@@ -68,9 +67,9 @@ class Ruler:
         engine, batch = self.engine, self.batch
         first, second = self._places[old], self._places[new]
         if all(0 < self._most_points(place) <= limits.UNITS for place in (first, second)):
-            return explain(engine.settings, batch, first, batch, second)
+            return engine.align(batch, first, second)
         source, target = (
-            Side(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
+            AlignedText(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
         )
         name = engine.settings.name
         return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)

@@ -12,7 +12,7 @@ from phrasemover.methods.builtin import attending
 from phrasemover.methods.settings import Fused
 from phrasemover.parallel import run_ranges
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.problem import Problem, linear_plan, pose
+from phrasemover.scoring.problem import TransportProblem, linear_plan, pose
 from phrasemover.scoring.structure import fused_values
 from phrasemover.transport.clouds import Floats, Integers
 
@@ -73,7 +73,7 @@ class Sweep:
         return np.asarray(by_head[:, list(method.heads or ())].mean(axis=1))
 
 
-def _averaged(problem: Problem) -> Problem:
+def _averaged(problem: TransportProblem) -> TransportProblem:
     source, target = (
         side._replace(attention=np.mean(np.asarray(side.attention), axis=0, keepdims=True))
         for side in (problem.source, problem.target)

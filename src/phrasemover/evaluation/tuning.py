@@ -51,7 +51,7 @@ def tune(
 
 
 def bind(method: Weighted | methods.FGW, engine: Engine, report: dict[str, Any]) -> Tuned:
-    return Tuned(method, engine.model.name, engine.model.fingerprint, engine.encoding, report)
+    return Tuned(method, engine.model.name, engine.model.fingerprint, engine.unit_choice, report)
 
 
 def _weights(

@@ -11,9 +11,7 @@ from phrasemover.evaluation.labelled import Labelled
 from phrasemover.methods.files import COST_TERMS, Weighted
 from phrasemover.models.backend import Head
 from phrasemover.models.load import Model
-from phrasemover.models.transformer import Transformer
 from phrasemover.parallel import run_ranges
-from phrasemover.scoring.distances import named_terms
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import linear_plan, pose
@@ -36,8 +34,6 @@ class Task(NamedTuple):
 
 
 def all_heads(model: Model) -> tuple[Head, ...]:
-    if not isinstance(model, Transformer):
-        return ()
     return tuple((layer, head) for layer in range(model.depth) for head in range(model.heads))
 
 
@@ -63,9 +59,9 @@ def _features(engine: Engine, batch: Batch, firsts: Integers, seconds: Integers)
     scored = np.flatnonzero(readable[firsts] & readable[seconds])
     a, b = batch.readings[firsts[scored]], batch.readings[seconds[scored]]
     rows = np.full((len(firsts), len(TERMS) + len(settings.heads)), np.nan)
-    terms = named_terms(settings, batch, batch, a, b)
-    for name in ("sentence", "numbers"):
-        rows[scored, TERMS.index(name)] = terms[name]
+    for term in settings.terms:
+        own = batch.features[term.key]
+        rows[scored, TERMS.index(term.name)] = term.compare(own, own, a, b)
 
     def work(start: int, stop: int) -> None:
         for pair in range(start, stop):
@@ -82,9 +78,8 @@ def _features(engine: Engine, batch: Batch, firsts: Integers, seconds: Integers)
 def meaning_weights(engine: Engine, count: int) -> Floats:
     """The weights that make the features add up to the `meaning` method."""
     settings = methods.Meaning()._settings(engine.model, engine.lang)
-    return np.array(
-        [getattr(settings, name) for name in COST_TERMS] + [0.0] * (count - len(COST_TERMS))
-    )
+    known = [settings.words, *map(settings.weight_of, COST_TERMS[1:])]
+    return np.array(known + [0.0] * (count - len(known)))
 
 
 def learn(tasks: Sequence[Task]) -> Floats:

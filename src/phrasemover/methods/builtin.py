@@ -1,19 +1,15 @@
-"""The methods, as frozen settings. A paper's name always means that paper's definition.
-
-docs/methods.md has the formulas. Layers and heads count from 0.
-"""
+"""The built-in methods. Each settles into `Settings` for a model and a language."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Literal
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.methods.settings import Fused, Settings
+from phrasemover.methods.settings import Fused, Settings, check_range, weighted_terms
 from phrasemover.models.backend import Head
 from phrasemover.models.load import Model
-from phrasemover.models.transformer import Transformer
 
 
 class Method:
@@ -22,13 +18,17 @@ class Method:
     def _settings(self, model: Model, lang: str) -> Settings:
         raise PhrasemoverError(f"{type(self).__name__} is not one of the methods")
 
+    def _at_revision(self, revision: int) -> "Method":
+        """The method as it was in an earlier revision, unless the caller named a revision."""
+        return self
+
 
 @dataclass(frozen=True)
 class WMD(Method):
     """Word Mover's Distance: uniform mass, Euclidean cost."""
 
     def _settings(self, model: Model, lang: str) -> Settings:
-        return Settings("wmd")
+        return Settings(name="wmd")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class WRD(Method):
     """Word Rotator's Distance: a vector's length is its mass, and the cost is 1 - cosine."""
 
     def _settings(self, model: Model, lang: str) -> Settings:
-        return Settings("wrd", "norm", cosine=True)
+        return Settings(name="wrd", mass="norm", cosine=True)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class MWMD(Method):
     """Modified WMD: a phrase is the sum of its words, length is mass, the cost is Euclidean."""
 
     def _settings(self, model: Model, lang: str) -> Settings:
-        return Settings("mwmd", "norm", phrases="summed", meanings=False)
+        return Settings(name="mwmd", mass="norm", phrases="summed", meanings=False)
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,18 @@ class Cosine(Method):
 
     def _settings(self, model: Model, lang: str) -> Settings:
         return Settings(
-            "cosine", "norm", True, phrases="ignored", meanings=False, words=0.0, sentence=1.0
+            name="cosine",
+            mass="norm",
+            cosine=True,
+            phrases="ignored",
+            meanings=False,
+            words=0.0,
+            terms=weighted_terms({"sentence": 1.0}),
         )
+
+
+MEANING_NUMBERS = {1: "numbers", 2: "quantities"}
+"""Each revision of `meaning`, with the key of its term for numbers."""
 
 
 @dataclass(frozen=True)
@@ -65,32 +75,39 @@ class Meaning(Method):
     sentence: the sentence vector's share, from 0 to below 1; the words have the rest.
     numbers: what it costs if all the numbers differ.
     merge_phrases: move a phrase without a meaning as one vector, not word by word.
+    revision: by default the latest. Revision 1 compares figures without their scale words.
     """
 
     sentence: float | None = None
     numbers: float = 0.2
     merge_phrases: bool = False
+    revision: int | None = None
 
     def __post_init__(self) -> None:
+        _check_choice("revision", self.revision, (*MEANING_NUMBERS, None))
         check_range("numbers", self.numbers, math.inf)
         if self.sentence is not None and check_range("sentence", self.sentence) == 1:
             raise PhrasemoverError("sentence must be below 1; the cosine method has no words")
 
+    def _at_revision(self, revision: int) -> Method:
+        known = revision in MEANING_NUMBERS
+        return replace(self, revision=self.revision or revision) if known else self
+
     def _settings(self, model: Model, lang: str) -> Settings:
-        contextual = isinstance(model, Transformer)
-        usual = 0.5 if not contextual else 0.7 if lang == "en" else 0.1
+        revision = self.revision or max(MEANING_NUMBERS)
+        usual = 0.5 if not model.contextual else 0.7 if lang == "en" else 0.1
         sentence = float(usual if self.sentence is None else self.sentence)
         return Settings(
-            "meaning",
-            "information",
+            name="meaning",
+            revision=revision,
+            mass="information",
             cosine=True,
             same_word=0.5,
             centre=True,
             phrases="merged" if self.merge_phrases else "shown",
             compounds=True,
             words=1.0 - sentence,
-            sentence=sentence,
-            numbers=float(self.numbers),
+            terms=weighted_terms({"sentence": sentence, MEANING_NUMBERS[revision]: self.numbers}),
         )
 
 
@@ -124,7 +141,7 @@ class FGW(Method):
 
     def _settings(self, model: Model, lang: str, name: str = "fgw") -> Settings:
         fused = Fused(float(self.alpha), self.loss == "absolute", self.combine == "attention")
-        return Settings(name, heads=_heads(model, name, self.layers, self.heads), fused=fused)
+        return Settings(name=name, heads=_heads(model, name, self.layers, self.heads), fused=fused)
 
 
 @dataclass(frozen=True)
@@ -182,8 +199,9 @@ BY_NAME: dict[str, type[Method]] = {
 }
 
 
-def attending(model: Model, name: str) -> Transformer:
-    if not isinstance(model, Transformer):
+def attending(model: Model, name: str) -> Model:
+    """The model, if it has attention to compare."""
+    if not model.heads:
         raise PhrasemoverError(
             f"{name} compares attention, which needs a transformer, but the model "
             f"{model.name} is a table of static vectors: use meaning, wmd or wrd"
@@ -210,14 +228,7 @@ def _heads(
     return chosen
 
 
-def check_range(name: str, value: object, most: float = 1.0) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) <= most or math.isinf(value):
-        bounds = "0 or more" if most == math.inf else f"from 0 to {most:g}"
-        raise PhrasemoverError(f"{name} must be a number, {bounds}, not {value!r}")
-    return float(value)
-
-
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     if value not in choices:
         raise PhrasemoverError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
 

@@ -10,13 +10,14 @@ from typing import Any
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import write_text
 from phrasemover.methods import builtin as methods
-from phrasemover.methods.settings import Settings
+from phrasemover.methods.settings import Settings, check_range, weighted_terms
 from phrasemover.models.backend import Head
 from phrasemover.models.load import DEFAULT_MODELS, Model
 from phrasemover.transport.disorder import POSITION_TERMS
 
 FORMAT = "phrasemover method"
-VERSION = 1
+VERSION = 2
+"""Version 1 had no `revision`: its weights are for the terms of `meaning` revision 1."""
 COST_TERMS = ("words", "sentence", "numbers")
 
 _DATA = Path(__file__).parents[1] / "data"
@@ -24,7 +25,9 @@ _SAME_WEIGHTS = {"sentence-transformers/all-MiniLM-L6-v2": DEFAULT_MODELS["en"]}
 
 
 @dataclass(frozen=True)
-class Encoding:
+class UnitChoice:
+    """Which of a transformer's vectors are the units. No layer means the last."""
+
     units: str = "words"
     special_tokens: bool = False
     layer: int | None = None
@@ -36,15 +39,16 @@ class Weighted(methods.Method):
 
     terms: dict[str, float]
     heads: dict[Head, float]
+    revision: int = max(methods.MEANING_NUMBERS)
 
     def _settings(self, model: Model, lang: str) -> Settings:
         methods.check_heads(model, "this tuned method", self.heads)
+        keys = {"sentence": "sentence", "numbers": methods.MEANING_NUMBERS[self.revision]}
         return replace(
-            methods.Meaning()._settings(model, lang),
+            methods.Meaning(revision=self.revision)._settings(model, lang),
             name="tuned",
             words=self.terms.get("words", 0.0),
-            sentence=self.terms.get("sentence", 0.0),
-            numbers=self.terms.get("numbers", 0.0),
+            terms=weighted_terms({key: self.terms.get(name, 0.0) for name, key in keys.items()}),
             position_weights=tuple((n, self.terms[n]) for n in POSITION_TERMS if n in self.terms),
             heads=tuple(self.heads),
             head_weights=tuple(self.heads.values()),
@@ -58,7 +62,7 @@ class Tuned(methods.Method):
     method: Weighted | methods.FGW
     model_name: str
     fingerprint: str
-    encoding: Encoding
+    encoding: UnitChoice
     report: dict[str, Any] = field(default_factory=dict)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -70,7 +74,7 @@ class Tuned(methods.Method):
                 {"layer": layer, "head": head, "weight": weight}
                 for (layer, head), weight in self.method.heads.items()
             ]
-            method = {"kind": "weighted", "terms": self.method.terms, "heads": heads}
+            method = {"kind": "weighted", **asdict(self.method), "heads": heads}
         else:
             method = {"kind": "fgw", **asdict(self.method)}
         content = {
@@ -99,9 +103,9 @@ def choose_method(method: object) -> methods.Method:
 
 
 def settle(
-    method: methods.Method, model: Model, lang: str, asked: Encoding
-) -> tuple[Settings, Encoding]:
-    """A tuned method brings its own encoding, and refuses another model."""
+    method: methods.Method, model: Model, lang: str, asked: UnitChoice
+) -> tuple[Settings, UnitChoice]:
+    """A method's settings for a model. A tuned one brings its units, and refuses another model."""
     if isinstance(method, methods.Order):
         return _order(model, lang, asked), asked
     if not isinstance(method, Tuned):
@@ -112,18 +116,18 @@ def settle(
             f"not {model.name} ({model.fingerprint}): use that model, or tune again"
         )
     for name, value in asdict(asked).items():
-        if value not in (getattr(Encoding, name), tuned := getattr(method.encoding, name)):
+        if value not in (getattr(UnitChoice, name), tuned := getattr(method.encoding, name)):
             raise PhrasemoverError(f"the method was tuned with {name} {tuned!r}, not {value!r}")
     return method.method._settings(model, lang), method.encoding
 
 
-def _order(model: Model, lang: str, asked: Encoding) -> Settings:
+def _order(model: Model, lang: str, asked: UnitChoice) -> Settings:
     methods.attending(model, "order")
     for code in DEFAULT_MODELS:
         tuned = read_method(_DATA / f"order-{code}.json")
         name = _SAME_WEIGHTS.get(model.name, model.name)
         if name == tuned.model_name or model.fingerprint == tuned.fingerprint:
-            if asked != Encoding():
+            if asked != UnitChoice():
                 warn("order was tuned on words of the last layer, and may do worse on other units")
             return replace(tuned.method._settings(model, lang), name="order")
     warn(f"order is tuned for the default models only, so {model.name} falls back to wsmd")
@@ -135,7 +139,7 @@ def read_method(path: Path) -> Tuned:
         content = json.loads(path.read_bytes())
         if content["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
-        if content["version"] != VERSION:
+        if content["version"] not in range(1, VERSION + 1):
             raise ValueError(f"format version {content['version']!r} needs a newer phrasemover")
         return _tuned(content)
     except KeyError as error:
@@ -149,7 +153,7 @@ def _tuned(content: Any) -> Tuned:
     kind = given.pop("kind")
     if kind not in ("fgw", "weighted"):
         raise ValueError(f"unknown kind {kind!r}")
-    encoding = Encoding(**content["encoding"])
+    encoding = UnitChoice(**content["encoding"])
     if encoding.units not in ("words", "subwords") or not isinstance(encoding.special_tokens, bool):
         raise ValueError(f"unknown encoding {content['encoding']}")
     return Tuned(
@@ -162,7 +166,7 @@ def _tuned(content: Any) -> Tuned:
 
 
 def _weighted(given: Any) -> Weighted:
-    terms = {name: methods.check_range(name, w, math.inf) for name, w in given["terms"].items()}
+    terms = {name: check_range(name, w, math.inf) for name, w in given["terms"].items()}
     if unknown := set(terms) - {*COST_TERMS, *POSITION_TERMS}:
         raise ValueError(f"unknown terms {sorted(unknown)}")
     if not terms.get("words"):
@@ -171,7 +175,7 @@ def _weighted(given: Any) -> Weighted:
     for entry in given["heads"]:
         if not (isinstance(entry["layer"], int) and isinstance(entry["head"], int)):
             raise ValueError("layers and heads must be whole numbers")
-        heads[entry["layer"], entry["head"]] = methods.check_range(
-            "weight", entry["weight"], math.inf
-        )
-    return Weighted(terms, heads)
+        heads[entry["layer"], entry["head"]] = check_range("weight", entry["weight"], math.inf)
+    if (revision := given.get("revision", 1)) not in methods.MEANING_NUMBERS:
+        raise ValueError(f"revision {revision!r} needs a newer phrasemover")
+    return Weighted(terms, heads, revision)

@@ -1,14 +1,27 @@
-"""The few parts that every method is made of, settled for one model."""
+"""The parts that every method is made of, settled for one model."""
 
-from dataclasses import dataclass
-from typing import Literal
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, astuple, dataclass, fields
+from functools import cached_property
+from numbers import Real
+from typing import Any, Literal
 
+from phrasemover.errors import PhrasemoverError
+from phrasemover.methods.terms import TERMS, Term
 from phrasemover.models.backend import Head
+
+_FIRST_FIELDS = (
+    "name", "mass", "cosine", "same_word", "centre", "phrases", "meanings", "compounds", "literal",
+    "words", "sentence", "numbers", "heads", "fused", "head_weights", "position_weights",
+)  # fmt: skip
+"""What every signature hashes. A later setting or term is hashed only by methods that use it."""
 
 
 @dataclass(frozen=True)
 class Fused:
-    """Attention inside the transport problem itself."""
+    """How attention enters the transport problem itself."""
 
     alpha: float
     absolute: bool = False
@@ -18,15 +31,13 @@ class Fused:
     """Scale the structure term to the mean word cost, for each pair and head."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    """distance = words * transport + sentence * (1 - cosine) + numbers * conflict + structure
-
-    Without `fused`, every term is at least 0 and the plan is that of the word costs alone, so a
-    lower bound on the transport, times `words`, is a lower bound on the distance.
-    """
+    """distance = words * the cost of transport + the terms + structure"""
 
     name: str
+    revision: int = 1
+    """Raised when the method's scores change. What was stored keeps the settings that it had."""
     mass: Literal["uniform", "norm", "information"] = "uniform"
     cosine: bool = False
     """The word cost is 1 - cosine, not the Euclidean distance."""
@@ -43,8 +54,7 @@ class Settings:
     """The most that a literal reading costs, as a share of its distance from a meaning."""
 
     words: float = 1.0
-    sentence: float = 0.0
-    numbers: float = 0.0
+    terms: tuple[Term, ...] = ()
 
     heads: tuple[Head, ...] = ()
     fused: Fused | None = None
@@ -58,7 +68,76 @@ class Settings:
         """Whether the order of the words matters beyond their vectors."""
         return bool(self.heads or self.position_weights)
 
+    @cached_property
+    def sentence(self) -> float:
+        return self.weight_of("sentence")
+
+    def weight_of(self, name: str) -> float:
+        return sum((term.weight for term in self.terms if term.name == name), 0.0)
+
+    @cached_property
+    def digest(self) -> str:
+        listed = ", ".join(f"{name}={value!r}" for name, value in self._in_use().items())
+        return hashlib.sha256(f"Settings({listed})".encode()).hexdigest()[:8]
+
+    def _in_use(self) -> dict[str, Any]:
+        own = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "terms"}
+        own |= {term.key: term.weight for term in self.terms}
+        changed = {k: value for k, value in own.items() if value != getattr(Settings, k, None)}
+        return {name: own.get(name, 0.0) for name in _FIRST_FIELDS} | changed
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._in_use() | {"fused": self.fused and asdict(self.fused)}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Settings":
+        """Data that `to_dict` did not make raises KeyError, TypeError or ValueError."""
+        values = {name: _as_tuples(value) for name, value in stored.items()}
+        terms = weighted_terms({key: values.pop(key) for key in TERMS if key in values})
+        values["fused"] = Fused(**values["fused"]) if values["fused"] else None
+        settings = cls(**values, terms=terms)
+        settings._check()
+        return settings
+
+    def _check(self) -> None:
+        for field in fields(self):
+            value, kind = getattr(self, field.name), type(field.default)
+            if kind is float:
+                check_range(field.name, value, math.inf)
+            elif kind in (bool, int, str, tuple) and type(value) is not kind:
+                raise TypeError(f"the setting {field.name} is {value!r:.40}")
+        for weight in (*self.head_weights, *dict(self.position_weights).values()):
+            check_range("a weight", weight, math.inf)
+        if not all(type(number) is int for head in self.heads for number in head):
+            raise TypeError("layers and heads are whole numbers")
+        if self.fused:
+            check_range("alpha", self.fused.alpha)
+            if not all(type(flag) is bool for flag in astuple(self.fused)[1:]):
+                raise TypeError(f"the method is {self.fused!r:.80}")
+        if not self.heads if self.fused else len(self.heads) != len(self.head_weights):
+            raise ValueError("the method's heads do not match its weights")
+
+
+KNOWN_SETTINGS = {*(field.name for field in fields(Settings)), *TERMS}
+
+
+def weighted_terms(weights: Mapping[str, object]) -> tuple[Term, ...]:
+    """The terms with these keys, without those whose weight is 0."""
+    checked = {key: check_range(key, weight, math.inf) for key, weight in weights.items()}
+    return tuple(TERMS[key](weight) for key, weight in checked.items() if weight)
+
 
 def transport_share(settings: Settings) -> float:
-    """A distance is at least its terms that need no plan, plus this times the word transport."""
+    """A distance is at least its terms, plus this factor times the cost of moving the words."""
     return 1.0 - settings.fused.alpha if settings.fused else settings.words
+
+
+def check_range(name: str, value: object, most: float = 1.0) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) <= most or math.isinf(value):
+        bounds = "0 or more" if most == math.inf else f"from 0 to {most:g}"
+        raise PhrasemoverError(f"{name} must be a number, {bounds}, not {value!r}")
+    return float(value)
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

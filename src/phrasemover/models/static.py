@@ -23,6 +23,8 @@ class StaticVectors:
 
     contextual = False
     """A word has the same vector in every text."""
+    depth = heads = 0
+    """A table has no layers and no attention."""
 
     def __init__(
         self,

@@ -1,7 +1,5 @@
 """An alignment for the terminal, and as plain data."""
 
-from dataclasses import asdict
-from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,21 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from phrasemover.render.safe import one_line
-from phrasemover.results.alignment import Alignment, Flow, Unit
+from phrasemover.results.alignment import Alignment
+from phrasemover.results.units import Flow, Unit
 
 _SMALL_SHARE = 0.4  # of its larger unit: such a flow only evens the masses out
 _BAR_CELLS = 12
-
-
-def alignment_data(alignment: Alignment) -> dict[str, Any]:
-    return {
-        "distance": alignment.distance,
-        "similarity": alignment.similarity,
-        "flows": [asdict(flow) | {"cost": flow.cost} for flow in alignment.flows],
-        "terms": alignment.terms,
-        "skipped": [asdict(word) for word in alignment.skipped],
-        "signature": alignment.signature,
-    }
 
 
 def alignment_view(alignment: Alignment, every_flow: bool = False) -> RenderableType:

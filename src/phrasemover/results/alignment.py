@@ -1,69 +1,14 @@
 """What moved where, and what it cost."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from phrasemover.results.changes import WordChanges
-
-
-@dataclass(frozen=True)
-class Unit:
-    """A word or phrase: `text` is the original text from `start` to `end`.
-
-    A model's special token has its name as text, and an empty span.
-    """
-
-    text: str
-    start: int
-    end: int
-    phrase: bool = False
-    meaning: str | None = None
-    """What the phrase was read as, if not word for word."""
-
-
-@dataclass(frozen=True)
-class Flow:
-    """Costs are per unit of mass."""
-
-    source: Unit
-    target: Unit
-    mass: float
-    word_cost: float
-    structure_cost: float = 0.0
-
-    @property
-    def cost(self) -> float:
-        return self.word_cost + self.structure_cost
-
-
-@dataclass(frozen=True)
-class Skipped:
-    """A word that the model has no vector for."""
-
-    text: str
-    start: int
-    end: int
-    side: str
-    """"source" or "target"."""
-    reason: str
-
-
-@dataclass(frozen=True, eq=False)
-class Side:
-    """One text of a pair, with its units in order."""
-
-    text: str
-    units: tuple[Unit, ...]
-    mass: NDArray[np.float64] = field(repr=False)
-    directions: NDArray[np.float32] = field(repr=False)
-    """Each unit's vector, at unit length."""
-    attention: NDArray[np.float64] | None = field(default=None, repr=False)
-    """From unit to unit, averaged over the method's heads, if it has any."""
+from phrasemover.results.changes import WordChanges, word_changes
+from phrasemover.results.units import AlignedText, Flow, Skipped
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +16,8 @@ class Alignment:
     """Mass times cost over the flows, plus the terms, adds up to the distance."""
 
     distance: float
-    source: Side
-    target: Side
+    source: AlignedText
+    target: AlignedText
     flows: tuple[Flow, ...]
     terms: dict[str, float]
     """The parts of the distance that belong to no flow, by name."""
@@ -95,16 +40,24 @@ class Alignment:
     @cached_property
     def flow_places(self) -> tuple[list[int], list[int]]:
         """The row and the column of each flow in the plan."""
-        rows = {unit: row for row, unit in enumerate(self.source.units)}
-        columns = {unit: column for column, unit in enumerate(self.target.units)}
-        return [rows[f.source] for f in self.flows], [columns[f.target] for f in self.flows]
+        rows = self.source.places([flow.source for flow in self.flows])
+        return rows, self.target.places([flow.target for flow in self.flows])
 
     @cached_property
-    def changes(self) -> "WordChanges":
+    def changes(self) -> WordChanges:
         """A change score for every word of `.source` and `.target`, skipped ones too."""
-        from phrasemover.results.changes import word_changes
+        return word_changes(self.source, self.target, self.flows, self.lang)
 
-        return word_changes(self)
+    def to_dict(self) -> dict[str, Any]:
+        """What `compare --json` prints."""
+        return {
+            "distance": self.distance,
+            "similarity": self.similarity,
+            "flows": [asdict(flow) | {"cost": flow.cost} for flow in self.flows],
+            "terms": dict(self.terms),
+            "skipped": [asdict(word) for word in self.skipped],
+            "signature": self.signature,
+        }
 
     def to_html(self) -> str:
         """A page that needs no other file."""

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover.results.units import AlignedText, Flow, Span
 from phrasemover.text.facts import find_facts
 from phrasemover.text.wording import KeyedWord, kept_in_place, keyed_words
-
-if TYPE_CHECKING:
-    from phrasemover.results.alignment import Alignment, Side
 
 Floats = NDArray[np.float64]
 
@@ -34,12 +31,7 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class ScoredWord:
-    """`text` is the original text from `start` to `end`."""
-
-    text: str
-    start: int
-    end: int
+class ScoredWord(Span):
     score: float
     """From 0 to 1; higher is more changed."""
     edited: bool
@@ -62,15 +54,15 @@ class Evidence:
     features: dict[str, Floats]
 
 
-def word_changes(alignment: "Alignment") -> WordChanges:
-    source, target = gather_evidence(alignment)
-    return WordChanges(
-        _scored(alignment.source.text, source), _scored(alignment.target.text, target)
-    )
+def word_changes(
+    source: AlignedText, target: AlignedText, flows: Sequence[Flow], lang: str
+) -> WordChanges:
+    old, new = gather_evidence(source, target, flows, lang)
+    return WordChanges(_scored(source.text, old), _scored(target.text, new))
 
 
 def scores_from(odds: Floats, edited: Floats) -> Floats:
-    """Words left in place count for less, the more of the text was: for nothing, if all was."""
+    """Turn log odds into scores. The fewer words were edited, the lower the others score."""
     kept_factor = min(1.0, 2.0 * edited.sum() / max(len(edited), 1))
     return np.where(edited > 0, 1.0, kept_factor) / (1.0 + np.exp(-odds))
 
@@ -85,30 +77,36 @@ def _scored(text: str, evidence: Evidence) -> list[ScoredWord]:
     ]
 
 
-def gather_evidence(alignment: "Alignment") -> tuple[Evidence, Evidence]:
-    old = keyed_words(alignment.source.text, alignment.lang)
-    new = keyed_words(alignment.target.text, alignment.lang)
+def gather_evidence(
+    source: AlignedText, target: AlignedText, flows: Sequence[Flow], lang: str
+) -> tuple[Evidence, Evidence]:
+    old = keyed_words(source.text, lang)
+    new = keyed_words(target.text, lang)
     kept_old, kept_new = kept_in_place(old, new)
-    costs_old, costs_new = _unit_costs(alignment)
+    costs_old, costs_new = _unit_costs(source, target, flows)
     return (
-        Evidence(old, _features(old, new, kept_old, alignment.source, costs_old)),
-        Evidence(new, _features(new, old, kept_new, alignment.target, costs_new)),
+        Evidence(old, _features(old, new, kept_old, source, costs_old)),
+        Evidence(new, _features(new, old, kept_new, target, costs_new)),
     )
 
 
-def _unit_costs(alignment: "Alignment") -> tuple[Floats, Floats]:
+def _unit_costs(
+    source: AlignedText, target: AlignedText, flows: Sequence[Flow]
+) -> tuple[Floats, Floats]:
     """1 - cosine from each unit to where its mass went, or with no plan, to its nearest unit.
 
     The method's own costs would not do: their scale differs from one method to the next.
     """
-    source, target = alignment.source, alignment.target
     if not source.units or not target.units:
         return np.ones(len(source.units)), np.ones(len(target.units))
-    if not alignment.flows:
+    if not flows:
         nearness = source.directions @ target.directions.T
         return 1.0 - nearness.max(axis=1), 1.0 - nearness.max(axis=0)
-    rows, columns = alignment.flow_places
-    mass = np.array([flow.mass for flow in alignment.flows])
+    rows, columns = (
+        source.places([f.source for f in flows]),
+        target.places([f.target for f in flows]),
+    )
+    mass = np.array([flow.mass for flow in flows])
     paid = mass * (1.0 - np.einsum("ij,ij->i", source.directions[rows], target.directions[columns]))
     return (
         np.bincount(rows, paid, len(source.units)) / source.mass,
@@ -120,7 +118,7 @@ def _features(
     words: Sequence[KeyedWord],
     others: Sequence[KeyedWord],
     kept: list[bool],
-    side: "Side",
+    side: AlignedText,
     costs: Floats,
 ) -> dict[str, Floats]:
     keys = {word.key for word in others}
@@ -150,7 +148,9 @@ def _features(
     }
 
 
-def by_word(words: Sequence[KeyedWord], side: "Side", values: Floats, otherwise: Floats) -> Floats:
+def by_word(
+    words: Sequence[KeyedWord], side: AlignedText, values: Floats, otherwise: Floats
+) -> Floats:
     """The mean value of the units over each word's characters."""
     by_character, covered = np.zeros(len(side.text) + 1), np.zeros(len(side.text) + 1)
     for unit, value in zip(side.units, values.tolist(), strict=True):

@@ -5,10 +5,10 @@ import numpy as np
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.settings import Settings
 from phrasemover.parallel import run_ranges
-from phrasemover.scoring.measure import Batch, starts_of
+from phrasemover.ragged import starts_of
+from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground, pose
 from phrasemover.transport.clouds import Floats, Integers, transport_pairs
-from phrasemover.transport.terms import conflict_pairs, cosine_pairs
 
 _GRAIN_CELLS = 40_000  # the least work that is worth handing to a thread
 _LARGE_JOB_GRAINS = 64
@@ -51,9 +51,7 @@ def reading_distances(
     cutoff: float = np.inf,
 ) -> Floats:
     """A pair that is proven further apart than `cutoff` may get a lower bound above that."""
-    terms = np.zeros(len(a))
-    for term in named_terms(settings, left, right, a, b).values():
-        terms += term
+    terms = sum_of_terms(settings, left, right, a, b)
     if not settings.words and not settings.structured:
         return terms
     moved = np.empty(len(a))
@@ -86,19 +84,9 @@ def _mean_points(batch: Batch) -> float:
     return max(len(batch.clouds.rows) / max(len(batch.surcharges), 1), 1.0)
 
 
-def named_terms(
-    settings: Settings, left: Batch, right: Batch, a: Integers, b: Integers
-) -> dict[str, Floats]:
-    """The weighted parts of the distance between pairs of readings that need no plan."""
-    terms = {}
-    if settings.sentence:
-        terms["sentence"] = np.empty(len(a))
-        cosine_pairs(left.pooled, right.pooled, a, b, terms["sentence"])
-        terms["sentence"] *= settings.sentence
-    if settings.numbers:
-        terms["numbers"] = np.empty(len(a))
-        sets = left.numbers, left.number_starts, right.numbers, right.number_starts
-        conflict_pairs(*sets, a, b, terms["numbers"])
-        terms["numbers"] *= settings.numbers
-    terms["literal reading"] = left.surcharges[a] + right.surcharges[b]
-    return terms
+def sum_of_terms(settings: Settings, left: Batch, right: Batch, a: Integers, b: Integers) -> Floats:
+    """The part of the distance between pairs of readings that needs no plan."""
+    total = np.zeros(len(a))
+    for term in settings.terms:
+        total += term.score(left.features[term.key], right.features[term.key], a, b)
+    return total + (left.surcharges[a] + right.surcharges[b])

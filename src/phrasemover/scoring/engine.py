@@ -1,8 +1,11 @@
-"""A model, a method and a lexicon at work on batches. Mover is its public face."""
+"""The one internal interface to scoring: a model, a method and a lexicon at work on batches.
 
-import hashlib
+`Mover` is its public face. The layers above reach it as `mover.engine`, and use nothing private.
+"""
+
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,95 +14,119 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.methods.files import Encoding, choose_method, settle
+from phrasemover.methods.builtin import Method
+from phrasemover.methods.files import UnitChoice, choose_method, settle
 from phrasemover.methods.settings import Settings
-from phrasemover.models.encoders.contextual import ContextualEncoder
-from phrasemover.models.encoders.space import (
-    Centring,
-    Fit,
-    Whitening,
-    fit,
-    own_centring,
-    own_whitening,
-)
-from phrasemover.models.encoders.static import StaticEncoder
+from phrasemover.models.encoders import Encoder, encoder_for
+from phrasemover.models.encoders.points import EncoderOptions
+from phrasemover.models.encoders.space import Fit, Space, fit
 from phrasemover.models.load import Model
-from phrasemover.models.static import StaticVectors
-from phrasemover.models.transformer import Transformer
+from phrasemover.ragged import starts_of
+from phrasemover.results.alignment import Alignment, similarity
 from phrasemover.scoring.distances import text_distances
+from phrasemover.scoring.explain import explain
 from phrasemover.scoring.literal import price_literal_readings
-from phrasemover.scoring.measure import Batch, Measure, concatenate, locate, starts_of
+from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
 from phrasemover.scoring.weighing import unusable, weigh
 from phrasemover.text import lexicon as lexicons
 from phrasemover.text.language import is_japanese, language
 from phrasemover.text.lexicon import Detector, Lexicon
-from phrasemover.text.reading import Reader, Source
+from phrasemover.text.reading import Reader, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers
 
-SCORING_VERSION = 1
-"""Raised when a release changes any score, so that signatures tell."""
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Engine:
     model: Model
     settings: Settings
     lang: str
     lexicon: Lexicon
-    units: str
-    special_tokens: bool
-    layer: int | None
+    units: str = "words"
+    special_tokens: bool = False
+    layer: int | None = None
     """The transformer layer of the vectors, from 0; None for static vectors."""
     threads: int
     fit: Fit | None = None
+    method: Method | None = None
+    """What the caller asked for. An engine that was stored has only its settings."""
+    stored_space: Space | None = field(default=None, repr=False)
+    """The `space` as it was stored: worked out again, it would differ in its last bits."""
+
+    @classmethod
+    def settled(cls, method: Method, model: Model, asked: UnitChoice, **rest: Any) -> "Engine":
+        settings, chosen = settle(method, model, rest["lang"], asked)
+        units = {"units": chosen.units, "special_tokens": chosen.special_tokens}
+        layer = _checked_layer(model, chosen)
+        return cls(**rest | units, model=model, settings=settings, layer=layer, method=method)
 
     @cached_property
     def signature(self) -> str:
-        method = hashlib.sha256(repr(self.settings).encode()).hexdigest()[:8]
-        fields = {
-            "phrasemover": SCORING_VERSION,
-            "model": f"{short_name(self.model)}@{self.model.fingerprint}",
+        parts = self.signature_parts.items()
+        return "|".join(f"{name}:{value}" for name, value in parts if value is not None)
+
+    @property
+    def signature_parts(self) -> dict[str, object]:
+        return {
+            "phrasemover": self.settings.revision,
+            "model": f"{short_name(self.model.name)}@{self.model.fingerprint}",
             "layer": self.layer,
-            "method": f"{self.settings.name}@{method}",
+            "method": f"{self.settings.name}@{self.settings.digest}",
             "lang": self.lang,
             "units": self.units + "+special" * self.special_tokens,
             "lexicon": lexicons.signature(self.lexicon),
             "fit": self.fit.digest if self.fit else "none",
         }
-        return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+
+    def disagreement(self, asked: "Engine") -> str | None:
+        """Which part of the signature keeps this stored engine from serving for another.
+
+        The same request stays acceptable when its method has had a later revision, its built-in
+        lexicon has changed, or its model or lexicon goes by another name.
+        """
+        if asked.method and asked.settings.revision != self.settings.revision:
+            asked = asked.with_method(asked.method._at_revision(self.settings.revision))
+        own, other = self.signature_parts, asked.signature_parts
+        same = {name: own[name] == other[name] for name in own if name != "phrasemover"}
+        same["model"] = self.model.fingerprint == asked.model.fingerprint
+        same["lexicon"] = lexicons.stands_for(self.lexicon, asked.lexicon)
+        return next((name for name, agrees in same.items() if not agrees), None)
 
     @cached_property
-    def encoder(self) -> StaticEncoder | ContextualEncoder:
+    def encoder(self) -> Encoder:
         settings, tongue = self.settings, language(self.lang)
         lexicon = Lexicon() if settings.phrases == "ignored" else self.lexicon
         reader = Reader(tongue, Detector(lexicon, tongue, settings.compounds), settings.meanings)
-        if isinstance(self.model, StaticVectors):
-            return StaticEncoder(self.model, reader, settings)
-        assert self.layer is not None
-        subwords = self.units == "subwords"
-        return ContextualEncoder(
-            self.model, reader, settings, self.layer + 1, subwords, self.special_tokens
+        options = EncoderOptions(
+            method=settings.name,
+            phrases=settings.phrases,
+            extractors={term.key: term.extractor for term in settings.terms if term.extractor},
+            most_units=_most_units(settings),
+            layer=self.layer or 0,
+            subwords=self.units == "subwords",
+            special_tokens=self.special_tokens,
+            heads=settings.heads,
+            average_attention=bool(settings.fused and settings.fused.average_attention),
         )
+        return encoder_for(self.model, reader, options)
 
     @cached_property
-    def space(self) -> Whitening | Centring | None:
+    def space(self) -> Space | None:
+        """The map that the model's vectors go through before they are compared."""
         if self.fit and self.fit.whitening:
             return self.fit.whitening
         if not self.settings.centre:
             return None
-        if isinstance(self.encoder, StaticEncoder):
-            return own_whitening(self.encoder.model)
-        return own_centring(self.encoder.model, self.encoder.request, self.lang, self.threads)
+        return self.stored_space or self.encoder.own_space(self.threads)
 
-    def encode(self, sources: Sequence[Source | None]) -> Batch:
-        """One text for each source, repeated or not. Those that cannot be scored say why."""
+    def encode(self, sources: Sequence[TextOrTokens | None]) -> Batch:
+        """Encode every source, repeated ones too. The batch says why any cannot be scored."""
         refused = self._refused(sources)
         texts: Any = sources or [""]
         if refused:
             texts = ["" if place in refused else source for place, source in enumerate(sources)]
         tagged = self.fit is not None or self.settings.same_word != 1
         points = self.encoder.points(texts, tagged, self.threads)
-        batch = weigh(points, self.settings, self.space, self.fit, self)
+        batch = weigh(points, self.settings, self.space, self.fit)
         faults = unusable(batch, points, self.settings)
         price_literal_readings(self.settings, batch, points.literal, faults, self.threads)
         if faults:
@@ -107,7 +134,7 @@ class Engine:
             batch.problems.update(refused)
         return batch if sources else batch.take(np.arange(0))
 
-    def _refused(self, sources: Sequence[Source | None]) -> dict[int, str]:
+    def _refused(self, sources: Sequence[TextOrTokens | None]) -> dict[int, str]:
         refused = {}
         foreign = None
         for place, source in enumerate(sources):
@@ -134,15 +161,20 @@ class Engine:
         """
         # Tokens are keyed by a string: as many tuples would keep the garbage collector busy.
         places: dict[str | None, int] = {}
-        sources: list[Source | None] = []
+        sources: list[TextOrTokens | None] = []
         positions: list[int] = []
         measures: dict[Batch, list[tuple[int, int]]] = {}
         for item in items:
             if isinstance(item, Measure):
-                batch, text = locate(item)
-                measures.setdefault(batch, []).append((len(positions), text))
-                positions.append(0)
-                continue
+                maker, item, batch, text = item.origin
+                if maker is self or maker.signature == self.signature:
+                    measures.setdefault(batch, []).append((len(positions), text))
+                    positions.append(0)
+                    continue
+                if self.disagreement(maker):  # else it is encoded again, as this engine does it
+                    raise PhrasemoverError(
+                        f"a measure was encoded by {maker.signature}, not by {self.signature}"
+                    )
             if isinstance(item, list):
                 place = places.setdefault("\0".join(item) + "\0", len(sources))
             elif isinstance(item, str) or item is None:
@@ -157,7 +189,6 @@ class Engine:
         batches = [self.encode(sources)] if sources or not measures else []
         offset = len(sources)
         for batch, uses in measures.items():
-            self._check_maker(batch)
             at, texts = np.array(uses, np.int64).T
             if sources or len(measures) > 1:
                 kept, texts = np.unique(texts, return_inverse=True)
@@ -174,9 +205,10 @@ class Engine:
 
     def measures(self, items: Sequence[Any]) -> list[Measure]:
         batch, places = self.gather(items)
+        sources = (item.origin.source if isinstance(item, Measure) else item for item in items)
         return [
-            Measure(self.written(item), batch.problems.get(place), batch, place)
-            for item, place in zip(items, places.tolist(), strict=True)
+            Measure(self.written(source), batch.problems.get(at), Origin(self, source, batch, at))
+            for source, at in zip(sources, places.tolist(), strict=True)
         ]
 
     def written(self, item: Any) -> str:
@@ -187,35 +219,31 @@ class Engine:
             raise _not_a_text(item)
         return self.encoder.reader.joined(item or "")
 
-    def _check_maker(self, batch: Batch) -> None:
-        if batch.maker is not self and batch.maker.signature != self.signature:
-            raise PhrasemoverError(
-                f"a measure was encoded by {batch.maker.signature}, not by {self.signature}"
-            )
-
     def distances(self, left: Batch, right: Batch, firsts: Integers, seconds: Integers) -> Floats:
         return text_distances(self.settings, left, right, firsts, seconds, self.threads)
 
+    def similarity(self, distances: Any) -> Any:
+        return similarity(distances)
+
+    def align(self, batch: Batch, first: int, second: int) -> Alignment:
+        """Two texts of a batch. Both must have a reading."""
+        return explain(self.settings, batch, first, second, self.signature, self.lang)
+
     @property
-    def encoding(self) -> Encoding:
-        is_last = not isinstance(self.model, Transformer) or self.layer == self.model.depth - 1
-        return Encoding(self.units, self.special_tokens, None if is_last else self.layer)
+    def unit_choice(self) -> UnitChoice:
+        is_last = self.layer == self.model.depth - 1
+        return UnitChoice(self.units, self.special_tokens, None if is_last else self.layer)
 
     def with_method(self, method: object) -> "Engine":
         """The same model, lexicon and fit under another method."""
-        settings, encoding = settle(choose_method(method), self.model, self.lang, self.encoding)
-        if self.fit and encoding != self.encoding:
+        kept = {name: getattr(self, name) for name in ("lang", "lexicon", "threads", "fit")}
+        engine = self.settled(choose_method(method), self.model, self.unit_choice, **kept)
+        if self.fit and engine.unit_choice != self.unit_choice:
             raise PhrasemoverError("the tuned method encodes texts in another way than the fit did")
-        return replace(
-            self,
-            settings=settings,
-            units=encoding.units,
-            special_tokens=encoding.special_tokens,
-            layer=checked_layer(self.model, encoding),
-        )
+        return engine
 
-    def fitted(self, sources: Sequence[Source], idf: bool, whiten: bool) -> "Engine":
-        """Fitted on the texts as written, whatever was fitted before."""
+    def fitted(self, sources: Sequence[TextOrTokens], idf: bool, whiten: bool) -> "Engine":
+        """An engine with IDF and whitening from these texts, in place of any earlier fit."""
         plain = replace(self.settings, meanings=False, heads=(), fused=None)
         encoder = replace(self, settings=plain).encoder
         points = encoder.points(sources or [""], True, self.threads)
@@ -229,9 +257,17 @@ def _not_a_text(item: object) -> PhrasemoverError:
     return PhrasemoverError(f"a text is a str, a list of tokens or a measure, not {kind}")
 
 
-def short_name(model: Model) -> str:
+def short_name(model: str) -> str:
     """A hub name, or the last part of a path: a file is the same model wherever it lies."""
-    return Path(model.name).name if Path(model.name).is_absolute() else model.name
+    return Path(model).name if Path(model).is_absolute() else model
+
+
+def _most_units(settings: Settings) -> float:
+    if settings.fused and settings.fused.absolute:
+        return limits.ABSOLUTE_LOSS_UNITS
+    if settings.heads:
+        return limits.STRUCTURE_UNITS
+    return limits.UNITS if settings.words else math.inf
 
 
 def _without(batch: Batch, faults: dict[int, str]) -> Batch:
@@ -243,15 +279,15 @@ def _without(batch: Batch, faults: dict[int, str]) -> Batch:
     return batch.regrouped(np.flatnonzero(kept), readings, problems)
 
 
-def checked_layer(model: Model, encoding: Encoding) -> int | None:
-    if not isinstance(model, Transformer):
-        if encoding != Encoding():
+def _checked_layer(model: Model, chosen: UnitChoice) -> int | None:
+    if not model.depth:
+        if chosen != UnitChoice():
             raise PhrasemoverError(
                 "subwords, special tokens and layers need a transformer, "
                 f"but {model.name} is a table of static vectors"
             )
         return None
-    layer = -1 if encoding.layer is None else encoding.layer
+    layer = -1 if chosen.layer is None else chosen.layer
     if not isinstance(layer, int | np.integer) or not -model.depth <= layer < model.depth:
         raise PhrasemoverError(f"{model.name} has layers 0 to {model.depth - 1}, not {layer!r}")
     return int(layer) % model.depth

@@ -5,46 +5,59 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.methods.settings import Settings
-from phrasemover.results.alignment import Alignment, Flow, Side, Skipped, Unit
-from phrasemover.scoring.distances import named_terms, reading_distances, reading_pairs
-from phrasemover.scoring.measure import Batch, Layout
-from phrasemover.scoring.problem import Solution, linear_plan, pose, side
+from phrasemover.models.encoders.points import Layout
+from phrasemover.results.alignment import Alignment
+from phrasemover.results.units import AlignedText, Flow, Skipped, Unit
+from phrasemover.scoring.distances import reading_distances, reading_pairs
+from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.problem import CostedPlan, linear_plan, marginal, pose
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _ROUNDING = 1e-13  # less mass than this is what is left over from sums of masses
 
 
 class _Described(NamedTuple):
-    side: Side
+    side: AlignedText
     unit_of_point: Integers
     skipped: list[Skipped]
 
 
-def explain(settings: Settings, left: Batch, first: int, right: Batch, second: int) -> Alignment:
-    """Both texts must have a reading."""
-    a, b, _ = reading_pairs(left, right, np.array([first]), np.array([second]))
-    distances = reading_distances(settings, left, right, a, b, 1)
+def explain(
+    settings: Settings, batch: Batch, first: int, second: int, signature: str, lang: str
+) -> Alignment:
+    """Align two texts of a batch, in the pair of their readings that is closest."""
+    a, b, _ = reading_pairs(batch, batch, np.array([first]), np.array([second]))
+    distances = reading_distances(settings, batch, batch, a, b, 1)
     best = int(np.argmin(distances))
-    terms = named_terms(settings, left, right, a[best : best + 1], b[best : best + 1])
-    source = _describe(settings, left, a[best], "source")
-    target = _describe(settings, right, b[best], "target")
+    source = _describe(settings, batch, a[best], "source")
+    target = _describe(settings, batch, b[best], "target")
     flows: tuple[Flow, ...] = ()
     if settings.words or settings.structured:
-        flows = _flows(_solve(settings, left, a[best], right, b[best]), source, target)
+        flows = _flows(_solve(settings, batch, a[best], batch, b[best]), source, target)
     return Alignment(
         float(distances[best]),
         source.side,
         target.side,
         flows,
-        {name: float(value[0]) for name, value in terms.items() if value[0] or name == "sentence"},
+        _named_terms(settings, batch, a[best : best + 1], b[best : best + 1]),
         (*source.skipped, *target.skipped),
         settings.name,
-        left.maker.signature,
-        left.maker.lang,
+        signature,
+        lang,
     )
 
 
-def _solve(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Solution:
+def _named_terms(settings: Settings, batch: Batch, a: Integers, b: Integers) -> dict[str, float]:
+    named: dict[str, float] = {}
+    for term in settings.terms:
+        features = batch.features[term.key]
+        named |= term.explain(float(term.score(features, features, a, b)[0]))
+    if literal := float(batch.surcharges[a[0]] + batch.surcharges[b[0]]):
+        named["literal reading"] = literal
+    return named
+
+
+def _solve(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> CostedPlan:
     problem = pose(settings, left, a, right, b)
     if settings.structured:
         from phrasemover.scoring.structure import solve_structured
@@ -53,14 +66,14 @@ def _solve(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Sol
     else:
         plan, cost = linear_plan(problem), problem.cost
         cost *= settings.words
-        solution = Solution(float(np.vdot(plan, cost)), plan, cost)
+        solution = CostedPlan(float(np.vdot(plan, cost)), plan, cost)
     if not problem.swapped:
         return solution
     value, plan, cost, structure = solution
-    return Solution(value, plan.T, cost.T, None if structure is None else structure.T)
+    return CostedPlan(value, plan.T, cost.T, None if structure is None else structure.T)
 
 
-def _flows(solution: Solution, source: _Described, target: _Described) -> tuple[Flow, ...]:
+def _flows(solution: CostedPlan, source: _Described, target: _Described) -> tuple[Flow, ...]:
     """The plan between points, added up by unit: a phrase may be several points."""
     cells = np.nonzero(solution.plan > _ROUNDING)
     mass = solution.plan[cells]
@@ -81,7 +94,7 @@ def _flows(solution: Solution, source: _Described, target: _Described) -> tuple[
 
 def _describe(settings: Settings, batch: Batch, reading: int, name: str) -> _Described:
     layout = batch.layouts[reading]()
-    points = side(batch, reading)
+    points = marginal(batch, reading)
     places: dict[Unit, int] = {}
     units = (_unit(layout, point) for point in range(len(layout.spans)))
     unit_of_point = np.array([places.setdefault(unit, len(places)) for unit in units])
@@ -95,7 +108,7 @@ def _describe(settings: Settings, batch: Batch, reading: int, name: str) -> _Des
     mass = np.asarray(np.bincount(unit_of_point, points.mass), np.float64)
     skipped = [_skipped(layout, *found, name) for found in sorted(layout.skipped)]
     directions = _directions(batch.clouds.table[points.rows], points.mass, unit_of_point)
-    described = Side(original, tuple(places), mass, directions, attention)
+    described = AlignedText(original, tuple(places), mass, directions, attention)
     return _Described(described, unit_of_point, skipped)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from phrasemover.methods.settings import Settings
 from phrasemover.scoring.distances import reading_distances
 from phrasemover.scoring.measure import Batch
-from phrasemover.scoring.problem import side
+from phrasemover.scoring.problem import marginal
 
 # How much better, in cosine, the phrase's words fit their context than its meanings do.
 _FULL_PRICE_BELOW = 0.04
@@ -49,7 +49,7 @@ def _literal_lead(batch: Batch, written: int, meant: int) -> float:
 
 def _fit(batch: Batch, reading: int, spans: object, phrases: list[tuple[int, int]]) -> float:
     """The cosine between the points inside the phrases and the others; 0 if either is none."""
-    points = side(batch, reading)
+    points = marginal(batch, reading)
     last_characters = np.asarray(spans)[:, 1] - 1
     inside = np.searchsorted(np.ravel(phrases), last_characters, "right") % 2 == 1
     weighted = batch.clouds.table[points.rows] * points.mass[:, None]

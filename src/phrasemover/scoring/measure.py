@@ -1,34 +1,15 @@
-"""Encoded texts. They are kept in batches of flat arrays, which the kernels read directly."""
+"""Origin texts. They are kept in batches of flat arrays, which the kernels read directly."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phrasemover.text.reading import Reading
+from phrasemover.models.encoders.points import Layout
+from phrasemover.ragged import Ragged, joined_starts, ragged_take, starts_of
+from phrasemover.text.reading import TextOrTokens
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
-
-
-class Layout(NamedTuple):
-    """Where the points of a reading stand in its text."""
-
-    reading: Reading
-    spans: Sequence[Sequence[int]] | Integers
-    """For each point, a span of `reading.text`."""
-    skipped: Sequence[tuple[int, int, str]]
-    """Spans likewise, each with a reason."""
-    special: dict[int, str]
-    """The points that are a model's special tokens, with their names."""
-
-
-class Maker(Protocol):
-    @property
-    def signature(self) -> str: ...
-
-    @property
-    def lang(self) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +20,6 @@ class Batch:
     cannot be scored. The distance between two texts is the least over pairs of their readings.
     """
 
-    maker: Maker
     readings: Integers
     problems: dict[int, str]
     """Why a text has no reading."""
@@ -48,11 +28,8 @@ class Batch:
     clouds: Clouds
     surcharges: Floats
     """Added to every distance from the reading."""
-    pooled: Vectors
-    """Sentence vectors of unit length, with no columns if the method does not use them."""
-    numbers: Floats
-    number_starts: Integers
-    """Reading r mentions the sorted values `numbers[number_starts[r]:number_starts[r + 1]]`."""
+    features: dict[str, Ragged]
+    """What each of the method's terms keeps, by the term's key."""
     attention: Sequence[Vectors]
     """(heads, points, points); empty if the method has no heads."""
     layouts: Sequence[Callable[[], Layout]]
@@ -60,6 +37,12 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.readings) - 1
+
+    @property
+    def sentence_vectors(self) -> Vectors:
+        """Of unit length, with no columns if the method does not use them."""
+        found = self.features.get("sentence")
+        return found.values if found else np.empty((len(self.surcharges), 0), np.float32)
 
     def take(self, texts: Integers) -> "Batch":
         """A batch of some texts, with only the table rows that they use."""
@@ -76,16 +59,12 @@ class Batch:
         points, starts = ragged_take(self.clouds.starts, chosen)
         used, rows = np.unique(self.clouds.rows[points], return_inverse=True)
         table, weights, tags = self.clouds[:3]
-        numbers, number_starts = ragged_take(self.number_starts, chosen)
         return Batch(
-            self.maker,
             readings,
             problems,
             Clouds(table[used], weights[used], tags[used], rows.astype(np.int32), starts),
             self.surcharges[chosen],
-            self.pooled[chosen],
-            self.numbers[numbers],
-            number_starts,
+            {key: own.take(chosen) for key, own in self.features.items()},
             [self.attention[reading] for reading in chosen] if len(self.attention) else [],
             [self.layouts[reading] for reading in chosen] if len(self.layouts) else [],
         )
@@ -98,8 +77,7 @@ def concatenate(batches: Sequence[Batch]) -> Batch:
     first_rows = starts_of([len(cloud.table) for cloud in clouds]).tolist()
     first_texts = starts_of([len(batch) for batch in batches]).tolist()
     return Batch(
-        batches[0].maker,
-        _joined_starts([batch.readings for batch in batches]),
+        joined_starts([batch.readings for batch in batches]),
         {
             first + text: problem
             for first, batch in zip(first_texts, batches, strict=False)
@@ -110,33 +88,13 @@ def concatenate(batches: Sequence[Batch]) -> Batch:
             np.concatenate([cloud.weights for cloud in clouds]),
             np.concatenate([cloud.tags for cloud in clouds]),
             np.concatenate([c.rows + first for c, first in zip(clouds, first_rows, strict=False)]),
-            _joined_starts([cloud.starts for cloud in clouds]),
+            joined_starts([cloud.starts for cloud in clouds]),
         ),
         np.concatenate([batch.surcharges for batch in batches]),
-        np.concatenate([batch.pooled for batch in batches]),
-        np.concatenate([batch.numbers for batch in batches]),
-        _joined_starts([batch.number_starts for batch in batches]),
+        {key: Ragged.joined([b.features[key] for b in batches]) for key in batches[0].features},
         [matrices for batch in batches for matrices in batch.attention],
         [layout for batch in batches for layout in batch.layouts],
     )
-
-
-def starts_of(lengths: Sequence[int] | NDArray[Any]) -> Integers:
-    """Where each of some consecutive runs starts, and where the last one ends."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    starts[1:] = np.cumsum(lengths)
-    return starts
-
-
-def ragged_take(starts: Integers, runs: Integers) -> tuple[Integers, Integers]:
-    """The positions of the items of some runs, and the starts of those runs once taken."""
-    lengths = starts[runs + 1] - starts[runs]
-    taken = starts_of(lengths)
-    return np.repeat(starts[runs] - taken[:-1], lengths) + np.arange(taken[-1]), taken
-
-
-def _joined_starts(parts: Sequence[Integers]) -> Integers:
-    return starts_of(np.concatenate([np.diff(starts) for starts in parts]))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -146,9 +104,14 @@ class Measure:
     text: str
     problem: str | None
     """Why the text cannot be scored, if it cannot."""
-    _batch: Batch = field(repr=False)
-    _index: int = field(repr=False)
+    origin: "Origin" = field(repr=False)
+    """Internal."""
 
 
-def locate(measure: Measure) -> tuple[Batch, int]:
-    return measure._batch, measure._index
+class Origin(NamedTuple):
+    """Where a measure's arrays are, and what they were made from."""
+
+    engine: Any
+    source: TextOrTokens | None
+    batch: Batch
+    place: int

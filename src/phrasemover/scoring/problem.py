@@ -22,23 +22,25 @@ from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into, wr
 _TIE_BREAK = 1e-10
 
 
-class Side(NamedTuple):
+class Marginal(NamedTuple):
+    """One side of a transport problem."""
+
     rows: Rows
     mass: Floats
     attention: Vectors | None
 
 
-class Problem(NamedTuple):
+class TransportProblem(NamedTuple):
     """The sides are ordered by content, so that a against b is the same problem as b against a."""
 
-    source: Side
-    target: Side
+    source: Marginal
+    target: Marginal
     cost: Floats
     swapped: bool
     identical: bool
 
 
-class Solution(NamedTuple):
+class CostedPlan(NamedTuple):
     value: float
     plan: Floats
     word_cost: Floats
@@ -50,16 +52,16 @@ def ground(settings: Settings) -> Ground:
     return Ground(settings.cosine, float(settings.same_word))
 
 
-def side(batch: Batch, reading: int) -> Side:
+def marginal(batch: Batch, reading: int) -> Marginal:
     clouds = batch.clouds
     rows = clouds.rows[clouds.starts[reading] : clouds.starts[reading + 1]]
     weights = clouds.weights[rows]
     attention = batch.attention[reading] if len(batch.attention) else None
-    return Side(rows, weights / weights.sum(), attention)
+    return Marginal(rows, weights / weights.sum(), attention)
 
 
-def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Problem:
-    source, target = side(left, a), side(right, b)
+def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> TransportProblem:
+    source, target = marginal(left, a), marginal(right, b)
     if (size := max(len(source.rows), len(target.rows))) > limits.UNITS:
         raise PhrasemoverError(too_many_units(size))
     order = precedence(
@@ -69,10 +71,10 @@ def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Probl
         left, source, right, target = right, target, left, source
     cost = np.empty((len(source.rows), len(target.rows)))
     costs_into(left.clouds, source.rows, right.clouds, target.rows, ground(settings), cost)
-    return Problem(source, target, cost, order > 0, order == 0)
+    return TransportProblem(source, target, cost, order > 0, order == 0)
 
 
-def linear_plan(problem: Problem) -> Floats:
+def linear_plan(problem: TransportProblem) -> Floats:
     """An optimal plan for the word costs. Among equals, it keeps repeated words in order."""
     source, target, cost = problem[:3]
     if problem.identical:

@@ -1,24 +1,20 @@
 """An Engine as plain data, for an index's folder or for a worker in another process."""
 
 import json
-import math
 from collections.abc import Mapping
-from dataclasses import asdict, astuple, fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.methods import builtin as methods
-from phrasemover.methods.settings import Fused, Settings
-from phrasemover.models.encoders.space import Centring, Fit, Whitening
+from phrasemover.methods.builtin import check_heads
+from phrasemover.methods.settings import KNOWN_SETTINGS, Settings
+from phrasemover.models.encoders.space import Centring, Fit, Space, Whitening
 from phrasemover.models.load import Model, load_model
 from phrasemover.models.static import StaticVectors
-from phrasemover.models.transformer import Transformer
 from phrasemover.parallel import thread_count
-from phrasemover.scoring.engine import SCORING_VERSION, Engine, short_name
+from phrasemover.scoring.engine import Engine, short_name
 from phrasemover.text import lexicon as lexicons
 from phrasemover.text.entries import Entries
 from phrasemover.text.language import language
@@ -40,11 +36,11 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
     model, space, fit = engine.model, engine.space, engine.fit
     entries, compounds = lexicons.parts(engine.lexicon)
     described = {
-        "scoring": SCORING_VERSION,
+        "scoring": engine.settings.revision,
         "model": model.name,
         "fingerprint": model.fingerprint,
         "dimensions": model.dimensions,
-        "settings": asdict(engine.settings),
+        "settings": engine.settings.to_dict(),
         "lang": engine.lang,
         "units": engine.units,
         "special_tokens": engine.special_tokens,
@@ -76,42 +72,38 @@ def thaw(
     Data that `freeze` did not make raises KeyError, TypeError or ValueError.
     """
     described = json.loads(frozen["engine.json"].tobytes())
-    if described["scoring"] != SCORING_VERSION:
+    if unknown := described["settings"].keys() - KNOWN_SETTINGS:
         raise PhrasemoverError(
-            "the index was built by a release of phrasemover that scores differently: "
-            "build it again"
+            f"the index's method has {min(unknown)!r:.40}, which needs a newer phrasemover"
         )
     language(described["lang"])
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)
     listed = json.loads(frozen["lexicon.json"].tobytes()) if "lexicon.json" in frozen else []
-    engine = Engine(
+    settings = Settings.from_dict(described["settings"])
+    check_heads(loaded, settings.name, settings.heads)
+    return Engine(
         model=loaded,
-        settings=_settings(described["settings"], loaded),
+        settings=settings,
         lang=described["lang"],
         lexicon=lexicons.from_parts(map(_entries, listed), bool(described["compounds"])),
         units={"words": "words", "subwords": "subwords"}[described["units"]],
         special_tokens=bool(described["special_tokens"]),
-        layer=range(loaded.depth)[described["layer"]] if isinstance(loaded, Transformer) else None,
+        layer=range(loaded.depth)[described["layer"]] if loaded.depth else None,
         threads=thread_count(threads),
         fit=_fit(frozen, described["fit"], space),
+        stored_space=space,
     )
-    vars(engine)["space"] = space  # worked out again, it would differ in its last bits
-    return engine
 
 
 def check_same(stored: Engine, given: Engine) -> None:
-    """Refuse, by name, an engine that would score differently. Their models are known to agree."""
-    own, other = (
-        dict(field.split(":", 1) for field in engine.signature.split("|") if ":" in field)
-        for engine in (stored, given)
-    )
-    for name in own:
-        if name != "model" and own[name] != other.get(name):
-            raise PhrasemoverError(
-                f"the index was built with the {name} {own[name]}, not {other.get(name)}: "
-                f"use that {name}, or build the index again"
-            )
+    """Refuse an engine that asks for other scores than a stored one gives, and say where."""
+    if name := stored.disagreement(given):
+        own, other = stored.signature_parts[name], given.signature_parts[name]
+        raise PhrasemoverError(
+            f"the index was built with the {name} {own}, not {other}: "
+            f"use that {name}, or build the index again"
+        )
 
 
 def _json(value: Any) -> Bytes:
@@ -142,42 +134,11 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
                 "or pass a Mover"
             ) from error
     if model.fingerprint != fingerprint:
-        shown = Path(name).name if Path(name).is_absolute() else name
         raise PhrasemoverError(
-            f"the index was built with the model {shown}@{fingerprint}, not "
-            f"{short_name(model)}@{model.fingerprint}: use that model, or build the index again"
+            f"the index was built with the model {short_name(name)}@{fingerprint}, not "
+            f"{short_name(model.name)}@{model.fingerprint}: use that model, or build the index again"
         )
     return model
-
-
-def _settings(given: dict[str, Any], model: Model) -> Settings:
-    values = {name: _frozen(value) for name, value in given.items()}
-    fused = values["fused"] = Fused(**values["fused"]) if values["fused"] else None
-    settings = Settings(**values)
-    for field in fields(Settings):
-        value = getattr(settings, field.name)
-        if isinstance(field.default, float):
-            methods.check_range(field.name, value, math.inf)
-        elif isinstance(field.default, bool | str | tuple) and (
-            type(value) is not type(field.default)
-        ):
-            raise TypeError(f"the setting {field.name} is {value!r:.40}")
-    for weight in (*settings.head_weights, *dict(settings.position_weights).values()):
-        methods.check_range("a weight", weight, math.inf)
-    if not all(type(number) is int for head in settings.heads for number in head):
-        raise TypeError("layers and heads are whole numbers")
-    methods.check_heads(model, settings.name, settings.heads)
-    if fused:
-        methods.check_range("alpha", fused.alpha)
-        if not all(type(flag) is bool for flag in astuple(fused)[1:]):
-            raise TypeError(f"the method is {fused!r:.80}")
-    if not settings.heads if fused else len(settings.heads) != len(settings.head_weights):
-        raise ValueError("the method's heads do not match its weights")
-    return settings
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _entries(listed: Any) -> Entries:
@@ -186,7 +147,7 @@ def _entries(listed: Any) -> Entries:
     return Entries.collect(str(name), zip(phrases, senses, strict=True))
 
 
-def _space(frozen: Frozen, dimensions: int) -> Whitening | Centring | None:
+def _space(frozen: Frozen, dimensions: int) -> Space | None:
     if "whitening.f8" in frozen:
         rows = _finite(frozen["whitening.f8"].view("<f8").reshape(dimensions + 1, dimensions))
         return Whitening(rows[0], rows[1:])
@@ -201,7 +162,7 @@ def _finite(values: NDArray[Any]) -> NDArray[Any]:
     return values.copy()
 
 
-def _fit(frozen: Frozen, described: Any, space: Whitening | Centring | None) -> Fit | None:
+def _fit(frozen: Frozen, described: Any, space: Space | None) -> Fit | None:
     if described is None:
         return None
     tags, frequencies = frozen.get("idf.i8", np.empty(0, np.uint8)).view("<i8").reshape(2, -1)

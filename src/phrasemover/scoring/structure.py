@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from phrasemover.methods.settings import Fused, Settings
-from phrasemover.scoring.problem import Problem, Solution, check, linear_plan
+from phrasemover.scoring.problem import CostedPlan, TransportProblem, check, linear_plan
 from phrasemover.transport.clouds import Floats
 from phrasemover.transport.disorder import POSITION_TERMS, FirmLinks, disorder, firm_links
 from phrasemover.transport.fused import fused_into, mismatch_into
@@ -14,13 +14,13 @@ from phrasemover.transport.fused import fused_into, mismatch_into
 _NO_HEADS = np.empty((0, 0, 0), np.float32)
 
 
-def structured_value(settings: Settings, problem: Problem) -> float:
+def structured_value(settings: Settings, problem: TransportProblem) -> float:
     if settings.fused:
         return fmean(fused_values(settings.fused, problem))
     return solve_structured(settings, problem).value
 
 
-def solve_structured(settings: Settings, problem: Problem) -> Solution:
+def solve_structured(settings: Settings, problem: TransportProblem) -> CostedPlan:
     if settings.fused:
         return _fused(settings.fused, problem)
     plan = linear_plan(problem)
@@ -33,10 +33,10 @@ def solve_structured(settings: Settings, problem: Problem) -> Solution:
     structure = np.zeros_like(plan)
     cells = links.sources, links.targets
     structure[cells] = (weights / np.where(terms > 0, terms, 1.0)) @ parts / plan[cells]
-    return Solution(value, plan, settings.words * problem.cost, structure)
+    return CostedPlan(value, plan, settings.words * problem.cost, structure)
 
 
-def plan_disorder(problem: Problem, plan: Floats) -> tuple[FirmLinks, Floats]:
+def plan_disorder(problem: TransportProblem, plan: Floats) -> tuple[FirmLinks, Floats]:
     links = firm_links(plan, problem.cost)
     source, target = problem.source.attention, problem.target.attention
     if source is None or target is None:
@@ -44,13 +44,13 @@ def plan_disorder(problem: Problem, plan: Floats) -> tuple[FirmLinks, Floats]:
     return links, disorder(links, source, target)
 
 
-def fused_values(fused: Fused, problem: Problem) -> list[float]:
+def fused_values(fused: Fused, problem: TransportProblem) -> list[float]:
     """The distance under each head."""
     plan = np.empty_like(problem.cost)
     return [_solve_head(fused, problem, a, b, plan)[0] for a, b in _heads(problem)]
 
 
-def _fused(fused: Fused, problem: Problem) -> Solution:
+def _fused(fused: Fused, problem: TransportProblem) -> CostedPlan:
     """The mean over heads: of their values, of their plans, and of their costs by mass."""
     cost = problem.cost
     plan, mismatch = np.empty_like(cost), np.empty_like(cost)
@@ -63,17 +63,17 @@ def _fused(fused: Fused, problem: Problem) -> Solution:
         plans += plan
         paid += weight * plan * mismatch
     structure = paid / np.where(plans > 0, plans, 1.0)
-    return Solution(fmean(values), plans / len(values), (1.0 - fused.alpha) * cost, structure)
+    return CostedPlan(fmean(values), plans / len(values), (1.0 - fused.alpha) * cost, structure)
 
 
-def _heads(problem: Problem) -> Iterator[tuple[Floats, Floats]]:
+def _heads(problem: TransportProblem) -> Iterator[tuple[Floats, Floats]]:
     assert problem.source.attention is not None and problem.target.attention is not None
     for a, b in zip(problem.source.attention, problem.target.attention, strict=True):
         yield a.astype(np.float64), b.astype(np.float64)
 
 
 def _solve_head(
-    fused: Fused, problem: Problem, a: Floats, b: Floats, plan: Floats
+    fused: Fused, problem: TransportProblem, a: Floats, b: Floats, plan: Floats
 ) -> tuple[float, float]:
     """Fill the plan. Returns its value, and the weight of the mismatch in that."""
     source, target, cost = problem[:3]

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from phrasemover.methods.settings import transport_share
 from phrasemover.parallel import run_ranges
+from phrasemover.ragged import Ragged, ragged_take, starts_of
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch, ragged_take, starts_of
+from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground
 from phrasemover.search.store.columns import Columns
 from phrasemover.transport import bounds_table
 from phrasemover.transport.bounds import Targets, raised_bounds
 from phrasemover.transport.bounds_table import Codes, Query, aligned, costs_into
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
-from phrasemover.transport.terms import conflict_pairs
 
 _LARGEST = float(np.finfo(np.float32).max)
 _BLOCK_POINTS = 2_048
@@ -50,17 +50,12 @@ class Collection(ABC):
         self.sizes = checked(columns, "sizes.i4", self.count, 1)
         self.starts = starts_of(self.sizes)
         self.surcharges = checked(columns, "surcharges.f8", self.count, 0)
-        self.number_starts = np.zeros(self.count + 1, np.int64)
-        if engine.settings.numbers:
-            self.number_starts = starts_of(checked(columns, "number-counts.i4", self.count, 0))
-        self.numbers = columns.array("numbers.f8").copy()
-        if len(self.numbers) != self.number_starts[-1] or np.isnan(self.numbers).any():
-            raise ValueError("numbers.f8 does not match the other files")
+        self._stored_terms = [term for term in engine.settings.terms if term.files]
+        self._features = {t.key: t.restore(columns.array, self.count) for t in self._stored_terms}
         self.text_of = np.repeat(np.arange(len(counts)), counts)
         removed = checked(columns, "removed.i8", None, 0, len(counts) - 1)
         self.removed = ragged_take(self.text_readings, removed)[0]
         """The readings of the texts that were removed."""
-        self._with_numbers = np.flatnonzero(np.diff(self.number_starts))
         self._surcharged = np.flatnonzero(self.surcharges)
 
     @abstractmethod
@@ -77,31 +72,24 @@ class Collection(ABC):
     def batch(self, readings: Integers) -> Batch:
         """Some readings as the solvers take them, each as a text of its own."""
         clouds, pooled, attention = self._points(readings)
-        numbers, number_starts = ragged_take(self.number_starts, readings)
+        features = {key: own.take(readings) for key, own in self._features.items()}
         return Batch(
-            maker=self.engine,
             readings=np.arange(len(readings) + 1),
             problems={},
             clouds=clouds,
             surcharges=self.surcharges[readings],
-            pooled=pooled,
-            numbers=self.numbers[numbers],
-            number_starts=number_starts,
+            features=features | {"sentence": Ragged.of_rows(pooled)},
             attention=attention,
             layouts=[],
         )
 
     def _add_exact_terms(self, query: Batch, reading: int, terms: Floats) -> None:
-        """Those that need no vectors: conflicting numbers, and literal readings."""
+        """Add the parts of the distance that need no vectors, such as conflicting numbers."""
         terms[self._surcharged] += self.surcharges[self._surcharged]
         if query.surcharges[reading]:
             terms += query.surcharges[reading]
-        if query.number_starts[reading] < query.number_starts[reading + 1]:
-            others = self._with_numbers
-            conflicts = np.empty(len(others))
-            sets = query.numbers, query.number_starts, self.numbers, self.number_starts
-            conflict_pairs(*sets, np.full(len(others), reading), others, conflicts)
-            terms[others] += self.engine.settings.numbers * conflicts
+        for term in self._stored_terms:
+            term.add_bounds(query.features[term.key], reading, self._features[term.key], terms)
 
     def _prepared(self, query: Batch, reading: int, longest: float) -> Query:
         table, weights, tags, rows, starts = query.clouds

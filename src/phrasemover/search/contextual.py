@@ -7,8 +7,9 @@ import numpy as np
 from phrasemover import limits
 from phrasemover.methods.settings import transport_share
 from phrasemover.parallel import run_ranges
+from phrasemover.ragged import ragged_take, starts_of
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch, ragged_take, starts_of
+from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store import packing
 from phrasemover.search.store.chunks import sentence_vectors

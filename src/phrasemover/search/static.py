@@ -6,8 +6,9 @@ import numpy as np
 
 from phrasemover.jit import fast_kernel, kernel
 from phrasemover.parallel import run_ranges
+from phrasemover.ragged import ragged_take
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch, ragged_take
+from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store.columns import Columns
 from phrasemover.transport.bounds import (
@@ -64,7 +65,7 @@ class StaticCollection(Collection):
 
     def scan(self, query: Batch, reading: int) -> Scan:
         words, threads = self.engine.settings.words, self.engine.threads
-        terms = self._sentence_terms(query.pooled[reading])
+        terms = self._sentence_terms(query.sentence_vectors[reading])
         self._add_exact_terms(query, reading, terms)
         if not words:
             return Scan(terms, terms)

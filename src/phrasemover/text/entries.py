@@ -19,6 +19,7 @@ class Entries:
     meanings: list[str]
     """For each phrase, its meanings joined by tabs: flat lists load from the cache at once."""
     digest: str
+    built_in: bool = False
 
     @classmethod
     def collect(cls, name: str, entries: Iterable[tuple[str, Iterable[str]]]) -> "Entries":

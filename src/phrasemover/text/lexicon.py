@@ -108,6 +108,14 @@ def signature(lexicon: Lexicon) -> str:
     return "+".join(names + ["compounds"] * lexicon._compounds) or "none"
 
 
+def stands_for(stored: Lexicon, asked: Lexicon) -> bool:
+    """Whether two lexicons have the same entries, or differ only in a built-in one's release."""
+    return (stored._compounds, len(stored._parts)) == (asked._compounds, len(asked._parts)) and all(
+        own.digest == other.digest or (own.name == other.name and other.built_in)
+        for own, other in zip(stored._parts, asked._parts, strict=True)
+    )
+
+
 class Match(NamedTuple):
     first: int
     stop: int

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from phrasemover.errors import PhrasemoverError, warn
@@ -24,7 +24,8 @@ Rows = Iterable[tuple[str, Iterable[str]]]
 
 def finance() -> Entries:
     files = (_DATA / "finance-en.tsv", _DATA / "finance-ja.tsv")
-    return Entries.collect("finance", (row for path in files for row in _lexicon_rows(path)))
+    rows = (row for path in files for row in _lexicon_rows(path))
+    return replace(Entries.collect("finance", rows), built_in=True)
 
 
 def read_entries(path: Path) -> Entries:

@@ -12,8 +12,7 @@ from phrasemover.text.lexicon import Detector, Match
 from phrasemover.text.normalise import Normalised, normalise
 from phrasemover.text.words import Word
 
-Source = str | list[str]
-"""Text, or tokens."""
+TextOrTokens = str | list[str]
 
 _MOST_COMBINATIONS = 8
 
@@ -59,10 +58,10 @@ class Reader:
     detector: Detector
     meanings: bool
 
-    def joined(self, source: Source) -> str:
+    def joined(self, source: TextOrTokens) -> str:
         return source if isinstance(source, str) else self.language.space.join(source)
 
-    def read(self, source: Source) -> list[Reading]:
+    def read(self, source: TextOrTokens) -> list[Reading]:
         """The reading as written comes first."""
         original = self.joined(source)
         if isinstance(source, str):

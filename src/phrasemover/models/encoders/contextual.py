@@ -8,14 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemover import limits
-from phrasemover.methods.settings import Settings
-from phrasemover.models.encoders.points import NO_VECTORS, NO_WORDS, Points, tag
+from phrasemover.models.encoders.points import (
+    NO_VECTORS,
+    NO_WORDS,
+    EncoderOptions,
+    Layout,
+    Points,
+    tag,
+)
+from phrasemover.models.encoders.space import Space, own_centring
 from phrasemover.models.pooling import Overlaps, add_attention, add_vectors, overlaps
 from phrasemover.models.transformer import Request, SubwordStates, Transformer
-from phrasemover.scoring.measure import Layout, starts_of
-from phrasemover.text.numbers import distinct_values
-from phrasemover.text.reading import Reader, Reading, Source
+from phrasemover.ragged import starts_of
+from phrasemover.text.reading import Reader, Reading, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 UNKNOWN = "unknown to the model; it matches only the same spelling"
@@ -44,33 +49,33 @@ class _Words(NamedTuple):
 class ContextualEncoder:
     model: Transformer
     reader: Reader
-    settings: Settings
-    state: int
-    subwords: bool
-    special_tokens: bool
+    options: EncoderOptions
 
     @property
     def request(self) -> Request:
-        return Request((self.state,), self.settings.heads)
+        return Request((self.options.layer + 1,), self.options.heads)
 
-    def points(self, sources: Sequence[Source], tagged: bool, threads: int) -> Points:
+    def own_space(self, threads: int) -> Space:
+        return own_centring(self.model, self.request, self.reader.language.code, threads)
+
+    def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         by_text = [self.reader.read(source) for source in sources]
         readings = [reading for own in by_text for reading in own]
-        problems: dict[int, str] = {}
+        faults: dict[int, str] = {}
         clouds = [self._empty(reading) for reading in readings]
-        most = self._most_units
+        most = self.options.most_units
         for place, reading in enumerate(readings):  # before the model spends minutes on them
             merged = sum(phrase.stop - phrase.first - 1 for phrase in reading.phrases)
             if len(reading.words) - merged > most:
-                problems[place] = self._too_long(len(reading.words) - merged, "units", most)
-        texts = ["" if place in problems else own.text for place, own in enumerate(readings)]
+                faults[place] = self._too_long(len(reading.words) - merged, "units", most)
+        texts = ["" if place in faults else own.text for place, own in enumerate(readings)]
         most *= _SUBWORDS_A_UNIT
         for place, encoded in self.model.encode(texts, self.request, threads, most):
             if isinstance(encoded, int):
-                problem = self._too_long(encoded, "subwords", most) if encoded else NO_WORDS
-                problems.setdefault(place, problem)
+                fault = self._too_long(encoded, "subwords", most) if encoded else NO_WORDS
+                faults.setdefault(place, fault)
             elif isinstance(made := self._cloud(readings[place], encoded), str):
-                problems[place] = made
+                faults[place] = made
             else:
                 clouds[place] = made
         starts = starts_of([len(cloud.tags) for cloud in clouds])
@@ -82,24 +87,16 @@ class ContextualEncoder:
             np.arange(starts[-1], dtype=np.int32),
             starts,
             [place for place, reading in enumerate(readings) if reading.literal],
-            [distinct_values(reading.words) for reading in readings if self.settings.numbers],
+            {name: list(map(own, readings)) for name, own in self.options.extractors.items()},
             [partial(Layout, *cloud.layout) for cloud in clouds],
-            lambda place: problems.get(place, NO_VECTORS),
+            lambda place: faults.get(place, NO_VECTORS),
             np.array([cloud.pooled for cloud in clouds]),
-            [cloud.attention for cloud in clouds if self.settings.heads],
+            [cloud.attention for cloud in clouds if self.options.heads],
         )
-
-    @property
-    def _most_units(self) -> float:
-        if self.settings.fused and self.settings.fused.absolute:
-            return limits.ABSOLUTE_LOSS_UNITS
-        if self.settings.heads:
-            return limits.STRUCTURE_UNITS
-        return limits.UNITS if self.settings.words else math.inf
 
     def _too_long(self, count: int, what: str, most: float) -> str:
         return (
-            f"{count:,} {what} are too many for the {self.settings.name} method "
+            f"{count:,} {what} are too many for the {self.options.method} method "
             f"(at most {most:,}): split the text, or compare it with diff"
         )
 
@@ -113,7 +110,7 @@ class ContextualEncoder:
         skipped = self._spell_unknown(reading, encoded)
         ids, state = encoded.subwords.ids, encoded.states[0]
         spans, keys, links = (
-            self._subwords(encoded) if self.subwords else self._words(reading, encoded)
+            self._subwords(encoded) if self.options.subwords else self._words(reading, encoded)
         )
         if not len(spans):
             return NO_WORDS
@@ -125,15 +122,15 @@ class ContextualEncoder:
         weights = links.shares / word_sizes[links.units]
         if not word_sizes.all():
             skipped += [(start, end, _DROPPED) for start, end in spans[word_sizes == 0].tolist()]
-        if not word_sizes.all() or (reading.phrases and self.settings.phrases != "shown"):
+        if not word_sizes.all() or (reading.phrases and self.options.phrases != "shown"):
             spans, keys, links = self._regrouped(reading, _Words(spans, keys, links))
         special: dict[int, str] = {}
-        if self.special_tokens:
+        if self.options.special_tokens:
             (spans, keys, links), special = self._with_special(encoded, _Words(spans, keys, links))
             weights = np.concatenate([weights, np.ones(len(special))])
         count = len(keys)
-        if count > self._most_units:
-            return self._too_long(count, "units", self._most_units)
+        if count > self.options.most_units:
+            return self._too_long(count, "units", self.options.most_units)
 
         vectors = np.zeros((count, state.shape[1]), np.float32)
         add_vectors(links._replace(shares=weights), state, vectors)
@@ -187,7 +184,7 @@ class ContextualEncoder:
         """One point for each merged phrase, and none for a word without subwords."""
         leader = np.arange(len(words.keys))
         spans, keys = words.spans.copy(), list(words.keys)
-        for phrase in reading.phrases if self.settings.phrases != "shown" else ():
+        for phrase in reading.phrases if self.options.phrases != "shown" else ():
             first = np.searchsorted(words.spans[:, 1], phrase.start, "right")
             stop = np.searchsorted(words.spans[:, 0], phrase.end)
             if phrase.meaning is None and first < stop:
@@ -214,7 +211,7 @@ class ContextualEncoder:
         return _Words(spans, keys, links), dict(zip(points.tolist(), names, strict=True))
 
     def _attention(self, links: Overlaps, sizes: Floats, attention: Vectors) -> Vectors:
-        if self.settings.fused and self.settings.fused.average_attention:
+        if self.options.average_attention:
             attention = attention.mean(axis=0, keepdims=True)
         pooled = np.zeros((len(attention), len(sizes), len(sizes)), np.float32)
         if len(attention):

@@ -1,20 +1,59 @@
 """What a model makes of some texts, before a method weighs it."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
-from phrasemover.scoring.measure import Layout
+from phrasemover.models.backend import Head
+from phrasemover.text.reading import Reading
 from phrasemover.transport.clouds import Floats, Integers, Rows, Vectors
 
 NO_WORDS = "no words"
 NO_VECTORS = "no word has a vector in the model"
 
+Extractor = Callable[[Reading], list[float]]
+"""Gives the values that a term of the distance keeps of a reading."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncoderOptions:
+    """What a method asks of an encoder."""
+
+    method: str
+    phrases: str
+    """As in `Settings`."""
+    extractors: Mapping[str, Extractor] = field(default_factory=dict)
+
+    # The rest is for transformers.
+    most_units: float = math.inf
+    layer: int = 0
+    subwords: bool = False
+    special_tokens: bool = False
+    heads: tuple[Head, ...] = ()
+    average_attention: bool = False
+
+
+class Layout(NamedTuple):
+    """Where the points of a reading stand in its text."""
+
+    reading: Reading
+    spans: Sequence[Sequence[int]] | Integers
+    """For each point, a span of `reading.text`."""
+    skipped: Sequence[tuple[int, int, str]]
+    """Spans likewise, each with a reason."""
+    special: dict[int, str]
+    """The points that are a model's special tokens, with their names."""
+
 
 @dataclass
 class Points:
-    """Laid out as a Batch is, but a reading may still be empty."""
+    """Text t has the readings from `readings[t]` to `readings[t + 1]`; some may be empty.
+
+    Reading r has the points `rows[starts[r]:starts[r + 1]]`, each a row of `table`.
+    """
 
     readings: Integers
     table: Vectors
@@ -25,11 +64,12 @@ class Points:
     starts: Integers
     literal: list[int]
     """The readings that take a phrase word for word although it has meanings."""
-    numbers: list[list[float]]
+    extracted: dict[str, list[list[float]]]
+    """By the name of each extractor, its values for every reading."""
     layouts: Sequence[Callable[[], Layout]]
-    problem: Callable[[int], str]
+    fault: Callable[[int], str]
     """Why a reading is empty."""
-    pooled: Vectors | None = None
+    sentence_vectors: Vectors | None = None
     attention: Sequence[Vectors] = field(default_factory=list)
 
 

@@ -44,6 +44,16 @@ class Centring:
             block -= lengths(block)[:, None].astype(np.float32) * self.direction
 
 
+Space = Whitening | Centring
+
+
+def normalise_rows(vectors: Vectors) -> Floats:
+    """Scale to unit length in place, and return the lengths that the rows had."""
+    sizes = lengths(vectors)
+    vectors /= np.where(sizes > 0, sizes, 1.0)[:, None]
+    return sizes
+
+
 def lengths(vectors: Vectors) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)))
 

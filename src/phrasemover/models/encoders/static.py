@@ -9,13 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from phrasemover.methods.settings import Settings
-from phrasemover.models.encoders.points import NO_VECTORS, NO_WORDS, Points, tag
-from phrasemover.models.encoders.space import LARGE_TABLE
+from phrasemover.models.encoders.points import (
+    NO_VECTORS,
+    NO_WORDS,
+    EncoderOptions,
+    Layout,
+    Points,
+    tag,
+)
+from phrasemover.models.encoders.space import LARGE_TABLE, Space, own_whitening
 from phrasemover.models.static import StaticVectors
-from phrasemover.scoring.measure import Layout, starts_of
-from phrasemover.text.numbers import distinct_values
-from phrasemover.text.reading import Reader, Reading, Source
+from phrasemover.ragged import starts_of
+from phrasemover.text.reading import Reader, Reading, TextOrTokens
 from phrasemover.text.words import Word
 from phrasemover.transport.clouds import Floats, Integers, Rows, Vectors
 
@@ -28,12 +33,16 @@ a phrase, as None followed by the keys of its words."""
 class StaticEncoder:
     model: StaticVectors
     reader: Reader
-    settings: Settings
+    options: EncoderOptions
 
-    def points(self, sources: Sequence[Source], tagged: bool, threads: int) -> Points:
+    def own_space(self, threads: int) -> Space | None:
+        return own_whitening(self.model)
+
+    def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         units: list[Sequence[Key]] = []
-        counts, literal, numbers = [], [], []
-        plain_tokens = not (self.reader.detector.active or self.settings.numbers)
+        counts, literal = [], []
+        extracted: dict[str, list[list[float]]] = {name: [] for name in self.options.extractors}
+        plain_tokens = not (self.reader.detector.active or extracted)
         for source in sources:
             if plain_tokens and not isinstance(source, str):
                 units.append(source)
@@ -45,8 +54,8 @@ class StaticEncoder:
                 literal.append(len(units))
             for reading in readings:
                 units.append(self._units(reading, source)[0])
-                if self.settings.numbers:
-                    numbers.append(distinct_values(reading.words))
+                for name, extract in self.options.extractors.items():
+                    extracted[name].append(extract(reading))
 
         keys, rows = _numbered(units)
         starts = starts_of(list(map(len, units)))
@@ -63,19 +72,19 @@ class StaticEncoder:
             rows,
             starts,
             literal,
-            numbers,
+            extracted,
             _Layouts(self._layout, sources, first_readings),
             lambda reading: NO_VECTORS if units[reading] else NO_WORDS,
         )
 
-    def _units(self, reading: Reading, source: Source) -> tuple[list[Key], list[Word]]:
+    def _units(self, reading: Reading, source: TextOrTokens) -> tuple[list[Key], list[Word]]:
         """A key for each point, and a word whose span is the point's."""
         words = reading.words
         keys: list[Key] = [word[2:] for word in words]
         if not isinstance(source, str):
             meant = {at for p in reading.phrases if p.meaning for at in range(p.first, p.stop)}
             keys = [key if at in meant else words[at].form for at, key in enumerate(keys)]
-        if reading.phrases and self.settings.phrases != "shown":
+        if reading.phrases and self.options.phrases != "shown":
             words = list(words)
             for first, stop, start, end, _, meaning in reversed(reading.phrases):
                 if meaning is None:
@@ -107,7 +116,7 @@ class StaticEncoder:
         if key[0] is None:
             forms = [word if isinstance(word, str) else word[0] for word in key[1:]]
             joiners = ("_", " ") if self.reader.language.space else ("",)
-            for joiner in joiners if self.settings.phrases == "merged" else ():
+            for joiner in joiners if self.options.phrases == "merged" else ():
                 if (rank := model.find_word(Word(0, 0, joiner.join(forms)))) is not None:
                     return [rank]
             return [rank for word in key[1:] for rank in self._parts(word)]
@@ -126,7 +135,7 @@ class StaticEncoder:
         spell = self.reader.language.keys
         return np.array([tag("".join(spell(_words(key))[0])) for key in keys], np.int64)
 
-    def _layout(self, source: Source, place: int) -> Layout:
+    def _layout(self, source: TextOrTokens, place: int) -> Layout:
         reading = self.reader.read(source)[place]
         keys, words = self._units(reading, source)
         table, ranks = self.vectors(keys)
@@ -149,8 +158,8 @@ class StaticEncoder:
 class _Layouts(Sequence[Callable[[], Layout]]):
     """Reads a text again when its layout is wanted, so that scoring keeps nothing for it."""
 
-    layout: Callable[[Source, int], Layout]
-    sources: Sequence[Source]
+    layout: Callable[[TextOrTokens, int], Layout]
+    sources: Sequence[TextOrTokens]
     first_readings: Integers
 
     def __len__(self) -> int:

@@ -1,16 +1,15 @@
 """The page for one alignment."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.render.pages.heat_map import heat_map
 from phrasemover.render.pages.templating import render
-
-if TYPE_CHECKING:
-    from phrasemover.results.alignment import Alignment, Side, Unit
+from phrasemover.results.alignment import Alignment
+from phrasemover.results.units import AlignedText, Unit
 
 _LISTED_FLOWS = 12
 
@@ -19,7 +18,7 @@ class Piece(NamedTuple):
     """A stretch of a text: a unit, a skipped word, or what lies between them."""
 
     text: str
-    unit: "Unit | None" = None
+    unit: Unit | None = None
     place: int = 0
     skipped: str = ""
     mass: float = 0.0
@@ -27,7 +26,7 @@ class Piece(NamedTuple):
     shade: float = 0.0
 
 
-def alignment_page(alignment: "Alignment") -> str:
+def alignment_page(alignment: Alignment) -> str:
     source, target, flows = alignment.source, alignment.target, alignment.flows
     rows, columns = alignment.flow_places
     paid = np.array([flow.mass * flow.cost for flow in flows])
@@ -63,7 +62,7 @@ def alignment_page(alignment: "Alignment") -> str:
     )
 
 
-def _full_shade(alignment: "Alignment", largest: float) -> float:
+def _full_shade(alignment: Alignment, largest: float) -> float:
     """The cost that gets the deepest colour: that of unrelated words, so close pairs stay pale."""
     rows, columns = alignment.flow_places
     ends = alignment.source.directions[rows], alignment.target.directions[columns]
@@ -72,7 +71,7 @@ def _full_shade(alignment: "Alignment", largest: float) -> float:
 
 
 def _pieces(
-    alignment: "Alignment", side: "Side", name: str, costs: NDArray[np.float64], full: float
+    alignment: Alignment, side: AlignedText, name: str, costs: NDArray[np.float64], full: float
 ) -> Iterator[Piece]:
     """The whole text, once. Subwords that share a character have it shown by the first."""
     skipped = [word for word in alignment.skipped if word.side == name]

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.jit import kernel
-from phrasemover.models.static import StaticVectors
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.store import packing
@@ -29,7 +28,7 @@ def local_map(engine: Engine) -> ChunkMap:
 
 def chunk_limits(engine: Engine) -> tuple[int, int]:
     """The most texts and characters in a chunk."""
-    return (8_192, 1_000_000) if isinstance(engine.model, StaticVectors) else (1_024, 100_000)
+    return (1_024, 100_000) if engine.model.contextual else (8_192, 1_000_000)
 
 
 def encode_chunk(engine: Engine, texts: Sequence[Any]) -> Encoded:
@@ -41,9 +40,9 @@ def encode_chunk(engine: Engine, texts: Sequence[Any]) -> Encoded:
         "sizes.i4": np.diff(batch.clouds.starts),
         "surcharges.f8": batch.surcharges,
     }
-    if engine.settings.numbers:
-        arrays |= {"number-counts.i4": np.diff(batch.number_starts), "numbers.f8": batch.numbers}
-    own = _static if isinstance(engine.model, StaticVectors) else _contextual
+    for term in engine.settings.terms:
+        arrays |= term.store(batch.features[term.key])
+    own = _contextual if engine.model.contextual else _static
     return arrays | own(engine, batch), batch.problems
 
 
@@ -101,7 +100,7 @@ def _contextual(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
         return arrays | {"weights.f4": clouds.weights[clouds.rows]}
     # What a plan says of structure can jump when a cost barely moves, so nothing is rounded.
     arrays |= {"vectors.f4": vectors, "weights.f8": clouds.weights[clouds.rows]}
-    arrays["sentences.f4"] = batch.pooled
+    arrays["sentences.f4"] = batch.sentence_vectors
     if len(batch.attention):
         arrays["attention.f4"] = np.concatenate([own.reshape(-1) for own in batch.attention])
     return arrays
@@ -109,8 +108,8 @@ def _contextual(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
 
 def sentence_vectors(batch: Batch) -> Vectors:
     """The method's own; if it has none, each reading's centre of mass."""
-    if batch.pooled.shape[1]:
-        return batch.pooled
+    if batch.sentence_vectors.shape[1]:
+        return batch.sentence_vectors
     return _centres(batch.clouds).astype(np.float32)
 
 

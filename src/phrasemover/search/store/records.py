@@ -14,12 +14,12 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.cells import plain_value
 from phrasemover.results.hit import Id
+from phrasemover.ragged import starts_of
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import starts_of
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.store.columns import Columns
 from phrasemover.text.language import language
-from phrasemover.text.reading import Source
+from phrasemover.text.reading import TextOrTokens
 
 _SLICE = 4_096
 _END = object()
@@ -113,7 +113,7 @@ def record_arrays(
 class Stored(NamedTuple):
     id: Id
     text: str
-    source: Source
+    source: TextOrTokens
     """The text, or its tokens if it was given as tokens."""
     extra: dict[str, Any]
     reason: str | None
@@ -138,7 +138,7 @@ class Records:
         try:
             text = _cut(self._texts, self._text_starts, position)
             own = json.loads(_cut(self._details, self._detail_starts, position) or "{}")
-            source: Source = text
+            source: TextOrTokens = text
             if "tokens" in own:
                 edges = accumulate((size + self._gap for size in own["tokens"]), initial=0)
                 source = [text[start : stop - self._gap] for start, stop in pairwise(edges)]

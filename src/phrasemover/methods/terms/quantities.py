@@ -1,0 +1,28 @@
+"""Whether the quantities in two texts conflict in value."""
+
+from phrasemover.methods.terms.numbers import Numbers
+from phrasemover.models.encoders.points import Extractor
+from phrasemover.text.numbers import distinct_values
+from phrasemover.text.quantities import quantities_in
+from phrasemover.text.reading import Reading
+
+
+class Quantities(Numbers):
+    """`Numbers`, with scale words applied: $1.2 billion is $1,200 million, and 1億 is 10,000万."""
+
+    key = "quantities"
+
+    @property
+    def extractor(self) -> Extractor:
+        return _values
+
+
+def _values(reading: Reading) -> list[float]:
+    """The figures in dates and identifiers count as they are written."""
+    found = quantities_in(reading.text, reading.words)
+    if not found:
+        return distinct_values(reading.words)
+    amounts = [amount for amount in found if isinstance(amount.value, float)]
+    inside = {place for amount in amounts for place in range(amount.start, amount.end)}
+    others = distinct_values(word for word in reading.words if word.start not in inside)
+    return sorted({*others, *(a.value for a in amounts if isinstance(a.value, float))})

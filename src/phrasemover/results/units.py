@@ -1,0 +1,85 @@
+"""The parts of an alignment: units, flows, links and edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Span:
+    """`text` is the original text from `start` to `end`."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Unit(Span):
+    """A word or phrase. A model's special token has its name as text, and an empty span."""
+
+    phrase: bool = False
+    meaning: str | None = None
+    """What the phrase was read as, if not word for word."""
+
+
+@dataclass(frozen=True)
+class Skipped(Span):
+    """A word that the model has no vector for."""
+
+    side: str
+    """"source" or "target"."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Mass that moves from one unit to another. Costs are per unit of mass."""
+
+    source: Unit
+    target: Unit
+    mass: float
+    word_cost: float
+    structure_cost: float = 0.0
+
+    @property
+    def cost(self) -> float:
+        return self.word_cost + self.structure_cost
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two words or phrases that correspond."""
+
+    source: Span
+    target: Span
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A difference between two texts. An insertion has no `source`, and a deletion no `target`."""
+
+    source: Span | None
+    target: Span | None
+    share: float
+    """How much of the verdict rests on this edit, from 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedText:
+    """One text of a pair, with its units in order."""
+
+    text: str
+    units: tuple[Unit, ...]
+    mass: NDArray[np.float64] = field(repr=False)
+    directions: NDArray[np.float32] = field(repr=False)
+    """Each unit's vector, at unit length."""
+    attention: NDArray[np.float64] | None = field(default=None, repr=False)
+    """From unit to unit, averaged over the method's heads, if it has any."""
+
+    def places(self, units: Sequence[Unit]) -> list[int]:
+        """The position of each of some of this text's units."""
+        known = {unit: place for place, unit in enumerate(self.units)}
+        return [known[unit] for unit in units]
