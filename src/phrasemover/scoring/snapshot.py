@@ -80,6 +80,7 @@ def thaw(
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)
     listed = json.loads(frozen["lexicon.json"].tobytes()) if "lexicon.json" in frozen else []
+    fit = _fit(frozen, described["fit"], space)
     settings = Settings.from_dict(described["settings"])
     check_heads(loaded, settings.name, settings.heads)
     return Engine(
@@ -91,8 +92,8 @@ def thaw(
         special_tokens=bool(described["special_tokens"]),
         layer=range(loaded.depth)[described["layer"]] if loaded.depth else None,
         threads=thread_count(threads),
-        fit=_fit(frozen, described["fit"], space),
-        stored_space=space,
+        fit=fit,
+        stored_space=None if fit and fit.whitening else space,
     )
 
 
@@ -136,7 +137,8 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
     if model.fingerprint != fingerprint:
         raise PhrasemoverError(
             f"the index was built with the model {short_name(name)}@{fingerprint}, not "
-            f"{short_name(model.name)}@{model.fingerprint}: use that model, or build the index again"
+            f"{short_name(model.name)}@{model.fingerprint}: "
+            "use that model, or build the index again"
         )
     return model
 
