@@ -120,7 +120,7 @@ def test_version_1_sample_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2 needs a newer"),
+        ({"version": 3}, "version 3 needs a newer"),
         ({"format": "other"}, "format is not"),
         ({"method": {"kind": "fgw", "alpha": 7}}, "alpha must be"),
         ({"method": {"kind": "weighted", "terms": {"words": -1}, "heads": []}}, "0 or more"),

@@ -94,6 +94,8 @@ class Settings:
         """Data that `to_dict` did not make raises KeyError, TypeError or ValueError."""
         values = {name: _as_tuples(value) for name, value in stored.items()}
         terms = weighted_terms({key: values.pop(key) for key in TERMS if key in values})
+        if unknown := values.keys() - {field.name for field in fields(cls)}:
+            raise PhrasemoverError(f"the setting {min(unknown)!r:.40} needs a newer phrasemover")
         values["fused"] = Fused(**values["fused"]) if values["fused"] else None
         settings = cls(**values, terms=terms)
         settings._check()
@@ -116,9 +118,6 @@ class Settings:
                 raise TypeError(f"the method is {self.fused!r:.80}")
         if not self.heads if self.fused else len(self.heads) != len(self.head_weights):
             raise ValueError("the method's heads do not match its weights")
-
-
-KNOWN_SETTINGS = {*(field.name for field in fields(Settings)), *TERMS}
 
 
 def weighted_terms(weights: Mapping[str, object]) -> tuple[Term, ...]:

@@ -1,6 +1,5 @@
 """An alignment for the terminal, and as plain data."""
 
-
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table

@@ -55,9 +55,8 @@ class Engine:
     @classmethod
     def settled(cls, method: Method, model: Model, asked: UnitChoice, **rest: Any) -> "Engine":
         settings, chosen = settle(method, model, rest["lang"], asked)
-        units = {"units": chosen.units, "special_tokens": chosen.special_tokens}
-        layer = _checked_layer(model, chosen)
-        return cls(**rest | units, model=model, settings=settings, layer=layer, method=method)
+        rest.update(units=chosen.units, special_tokens=chosen.special_tokens, method=method)
+        return cls(model=model, settings=settings, layer=_checked_layer(model, chosen), **rest)
 
     @cached_property
     def signature(self) -> str:

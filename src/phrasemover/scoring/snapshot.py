@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.builtin import check_heads
-from phrasemover.methods.settings import KNOWN_SETTINGS, Settings
+from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.space import Centring, Fit, Space, Whitening
 from phrasemover.models.load import Model, load_model
 from phrasemover.models.static import StaticVectors
@@ -72,10 +72,6 @@ def thaw(
     Data that `freeze` did not make raises KeyError, TypeError or ValueError.
     """
     described = json.loads(frozen["engine.json"].tobytes())
-    if unknown := described["settings"].keys() - KNOWN_SETTINGS:
-        raise PhrasemoverError(
-            f"the index's method has {min(unknown)!r:.40}, which needs a newer phrasemover"
-        )
     language(described["lang"])
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)
