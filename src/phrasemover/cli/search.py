@@ -98,11 +98,10 @@ def _each(
 
 
 def _data(result: _Result) -> dict[str, Any]:
-    from phrasemover.render.alignment_text import alignment_data
 
     hits = [hit.to_dict() for hit in result.hits]
     for hit, alignment in zip(hits, result.alignments, strict=True):
-        hit |= {"alignment": alignment_data(alignment)} if alignment else {}
+        hit |= {"alignment": alignment.to_dict()} if alignment else {}
     return {"query_id": result.id, "query": result.query, "status": result.status, "hits": hits}
 
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.cells import plain_value
-from phrasemover.results.hit import Id
 from phrasemover.ragged import starts_of
+from phrasemover.results.hit import Id
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.store.columns import Columns
