@@ -12,7 +12,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.files.source import StrPath
 from phrasemover.mover import Mover, Text, require_mover
-from phrasemover.results.alignment import Alignment, similarity
+from phrasemover.results.alignment import Alignment
 from phrasemover.results.hit import Hit, Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.measure import Batch
@@ -129,7 +129,7 @@ class Index:
         for position, distance in sorted(found.items(), key=lambda item: item[::-1])[:k]:
             own = records[position]
             fields = own.id, distance, own.text, position, own.extra, bool(candidates)
-            hits.append(Hit(*fields, similarity=float(similarity(distance))))
+            hits.append(Hit(*fields, similarity=float(self.contents.engine.similarity(distance))))
         return hits
 
     def _unrounded(
