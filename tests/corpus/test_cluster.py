@@ -21,7 +21,7 @@ from phrasemover.corpus import matrix as allpairs
 from phrasemover.corpus.cluster import open_workers
 from phrasemover.corpus.cluster_dask import open_client
 from phrasemover.search.store import building
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.records import entries
 from phrasemover.search.updating import chunk_mapper
 
@@ -82,7 +82,7 @@ def test_an_index_has_the_bytes_of_one_machine(mover, address, monkeypatch):
     engine = mover.engine
 
     def built(chunk_map):
-        columns, chunks = Columns(), building.chunked(engine, entries(TEXTS, None, None))
+        columns, chunks = Store(), building.chunked(engine, entries(TEXTS, None, None))
         assert len(list(building.append(engine, columns, chunks, chunk_map))) == 23
         return {name: columns[name].content().tobytes() for name in columns}
 

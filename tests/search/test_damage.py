@@ -9,7 +9,7 @@ import tiny
 
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError
 from phrasemover.search.store import folder as folders
-from phrasemover.search.store.columns import Mark, dtype_of
+from phrasemover.search.store.arrays import Mark, dtype_of
 
 TEXTS = [*tiny.random_texts(8), "bank rate 5 percent", ["cat", "sat"]]
 

@@ -14,7 +14,7 @@ from gensim.models import KeyedVectors
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, methods
 from phrasemover.scoring.snapshot import freeze, thaw
 from phrasemover.search import cascade
-from phrasemover.search.store import columns
+from phrasemover.search.store import arrays
 
 TEXTS = tiny.random_texts(60)
 QUERY = "the bank rate rose"
@@ -81,9 +81,9 @@ def test_bad_calls(mover, call, message):
 
 
 @pytest.mark.parametrize("kind", ["static", "transformer"])
-@pytest.mark.parametrize("mapped_from", [columns.MAPPED_FROM, 64])
+@pytest.mark.parametrize("mapped_from", [arrays.MAPPED_FROM, 64])
 def test_add_and_remove(mover, onnx_bert, kind, mapped_from, tmp_path, monkeypatch):
-    monkeypatch.setattr(columns, "MAPPED_FROM", mapped_from)
+    monkeypatch.setattr(arrays, "MAPPED_FROM", mapped_from)
     mover = mover if kind == "static" else Mover(onnx_bert)
     index = Index.build(mover, [])
     index.save(tmp_path)

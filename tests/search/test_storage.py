@@ -69,7 +69,7 @@ def test_a_kill_at_any_step_leaves_a_whole_index(change):
     folder, write, before, after = change
 
     def killed_at(step):
-        from phrasemover.search.store import columns
+        from phrasemover.search.store import arrays
 
         steps = count()
 
@@ -81,7 +81,7 @@ def test_a_kill_at_any_step_leaves_a_whole_index(change):
 
             return call
 
-        os.fsync, columns.write_all = deadly(os.fsync), deadly(columns.write_all)
+        os.fsync, arrays.write_all = deadly(os.fsync), deadly(arrays.write_all)
         write()
 
     for step in count(0, 2):

@@ -13,7 +13,7 @@ from phrasemover.ragged import Ragged, ragged_take, starts_of
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.transport import bounds_table
 from phrasemover.transport.bounds import Targets, raised_bounds
 from phrasemover.transport.bounds_table import Codes, Query, aligned, costs_into
@@ -37,23 +37,23 @@ class Scan(NamedTuple):
 
 
 class Collection(ABC):
-    """Readings are numbered through all texts. Inconsistent columns raise ValueError."""
+    """Readings are numbered through all texts. Inconsistent arrays raise ValueError."""
 
     noise = 0.0
     """By how much the distances of two copies of a text may differ."""
 
-    def __init__(self, engine: Engine, columns: Columns) -> None:
+    def __init__(self, engine: Engine, store: Store) -> None:
         self.engine = engine
-        counts = checked(columns, "readings.i4", None, 0)
+        counts = checked(store, "readings.i4", None, 0)
         self.text_readings = starts_of(counts)
         self.count = int(self.text_readings[-1])
-        self.sizes = checked(columns, "sizes.i4", self.count, 1)
+        self.sizes = checked(store, "sizes.i4", self.count, 1)
         self.starts = starts_of(self.sizes)
-        self.surcharges = checked(columns, "surcharges.f8", self.count, 0)
+        self.surcharges = checked(store, "surcharges.f8", self.count, 0)
         self._stored_terms = [term for term in engine.settings.terms if term.files]
-        self._features = {t.key: t.restore(columns.array, self.count) for t in self._stored_terms}
+        self._features = {t.key: t.restore(store.array, self.count) for t in self._stored_terms}
         self.text_of = np.repeat(np.arange(len(counts)), counts)
-        removed = checked(columns, "removed.i8", None, 0, len(counts) - 1)
+        removed = checked(store, "removed.i8", None, 0, len(counts) - 1)
         self.removed = ragged_take(self.text_readings, removed)[0]
         """The readings of the texts that were removed."""
         self._surcharged = np.flatnonzero(self.surcharges)
@@ -123,21 +123,21 @@ class Collection(ABC):
 
 
 def checked(
-    columns: Columns,
+    store: Store,
     name: str,
     count: int | None,
     least: float = -_LARGEST,
     most: float = _LARGEST,
 ) -> NDArray[Any]:
-    """A column that kernels may trust: they do not check their indices."""
-    values = sized(columns, name, count)
+    """An array that kernels may trust: they do not check their indices."""
+    values = sized(store, name, count)
     if len(values) and not float(least) <= float(values.min()) <= float(values.max()) <= most:
         raise ValueError(f"{name} holds an impossible value")
     return values
 
 
-def sized(columns: Columns, name: str, count: int | None) -> NDArray[Any]:
-    values = columns.array(name)
+def sized(store: Store, name: str, count: int | None) -> NDArray[Any]:
+    values = store.array(name)
     if count is not None and len(values) != count:
         raise ValueError(f"{name} does not match the other files")
     return values

@@ -13,7 +13,7 @@ from phrasemover.search.contextual import ContextualCollection
 from phrasemover.search.static import StaticCollection
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.records import Entry, Records
 from phrasemover.text.lexicon import combine
 
@@ -23,16 +23,16 @@ _INCONSISTENT = ValueError, TypeError, LookupError, AttributeError, OverflowErro
 class Contents:
     """The stored arrays, read as encoded texts (`collection`) and as written ones (`records`)."""
 
-    def __init__(self, engine: Engine, columns: Columns) -> None:
-        self.engine, self.columns = engine, columns
+    def __init__(self, engine: Engine, store: Store) -> None:
+        self.engine, self.store = engine, store
         self.origins: dict[Path, folders.Manifest] = {}
         """What each folder held when these contents were last loaded from it or saved to it."""
         self._read_arrays()
 
     def _read_arrays(self) -> None:
-        self.records = Records(self.engine, self.columns)
+        self.records = Records(self.engine, self.store)
         kind = ContextualCollection if self.engine.model.contextual else StaticCollection
-        self.collection = kind(self.engine, self.columns)
+        self.collection = kind(self.engine, self.store)
 
     @classmethod
     def open(
@@ -43,10 +43,10 @@ class Contents:
         device: str | None = None,
     ) -> Self:
         """Load a folder. `model` says where the index's model is now."""
-        manifest, columns = folders.read(folder)
-        frozen = {name: columns[name].content() for name in snapshot.FILES if name in columns}
+        manifest, store = folders.read(folder)
+        frozen = {name: store[name].content() for name in snapshot.FILES if name in store}
         try:
-            contents = cls(snapshot.thaw(frozen, model, threads, device), columns)
+            contents = cls(snapshot.thaw(frozen, model, threads, device), store)
         except PhrasemoverError:
             raise
         except _INCONSISTENT as error:
@@ -69,12 +69,12 @@ class Contents:
             snapshot.check_same(stored, stored.fitted(fit, True, True))
 
     def save(self, folder: Path) -> None:
-        columns = Columns(self.columns)
-        if "engine.json" not in columns:
-            columns.put(snapshot.freeze(self.engine))
+        store = Store(self.store)
+        if "engine.json" not in store:
+            store.put(snapshot.freeze(self.engine))
         with folders.locked(folder):
             self.unchanged_origin(folder)
-            self.origins[folder.resolve()] = folders.write(folder, columns, self.engine.signature)
+            self.origins[folder.resolve()] = folders.write(folder, store, self.engine.signature)
 
     def unchanged_origin(self, folder: Path) -> folders.Manifest | None:
         """The folder's manifest as it was loaded or saved. An error if it has changed since."""
@@ -90,10 +90,10 @@ class Contents:
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Append all the entries or, after an error, none."""
-        marks, first = self.columns.marks(), len(self.records.present)
+        marks, first = self.store.marks(), len(self.records.present)
         chunks = building.chunked(self.engine, entries)
         try:
-            for _ in building.append(self.engine, self.columns, chunks):
+            for _ in building.append(self.engine, self.store, chunks):
                 pass
             try:
                 self._read_arrays()
@@ -102,11 +102,11 @@ class Contents:
                     f"the texts' vectors are too large to store, or the index is damaged: {error}"
                 ) from error
         except BaseException:
-            self.columns.rewind(marks)
+            self.store.rewind(marks)
             self._read_arrays()
             raise
         building.report_unusable(self.records, first)
 
     def remove(self, positions: list[int]) -> None:
-        self.columns.extend({"removed.i8": positions})
+        self.store.extend({"removed.i8": positions})
         self._read_arrays()

@@ -12,8 +12,8 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store import packing
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import sentence_vectors
-from phrasemover.search.store.columns import Columns
 from phrasemover.transport.bounds_table import Codes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 
@@ -25,41 +25,39 @@ the nearer. These shares of its spread gave MiniLM's candidates the best recall.
 class ContextualCollection(Collection):
     noise = 1e-4  # a transformer rounds differently in each batch
 
-    def __init__(self, engine: Engine, columns: Columns) -> None:
-        super().__init__(engine, columns)
+    def __init__(self, engine: Engine, store: Store) -> None:
+        super().__init__(engine, store)
         settings, self._dimensions = engine.settings, engine.model.dimensions
         units = int(self.starts[-1]) if settings.words else 0
-        self.sentences = self._packed(columns, "sentence", self.count)
-        self._units = self._packed(columns, "unit", units)
+        self.sentences = self._packed(store, "sentence", self.count)
+        self._units = self._packed(store, "unit", units)
         self._longest = float(self._units.scales[:, 1].max(initial=0.0))
-        self._weights = checked(
-            columns, f"weights.f{8 if settings.structured else 4}", units, 1e-45
-        )
+        self._weights = checked(store, f"weights.f{8 if settings.structured else 4}", units, 1e-45)
         tagged = settings.same_word != 1 or settings.structured
-        self._tags = sized(columns, "tags.i8", units if tagged else 0)
+        self._tags = sized(store, "tags.i8", units if tagged else 0)
         if settings.words:
-            checked(columns, "sizes.i4", None, 1, limits.UNITS)
+            checked(store, "sizes.i4", None, 1, limits.UNITS)
         if settings.structured:
-            self._open_unrounded(columns, units)
+            self._open_unrounded(store, units)
 
-    def _packed(self, columns: Columns, kind: str, count: int) -> packing.Packed:
+    def _packed(self, store: Store, kind: str, count: int) -> packing.Packed:
         half = (self._dimensions + 1) // 2
         high, low, scales = packing.file_names(kind)
-        sized(columns, high, 2 * half * count)
-        sized(columns, low, half * count)
-        checked(columns, scales, 2 * count, 0, 1e30)
-        return packing.stored(columns, kind, self._dimensions)
+        sized(store, high, 2 * half * count)
+        sized(store, low, half * count)
+        checked(store, scales, 2 * count, 0, 1e30)
+        return packing.stored(store, kind, self._dimensions)
 
-    def _open_unrounded(self, columns: Columns, units: int) -> None:
+    def _open_unrounded(self, store: Store, units: int) -> None:
         settings, dimensions = self.engine.settings, self._dimensions
-        self._vectors = sized(columns, "vectors.f4", units * dimensions).reshape(units, dimensions)
+        self._vectors = sized(store, "vectors.f4", units * dimensions).reshape(units, dimensions)
         width = dimensions if settings.sentence else 0
-        pooled = checked(columns, "sentences.f4", self.count * width)
+        pooled = checked(store, "sentences.f4", self.count * width)
         self._pooled = pooled.reshape(self.count, width)
         averaged = settings.fused and settings.fused.average_attention
         self._heads = 1 if averaged else len(settings.heads)
         self._attention_starts = starts_of(self._heads * self.sizes.astype(np.int64) ** 2)
-        self._attention = sized(columns, "attention.f4", int(self._attention_starts[-1]))
+        self._attention = sized(store, "attention.f4", int(self._attention_starts[-1]))
 
     def resolution(self) -> float:
         """A distance below this is visibly changed by the rounding of the stored vectors."""

@@ -19,7 +19,7 @@ from phrasemover.scoring.measure import Batch
 from phrasemover.search.cascade import nearest
 from phrasemover.search.contents import Contents
 from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.records import entries
 from phrasemover.search.updating import update_folder
 
@@ -54,7 +54,7 @@ class Index:
         engine = require_mover(mover).engine
         if path is not None:
             return cls(update_folder(_folder(path), engine, entries(texts, ids, extras))[0])
-        index = cls(Contents(engine, Columns()))
+        index = cls(Contents(engine, Store()))
         index.add(texts, ids, extras)
         return index
 

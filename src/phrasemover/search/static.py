@@ -10,7 +10,7 @@ from phrasemover.ragged import ragged_take
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan, checked, sized
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.transport.bounds import (
     Targets,
     fixed_point,
@@ -29,18 +29,16 @@ _DOT_ERROR = 1e-4
 
 
 class StaticCollection(Collection):
-    def __init__(self, engine: Engine, columns: Columns) -> None:
-        super().__init__(engine, columns)
+    def __init__(self, engine: Engine, store: Store) -> None:
+        super().__init__(engine, store)
         dimensions = engine.model.dimensions
-        self.weights = checked(columns, "weights.f8", None, 1e-300, 1e100).copy()
+        self.weights = checked(store, "weights.f8", None, 1e-300, 1e100).copy()
         words = len(self.weights)
-        self.table = (
-            checked(columns, "vectors.f4", words * dimensions).reshape(-1, dimensions).copy()
-        )
-        self.tags = sized(columns, "tags.i8", words).copy()
-        self.tokens = checked(columns, "tokens.i4", int(self.starts[-1]), 0, words - 1)
+        self.table = checked(store, "vectors.f4", words * dimensions).reshape(-1, dimensions).copy()
+        self.tags = sized(store, "tags.i8", words).copy()
+        self.tokens = checked(store, "tokens.i4", int(self.starts[-1]), 0, words - 1)
         if engine.settings.sentence:
-            self._mean_lengths = checked(columns, "mean-lengths.f4", self.count, 0)
+            self._mean_lengths = checked(store, "mean-lengths.f4", self.count, 0)
 
     @cached_property
     def codes(self) -> Codes:

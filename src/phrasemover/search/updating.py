@@ -10,7 +10,7 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.search.contents import Contents
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
-from phrasemover.search.store.chunks import ChunkMap, Encoded, encode_chunk
+from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
 from phrasemover.search.store.records import Entry
 
 
@@ -42,7 +42,7 @@ def update_folder(
 def chunk_mapper(address: str, engine: Engine) -> ChunkMap:
     """Encodes an index's chunks on a cluster. The connection lasts while results are read."""
 
-    def encoded(chunks: Iterable[list[Any]]) -> Iterator[Encoded]:
+    def encoded(chunks: Iterable[list[Any]]) -> Iterator[EncodedChunk]:
         with open_workers(engine, address) as workers:
             yield from workers.map(encode_chunk, ((chunk,) for chunk in chunks))
 

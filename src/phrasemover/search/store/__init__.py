@@ -1,1 +1,1 @@
-"""How an index is kept: its columns of numbers, its records, and its folder."""
+"""How an index is kept: its store of numbers, its records, and its folder."""

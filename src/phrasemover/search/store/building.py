@@ -1,4 +1,4 @@
-"""Adding texts to an index's columns, in memory or straight into its folder."""
+"""Adding texts to an index's store, in memory or straight into its folder."""
 
 import hashlib
 import json
@@ -15,9 +15,9 @@ from phrasemover.models.static import StaticVectors
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.snapshot import freeze
 from phrasemover.search.store import folder as folders
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
-from phrasemover.search.store.columns import Columns
-from phrasemover.search.store.folder import FileColumns, Manifest
+from phrasemover.search.store.folder import FolderStore, Manifest
 from phrasemover.search.store.records import Entry, Records, record_arrays
 
 Chunk = list[Entry]
@@ -28,9 +28,9 @@ def chunked(engine: Engine, entries: Iterable[Entry]) -> Iterator[Chunk]:
 
 
 def append(
-    engine: Engine, columns: Columns, chunks: Iterable[Chunk], chunk_map: ChunkMap | None = None
+    engine: Engine, store: Store, chunks: Iterable[Chunk], chunk_map: ChunkMap | None = None
 ) -> Iterator[Chunk]:
-    """Yields each chunk once it is in the columns."""
+    """Yields each chunk once it is in the store."""
     waiting: deque[Chunk] = deque()
 
     def texts() -> Iterator[list[object]]:
@@ -39,11 +39,11 @@ def append(
             yield [entry.text for entry in chunk]
 
     static = isinstance(engine.model, StaticVectors)
-    vocabulary = Vocabulary(columns, engine.model.dimensions) if static else None
+    vocabulary = Vocabulary(store, engine.model.dimensions) if static else None
     for arrays, reasons in (chunk_map or local_map(engine))(texts()):
         chunk = waiting.popleft()
-        columns.extend(vocabulary.merged(arrays) if vocabulary else arrays)
-        columns.extend(record_arrays(engine, chunk, reasons))
+        store.extend(vocabulary.merged(arrays) if vocabulary else arrays)
+        store.extend(record_arrays(engine, chunk, reasons))
         yield chunk
 
 
@@ -83,26 +83,26 @@ def write_update(
         live = folders.read_manifest(folder).data if (folder / folders.MANIFEST).exists() else data
         folders.tidy(folder, {data, live})
     with (
-        closing(FileColumns(folder, data, state.marks if state else {})) as columns,
+        closing(FolderStore(folder, data, state.marks if state else {})) as store,
         (folder / folders.PROGRESS).open("ab", buffering=0) as progress,
     ):
         progress.truncate(sum(map(len, done)))
-        marks = columns.marks()
+        marks = store.marks()
         try:
             if state is None:
-                columns.put(freeze(engine))
-            for chunk in append(engine, columns, chunks, chunk_map):
-                digest, marks = _digest(digest, chunk), columns.marks()
+                store.put(freeze(engine))
+            for chunk in append(engine, store, chunks, chunk_map):
+                digest, marks = _digest(digest, chunk), store.marks()
                 line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
                 progress.write(line.encode())
                 advance(len(chunk))
-            columns.extend({"removed.i8": removed})
+            store.extend({"removed.i8": removed})
         except BaseException:
             with suppress(OSError):
-                columns.rewind(marks)
-                columns.trim()
+                store.rewind(marks)
+                store.trim()
             raise
-        columns.commit(engine.signature)
+        store.commit(engine.signature)
 
 
 def _digest(before: str, chunk: Chunk) -> str:

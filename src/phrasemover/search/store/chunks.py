@@ -12,13 +12,13 @@ from phrasemover.jit import kernel
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.store import packing
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.transport.clouds import Clouds, Floats, Vectors
 
-Encoded = tuple[dict[str, NDArray[Any]], dict[int, str]]
-"""Arrays by the name of their column, and why some of the chunk's texts cannot be scored."""
+EncodedChunk = tuple[dict[str, NDArray[Any]], dict[int, str]]
+"""Arrays by the name of their array, and why some of the chunk's texts cannot be scored."""
 
-ChunkMap = Callable[[Iterable[list[Any]]], Iterable[Encoded]]
+ChunkMap = Callable[[Iterable[list[Any]]], Iterable[EncodedChunk]]
 """Gives `encode_chunk(engine, chunk)` for each chunk, in order. It may read a few ahead."""
 
 
@@ -31,7 +31,7 @@ def chunk_limits(engine: Engine) -> tuple[int, int]:
     return (1_024, 100_000) if engine.model.contextual else (8_192, 1_000_000)
 
 
-def encode_chunk(engine: Engine, texts: Sequence[Any]) -> Encoded:
+def encode_chunk(engine: Engine, texts: Sequence[Any]) -> EncodedChunk:
     """The result depends on the engine and the texts alone, wherever it is worked out."""
     batch, places = engine.gather(texts)
     batch = batch.take(places)
@@ -121,10 +121,10 @@ def _keys(table: Vectors, weights: Floats, tags: NDArray[np.int64]) -> Iterator[
 class Vocabulary:
     """Merges the tables of a static index's chunks into one that grows."""
 
-    def __init__(self, columns: Columns, dimensions: int) -> None:
+    def __init__(self, store: Store, dimensions: int) -> None:
         self._rows: dict[tuple[bytes, int], int] = {}
-        table = columns.array("vectors.f4", dimensions)
-        self._place(table, columns.array("weights.f8"), columns.array("tags.i8"))
+        table = store.array("vectors.f4", dimensions)
+        self._place(table, store.array("weights.f8"), store.array("tags.i8"))
 
     def merged(self, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
         """The chunk with only its new rows, and its tokens as rows of the whole table."""

@@ -1,7 +1,7 @@
 """An index on disk.
 
     index.json     the version, the data folder, and each file's size and checksum
-    data-N/        one file for each column
+    data-N/        one file for each array
     progress.json  while texts are being added: a line for each finished chunk
     lock           held by the one writer
 
@@ -24,14 +24,14 @@ from filelock import FileLock, Timeout
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import write_text
-from phrasemover.search.store.columns import Column, Columns, Mark, mapped, write_all
+from phrasemover.search.store.arrays import GrowingArray, Mark, Store, mapped, write_all
 
 FORMAT = "phrasemover index"
 VERSION = 1
 MANIFEST, PROGRESS, _LOCK = "index.json", "progress.json", "lock"
 
 _DATA = re.compile(r"data-([0-9]{1,18})")
-_COLUMN = re.compile(r"[a-z-]{1,40}\.(json|txt|[iu]1|[if][48])")
+_ARRAY = re.compile(r"[a-z-]{1,40}\.(json|txt|[iu]1|[if][48])")
 _LEFT_OVER = re.compile(r"\.phrasemover-[0-9a-f]+\.json")
 _READ_BYTES = 2**20
 
@@ -66,7 +66,7 @@ def unsealed(line: bytes) -> tuple[Manifest, dict[str, Any]]:
             raise ValueError("its checksum is wrong")
         marks = {name: Mark(*mark) for name, mark in content["marks"].items()}
         sound = all(type(mark.size) is int and mark.size > 0 for mark in marks.values())
-        if not (sound and all(map(_COLUMN.fullmatch, marks)) and _DATA.fullmatch(content["data"])):
+        if not (sound and all(map(_ARRAY.fullmatch, marks)) and _DATA.fullmatch(content["data"])):
             raise ValueError("it lists an impossible file")
         return Manifest(content["data"], str(content["signature"]), marks), content
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -90,8 +90,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise damaged(folder, f"{MANIFEST}: {error}") from error
 
 
-def read(folder: Path) -> tuple[Manifest, Columns]:
-    """The columns, checked against their checksums. It takes no lock."""
+def read(folder: Path) -> tuple[Manifest, Store]:
+    """The arrays, checked against their checksums. It takes no lock."""
     manifest = read_manifest(folder)
     while True:
         try:
@@ -100,11 +100,11 @@ def read(folder: Path) -> tuple[Manifest, Columns]:
                     name: stack.enter_context((folder / manifest.data / name).open("rb"))
                     for name in manifest.marks
                 }
-                columns = Columns()
+                store = Store()
                 for name, mark in manifest.marks.items():
                     verify(files[name], name, mark)
-                    columns[name] = Column(mark, mapped(files[name], mark.size))
-                return manifest, columns
+                    store[name] = GrowingArray(mark, mapped(files[name], mark.size))
+                return manifest, store
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
             if (latest := read_manifest(folder)) == manifest:
                 raise damaged(folder, f"{Path(error.filename).name} is missing") from error
@@ -159,7 +159,7 @@ def _may_write(folder: Path) -> bool:
     """Whether the folder is an index, what is left of one, or empty. Others' files are safe."""
     names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
     data = set(filter(_DATA.fullmatch, names))
-    if not all(_holds_columns(folder / name) for name in data):
+    if not all(_holds_arrays(folder / name) for name in data):
         return False
     if MANIFEST in names and FORMAT.encode() in (folder / MANIFEST).read_bytes()[:64]:
         return True
@@ -167,27 +167,27 @@ def _may_write(folder: Path) -> bool:
     return names <= ours
 
 
-def _holds_columns(data: Path) -> bool:
+def _holds_arrays(data: Path) -> bool:
     with suppress(FileNotFoundError):
         names = [path.name for path in data.iterdir()] if data.is_dir() else [data.name]
-        columns = [name for name in names if not name.startswith(".")]
-        ours = not columns or any(name[-1].isdigit() or name == "engine.json" for name in columns)
-        return ours and all(map(_COLUMN.fullmatch, columns))
+        shown = [name for name in names if not name.startswith(".")]
+        ours = not shown or any(name[-1].isdigit() or name == "engine.json" for name in shown)
+        return ours and all(map(_ARRAY.fullmatch, shown))
     return True
 
 
-class FileColumns(Columns):
-    """Columns that are written straight into a data folder, under the lock."""
+class FolderStore(Store):
+    """Arrays that are written straight into a data folder, under the lock."""
 
     def __init__(self, folder: Path, data: str, marks: Mapping[str, Mark]) -> None:
         self.folder, self.data = folder, data
         self._files: dict[str, IO[bytes]] = {}
         (folder / data).mkdir(exist_ok=True)
         for name, mark in marks.items():
-            self[name] = Column(mark, file=self._open(name))
+            self[name] = GrowingArray(mark, file=self._open(name))
 
-    def __missing__(self, name: str) -> Column:
-        return self.setdefault(name, Column(file=self._open(name)))
+    def __missing__(self, name: str) -> GrowingArray:
+        return self.setdefault(name, GrowingArray(file=self._open(name)))
 
     def _open(self, name: str) -> IO[bytes]:
         path = self.folder / self.data / name
@@ -203,7 +203,7 @@ class FileColumns(Columns):
         return manifest
 
     def trim(self) -> None:
-        """Give back the space of whatever was written after the columns' ends."""
+        """Give back the space of whatever was written after the arrays' ends."""
         for name, file in self._files.items():
             file.truncate(self[name].mark.size)
 
@@ -218,15 +218,15 @@ def new_data(folder: Path) -> str:
     return f"data-{max((int(match[1]) for match in found if match), default=0) + 1}"
 
 
-def write(folder: Path, columns: Columns, signature: str) -> Manifest:
+def write(folder: Path, store: Store, signature: str) -> Manifest:
     """Replace the index in a locked folder."""
-    manifest = Manifest(new_data(folder), signature, columns.marks())
+    manifest = Manifest(new_data(folder), signature, store.marks())
     data = folder / manifest.data
     try:
         data.mkdir()
         for name in manifest.marks:
             with (data / name).open("wb", buffering=0) as file:
-                write_all(file, columns[name].content())
+                write_all(file, store[name].content())
                 os.fsync(file.fileno())
     except BaseException:
         shutil.rmtree(data, ignore_errors=True)
@@ -242,7 +242,7 @@ def _publish(folder: Path, manifest: Manifest) -> None:
     (folder / PROGRESS).unlink(missing_ok=True)
     tidy(folder, {manifest.data})
     for path in (folder / manifest.data).iterdir():
-        if _COLUMN.fullmatch(path.name) and path.name not in manifest.marks:
+        if _ARRAY.fullmatch(path.name) and path.name not in manifest.marks:
             path.unlink()
 
 

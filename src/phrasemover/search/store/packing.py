@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from phrasemover.jit import fast_kernel, leaf_kernel
 from phrasemover.models.encoders.space import lengths
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.transport.bounds_table import Codes, Shorts
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
@@ -45,9 +45,9 @@ def pack(kind: str, vectors: Vectors) -> dict[str, NDArray]:
     return dict(zip(file_names(kind), packed, strict=True))
 
 
-def stored(columns: Columns, kind: str, dimensions: int) -> Packed:
+def stored(store: Store, kind: str, dimensions: int) -> Packed:
     half = (dimensions + 1) // 2
-    return Packed(*map(columns.array, file_names(kind), (2 * half, half, 2)))
+    return Packed(*map(store.array, file_names(kind), (2 * half, half, 2)))
 
 
 def error_per_scale(packed: Packed) -> float:

@@ -17,7 +17,7 @@ from phrasemover.ragged import starts_of
 from phrasemover.results.hit import Id
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import checked, sized
-from phrasemover.search.store.columns import Columns
+from phrasemover.search.store.arrays import Store
 from phrasemover.text.language import language
 from phrasemover.text.reading import TextOrTokens
 
@@ -121,18 +121,18 @@ class Stored(NamedTuple):
 
 
 class Records:
-    """By position, removed texts included. Inconsistent columns raise ValueError."""
+    """By position, removed texts included. Inconsistent arrays raise ValueError."""
 
-    def __init__(self, engine: Engine, columns: Columns) -> None:
+    def __init__(self, engine: Engine, store: Store) -> None:
         self._gap = len(language(engine.lang).space)
-        self._count = columns.count("readings.i4")
-        self._text_starts = starts_of(checked(columns, "text-sizes.i4", self._count, 0))
-        self._detail_starts = starts_of(checked(columns, "detail-sizes.i4", self._count, 0))
-        self._texts = sized(columns, "texts.txt", int(self._text_starts[-1])).data
-        self._details = sized(columns, "details.txt", int(self._detail_starts[-1])).data
+        self._count = store.count("readings.i4")
+        self._text_starts = starts_of(checked(store, "text-sizes.i4", self._count, 0))
+        self._detail_starts = starts_of(checked(store, "detail-sizes.i4", self._count, 0))
+        self._texts = sized(store, "texts.txt", int(self._text_starts[-1])).data
+        self._details = sized(store, "details.txt", int(self._detail_starts[-1])).data
         self.present = np.ones(self._count, bool)
-        self.present[checked(columns, "removed.i8", None, 0, self._count - 1)] = False
-        self.unusable = np.flatnonzero(self.present & (columns.array("readings.i4") == 0))
+        self.present[checked(store, "removed.i8", None, 0, self._count - 1)] = False
+        self.unusable = np.flatnonzero(self.present & (store.array("readings.i4") == 0))
 
     def __getitem__(self, position: int) -> Stored:
         try:

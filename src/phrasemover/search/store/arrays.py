@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.uint8]
 
 MAPPED_FROM = 2**24
-"""Bytes. A larger column lies in a file, so that memory stays flat however much is added."""
+"""Bytes. A larger array lies in a file, so that memory stays flat however much is added."""
 
 
 class Mark(NamedTuple):
-    """A column as it was at some time: all that came later lies after `size`."""
+    """An array as it was at some time: all that came later lies after `size`."""
 
     size: int = 0
     checksum: int = 0
 
 
-class Column:
+class GrowingArray:
     def __init__(
         self, mark: Mark | None = None, content: Bytes | None = None, file: IO[bytes] | None = None
     ) -> None:
@@ -63,14 +63,14 @@ class Column:
         return view
 
 
-class Columns(dict[str, Column]):
+class Store(dict[str, GrowingArray]):
     """A name ends in the type of its numbers, such as `.i4`; one that is not there is empty."""
 
-    def __missing__(self, name: str) -> Column:
-        return self.setdefault(name, Column())
+    def __missing__(self, name: str) -> GrowingArray:
+        return self.setdefault(name, GrowingArray())
 
     def array(self, name: str, width: int | None = None) -> NDArray[Any]:
-        values = (self[name] if name in self else Column()).content().view(dtype_of(name))
+        values = (self[name] if name in self else GrowingArray()).content().view(dtype_of(name))
         return values if width is None else values.reshape(-1, width)
 
     def count(self, name: str) -> int:
@@ -86,11 +86,11 @@ class Columns(dict[str, Column]):
             self[name].append(content)
 
     def marks(self) -> dict[str, Mark]:
-        return {name: column.mark for name, column in sorted(self.items()) if column.mark.size}
+        return {name: array.mark for name, array in sorted(self.items()) if array.mark.size}
 
     def rewind(self, marks: Mapping[str, Mark]) -> None:
-        for name, column in self.items():
-            column.rewind(marks.get(name, Mark()))
+        for name, array in self.items():
+            array.rewind(marks.get(name, Mark()))
 
 
 def dtype_of(name: str) -> np.dtype[Any]:
