@@ -59,8 +59,7 @@ def mover():
 
 def matrix(mover, texts, address, advance=lambda count: None):
     stream = io.BytesIO()
-    with open_workers(mover.engine, address) as workers:
-        problems = allpairs.write_matrix(workers, texts, stream, advance)
+    problems = allpairs.write_matrix(mover.engine, texts, stream, address, advance)
     return stream.getvalue(), problems
 
 

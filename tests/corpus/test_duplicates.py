@@ -158,6 +158,15 @@ def test_tokens_and_measures_are_texts_too():
     assert sum(done) == 10
 
 
+def test_the_result_as_plain_data():
+    assert duplicates(Mover(tiny.TOY, "wmd"), ["cat", "", "kitty"], 0.5).to_dict() == {
+        "threshold": 0.5,
+        "unscored": [{"id": 1, "status": "empty text"}],
+        "groups": [[0, 2]],
+        "pairs": [{"first": 0, "second": 2, "distance": 0.0}],
+    }
+
+
 @pytest.mark.parametrize("method", ["wmd", "meaning"])
 @pytest.mark.parametrize("texts", [[], ["cat"], ["zebra", "zebra", "zero", ""]])
 def test_nothing_to_find(texts, method):

@@ -7,14 +7,12 @@ import tiny
 from phrasemover import Lexicon, Mover
 from phrasemover.batching import batch_slices
 from phrasemover.corpus import matrix as allpairs
-from phrasemover.corpus.cluster import open_workers
 from phrasemover.transport.clouds import Ground, transport_pairs
 
 
 def written(mover, texts):
     stream, done = io.BytesIO(), []
-    with open_workers(mover.engine, None) as workers:
-        problems = allpairs.write_matrix(workers, texts, stream, done.append)
+    problems = allpairs.write_matrix(mover.engine, texts, stream, None, done.append)
     assert sum(done) == len(texts) * (len(texts) - 1) // 2
     rows = list(allpairs.matrix_rows(stream))
     np.testing.assert_array_equal(rows, np.load(io.BytesIO(stream.getvalue())))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from phrasemover.errors import PhrasemoverError
+from phrasemover.transport import batch as batch_solver
 from phrasemover.transport import solve, solve_many
 
 GOOD = (np.full(2, 0.5), np.full(2, 0.5), np.array([[1.0, 3.0], [4.0, 2.0]]))
@@ -13,6 +14,24 @@ GOOD = (np.full(2, 0.5), np.full(2, 0.5), np.array([[1.0, 3.0], [4.0, 2.0]]))
 def test_a_batch_gives_the_bits_of_single_solves(problems, threads):
     batch = list(problems(600, 60))
     assert solve_many(batch, threads).tolist() == [solve(*problem).value for problem in batch]
+
+
+def test_this_platform_has_the_known_layout():
+    assert batch_solver._layout_is_known()
+
+
+@pytest.mark.parametrize(
+    "offset", ["_TYPE", "_LENGTH", "_ITEMS", "_DATA", "_AXES", "_DTYPE", "_FLAGS", "_BYTE_ORDER"]
+)
+def test_another_layout_is_noticed_and_no_memory_is_read(problems, monkeypatch, offset):
+    batch = list(problems(70, 12))
+    expected = solve_many(batch).tolist()
+    monkeypatch.setattr(batch_solver, offset, getattr(batch_solver, offset) - 8)
+    monkeypatch.setattr(batch_solver, "_layout_is_known", batch_solver._layout_is_known.__wrapped__)
+    monkeypatch.setattr(batch_solver, "_solve_plain", None)
+    assert solve_many(batch).tolist() == expected
+    with pytest.raises(PhrasemoverError, match=r"^problem 1 is not"):
+        solve_many([GOOD, 7])
 
 
 def frozen(array):

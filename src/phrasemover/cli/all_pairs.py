@@ -41,14 +41,14 @@ class Corpus:
             warn(f"{count:,} texts have the id {name!r}: --columns TEXT,ID names other ids")
         return corpus
 
-    def unscored(self, problems: dict[int, str]) -> list[dict[str, Any]]:
-        return [{"id": self.ids[place], "status": problem} for place, problem in problems.items()]
+    def unscored(self, faults: dict[int, str]) -> list[dict[str, Any]]:
+        return [{"id": self.ids[place], "status": fault} for place, fault in faults.items()]
 
-    def summarise(self, done: str, problems: dict[int, str], signature: str) -> None:
-        done += f"; {len(problems):,} of {len(self.texts):,} texts unscored"
-        if problems:
-            first = min(problems)
-            done += f" (first at id {self.ids[first]}: {problems[first]})"
+    def summarise(self, done: str, faults: dict[int, str], signature: str) -> None:
+        done += f"; {len(faults):,} of {len(self.texts):,} texts unscored"
+        if faults:
+            first = min(faults)
+            done += f" (first at id {self.ids[first]}: {faults[first]})"
         notice(done)
         notice(f"signature: {signature}")
 

@@ -1,13 +1,11 @@
 """phrasemover matrix: the distance between every two texts of a corpus."""
 
-import errno
 import math
-import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import IO, Annotated, Any
 
 from typer import Option
 
@@ -19,9 +17,6 @@ from phrasemover.files import ReadOptions, atomic_path, table_writer
 from phrasemover.files.atomic import is_gzip_name
 from phrasemover.files.cells import MOST_COLUMNS
 from phrasemover.files.source import format_suffix
-
-if TYPE_CHECKING:
-    from phrasemover.mover import Mover
 
 MatrixOutput = Annotated[
     Path | None,
@@ -48,7 +43,7 @@ def matrix(
     Rows and columns are in the corpus's order. Those of a text that cannot be scored are NaN,
     empty or null.
     """
-    from phrasemover.corpus.matrix import matrix_rows
+    from phrasemover.corpus.matrix import check_room, matrix_rows, write_matrix
 
     read = Corpus.read(corpus, reading)
     inputs = [corpus, *settings.inputs]
@@ -66,16 +61,17 @@ def matrix(
                 table = stack.enter_context(
                     table_writer(output, ["id", *map(str, read.ids)], inputs)
                 )
-            # A tile fills its mirror image too, so no row is whole until its tiles above are.
+            # The cells are not computed row by row, so the matrix waits in a temporary file.
             folder = Path(tempfile.gettempdir())
             store = stack.enter_context(tempfile.TemporaryFile(dir=folder))
-        _check_room(folder, len(read.texts))
+        check_room(folder, len(read.texts))
         mover = settings.build(read.texts)
-        problems = _compute(mover, read.texts, store, scheduler)
+        with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
+            faults = write_matrix(mover.engine, read.texts, store, scheduler, advance)
         fields: dict[str, Any] = {
             "signature": mover.signature,
             "ids": read.ids,
-            "unscored": iter(read.unscored(problems)),
+            "unscored": iter(read.unscored(faults)),
         }
         if report:
             write_report(report, fields | {"distances": matrix_rows(store)})
@@ -85,20 +81,7 @@ def matrix(
     if as_json and not report:
         write_report(sys.stdout, fields)
     size = f"{len(read.texts):,}"
-    read.summarise(f"{size} × {size} distances", problems, mover.signature)
-
-
-def _compute(
-    mover: "Mover", texts: list[str], store: IO[bytes], scheduler: str | None
-) -> dict[int, str]:
-    from phrasemover.corpus.cluster import open_workers
-    from phrasemover.corpus.matrix import write_matrix
-
-    with (
-        open_workers(mover.engine, scheduler) as workers,
-        progress("Comparing pairs", math.comb(len(texts), 2)) as advance,
-    ):
-        return write_matrix(workers, texts, store, advance)
+    read.summarise(f"{size} × {size} distances", faults, mover.signature)
 
 
 def _check_format(output: Path | None, count: int) -> None:
@@ -107,18 +90,4 @@ def _check_format(output: Path | None, count: int) -> None:
     if output and format_suffix(output) == ".xlsx" and count >= MOST_COLUMNS:
         raise PhrasemoverError(
             f"cannot write {output}: a workbook has no room for {count:,} columns; use .npy"
-        )
-
-
-def _check_room(folder: Path, count: int) -> None:
-    """Better now than after hours of work."""
-    from phrasemover.corpus.matrix import matrix_bytes
-
-    needed, free = matrix_bytes(count), shutil.disk_usage(folder).free
-    if needed > free:
-        raise OSError(
-            errno.ENOSPC,
-            f"a matrix of {count:,} texts takes {needed / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB "
-            "is free (duplicates finds the close pairs without it)",
-            str(folder),
         )

@@ -44,7 +44,7 @@ def _report_faults(tokens: list[Any], sizes: list[float]) -> None:
 
 
 class UnitVectors(StaticVectors):
-    """Tokens are looked up exactly as given, and numbered as they are met. Nothing is copied."""
+    """KeyedVectors scaled to unit length, without a copy. Tokens are looked up exactly as given."""
 
     def __init__(self, kv: Any) -> None:
         self._kv, self._lock = kv, threading.Lock()

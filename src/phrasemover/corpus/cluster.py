@@ -18,7 +18,7 @@ class Workers(Protocol):
     def engine(self) -> Engine: ...
 
     def keep(self, task: Callable[..., Any], shards: Iterable[list[Any]]) -> list[Any]:
-        """Handles to the task's result for each list of texts, to use as arguments in `map`."""
+        """Run the task on each list of texts, and return handles to pass as arguments in `map`."""
 
     def map(self, task: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         """The task's result for each tuple of arguments, in order. Few are held at a time."""

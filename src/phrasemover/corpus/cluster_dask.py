@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. Dask itself works out again whatever a dead worker held."""
+"""Workers on a Dask cluster. If a worker dies, Dask recomputes the results that it held."""
 
 import logging
 import threading
@@ -70,7 +70,7 @@ def open_client(address: str) -> Any:
 
 @contextmanager
 def _without_tracebacks() -> Iterator[None]:
-    """The client logs a traceback for a lost or cut connection, which is raised or meant anyway."""
+    """Hide the traceback that the client logs when a connection ends. A failure is still raised."""
 
     def plain(record: logging.LogRecord) -> bool:
         return not record.exc_info
@@ -111,7 +111,7 @@ class Cluster:
             yield waiting.popleft().result()
 
     def _threads(self) -> int:
-        """Asked each time, since workers come and go."""
+        """The number of worker threads now. It is not cached, since workers come and go."""
         self._check_connection()
         try:
             return sum(self._client.nthreads().values())
@@ -143,6 +143,8 @@ class _Texts:
 
 
 class _Recipe:
+    """What a worker needs in order to load its own copy of an engine."""
+
     def __init__(self, signature: str, frozen: Frozen, device: str | None) -> None:
         self.signature, self.frozen, self.device = signature, frozen, device
 
@@ -150,7 +152,7 @@ class _Recipe:
         return sum(part.nbytes for part in self.frozen.values())
 
     def engine(self) -> Engine:
-        """Loaded once in each worker process. Dask runs a task on each thread, so each has one."""
+        """The engine, loaded once in each worker. It has one thread, as each Dask task does."""
         with _loading:
             if self.signature not in _engines:
                 if len(_engines) == _ENGINES_KEPT:

@@ -16,7 +16,7 @@ from phrasemover import limits
 from phrasemover.batching import batch_slices
 from phrasemover.corpus.cluster import Workers, open_workers
 from phrasemover.corpus.duplicates_pruning import Links, Shard, close_pairs, joined, sketch_shard
-from phrasemover.corpus.matrix import SHARD_CHARACTERS, pairs_in, tiles
+from phrasemover.corpus.matrix import SHARD_CHARACTERS, by_position, pairs_in, tiles
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
 from phrasemover.methods.settings import check_range, transport_share
@@ -78,6 +78,15 @@ class Duplicates:
             for pair in zip(seconds[later].tolist(), distances[later].tolist(), strict=True):
                 yield (first, *pair)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, with the command's JSON keys and positions for ids."""
+        return {
+            "threshold": self.threshold,
+            "unscored": [{"id": place, "status": fault} for place, fault in self.problems.items()],
+            "groups": self.groups,
+            "pairs": [{"first": a, "second": b, "distance": d} for a, b, d in self.pairs()],
+        }
+
     @cached_property
     def _copies(self) -> Integers:
         return np.bincount(self._originals)
@@ -129,11 +138,7 @@ def duplicates(
         if threshold is None:
             threshold = _usual_threshold(engine, [summary[1:] for summary in summaries])
         links = _find_links(workers, parts, shards, threshold, advance)
-    faults = {
-        part.start + place: problem
-        for part, summary in zip(parts, summaries, strict=True)
-        for place, problem in summary[0].items()
-    }
+    faults = by_position(parts, (summary[0] for summary in summaries))
     unusable = np.flatnonzero(np.isin(originals, list(faults))).tolist()
     problems = {position: faults[int(originals[position])] for position in unusable}
     copied = np.setdiff1d(np.flatnonzero(np.bincount(originals) > 1), np.array([*faults], np.int64))

@@ -1,23 +1,27 @@
 """The distances between all texts of a corpus, a tile at a time.
 
-The corpus is cut into shards, each encoded once, and a tile is one shard against another. The cuts
-depend on the texts alone, so one machine and a cluster do the same work.
+The corpus is cut into shards of consecutive texts, and each shard is encoded once. A tile is the
+part of the matrix that compares one shard with another. The cuts depend on the texts alone, so
+one machine and a cluster do the same work.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import errno
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from phrasemover.batching import batch_slices
-from phrasemover.corpus.cluster import Workers
+from phrasemover.corpus.cluster import open_workers
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.transport.clouds import Floats
 
 Advance = Callable[[int], None]
-"""Takes how many more pairs of texts are done."""
+"""A function that is told how many more pairs of texts are done."""
 
 _SHARD_TEXTS = 512
 _STRUCTURED_SHARD_TEXTS = 128
@@ -26,7 +30,7 @@ _CELL = np.dtype("<f8")
 
 
 def encode_shard(engine: Engine, texts: Sequence[Any]) -> Batch:
-    """Arrays alone: nothing in the batch leads back to the model, so it is light to send."""
+    """Encode texts into a batch that does not refer to the model, and so is light to send."""
     batch, places = engine.gather(texts)
     if not np.array_equal(places, np.arange(len(batch))):
         batch = batch.take(places)
@@ -44,14 +48,25 @@ def pairs_in(rows: slice, columns: slice) -> int:
     return height * (height - 1) // 2 if rows == columns else int(height * width)
 
 
-def matrix_bytes(count: int) -> int:
-    return count * count * _CELL.itemsize
+def check_room(folder: Path, count: int) -> None:
+    """Raise OSError now, not after hours, if the folder has no room for so many texts' matrix."""
+    needed, free = count * count * _CELL.itemsize, shutil.disk_usage(folder).free
+    if needed > free:
+        raise OSError(
+            errno.ENOSPC,
+            f"a matrix of {count:,} texts takes {needed / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB "
+            "is free (duplicates finds the close pairs without it)",
+            str(folder),
+        )
 
 
 def write_matrix(
-    workers: Workers, texts: list[Any], stream: IO[bytes], advance: Advance
+    engine: Engine, texts: list[Any], stream: IO[bytes], scheduler: str | None, advance: Advance
 ) -> dict[int, str]:
-    """Write the square matrix to a seekable stream as .npy. Returns why some rows are NaN."""
+    """Write the square matrix to a seekable stream as .npy.
+
+    Returns the position of each text that cannot be scored, whose row is NaN, with the reason.
+    """
     count = len(texts)
     header = {"descr": _CELL.str, "fortran_order": False, "shape": (count, count)}
     np.lib.format.write_array_header_1_0(stream, header)
@@ -62,21 +77,25 @@ def write_matrix(
             stream.seek(origin + (row * count + left) * _CELL.itemsize)
             stream.write(cells.tobytes())
 
-    structured = workers.engine.settings.structured
-    most = _STRUCTURED_SHARD_TEXTS if structured else _SHARD_TEXTS
+    most = _STRUCTURED_SHARD_TEXTS if engine.settings.structured else _SHARD_TEXTS
     parts = batch_slices(texts, most, SHARD_CHARACTERS)
-    shards = workers.keep(encode_shard, [texts[part] for part in parts])
-    jobs = ((shards[i], None if i == j else shards[j]) for i, j in tiles(len(parts)))
-    for (i, j), tile in zip(tiles(len(parts)), workers.map(_tile, jobs), strict=True):
-        put(tile, parts[i].start, parts[j].start)
-        if i != j:
-            put(tile.T, parts[j].start, parts[i].start)
-        advance(pairs_in(parts[i], parts[j]))
-    found = workers.map(_problems, ((shard,) for shard in shards))
+    with open_workers(engine, scheduler) as workers:
+        shards = workers.keep(encode_shard, [texts[part] for part in parts])
+        jobs = ((shards[i], None if i == j else shards[j]) for i, j in tiles(len(parts)))
+        for (i, j), tile in zip(tiles(len(parts)), workers.map(_tile, jobs), strict=True):
+            put(tile, parts[i].start, parts[j].start)
+            if i != j:
+                put(tile.T, parts[j].start, parts[i].start)
+            advance(pairs_in(parts[i], parts[j]))
+        return by_position(parts, workers.map(_faults, ((shard,) for shard in shards)))
+
+
+def by_position(parts: list[slice], faults: Iterable[dict[int, str]]) -> dict[int, str]:
+    """Merge the shards' reasons for not scoring texts, keyed by position in the whole corpus."""
     return {
-        part.start + place: problem
-        for part, problems in zip(parts, found, strict=True)
-        for place, problem in sorted(problems.items())
+        part.start + place: fault
+        for part, own in zip(parts, faults, strict=True)
+        for place, fault in sorted(own.items())
     }
 
 
@@ -89,12 +108,12 @@ def matrix_rows(stream: IO[bytes]) -> Iterator[Floats]:
         yield np.frombuffer(stream.read(count * _CELL.itemsize), _CELL)
 
 
-def _problems(engine: Engine, shard: Batch) -> dict[int, str]:
+def _faults(engine: Engine, shard: Batch) -> dict[int, str]:
     return shard.problems
 
 
 def _tile(engine: Engine, left: Batch, right: Batch | None) -> Floats:
-    """With no right shard, the left one against itself."""
+    """The distances between two shards or, if there is no right one, within the left one."""
     if right is not None:
         rows, columns = np.divmod(np.arange(len(left) * len(right)), len(right))
         return engine.distances(left, right, rows, columns).reshape(len(left), len(right))

@@ -4,9 +4,13 @@ A sentence's problem is solved in less time than Python takes to look at its thr
 kernel reads the tuples and the array headers itself, without the GIL. That is safe because tuples
 cannot change, `solve_all` keeps them alive, and every object's type is checked before its fields
 are read. Whatever is not a plain, valid problem is left to `checks`, to convert or to refuse.
+If this Python or NumPy lays its objects out differently, the problems are solved one at a time.
 """
 
+import ctypes
+import sys
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -57,12 +61,15 @@ def solve_all(problems: Iterable[Any], threads: int | None) -> Floats:
 
 
 def _solve_batch(problems: tuple[Any, ...], first: int, threads: int) -> Floats:
-    values = _solve_plain(problems, threads)
+    if _layout_is_known():
+        solve, values = _solve_plain, _solve_plain(problems, threads)
+    else:
+        solve, values = _solve_singly, np.full(len(problems), np.nan)
     left = np.flatnonzero(np.isnan(values))
     for start in range(0, len(left), _STREAM_BATCH):
         chosen = left[start : start + _STREAM_BATCH]
         converted = tuple(_convert(problems[at], first + at) for at in chosen)
-        values[chosen] = _solve_plain(converted, threads)
+        values[chosen] = solve(converted, threads)
     stalled = left[np.isnan(values[left])]
     if len(stalled):
         raise PhrasemoverError(f"problem {first + stalled[0]}: {checks.STALLED_MESSAGE}")
@@ -94,6 +101,40 @@ def _solve_plain(problems: tuple[Any, ...], threads: int) -> Floats:
         cells = _typical_cells(items, kinds, len(problems))
         run_ranges(work, len(problems), threads, _GRAIN_CELLS // cells)
     return values
+
+
+def _solve_singly(problems: tuple[Any, ...], threads: int) -> Floats:
+    """The values of problems that are already checked, without reading any object's memory."""
+    values = np.empty(len(problems))
+
+    def work(start: int, stop: int) -> None:
+        for at, (a, b, cost) in enumerate(problems[start:stop], start):
+            values[at] = solve_into(new_workspace(*cost.shape), a, b, cost, np.inf, False)[0]
+
+    run_ranges(work, len(problems), threads)
+    return values
+
+
+@cache
+def _layout_is_known() -> bool:
+    """Whether a sample tuple and array hold what they should at each of the offsets above."""
+    if sys.implementation.name != "cpython" or ctypes.sizeof(ctypes.c_void_p) != _WORD:
+        return False
+    array = np.zeros((5, 7), FLOAT64.newbyteorder())
+    holder = (None, array, None)
+    word, integer = ctypes.c_int64.from_address, ctypes.c_int32.from_address
+    return (
+        word(id(holder) + _TYPE).value == id(tuple)
+        and word(id(holder) + _LENGTH).value == len(holder)
+        and word(id(holder) + _ITEMS + _WORD).value == id(array)
+        and word(id(array) + _DATA).value == array.ctypes.data
+        and integer(id(array) + _AXES).value == array.ndim
+        and word(id(array) + _DTYPE).value == id(array.dtype)
+        and integer(id(array) + _FLAGS).value == array.flags.num
+        and ctypes.c_uint8.from_address(id(array.dtype) + _BYTE_ORDER).value == _SWAPPED
+        # This one follows a pointer, so it comes after the fields around it have been confirmed.
+        and word(word(id(array) + _SHAPE).value + _WORD).value == array.shape[1]
+    )
 
 
 def _reader(kind: Any) -> Any:

@@ -19,7 +19,7 @@ from phrasemover.transport.tree import Floats
 
 FLOAT64 = np.dtype(np.float64)
 
-STALLED_MESSAGE = "the solver ran out of steps before the optimum: please report this problem"
+STALLED_MESSAGE = "the solver ran out of steps before the optimum: please report this"
 
 _MASS_TOLERANCE = 1e-6
 """How far the two totals may differ, relatively: enough for masses normalised in float32."""

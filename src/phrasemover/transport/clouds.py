@@ -44,7 +44,7 @@ class Ground(NamedTuple):
 
 @fast_kernel
 def _squared_distances(left: Vectors, a: Rows, right: Vectors, b: Rows, out: Floats) -> None:
-    """Two rows against four at a time, so that each load serves several sums.
+    """Squared Euclidean distances, two rows against four at a time so that loads are shared.
 
     Differences, unlike dot products, give exactly 0 for equal vectors. At the edges the last row
     is repeated, so every cell is summed by the same code.

@@ -12,12 +12,12 @@ _EPSILON = float(np.finfo(np.float32).eps)
 
 
 def rounding(dimensions: int) -> float:
-    """More than the relative error of a single-precision sum over so many dimensions."""
+    """An upper bound on the relative error of a single-precision sum over so many dimensions."""
     return 4 * (dimensions + 8) * _EPSILON
 
 
 class Floors(NamedTuple):
-    """Word costs, less anything that rounding could have added to them."""
+    """Lower bounds on word costs: the costs, less anything that rounding could have added."""
 
     cells: Vectors
     """From every row of the left table to some of the right one."""
@@ -26,7 +26,7 @@ class Floors(NamedTuple):
 
 
 def cost_floors(left: Clouds, right: Clouds, ground: Ground, width: int) -> Floors:
-    """To the `width` right rows that carry most mass. The others count as costing nothing."""
+    """Bound the costs to the `width` right rows that carry most mass, and the others by 0."""
     mass = np.bincount(right.rows, minlength=len(right.table)) * right.weights
     chosen = np.argsort(-mass, kind="stable")[:width]
     columns = np.full(len(mass), len(chosen), np.int32)

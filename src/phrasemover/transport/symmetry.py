@@ -1,4 +1,4 @@
-"""What makes a local solver behave like a distance: one order of the sides, and 0 for a copy."""
+"""Makes the fused solver symmetric, by ordering the two sides, and exactly 0 for a copy."""
 
 from phrasemover.jit import step
 from phrasemover.transport.tree import Floats, Workspace
