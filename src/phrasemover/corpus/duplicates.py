@@ -15,7 +15,13 @@ from threadpoolctl import threadpool_limits
 from phrasemover import limits
 from phrasemover.batching import batch_slices
 from phrasemover.corpus.cluster import Workers, open_workers
-from phrasemover.corpus.duplicates_pruning import Links, Shard, close_pairs, joined, sketch_shard
+from phrasemover.corpus.duplicates_pruning import (
+    ClosePairs,
+    Shard,
+    close_pairs,
+    joined,
+    sketch_shard,
+)
 from phrasemover.corpus.matrix import SHARD_CHARACTERS, by_position, pairs_in, tiles
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
@@ -41,13 +47,13 @@ class Duplicates:
     """Why some texts cannot be scored. They are in no pair."""
     _originals: Integers = field(repr=False)
     """For each position, which of the distinct texts stands there."""
-    _links: Links = field(repr=False)
-    """Between distinct texts, each pair once. A text that has copies is linked to itself."""
+    _pairs: ClosePairs = field(repr=False)
+    """Between distinct texts, each pair once. A text that has copies is paired with itself."""
 
     @cached_property
     def groups(self) -> list[list[int]]:
         """Texts that a chain of close pairs connects, in the order of their first members."""
-        firsts, seconds, _ = self._links
+        firsts, seconds, _ = self._pairs
         shape = (len(self._copies),) * 2
         graph = coo_array((np.ones(len(firsts), bool), (firsts, seconds)), shape)
         labels = connected_components(graph, directed=False)[1]
@@ -60,16 +66,16 @@ class Duplicates:
 
     @property
     def pair_count(self) -> int:
-        firsts, seconds, _ = self._links
+        firsts, seconds, _ = self._pairs
         a, b = self._copies[firsts], self._copies[seconds]
         return int(np.where(firsts == seconds, a * (a - 1) // 2, a * b).sum())
 
     def pairs(self) -> Iterator[tuple[int, int, float]]:
         """Each (first, second, distance) with first < second, in order, made as it is read."""
-        neighbours, link_starts = self._neighbours()
+        neighbours, pair_starts = self._neighbours()
         positions, copy_starts = np.argsort(self._originals, kind="stable"), starts_of(self._copies)
         for first in self._paired_positions().tolist():
-            own = slice(*link_starts[self._originals[first] :][:2])
+            own = slice(*pair_starts[self._originals[first] :][:2])
             places, starts = ragged_take(copy_starts, neighbours.seconds[own])
             seconds = positions[places]
             distances = np.repeat(neighbours.distances[own], np.diff(starts))
@@ -92,18 +98,18 @@ class Duplicates:
         return np.bincount(self._originals)
 
     def _paired_positions(self) -> Integers:
-        linked = np.zeros(len(self._copies), bool)
-        linked[self._links.firsts] = linked[self._links.seconds] = True
-        return np.flatnonzero(linked[self._originals])
+        paired = np.zeros(len(self._copies), bool)
+        paired[self._pairs.firsts] = paired[self._pairs.seconds] = True
+        return np.flatnonzero(paired[self._originals])
 
-    def _neighbours(self) -> tuple[Links, Integers]:
-        """The links both ways, sorted by their first texts, and where each text's start."""
-        firsts, seconds, distances = self._links
+    def _neighbours(self) -> tuple[ClosePairs, Integers]:
+        """The pairs both ways, sorted by their first texts, and where each text's start."""
+        firsts, seconds, distances = self._pairs
         apart = firsts != seconds
-        both = joined([self._links, Links(seconds[apart], firsts[apart], distances[apart])])
+        both = joined([self._pairs, ClosePairs(seconds[apart], firsts[apart], distances[apart])])
         order = np.argsort(both.firsts, kind="stable")
         starts = starts_of(np.bincount(both.firsts, minlength=len(self._copies)))
-        return Links(both.firsts[order], both.seconds[order], both.distances[order]), starts
+        return ClosePairs(both.firsts[order], both.seconds[order], both.distances[order]), starts
 
 
 def duplicates(
@@ -137,13 +143,13 @@ def duplicates(
         summaries = list(workers.map(_summary, ((shard,) for shard in shards)))
         if threshold is None:
             threshold = _usual_threshold(engine, [summary[1:] for summary in summaries])
-        links = _find_links(workers, parts, shards, threshold, advance)
+        pairs = _find_pairs(workers, parts, shards, threshold, advance)
     faults = by_position(parts, (summary[0] for summary in summaries))
     unusable = np.flatnonzero(np.isin(originals, list(faults))).tolist()
     problems = {position: faults[int(originals[position])] for position in unusable}
     copied = np.setdiff1d(np.flatnonzero(np.bincount(originals) > 1), np.array([*faults], np.int64))
-    links.append(Links(copied, copied, np.zeros(len(copied))))
-    return Duplicates(threshold, problems, originals, joined(links))
+    pairs.append(ClosePairs(copied, copied, np.zeros(len(copied))))
+    return Duplicates(threshold, problems, originals, joined(pairs))
 
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:
@@ -174,19 +180,19 @@ def _usual_threshold(engine: Engine, sizes: list[tuple[float, int]]) -> float:
     return threshold
 
 
-def _find_links(
+def _find_pairs(
     workers: Workers,
     parts: list[slice],
     shards: list[Any],
     threshold: float,
     advance: Callable[[int], None],
-) -> list[Links]:
+) -> list[ClosePairs]:
     jobs = ((shards[i], None if i == j else shards[j], threshold) for i, j in tiles(len(parts)))
     found, count = [], 0
-    for (i, j), links in zip(tiles(len(parts)), workers.map(close_pairs, jobs), strict=True):
-        firsts, seconds, distances = links
+    for (i, j), pairs in zip(tiles(len(parts)), workers.map(close_pairs, jobs), strict=True):
+        firsts, seconds, distances = pairs
         if len(distances):
-            found.append(Links(firsts + parts[i].start, seconds + parts[j].start, distances))
+            found.append(ClosePairs(firsts + parts[i].start, seconds + parts[j].start, distances))
         if (count := count + len(distances)) > limits.CLOSE_PAIRS:
             raise PhrasemoverError(
                 f"over {limits.CLOSE_PAIRS:,} pairs of different texts are within {threshold:g}: "

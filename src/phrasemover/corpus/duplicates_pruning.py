@@ -1,10 +1,13 @@
-"""The close pairs of one tile. Each step drops only pairs that are proven too far apart.
+"""Find the close pairs between two shards, solving as few transport problems as possible.
 
-1. A sketch of each reading, projected to a few dimensions: one matrix product for all the pairs.
-2. The whole sketches; or, if they leave too many pairs, the cost of each word to its nearest. That
-   starts with the commonest words, and takes in more for as long as it pays.
-3. The terms that need no plan.
-4. The solver, which stops at the threshold.
+Lower bounds of rising cost rule pairs out, so no pair within the threshold is lost:
+
+1. The distance between the texts' sketches (see `_sketches`), projected to a few dimensions. One
+   matrix product gives this for all the pairs.
+2. The distance between the whole sketches.
+3. Relaxed transport, in which every word moves to its nearest word, plus the terms that need no
+   plan. It starts with the commonest words, and takes in more while that saves work.
+4. The exact solver, which stops once its own lower bound passes the threshold.
 """
 
 import math
@@ -35,7 +38,7 @@ _SLACK = 1e-6
 """Covers the solver's own rounding, and that of the sums of bounds."""
 
 
-class Links(NamedTuple):
+class ClosePairs(NamedTuple):
     """Pairs of texts, with their distances."""
 
     firsts: Integers
@@ -43,19 +46,19 @@ class Links(NamedTuple):
     distances: Floats
 
 
-NO_LINKS = Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+_NO_PAIRS = ClosePairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
-def joined(parts: list[Links]) -> Links:
-    firsts, seconds, distances = map(np.concatenate, zip(NO_LINKS, *parts, strict=True))
-    return Links(firsts, seconds, distances)
+def joined(parts: list[ClosePairs]) -> ClosePairs:
+    firsts, seconds, distances = map(np.concatenate, zip(_NO_PAIRS, *parts, strict=True))
+    return ClosePairs(firsts, seconds, distances)
 
 
 @dataclass(frozen=True, eq=False)
 class Shard:
     batch: Batch
     sketches: Vectors
-    """For each reading. Those within a threshold have sketches within `_radius` of each other."""
+    """One vector for each reading. Readings within a threshold are within `_radius` here."""
     axes: Vectors
     """Orthonormal columns, along which the sketches differ most."""
 
@@ -69,7 +72,7 @@ def sketch_shard(engine: Engine, texts: list[Any]) -> Shard:
 
 
 def _sketches(settings: Settings, batch: Batch) -> Vectors:
-    """Scaled centres of mass; under cosine cost, with the sentence vector beside them.
+    """One vector for each reading: its scaled centre of mass, and its sentence vector if any.
 
     By Jensen's inequality, transport costs at least what moving one centre to the other does.
     The cosine cost is half a squared distance, as is the sentence term, so the two add up.
@@ -93,11 +96,11 @@ def _radius(settings: Settings, threshold: float) -> float:
     return math.sqrt(threshold) if settings.cosine else threshold
 
 
-def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: float) -> Links:
-    """Texts at or under the threshold. With no right shard, those within the left one."""
+def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: float) -> ClosePairs:
+    """The close pairs between two shards or, if there is no right one, within the left one."""
     other = right or left
     if not len(left.sketches) or not len(other.sketches):
-        return NO_LINKS
+        return _NO_PAIRS
     tile = _Tile(engine, left, other, threshold)
     own_texts, other_texts = _owners(left.batch), _owners(other.batch)
     found = []
@@ -108,7 +111,7 @@ def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: flo
             if right is None:
                 a, b = _where(own_texts[a] < other_texts[b], a, b)
             a, b, distances = tile.solved(*tile.narrowed(a, b))
-            found.append(Links(own_texts[a], other_texts[b], distances))
+            found.append(ClosePairs(own_texts[a], other_texts[b], distances))
 
     run_ranges(work, tile.blocks, engine.threads, 1)
     return _least_of_each_pair(joined(found))
@@ -123,22 +126,22 @@ def _where(kept: NDArray[np.bool_], *arrays: NDArray[Any]) -> tuple[NDArray[Any]
     return tuple(array[places] for array in arrays)
 
 
-def _least_of_each_pair(links: Links) -> Links:
-    """Two texts may be close in more than one pair of readings."""
-    order = np.lexsort(links[::-1])
-    firsts, seconds, distances = (array[order] for array in links)
+def _least_of_each_pair(pairs: ClosePairs) -> ClosePairs:
+    """Keep the least distance of two texts that are close in several pairs of readings."""
+    order = np.lexsort(pairs[::-1])
+    firsts, seconds, distances = (array[order] for array in pairs)
     new = (np.diff(firsts, prepend=-1) != 0) | (np.diff(seconds, prepend=-1) != 0)
-    return Links(*_where(new, firsts, seconds, distances))
+    return ClosePairs(*_where(new, firsts, seconds, distances))
 
 
 class _Tile:
-    """Pairs here are pairs of readings, `a` on the left and `b` on the right, sorted by `a`."""
+    """The bounds between two shards. `a` and `b` are paired readings of each, sorted by `a`."""
 
     def __init__(self, engine: Engine, left: Shard, right: Shard, threshold: float) -> None:
         self.settings = engine.settings
         self.blocks = math.ceil(len(left.sketches) / _BLOCK_ROWS)
         self.threads = max(engine.threads // self.blocks, 1)
-        """For each block."""
+        """How many threads each block of rows may use."""
         self.left, self.right, self.threshold = left, right, threshold
         self.share = transport_share(self.settings)
         error = rounding(max(left.sketches.shape[1], left.batch.clouds.table.shape[1]))
@@ -160,7 +163,7 @@ class _Tile:
         if self.floors is None:
             a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
         a, b = self._bounded(a, b)
-        while width := self._width_that_pays(len(a)):
+        while width := self._next_width(len(a)):
             self._widen(width)
             a, b = self._bounded(a, b)
         return a, b
@@ -183,14 +186,17 @@ class _Tile:
         cosine_pairs(self.left.sketches, self.right.sketches, a, b, halves)
         return 2 * halves
 
-    def _width_that_pays(self, pairs: int) -> int:
-        """Of wider floors, if they are less work than to solve so many pairs a block; else 0."""
+    def _next_width(self, pairs: int) -> int:
+        """How many words the relaxed bound should cover next, or 0 if it should stay as it is.
+
+        Covering more is worthwhile if it takes less work than solving `pairs` pairs in each block.
+        """
         own, other = sides = self.left.batch.clouds, self.right.batch.clouds
         present = self.floors.cells.shape[1] if self.floors else 0
         width = min(4 * present or _FIRST_WIDTH, len(other.table), _FLOOR_CELLS // len(own.table))
         pair_cells = math.prod(len(side.rows) / (len(side.starts) - 1) for side in sides)
         pays = width * len(own.table) <= pairs * self.blocks * pair_cells / 4
-        # Contextual vectors, a row for each use, leave a few rows with too little of the mass.
+        # A transformer gives each use of a word its own row, so no few rows hold much of the mass.
         shared = 2 * len(other.table) <= len(other.rows)
         return width if self.share and shared and pays and width > present else 0
 
@@ -201,7 +207,7 @@ class _Tile:
                 self.floors = cost_floors(*sides, ground(self.settings), width)
 
     def _bounded(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
-        """The pairs whose relaxed transport, with the terms that need no plan, is within reach."""
+        """Keep the pairs that relaxed transport and the terms without a plan do not rule out."""
         left, right, floors = self.left.batch, self.right.batch, self.floors
         moved = np.zeros(len(a))
         if floors:
