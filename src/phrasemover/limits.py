@@ -12,6 +12,12 @@ DECOMPRESSED_BYTES = 32 * 2**30
 LOADED_BYTES = 2**30
 """A file that has to be held in memory whole, once decompressed."""
 
+DOCUMENT_BYTES = 2**28
+"""A PDF, HTML, XBRL, Word or Markdown file, once unpacked."""
+
+PAGES = 3_000
+"""Pages of a PDF."""
+
 UNITS = 10_000
 """Units on one side of a transport problem; its cost matrix takes 8 bytes a pair of units."""
 

@@ -101,7 +101,8 @@ def test_a_pipe_is_read_like_a_file(tmp_path):
     [
         (gzip.compress(b"some text" * 50)[:-9], "cut off"),
         (b"%PDF-1.7 ...", "PDF"),
-        (b"PK\x03\x04word/document.xml", "Office"),
+        (b"PK\x03\x04word/document.xml", "not a readable Word document"),
+        (b"PK\x03\x04other", "Office"),
         (b"PK\x03\x04xl/broken", "not a readable .xlsx"),
         (b"PAR1\x15\x00broken", "not a readable Parquet"),
         (bytes(500), "binary"),

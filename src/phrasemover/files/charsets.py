@@ -11,7 +11,7 @@ _ENCODINGS = [
     *("cp932", "euc_jp", "euc_jis_2004", "iso2022_jp_ext", "cp1252"),
 ]
 _NOT_TEXT = {
-    rb"%PDF-": "a PDF file: save its text as .txt",
+    rb"%PDF-": "a PDF file, where a table or a list is needed",
     rb"PK\x03\x04": "a zip archive or an Office file: save it as text or CSV",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .xlsx or text",
     rb"\{\\rtf": "an RTF file: save it as plain text",
@@ -22,7 +22,7 @@ _NOT_TEXT = {
 
 
 class NotTextError(PhrasemoverError):
-    """The file is of a kind that holds no text."""
+    """The file holds no text that can be read."""
 
 
 def detect_encoding(source: InputFile, stated: str | None) -> str:

@@ -9,6 +9,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import delimited
 from phrasemover.files.cells import HeaderTest, cell_text
 from phrasemover.files.charsets import NotTextError
+from phrasemover.files.formats.choice import document_format, formatted_document
 from phrasemover.files.grid import Grid, open_grid, split_grid
 from phrasemover.files.names import ID, TEXT, find_named, find_paired
 from phrasemover.files.options import DETECT, ReadOptions
@@ -33,7 +34,12 @@ def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record
     if str(path) != "-" and os.path.isdir(path):  # noqa: PTH112 - never raises
         yield from _folder_records(Path(path), options)
         return
-    opened = open_texts(InputFile(path), options)
+    source = InputFile(path)
+    if options.delimiter is None and (kind := document_format(source)):
+        blocks = formatted_document(source, kind, options.encoding).blocks
+        yield from (Record(None, block.text, {}) for block in blocks if block.kind != "furniture")
+        return
+    opened = open_texts(source, options)
     if isinstance(opened, Table):
         yield from table_records(opened, options)
         return
@@ -127,11 +133,15 @@ def _text_column(table: Table) -> int:
 
 
 def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
-    """A text file is one record. A table gives one for each row, as "path#id"."""
-    for path in _files(folder):
+    """A document is one record. A table gives one for each row, as "path#id"."""
+    for path in folder_files(folder):
         name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
+        source = InputFile(path)
         try:
-            opened = open_document(InputFile(path), options)
+            if kind := document_format(source):
+                yield Record(name, formatted_document(source, kind, options.encoding).content, {})
+                continue
+            opened = open_document(source, options)
         except NotTextError as error:
             warn(f"left out: {error}")
             continue
@@ -151,7 +161,7 @@ def open_document(source: InputFile, options: ReadOptions) -> Table | TextFile:
     return Table(opened, options, is_header) if isinstance(opened, Grid) else opened
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def folder_files(folder: Path) -> Iterator[Path]:
     """Files in name order, without hidden ones and the lock files of Office."""
     try:
         entries = sorted(folder.iterdir())
@@ -163,6 +173,6 @@ def _files(folder: Path) -> Iterator[Path]:
         if entry.is_file():
             yield entry
         elif entry.is_dir() and not entry.is_symlink():
-            yield from _files(entry)
+            yield from folder_files(entry)
         else:
             warn(f"left out: {entry} is a link to a folder, a broken link or a device")

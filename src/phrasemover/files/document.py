@@ -44,6 +44,12 @@ class Document:
         after = bisect_right(self.page_starts, offset, key=lambda start: start[0])
         return self.page_starts[after - 1][1] if after else None
 
+    @property
+    def content(self) -> str:
+        """The text without its furniture, with a blank line between blocks."""
+        kept = (block for block in self.blocks if block.kind != "furniture")
+        return "\n\n".join(self.readable[block.start : block.end] for block in kept)
+
     @cached_property
     def readable(self) -> str:
         """The text with spaces in place of its interruptions, so that offsets hold in both."""

@@ -5,21 +5,36 @@ from collections.abc import Iterator
 from phrasemover import limits
 from phrasemover.files.corpus import open_document, table_records
 from phrasemover.files.document import Document
+from phrasemover.files.formats.choice import document_format, formatted_document
 from phrasemover.files.formats.plain import text_document
 from phrasemover.files.options import ReadOptions
-from phrasemover.files.source import InputFile, StrPath, display_name
+from phrasemover.files.source import InputFile, StrPath
 from phrasemover.files.text import TextFile, check_length
 
 
 def read_document(path: StrPath, encoding: str | None = None) -> Document:
     """The blocks of a file, in whichever format it is."""
-    return text_document(read_text(path, encoding), display_name(path))
+    source = InputFile(path)
+    if kind := document_format(source):
+        return formatted_document(source, kind, encoding)
+    return text_document(_plain_text(source, encoding), source.name)
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
-    """A whole document with LF line ends. A table gives its text column, a paragraph a row."""
+    """A whole document with LF line ends.
+
+    A table gives its text column, a paragraph a row. PDF, HTML and the other document formats
+    give their text without running heads, page numbers and contents pages.
+    """
+    source = InputFile(path)
+    if kind := document_format(source):
+        return formatted_document(source, kind, encoding).content
+    return _plain_text(source, encoding)
+
+
+def _plain_text(source: InputFile, encoding: str | None) -> str:
     options = ReadOptions(encoding)
-    opened = open_document(InputFile(path), options)
+    opened = open_document(source, options)
     if isinstance(opened, TextFile):
         return opened.document()
     paragraphs, size = [], 0

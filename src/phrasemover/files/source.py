@@ -192,13 +192,17 @@ class InputFile:
     def open_seekable(self) -> Iterator[IO[bytes]]:
         """For the formats that keep their directory at the end."""
         with self.open() as stream:
-            if stream.seekable():
-                yield stream
-                return
-            data = stream.read(limits.LOADED_BYTES + 1)
-        if len(data) > limits.LOADED_BYTES:
-            raise too_large(self.name, limits.LOADED_BYTES)
-        yield io.BytesIO(data)
+            yield stream if stream.seekable() else io.BytesIO(self.read(limits.LOADED_BYTES))
+
+    def read(self, limit: int) -> bytes:
+        """All of the bytes, unless there are more than the limit."""
+        data = bytearray()
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                data += block
+                if len(data) > limit:
+                    raise too_large(self.name, limit)
+        return bytes(data)
 
 
 def _is_plain(data: bytes) -> bool:

@@ -8,6 +8,8 @@ _CLOSERS = "\"'”’»)\\]」』）】"
 LABEL = r"(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{2,4})"
 _ONLY_LABEL = re.compile(rf"\s*(?:#+ )?(?:(?:Item|Note|Section|Part|Article) )?{LABEL}[A-C]?")
 ENDED = re.compile(rf"[.!?。！？｡．][{_CLOSERS}]*$")
+LEADS_ON = re.compile(r"\b(?:the|an?|of|to|in|and|or|for|by|with|at|on|that)$")
+UNFINISHED = re.compile(rf"[,、，(（「/はがをにのとでやへも\xad]$|\w-$|{LEADS_ON.pattern}")
 # A footnote mark may follow the stop: "...in 2024.2 It was agreed" and "...rose.[3] Prices".
 STOP = re.compile(
     rf"""
@@ -57,6 +59,15 @@ def sentence_ends(block: str) -> Iterator[int]:
         if ends:
             start = stop.end()
             yield start
+
+
+def ends_at_line_end(line: str, following: str) -> bool:
+    """Whether a sentence ends with the line, given the start of the next one."""
+    tail = line[-16:]
+    stop = ENDED.search(tail)
+    if not stop or stop[0][0] != ".":
+        return bool(stop)
+    return ends_sentence(f"{tail} {following[:40]}", stop.start(), len(tail))
 
 
 def _quoted(block: str) -> bytearray:

@@ -1,6 +1,7 @@
 """Rows from workbooks and Parquet files, which store values and not text."""
 
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -23,25 +24,32 @@ def is_workbook(source: InputFile) -> bool:
 
 
 @contextmanager
-def _reading(source: InputFile, kind: str) -> Iterator[IO[bytes]]:
+def reading_as(source: InputFile, kind: str) -> Iterator[IO[bytes]]:
+    """The file's bytes, for a library whose errors are to be reported as a damaged file."""
     try:
         with source.open_seekable() as stream:
             yield stream
     except (PhrasemoverError, MemoryError):
         raise
-    except Exception as error:  # Both libraries raise all sorts of errors for a damaged file.
+    except Exception as error:  # The libraries raise all sorts of errors for a damaged file.
         raise PhrasemoverError(f"{source.name} is not a readable {kind}: {error}") from error
+
+
+def check_unpacked_size(stream: IO[bytes], name: str, limit: int) -> None:
+    with zipfile.ZipFile(stream) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limit:
+            raise too_large(name, limit)
 
 
 def parquet_header(source: InputFile) -> list[str]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
-    with _reading(source, "Parquet file") as stream:
+    with reading_as(source, "Parquet file") as stream:
         return list(parquet.ParquetFile(stream).schema_arrow.names)
 
 
 def parquet_rows(source: InputFile) -> Iterator[Row]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
-    with _reading(source, "Parquet file") as stream:
+    with reading_as(source, "Parquet file") as stream:
         file = parquet.ParquetFile(stream)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
             if group.total_byte_size > limits.LOADED_BYTES:
@@ -55,14 +63,10 @@ def parquet_rows(source: InputFile) -> Iterator[Row]:
 
 @contextmanager
 def _workbook(source: InputFile) -> Iterator[Any]:
-    import zipfile
-
     import openpyxl
 
-    with _reading(source, ".xlsx workbook") as stream:
-        with zipfile.ZipFile(stream) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > limits.LOADED_BYTES:
-                raise too_large(source.name, limits.LOADED_BYTES)
+    with reading_as(source, ".xlsx workbook") as stream:
+        check_unpacked_size(stream, source.name, limits.LOADED_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         with closing(book):

@@ -15,11 +15,15 @@ _MARK, _END_OF_FILE = "\ufeff", "\x1a"
 
 def check_length(text: str, place: str) -> str:
     if len(text) > limits.TEXT_CHARACTERS:
-        raise PhrasemoverError(
-            f"{place} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters "
-            "for one text: split it"
-        )
+        raise too_long(place)
     return text
+
+
+def too_long(place: str) -> PhrasemoverError:
+    return PhrasemoverError(
+        f"{place} is longer than the limit of {limits.TEXT_CHARACTERS:,} characters "
+        "for one text: split it"
+    )
 
 
 class TextFile:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.files.document import Block, Document
-from phrasemover.files.stops import DOTTED, ENDED, LABEL, STOP, ends_sentence
+from phrasemover.files.stops import DOTTED, ENDED, LABEL, LEADS_ON, STOP, UNFINISHED, ends_sentence
 
 _LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]+")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r(?!\n)|[\f\u2029]")
@@ -15,8 +15,6 @@ _WIDE_LABEL = r"(?:\d{1,2}|[ァ-ン])"
 _LIST_ITEM = re.compile(
     rf"[-*+–#>|]+\s|[•・●○■□◆◇※①-⑳【]|{LABEL}[.)]\s|{_WIDE_LABEL}．(?!\d)|[(（]{LABEL}[)）]"
 )
-_LEADS_ON = re.compile(r"\b(?:the|an?|of|to|in|and|or|for|by|with|at|on|that)$")
-_UNFINISHED = re.compile(rf"[,、，(（「/はがをにのとでやへも]$|\w-$|{_LEADS_ON.pattern}")
 _WIDEST_WRAP = 160
 
 
@@ -73,7 +71,7 @@ def _interrupted(line: _Line, following: _Line) -> bool:
         return False
     if ENDED.search(tail):
         return following.text[0].islower() and bool(DOTTED.fullmatch(tail.split()[-1][:-1]))
-    return following.text[0].islower() or bool(_LEADS_ON.search(tail))
+    return following.text[0].islower() or bool(LEADS_ON.search(tail))
 
 
 def _width(line: str) -> int:
@@ -115,4 +113,4 @@ def _runs_on(line: _Line, following: _Line, margin: int | None) -> bool:
     if ENDED.search(tail):
         joined = f"{tail} {following.text[:40]}"
         return full or (tail[-1] == "." and not ends_sentence(joined, len(tail) - 1, len(tail)))
-    return full or following.text[0].islower() or bool(_UNFINISHED.search(tail))
+    return full or following.text[0].islower() or bool(UNFINISHED.search(tail))

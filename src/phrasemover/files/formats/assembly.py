@@ -1,0 +1,93 @@
+"""The steps that turn any reader's drafts into a document."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files.characters import JAPANESE, tidy, width
+from phrasemover.files.document import Document
+from phrasemover.files.formats import furniture
+from phrasemover.files.formats.drafts import Draft
+from phrasemover.files.formats.labels import BULLET, find_label
+from phrasemover.files.formats.outline import outlined
+from phrasemover.files.hyphens import LINE_END_HYPHEN, Spelling
+from phrasemover.files.stops import UNFINISHED, ends_at_line_end
+from phrasemover.files.text import check_length
+
+_BETWEEN_BLOCKS = "\n\n"
+_CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n")
+_LONGEST_TITLE = 100
+
+
+def assemble(name: str, drafts: Iterable[Draft]) -> Document:
+    """Find the contents pages, rejoin what page breaks have cut, and outline the rest."""
+    kept = [draft for draft in map(_without_bullet, drafts) if draft.text]
+    if not kept:
+        raise PhrasemoverError(f"{name} holds no text")
+    furniture.mark_lone_footers(kept)
+    furniture.mark_contents(kept)
+    kept = _rejoined(kept)
+    text = check_length(_BETWEEN_BLOCKS.join(draft.text for draft in kept), name)
+    starts = [0, *accumulate(len(draft.text) + len(_BETWEEN_BLOCKS) for draft in kept[:-1])]
+    page_starts = tuple(
+        (start + offset, page)
+        for draft, start in zip(kept, starts, strict=True)
+        if draft.page
+        for offset, page in [(0, draft.page), *draft.page_turns]
+    )
+    return Document(name, text, outlined(kept, starts), page_starts)
+
+
+def unwrapped(text: str, spelling: Spelling) -> str:
+    """Printed lines as one, with whole words and with no spaces added to Japanese."""
+    return tidy(_CLOSE_WRAP.sub("", LINE_END_HYPHEN.sub(spelling.joint, text)))
+
+
+def _without_bullet(draft: Draft) -> Draft:
+    """A bullet is a character in some formats and a style in others, so it is no part of the text."""
+    if not draft.cells and not draft.furniture and (bullet := BULLET.match(draft.text)):
+        draft.text, draft.listed = draft.text[bullet.end() :], True
+    return draft
+
+
+def _rejoined(drafts: Sequence[Draft]) -> list[Draft]:
+    """Paragraphs that run over a page break made whole; the furniture and footnotes follow them."""
+    spelling = Spelling("\n\n".join(draft.text for draft in drafts))
+    joined: list[Draft] = []
+    page, after_furniture = None, False
+    for draft in drafts:
+        turned = not draft.furniture and (draft.page != page or after_furniture or draft.column_top)
+        cut = _last_paragraph(joined, draft) if turned else None
+        if cut and _continues(cut, draft):
+            end = cut.text.rsplit(" ", 1)[-1]
+            cut.text = cut.text.removesuffix(end) + unwrapped(f"{end}\n{draft.text}", spelling)
+            cut.full = draft.full
+            if draft.page:
+                cut.page_turns.append((len(cut.text) - len(draft.text), draft.page))
+        else:
+            joined.append(draft)
+        page, after_furniture = page if draft.furniture else draft.page, draft.furniture
+    return joined
+
+
+def _last_paragraph(drafts: Sequence[Draft], following: Draft) -> Draft | None:
+    """The draft that another might continue, passing over furniture and smaller print."""
+    for draft in reversed(drafts[-20:]):
+        if not draft.furniture and (draft.cells or draft.style.size > 0.93 * following.style.size):
+            return draft
+    return None
+
+
+def _continues(cut: Draft, rest: Draft) -> bool:
+    if cut.cells or rest.cells or cut.level or rest.level or rest.listed:
+        return False
+    if rest.style.size < 0.93 * cut.style.size or ends_at_line_end(cut.text, rest.text):
+        return False
+    unfinished = UNFINISHED.search(cut.text[-12:]) is not None
+    if find_label(rest.text) and not (unfinished and cut.full):
+        return False
+    if unfinished or rest.text.split()[0].islower():
+        return True
+    full = width(cut.text[:_LONGEST_TITLE]) >= _LONGEST_TITLE if cut.full is None else cut.full
+    return full and cut.text[-1] not in ":：" and cut.style[1:] == rest.style[1:]

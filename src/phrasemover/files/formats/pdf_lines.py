@@ -1,0 +1,162 @@
+"""Words gathered into lines, runs and columns by their places on the page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from phrasemover.files.characters import JAPANESE, width
+from phrasemover.files.formats.drafts import common_style
+from phrasemover.files.formats.labels import is_marker
+from phrasemover.files.formats.pdf_words import Word
+
+_FIGURE = re.compile(r"[\W\d]+")
+_JAPANESE = re.compile(f"[{JAPANESE}]")
+_NARROWEST_COLUMN = 22
+"""In the widths of Latin characters."""
+
+
+class Run:
+    """Words that follow one another on a line: a line of a paragraph, or of a table cell."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self.text = words[0].text + "".join(_space(a, b) + b.text for a, b in pairwise(words))
+        self.left, self.right = words[0].left, max(word.right for word in words)
+        self.style = common_style((word.text, word.style) for word in words)
+        longest = max(words, key=lambda word: len(word.text))
+        self.baseline, self.order = longest.baseline, longest.order
+
+
+def _space(before: Word, after: Word) -> str:
+    gap = (after.left - before.right) / max(before.style.size, after.style.size)
+    beside = len(_JAPANESE.findall(before.text[-1] + after.text[0]))
+    return " " if after.spaced or gap > (0.1, 0.2, 0.45)[beside] else ""
+
+
+def find_lines(words: Sequence[Word]) -> list[list[Word]]:
+    """The words that share a baseline, from the top down and from left to right."""
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.baseline):
+        if lines and word.baseline - lines[-1][0].baseline < 0.25 * word.style.size:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    merged: list[list[Word]] = []
+    for line in lines:
+        if merged and (_is_script(merged[-1], line) or _is_script(line, merged[-1])):
+            merged[-1] = max(merged[-1], line, key=_size) + min(merged[-1], line, key=_size)
+        else:
+            merged.append(line)
+    return [sorted(line, key=lambda word: word.left) for line in merged]
+
+
+def _size(line: list[Word]) -> float:
+    return max(word.style.size for word in line)
+
+
+def _is_script(small: list[Word], line: list[Word]) -> bool:
+    """Whether the first words are superscripts or subscripts of the line."""
+    size = _size(line)
+    return abs(small[0].baseline - line[0].baseline) < 0.6 * size and _size(small) < 0.9 * size
+
+
+def find_runs(line: Sequence[Word]) -> list[Run]:
+    """The line, cut at the gaps that are too wide for spaces."""
+    gaps = [b.left - a.right for a, b in pairwise(line)]
+    usual = sorted(gaps)[len(gaps) // 2] if gaps else 0.0
+    parts = [[line[0]]]
+    for (before, word), gap in zip(pairwise(line), gaps, strict=True):
+        # Justification widens all the spaces of a line alike.
+        justified = abs(gap - usual) < 0.1 * usual and _is_wordy(line)
+        if gap > _widest_space(before, word) * (4 if justified else 1):
+            parts.append([])
+        parts[-1].append(word)
+    runs = [Run(part) for part in parts]
+    while 1 < len(runs) < 4 and _is_numbered(runs):
+        runs[:2] = [Run([*runs[0].words, *runs[1].words])]
+    return runs
+
+
+def _widest_space(before: Word, after: Word) -> float:
+    size = max(before.style.size, after.style.size)
+    if after.text == "$" and _FIGURE.fullmatch(before.text):
+        return 0
+    if before.text[-1].isdigit() and _FIGURE.fullmatch(before.text + after.text):
+        return 0.7 * size
+    if after.order == before.order + 1:
+        return 1.25 * size
+    return (0.35 if _JAPANESE.search(before.text[-1] + after.text[0]) else 0.7) * size
+
+
+def _is_wordy(line: Sequence[Word]) -> bool:
+    return len(line) > 2 and 2 * sum(word.text[0].islower() for word in line) >= len(line) - 1
+
+
+def _is_numbered(runs: list[Run]) -> bool:
+    """Whether the line is a bullet or a number with its text, and no row of a table."""
+    return all(is_marker(run.text) for run in runs[:-1]) and not _FIGURE.fullmatch(runs[-1].text)
+
+
+def find_columns(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
+    """The lines of each column, and of each stretch across the columns, in reading order."""
+    for gutter in _gutters(lines):
+        bands = list(_bands(lines, gutter))
+        if any(len(sides) > 1 for sides in bands):
+            across: list[list[Word]] = []
+            for sides in bands:
+                if len(sides) == 1:
+                    across += sides[0]
+                    continue
+                for part in (across, *sides):
+                    yield from find_columns(part)
+                across = []
+            yield from find_columns(across)
+            return
+    if lines:
+        yield lines
+
+
+def _gutters(lines: list[list[Word]]) -> list[float]:
+    """Where a gutter may end: the commonest left edges of prose away from the left margin."""
+    runs = [run for line in lines for run in find_runs(line) if _is_prose(run)]
+    least = min((run.right for run in runs), default=0)
+    edges = Counter(round(run.left) for run in runs if run.left > least)
+    common = [edge for edge, _ in edges.most_common(4)]
+    return [edge - 1.5 for edge in sorted(common)]
+
+
+def _is_prose(run: Run) -> bool:
+    letters = sum(map(str.isalpha, run.text))
+    return width(run.text) >= _NARROWEST_COLUMN and 2 * letters > len(run.text)
+
+
+def _bands(lines: list[list[Word]], gutter: float) -> Iterator[list[list[list[Word]]]]:
+    """Stretches of lines, each as two columns if it has prose on both sides of the gutter."""
+    band: list[list[Word]] = []
+    for line in [*lines, []]:
+        if line and not any(
+            w.left < gutter and w.right > gutter - 0.5 * w.style.size for w in line
+        ):
+            band.append(line)
+            continue
+        left = find_lines([word for own in band for word in own if word.left < gutter])
+        right = find_lines([word for own in band for word in own if word.left >= gutter])
+        yield [left, right] if _are_columns(left, right) else [band]
+        yield [[line] if line else []]
+        band = []
+
+
+def _are_columns(left: list[list[Word]], right: list[list[Word]]) -> bool:
+    """In a table, the labels at the left are ragged and the cells at the right are short."""
+    if len(left) < 2 or not right:
+        return False
+    first, second = ([runs[0] for runs in map(find_runs, side)] for side in (left, right))
+    margin = max(line[-1].right for line in left)
+    measure = margin - min(run.left for run in first)
+    full = sum(_is_prose(run) and run.right > margin - 0.2 * measure for run in first)
+    prose = [run for run in second if _is_prose(run) and run.right - run.left > 0.5 * measure]
+    level = second[0].baseline < first[0].baseline + 8 * first[0].style.size
+    return (
+        full >= max(2, len(left) / 4) and len(prose) >= len(right) / 4 and (level or len(prose) > 5)
+    )
