@@ -24,3 +24,8 @@ def onnx_bert(tmp_path_factory):
 def torch_bert(tmp_path_factory):
     """The same weights as onnx_bert."""
     return tiny.write_bert(tmp_path_factory.mktemp("torch-bert"), onnx=False)
+
+
+@pytest.fixture(scope="session")
+def tiny_judge(tmp_path_factory):
+    return tiny.write_judge(tmp_path_factory.mktemp("judge"))

@@ -1,5 +1,6 @@
 """Made-up models that load at once."""
 
+import json
 import string
 import warnings
 
@@ -31,11 +32,9 @@ def write_vectors(path, vectors):
     return path
 
 
-def write_bert(folder, onnx, seed=0):
-    """Three layers of two heads, with random weights. Its tokenizer file cuts and pads."""
-    import torch
+def write_tokenizer(folder):
+    """A WordPiece tokenizer.json that cuts and pads. Returns the size of its vocabulary."""
     from tokenizers import BertWordPieceTokenizer
-    from transformers import BertConfig, BertModel
 
     letters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *letters, *string.punctuation]
@@ -43,10 +42,55 @@ def write_bert(folder, onnx, seed=0):
     tokenizer = BertWordPieceTokenizer({piece: place for place, piece in enumerate(pieces)})
     tokenizer.enable_truncation(8)
     tokenizer.enable_padding(length=8)
+    folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / "tokenizer.json"))
+    return len(pieces)
+
+
+def write_judge(folder, seed=0, labels=("contradiction", "entailment", "neutral"), window=128):
+    """A BERT classifier of one layer, made without PyTorch. Its verdicts are random but fixed."""
+    from safetensors.numpy import save_file
+
+    rng, width, layer = np.random.default_rng(seed), 16, "bert.encoder.layer.0"
+    tables = {"word": write_tokenizer(folder), "position": window, "token_type": 2}
+    tensors = {
+        f"bert.embeddings.{name}_embeddings.weight": rng.normal(size=(rows, width))
+        for name, rows in tables.items()
+    }
+    dense = [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
+    dense += [f"{layer}.{part}.dense" for part in ("attention.output", "intermediate", "output")]
+    for name in [*dense, "bert.pooler.dense", "classifier"]:
+        rows = len(labels) if name == "classifier" else width
+        tensors[f"{name}.weight"] = rng.normal(0, 0.5, (rows, width))
+        tensors[f"{name}.bias"] = rng.normal(0, 0.1, rows)
+    for name in ("bert.embeddings", f"{layer}.attention.output", f"{layer}.output"):
+        tensors[f"{name}.LayerNorm.weight"] = rng.normal(1, 0.1, width)
+        tensors[f"{name}.LayerNorm.bias"] = rng.normal(0, 0.1, width)
+    tensors = {name: values.astype(np.float32) for name, values in tensors.items()}
+    save_file(tensors, folder / "model.safetensors", {"format": "pt"})
+    config = {
+        "model_type": "bert",
+        "architectures": ["BertForSequenceClassification"],
+        "vocab_size": tables["word"],
+        "hidden_size": width,
+        "intermediate_size": width,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "max_position_embeddings": window,
+        "id2label": dict(enumerate(labels)),
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    return folder
+
+
+def write_bert(folder, onnx, seed=0):
+    """Three layers of two heads, with random weights."""
+    import torch
+    from transformers import BertConfig, BertModel
+
     torch.manual_seed(seed)
     config = BertConfig(
-        vocab_size=len(pieces),
+        vocab_size=write_tokenizer(folder),
         hidden_size=32,
         num_hidden_layers=3,
         num_attention_heads=2,

@@ -1,5 +1,6 @@
-"""What a transformer runtime is asked for, and what it answers."""
+"""What a transformer's runtime is asked for, and what it answers."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,14 +10,44 @@ Head = tuple[int, int]
 """An attention head: its layer and its place in the layer, both counted from 0."""
 
 
+@dataclass(frozen=True)
+class Request:
+    """What to keep of a forward pass. State 0 is the input embedding, state n follows layer n-1."""
+
+    states: tuple[int, ...]
+    heads: tuple[Head, ...] = ()
+    logits: bool = False
+    """Run the classification head. Such a request asks for nothing else."""
+
+    @property
+    def layers(self) -> list[int]:
+        """The layers whose attention is needed."""
+        return sorted({layer for layer, _ in self.heads})
+
+
+class TokenBatch(NamedTuple):
+    """Three arrays of shape (texts, tokens)."""
+
+    ids: NDArray[np.int64]
+    mask: NDArray[np.int64]
+    """1 for a token and 0 for the padding after it."""
+    types: NDArray[np.int64]
+    """Which text of a pair each token belongs to."""
+
+
 class Outputs(NamedTuple):
     states: list[NDArray[np.float32]]
-    """(texts, tokens, dimensions) for each state asked for; state 0 is the input embedding."""
+    """(texts, tokens, dimensions) for each state asked for."""
     attention: list[NDArray[np.float32]]
     """(texts, heads, tokens, tokens) for each attention layer asked for."""
+    logits: NDArray[np.float32] | None = None
+    """(texts, labels), if asked for."""
 
 
 class Backend(Protocol):
-    """A loaded model, fixed to the states and attention layers that it returns."""
+    """A loaded model that answers one `Request`."""
 
-    def __call__(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> Outputs: ...
+    callers: int
+    """How many batches should run at the same time, each from a thread of its own."""
+
+    def __call__(self, batch: TokenBatch) -> Outputs: ...

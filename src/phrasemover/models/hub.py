@@ -1,109 +1,197 @@
-"""Model folders from the Hugging Face hub, without the network once they are cached."""
+"""Where a model's files come from: a folder, or one commit of a Hugging Face repository."""
 
+import hashlib
+import json
 import logging
 import os
-from importlib.util import find_spec
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from phrasemover.cache import cache_dir
-from phrasemover.errors import PhrasemoverError, require
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import atomic_path
+
+_FIRST_FILES = ("config.json", "modules.json")
+"""Every model has one of these at its top."""
+_PROBE_SECONDS = 5
 
 
-class WeightsLayout(NamedTuple):
-    """One way in which a model folder holds its weights."""
-
-    file: str
-    parts: str = ""
-    """A pattern for the further files that `file` refers to."""
-    onnx: bool = False
+class NotOnHub(PhrasemoverError):
+    """The hub was reached, and has no such model."""
 
 
-WEIGHTS_LAYOUTS = (
-    WeightsLayout("onnx/model.onnx", "onnx/model.onnx?data", onnx=True),
-    WeightsLayout("model.onnx", "model.onnx?data", onnx=True),
-    WeightsLayout("model.safetensors"),
-    WeightsLayout("model.safetensors.index.json", "model-*.safetensors"),
-    WeightsLayout("pytorch_model.bin"),
-)
-"""In order of preference."""
-_SETTINGS = (
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-    "vocab.txt",
-    "vocab.json",
-    "merges.txt",
-    "modules.json",
-    "1_Pooling/config.json",
-)
+@dataclass
+class LocalFiles:
+    """The files of a model in a folder. A file is named by its path from the folder."""
+
+    root: Path
+    name: str
+
+    @property
+    def revision(self) -> str | None:
+        """The commit on the hub that the files are from."""
+        return None
+
+    def at_hand(self, file: str) -> Path | None:
+        """The file, if it can be had without the network."""
+        return self.root / file if (self.root / file).is_file() else None
+
+    def has(self, file: str) -> bool | None:
+        """Whether the model has such a file. None means that there is no way to find out."""
+        return self.at_hand(file) is not None
+
+    def fetch(self, file: str) -> Path:
+        """The path of a file, which exists if the model has it."""
+        return self.root / file
 
 
-def weights_file(folder: Path, torch_only: bool) -> Path | None:
-    """The weights to run: ONNX where there is a choice."""
-    paths = (folder / layout.file for layout in _layouts(torch_only))
-    return next((path for path in paths if path.is_file()), None)
+@dataclass
+class HubFiles(LocalFiles):
+    """A snapshot in the hub's cache, to which files are added when they are needed.
+
+    Another library may have filled the snapshot with only what it needs itself. So the list of the
+    commit's files is asked for once and kept; after that, a cached model needs no network.
+    """
+
+    repository: str
+    announced: bool = False
+
+    @property
+    def revision(self) -> str:
+        return self.root.name
+
+    def has(self, file: str) -> bool | None:
+        if self.at_hand(file):
+            return True
+        if (self.root.parents[1] / ".no_exist" / self.revision / file).exists():
+            return False
+        return None if self.listing is None else file in self.listing
+
+    def fetch(self, file: str) -> Path:
+        if not self.at_hand(file) and self.has(file):
+            if not self.announced:
+                _announce(self.repository)
+                self.announced = True
+            _download(self.repository, file, self.revision, self.root.parents[2])
+        return self.root / file
+
+    @cached_property
+    def listing(self) -> list[str] | None:
+        """The files of the commit, or None if the hub cannot be asked."""
+        from huggingface_hub import model_info
+
+        with suppress(OSError, ValueError):
+            return list(json.loads(self._listing_file.read_bytes()))
+        try:
+            found = model_info(self.repository, revision=self.revision, timeout=_PROBE_SECONDS)
+        except Exception:  # the hub's errors and its HTTP client's share no base class
+            return None
+        return self.remember([file.rfilename for file in found.siblings or []])
+
+    def remember(self, listing: list[str]) -> list[str]:
+        with atomic_path(self._listing_file) as temporary:
+            temporary.write_text(json.dumps(listing), "ascii")
+        return listing
+
+    @property
+    def _listing_file(self) -> Path:
+        key = hashlib.sha256(f"{self.repository}@{self.revision}".encode()).hexdigest()[:32]
+        return cache_dir("listings") / f"{key}.json"
 
 
-def _layouts(torch_only: bool) -> list[WeightsLayout]:
-    return [layout for layout in WEIGHTS_LAYOUTS if not (torch_only and layout.onnx)]
+def open_hub(name: str, revision: str | None, organisation: str) -> HubFiles:
+    """A cached snapshot if there is one, else a new one.
+
+    As in sentence-transformers, a name with no owner is looked for under `organisation` too.
+    """
+    repositories = [name] if "/" in name else [f"{organisation}/{name}", name]
+    for repository in reversed(repositories):
+        with _explained(name, revision):
+            if root := _cached_snapshot(repository, revision):
+                return HubFiles(root, name, repository)
+    for repository in repositories[:-1]:
+        with suppress(NotOnHub):
+            return _new_snapshot(name, repository, revision)
+    return _new_snapshot(name, repositories[-1], revision)
 
 
-def model_folder(name: str, torch_only: bool) -> Path:
-    from huggingface_hub import constants, errors, try_to_load_from_cache
+def _cached_snapshot(repository: str, revision: str | None) -> Path | None:
+    from huggingface_hub import constants, try_to_load_from_cache
 
-    try:
-        for place in (constants.HF_HUB_CACHE, None):
-            config = try_to_load_from_cache(name, "config.json", place or cache_dir("hub"))
-            if isinstance(config, str) and _is_complete(Path(config).parent, torch_only):
-                return Path(config).parent
-        usual = Path(constants.HF_HUB_CACHE)
-        return _download(name, usual if _is_writable(usual) else cache_dir("hub"), torch_only)
-    except PhrasemoverError:
-        raise
-    except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404) or isinstance(error, errors.HFValidationError):
-            raise PhrasemoverError(
-                f"model {name!r} is not a file, a folder, an installed spaCy package or a model "
-                "that the Hugging Face hub gives access to: check the spelling"
-            ) from error
-        raise PhrasemoverError(
-            f"model {name!r} is not cached and cannot be downloaded ({type(error).__name__}): "
-            "check the network and the spelling, or give the path of a model folder"
-        ) from error
+    for place in (constants.HF_HUB_CACHE, None):
+        for file in _FIRST_FILES:
+            found = try_to_load_from_cache(repository, file, place or cache_dir("hub"), revision)
+            if isinstance(found, str) and _can_be_completed(Path(found).parent):
+                return Path(found).parent
+    return None
 
 
-def _is_complete(folder: Path, torch_only: bool) -> bool:
-    has_tokenizer = any(
-        (folder / n).exists() for n in ("tokenizer.json", "vocab.txt", "vocab.json")
+def _can_be_completed(root: Path) -> bool:
+    has_weights = any(path.suffix in (".onnx", ".safetensors", ".bin") for path in root.rglob("*"))
+    return has_weights or _is_writable(root)
+
+
+def _new_snapshot(name: str, repository: str, revision: str | None) -> HubFiles:
+    from huggingface_hub import constants, list_repo_files
+
+    with _explained(name, revision):
+        pinned = {"revision": revision} if revision else {}
+        listing = list_repo_files(repository, **pinned)
+    first = next((file for file in _FIRST_FILES if file in listing), None)
+    if first is None:
+        raise PhrasemoverError(f"model {name!r} has neither a config.json nor a modules.json")
+    _announce(repository)
+    usual = Path(constants.HF_HUB_CACHE)
+    path = _download(
+        repository, first, revision, usual if _is_writable(usual) else cache_dir("hub")
     )
-    weights = weights_file(folder, torch_only)
-    # Without PyTorch, cached PyTorch weights are no use, and the hub may have an ONNX file too.
-    runs = weights is not None and (weights.suffix == ".onnx" or find_spec("torch") is not None)
-    return has_tokenizer and runs
+    files = HubFiles(path.parent, name, repository, announced=True)
+    files.remember(listing)
+    return files
+
+
+def _announce(repository: str) -> None:
+    logging.getLogger("phrasemover").info("downloading %s (once)", repository)
+
+
+def _download(repository: str, file: str, revision: str | None, cache: Path) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    with _explained(repository, revision):
+        return Path(hf_hub_download(repository, file, revision=revision, cache_dir=cache))
 
 
 def _is_writable(folder: Path) -> bool:
-    try:
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return False
     return os.access(folder, os.W_OK)
 
 
-def _download(name: str, cache: Path, torch_only: bool) -> Path:
-    from huggingface_hub import list_repo_files, snapshot_download
+@contextmanager
+def _explained(name: str, revision: str | None) -> Iterator[None]:
+    """Turn the many errors of the hub's client into one line each."""
+    from huggingface_hub import errors
 
-    files = list_repo_files(name)
-    weights = next((layout for layout in _layouts(torch_only) if layout.file in files), None)
-    if weights is None or "config.json" not in files:
-        kinds = "PyTorch" if torch_only else "ONNX or PyTorch"
-        raise PhrasemoverError(f"model {name!r} has no config.json with {kinds} weights")
-    if not weights.onnx:
-        require("torch", "torch", f"{name}, which runs on PyTorch,")
-    logging.getLogger("phrasemover").info("downloading %s (once)", name)
-    # The weights come last, so an interrupted download never looks complete.
-    snapshot_download(name, cache_dir=cache, allow_patterns=[*_SETTINGS, "*.model", weights.parts])
-    return Path(snapshot_download(name, cache_dir=cache, allow_patterns=[weights.file]))
+    model = f"model {name!r}" + (f" at revision {revision}" if revision else "")
+    try:
+        yield
+    except Exception as error:  # the hub's errors and its HTTP client's share no base class
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if any(isinstance(cause, errors.GatedRepoError) for cause in (error, error.__cause__)):
+            raise PhrasemoverError(
+                f"{model} is gated: accept its terms on the Hugging Face hub, and log in with "
+                "`hf auth login` or by setting HF_TOKEN"
+            ) from error
+        if status in (401, 403, 404) or isinstance(error, errors.HFValidationError):
+            raise NotOnHub(
+                f"{model} is not a file, a folder, an installed spaCy package or a model that the "
+                "Hugging Face hub gives access to: check the spelling, or log in if it is private"
+            ) from error
+        reason = getattr(error, "strerror", None) or type(error).__name__
+        raise PhrasemoverError(
+            f"{model} is not cached and cannot be downloaded ({reason}): "
+            "check the network and the spelling, or give the path of a model folder"
+        ) from error

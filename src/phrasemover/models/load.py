@@ -5,8 +5,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from phrasemover.errors import PhrasemoverError
-from phrasemover.models import hub, spacy_vectors, static_store
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.models import spacy_vectors, static_store
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.hub import LocalFiles, open_hub
+from phrasemover.models.network import check_precision
 from phrasemover.models.static import StaticVectors
 from phrasemover.models.transformer import Transformer
 
@@ -16,12 +19,71 @@ DEFAULT_MODELS = {
     "en": "Xenova/all-MiniLM-L6-v2",
     "ja": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-_LOOKS_LIKE_PATH = re.compile(r"^[./~]|\\|/.*/|\.(vec|txt|bin|gz|kv|w2v|onnx)$")
+_LOOKS_LIKE_PATH = re.compile(r"^[./~]|\\|/.*/|\.(vec|txt|bin|gz|bz2|kv|w2v|onnx|safetensors)$")
 
 
-def load_model(source: object, device: str | None = None) -> Model:
-    """The model's `name` is what opens it again from any folder, if anything does."""
-    if isinstance(source, Model):
+def load_model(
+    source: object,
+    device: str | None = None,
+    precision: str = "float32",
+    prefix: str | None = None,
+    revision: str | None = None,
+) -> Model:
+    """Open a model. Its `name` is what opens it again from any folder, if anything does.
+
+    `prefix` is read before every text: None is the model's default prompt, and "" is none.
+    `revision` is a commit on the hub, and means nothing for a model from elsewhere.
+    A model that is already loaded keeps its own precision and prefix unless others are given.
+    """
+    check_precision(precision)
+    if prefix is not None and not isinstance(prefix, str):
+        raise PhrasemoverError(f"prefix must be a str, not {prefix!r:.60}")
+    if isinstance(source, Transformer):
+        if precision in ("float32", source.precision) and prefix in (None, source.prefix):
+            return source
+        return Transformer(source.folder, device or source.device, precision, prefix)
+    table = _word_vectors(source)
+    if table is None:
+        assert isinstance(source, str | os.PathLike)
+        return Transformer(_model_folder(source, revision), device, precision, prefix)
+    if prefix or precision != table.precision:
+        raise PhrasemoverError(
+            f"{'a prefix' if prefix else f'precision {precision}'} needs a transformer, "
+            f"but {table.name} is a table of static vectors"
+        )
+    return table
+
+
+def open_files(
+    source: str | os.PathLike[str], organisation: str, revision: str | None = None
+) -> LocalFiles:
+    """A folder, or else a model on the hub, where a name with no owner may be `organisation`'s."""
+    name = os.fspath(source)
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return LocalFiles(path.resolve(), str(path.resolve()))
+    if path.exists():
+        raise PhrasemoverError(f"model {name} is a file: give the folder that holds it")
+    if not isinstance(source, str) or _LOOKS_LIKE_PATH.search(name):
+        raise PhrasemoverError(f"model {name}: no such file or folder")
+    return open_hub(name, revision, organisation)
+
+
+def _model_folder(source: str | os.PathLike[str], revision: str | None) -> ModelFolder:
+    files = open_files(source, "sentence-transformers", revision)
+    if files.name in DEFAULT_MODELS.values():
+        return ModelFolder(files, is_plain=True)
+    if files.has("modules.json") is None:
+        warn(
+            f"the hub cannot be reached, and the cache does not say how {files.name} pools its "
+            "vectors, so their mean is used: load it once with the network on"
+        )
+    return ModelFolder(files)
+
+
+def _word_vectors(source: object) -> StaticVectors | None:
+    """The table of word vectors that `source` is or names, or None if it names another model."""
+    if isinstance(source, StaticVectors):
         return source
     if isinstance(source, Mapping):
         return StaticVectors.from_mapping(source)
@@ -33,22 +95,18 @@ def load_model(source: object, device: str | None = None) -> Model:
             "model must be a hub name, a path, a spaCy package, gensim KeyedVectors or a dict of "
             f"vectors, not {source!r:.60}"
         )
-    name = os.fspath(source)
-    path = Path(name).expanduser()
+    path = Path(source).expanduser()
     if path.is_dir():
-        return _from_folder(path.resolve(), device)
+        return _spacy_folder(path.resolve())
     if path.exists():
         return static_store.open_vector_file(path)
-    if not isinstance(source, str) or _LOOKS_LIKE_PATH.search(name):
-        raise PhrasemoverError(f"model {name}: no such file or folder")
-    if vocab := spacy_vectors.installed_package(name):
-        return static_store.open_spacy(vocab, name)
-    return Transformer(hub.model_folder(name, device not in (None, "cpu")), name, device)
+    vocab = spacy_vectors.installed_package(source) if isinstance(source, str) else None
+    return static_store.open_spacy(vocab, str(source)) if vocab else None
 
 
-def _from_folder(folder: Path, device: str | None) -> Model:
-    if (folder / "config.json").exists():
-        return Transformer(folder, str(folder), device)
+def _spacy_folder(folder: Path) -> StaticVectors | None:
+    if (folder / "config.json").exists() or (folder / "modules.json").exists():
+        return None
     if vocab := spacy_vectors.vocab_folder(folder):
         return static_store.open_spacy(vocab, str(folder))
     raise PhrasemoverError(

@@ -1,110 +1,141 @@
-"""Transformers on onnxruntime, with inner tensors of the graph made outputs."""
+"""Transformers on onnxruntime."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import atomic_path
-from phrasemover.models.backend import Outputs
+from phrasemover.models.architectures import Weights
+from phrasemover.models.backend import Outputs, Request, TokenBatch
+from phrasemover.models.checkpoint import read_safetensors, shards
+from phrasemover.models.derived import cache_key, remembered
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.graphs import inputs, store
+
+
+class UnsuitableExport(PhrasemoverError):
+    """The model's ONNX file cannot answer the request, though its other weights might."""
 
 
 class OnnxBackend:
     def __init__(
-        self, path: Path, depth: int, states: Sequence[int], layers: Sequence[int], threads: int
+        self,
+        path: Path,
+        graph: Callable[..., Path],
+        feed: Callable[[TokenBatch], inputs.Feed],
+        request: Request,
+        threads: int,
     ) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 4
-        # Idle workers would otherwise keep spinning on the cores that the solver needs next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.add_session_config_entry(
-            "session.model_external_initializers_file_folder_path", str(path.parent)
-        )
-        inner = [state for state in states if state != depth]
+        """`graph` gives the cached graph that was made from the weights at `path`."""
+        self._path, self._feed, self._request = path, feed, request
+        self._outputs = _output_names(request)
+        # Batches side by side use the cores better than one batch that is split among them.
+        self.callers = min(threads, max(2, threads // 4))
+        shared = threads - self.callers + 1
+        file = graph(self._outputs)
         try:
-            model: str | bytes = str(path)
-            if inner or layers:
-                # Protocol buffers merge when joined, so the weights need no second copy on disk.
-                model = path.read_bytes() + _more_outputs(path, depth, inner, layers)
-            self._session = onnxruntime.InferenceSession(
-                model, options, providers=["CPUExecutionProvider"]
-            )
-        except (PhrasemoverError, OSError):
+            self._session = _session(file, shared, path)
+        except PhrasemoverError:  # the cache may be damaged, and can always be made again
+            self._session = _session(graph(self._outputs, afresh=True), shared, path)
+        self.inputs = [given.name for given in self._session.get_inputs()]
+
+    def __call__(self, batch: TokenBatch) -> Outputs:
+        feed = self._feed(batch)
+        try:
+            results = self._session.run(self._outputs, {name: feed[name] for name in self.inputs})
+        except Exception as error:  # the runtime's errors share no base class
+            raise _unusable(self._path, error) from error
+        if self._request.logits:
+            return Outputs([], [], results[0])
+        return Outputs(results[: len(self._request.states)], results[len(self._request.states) :])
+
+
+def from_checkpoint(
+    folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
+) -> OnnxBackend:
+    """Run safetensors through a graph that is built from the model's config."""
+    weights = Weights(path, read_safetensors(path), folder.config)
+
+    def prepare(file: IO[bytes]) -> Any:
+        from phrasemover.models.graphs.encoder import build_encoder
+
+        try:
+            return build_encoder(weights, file, int8, request.logits)
+        except PhrasemoverError:
             raise
-        except Exception as error:  # the runtime's and protobuf's errors share no base class
-            reason = str(error).splitlines()[0]
-            raise PhrasemoverError(f"{path} is not a usable ONNX model: {reason}") from error
-        outputs = [output.name for output in self._session.get_outputs()]
-        added = iter(outputs[len(outputs) - len(inner) - len(layers) :])
-        last = "last_hidden_state" if "last_hidden_state" in outputs else outputs[0]
-        self._states = [last if state == depth else next(added) for state in states]
-        self._attention = list(added)
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        except (KeyError, ValueError, TypeError) as error:
+            raise PhrasemoverError(f"{path} does not fit its config.json: {error}") from error
 
-    def __call__(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> Outputs:
-        known = {
-            "input_ids": ids,
-            "attention_mask": mask,
-            "token_type_ids": np.zeros_like(ids),
-            "position_ids": np.indices(ids.shape)[1],
-        }
-        if others := sorted(set(self._inputs) - set(known)):
-            raise PhrasemoverError(f"the ONNX model is not a text encoder: it needs {others[0]}")
-        feed = {name: known[name] for name in self._inputs}
-        results = self._session.run(self._states + self._attention, feed)
-        return Outputs(results[: len(self._states)], results[len(self._states) :])
+    key = cache_key(shards(path), folder.config, int8, request.logits)
+    graph = partial(store.graph_file, key, folder.files.name, prepare)
+    return OnnxBackend(path, graph, partial(inputs.encoder_inputs, weights), request, threads)
 
 
-def _more_outputs(path: Path, depth: int, states: Sequence[int], layers: Sequence[int]) -> bytes:
-    """A serialised model that holds only the added outputs. Cached, as parsing is slow."""
-    status = path.stat()
-    key = f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {[*states]} {[*layers]}"
-    cached = cache_dir("onnx") / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.outputs"
-    if cached.exists():
-        return cached.read_bytes()
-    import onnx
+def from_export(
+    folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
+) -> OnnxBackend:
+    """Run a model's own ONNX file."""
 
-    graph = onnx.load(str(path), load_external_data=False).graph
-    softmaxes = [node.output[0] for node in graph.node if node.op_type == "Softmax"]
+    def prepare(file: IO[bytes]) -> Any:
+        from phrasemover.models.graphs.export import Export
+
+        return Export(path, folder.fetch_parts).adapted(file, folder.depth, int8)
+
+    key = cache_key([path, *export_parts(folder, path)], folder.depth, int8)
+    graph = partial(store.graph_file, key, folder.files.name, prepare)
     try:
-        if len(softmaxes) != depth:
-            raise LookupError(f"{len(softmaxes)} Softmax nodes for {depth} layers")
-        names = [_layer_input(graph, softmaxes[state]) for state in states]
-    except LookupError as error:
-        raise PhrasemoverError(
-            f"{path} does not show its inner layers ({error}): use a plain, unfused ONNX export, "
-            "or the model's PyTorch weights with the [torch] extra"
+        backend = OnnxBackend(path, graph, inputs.export_inputs, request, threads)
+    except store.HiddenOutput as error:
+        raise UnsuitableExport(
+            f"{path} does not show its inner layers or outputs (it has no {error}): use a plain, "
+            "unfused ONNX export, or the model's safetensors"
         ) from error
-    extra = onnx.ModelProto()
-    for name in names + [softmaxes[layer] for layer in layers]:
-        extra.graph.output.add().name = name
-    serialised: bytes = extra.SerializeToString()
-    with atomic_path(cached) as temporary:
-        temporary.write_bytes(serialised)
-    return serialised
+    if others := sorted(set(backend.inputs) - set(inputs.EXPORT_INPUTS)):
+        raise UnsuitableExport(f"the ONNX model is not a text encoder: it needs {others[0]}")
+    return backend
 
 
-def _layer_input(graph: Any, softmax: str) -> str:
-    """Follow the attention weights to the values that they mix, and those back to their source."""
-    producers: dict[str, Any] = {given.name: None for given in graph.input}
-    for node in graph.node:  # of the tensors that depend on the input, so not of weights
-        if any(name in producers for name in node.input):
-            producers.update(dict.fromkeys(node.output, node))
-    weighted = {softmax}
-    for node in graph.node:
-        if weighted.intersection(node.input):
-            if node.op_type == "MatMul":
-                break
-            weighted.update(node.output)
-    source = producers[node.input[1]]
-    while source.op_type not in ("MatMul", "Gemm"):
-        source = [producers[name] for name in source.input if name in producers][0]  # noqa: RUF015
-    return str(source.input[0])
+def export_parts(folder: ModelFolder, path: Path) -> list[Path]:
+    """The files of external data that an ONNX file refers to. They are downloaded if need be."""
+
+    def names() -> list[str]:
+        from phrasemover.models.graphs.export import Export
+
+        parts = Export(path, folder.fetch_parts).parts
+        return [str(part.relative_to(path.parent)) for part in parts]
+
+    parts = [path.parent / name for name in remembered([path], "parts", names)]
+    folder.fetch_parts(parts)
+    return parts
+
+
+def _output_names(request: Request) -> list[str]:
+    if request.logits:
+        return ["logits"]
+    return [f"state.{n}" for n in request.states] + [f"attention.{n}" for n in request.layers]
+
+
+def _session(graph: Path, threads: int, source: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    # Idle workers would otherwise keep spinning on the cores that the solver needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    try:
+        return onnxruntime.InferenceSession(
+            str(graph),
+            options,
+            providers=["CPUExecutionProvider"],
+            # On processors, that fused operator is several times slower than its parts.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
+    except Exception as error:  # the runtime's errors share no base class
+        raise _unusable(source, error) from error
+
+
+def _unusable(path: Path, error: Exception) -> PhrasemoverError:
+    problem = "is not a usable ONNX model" if path.suffix == ".onnx" else "cannot be run"
+    return PhrasemoverError(f"{path} {problem}: {str(error).strip().splitlines()[0]}")

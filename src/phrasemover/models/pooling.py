@@ -18,7 +18,7 @@ class Overlaps(NamedTuple):
 
 @kernel
 def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Overlaps:
-    """Intersect two sorted lists of spans. A subword across several words is split by characters."""
+    """Intersect two sorted lists of spans. A subword across words is split by characters."""
     room = len(words) + 2 * len(subwords)
     units, pieces, shares = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     count = first = 0

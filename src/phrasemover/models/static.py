@@ -26,6 +26,10 @@ class StaticVectors:
     depth = heads = 0
     """A table has no layers and no attention."""
 
+    precision = "float32"
+    prefix = ""
+    revision = None
+
     def __init__(
         self,
         name: str,
@@ -80,6 +84,13 @@ class StaticVectors:
                 np.ascontiguousarray(self.vectors[start : start + 2**14], np.float32).data
             )
         return digest.hexdigest()[:12]
+
+    def has_fingerprint(self, stored: str, download: bool = False) -> bool:
+        return stored == self.fingerprint
+
+    def as_stored(self, stored: str) -> "StaticVectors":
+        """Every release reads a table in the same way."""
+        return self
 
     @property
     def knows_japanese(self) -> bool:

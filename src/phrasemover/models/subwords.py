@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.errors import PhrasemoverError, require
+from phrasemover.errors import PhrasemoverError
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,9 @@ class Subwords:
     spans: NDArray[np.int64]
     """(subwords, 2), in characters."""
     body: slice
-    """The text's own subwords, between the special tokens."""
+    """The text's own subwords, between the prefix and the closing special tokens."""
+    opening: int
+    """How many special tokens come first. The prefix's subwords lie between them and the body."""
 
     @property
     def is_empty(self) -> bool:
@@ -27,20 +28,24 @@ class Subwords:
 
 class Window(NamedTuple):
     tokens: NDArray[np.int64]
-    """Positions in the text of what the model reads: the special tokens around a stretch."""
+    """Positions in the text of what the model reads: a stretch, with what surrounds the body."""
     owned: slice
     """The part of the window whose results are kept. Each subword has one owner."""
 
 
 class SubwordTokenizer:
-    def __init__(self, folder: Path, window: int) -> None:
-        self._tokenizer = _load(folder)
-        # Some tokenizer.json files cut and pad by themselves.
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        # "[SEP]" or "<s>" in a user's text is text.
-        self._tokenizer.encode_special_tokens = True
-        self._window = window
+    def __init__(self, tokenizer: Any, window: float, prefix: str, adds_special: bool) -> None:
+        """`tokenizer` is from `load_tokenizer`. `prefix` is put before every text and window."""
+        self._tokenizer, self._window = tokenizer, window
+        self._prefix, self._adds_special = prefix, adds_special
+        alone = tokenizer.encode(prefix, add_special_tokens=adds_special).special_tokens_mask
+        if prefix and len(alone) > window / 2:
+            raise PhrasemoverError(
+                f"the prefix takes {len(alone):,} of the {window:,} tokens that the model reads "
+                "at once: at most half may go to it"
+            )
+        self.prefix_length: int = len(alone) - alone[-1] if prefix and alone else 0
+        """The tokens that sentence-transformers counts as the prompt, a first special one too."""
         names = (getattr(self._tokenizer.model, "unk_token", None), "[UNK]", "<unk>")
         found = (self._tokenizer.token_to_id(name) for name in names if name)
         self.unknown: int = next((token for token in found if token is not None), -1)
@@ -55,21 +60,26 @@ class SubwordTokenizer:
         return self.unknown not in self._tokenizer.encode(text).ids
 
     def split(self, texts: Sequence[str]) -> list[Subwords]:
-        results = []
-        for encoding in self._tokenizer.encode_batch(texts):
-            added = encoding.special_tokens_mask
-            start = added.index(0) if 0 in added else 0
-            body = slice(start, start + added.count(0))
-            spans = np.array(encoding.offsets, np.int64).reshape(-1, 2)
-            results.append(Subwords(np.array(encoding.ids, np.int64), spans, body))
-        return results
+        prefixed = [self._prefix + text for text in texts]
+        encodings = self._tokenizer.encode_batch(prefixed, add_special_tokens=self._adds_special)
+        return [self._subwords(encoding) for encoding in encodings]
+
+    def _subwords(self, encoding: Any) -> Subwords:
+        added = encoding.special_tokens_mask
+        lead = start = added.index(0) if 0 in added else 0
+        stop = lead + added.count(0)
+        spans = np.array(encoding.offsets, np.int64).reshape(-1, 2)
+        if self._prefix:
+            start += int(np.count_nonzero(spans[lead:stop, 1] <= len(self._prefix)))
+            spans = (spans - len(self._prefix)).clip(0)
+        return Subwords(np.array(encoding.ids, np.int64), spans, slice(start, stop), lead)
 
     def windows(self, text: Subwords) -> list[Window]:
         """Windows that overlap by at least a quarter; each owns up to the middle of an overlap."""
         size, body = len(text.ids), text.body
         if size <= self._window:
             return [Window(np.arange(size), slice(0, size))]
-        width = self._window - (size - (body.stop - body.start))
+        width = int(self._window) - (size - (body.stop - body.start))
         last = body.stop - width
         count = 1 + -(-(last - body.start) // max(width * 3 // 4, 1))
         starts = np.linspace(body.start, last, count).round().astype(int).tolist()
@@ -81,20 +91,3 @@ class SubwordTokenizer:
             )
             for place, start in enumerate(starts)
         ]
-
-
-def _load(folder: Path) -> Any:
-    from tokenizers import Tokenizer
-
-    try:
-        if (folder / "tokenizer.json").exists():
-            return Tokenizer.from_file(str(folder / "tokenizer.json"))
-        transformers = require("transformers", "torch", "a model without tokenizer.json")
-        return transformers.AutoTokenizer.from_pretrained(folder).backend_tokenizer
-    except PhrasemoverError:
-        raise
-    except Exception as error:  # tokenizers raises plain Exception
-        reason = str(error).strip().splitlines()[0]
-        raise PhrasemoverError(
-            f"{folder} has no tokenizer that gives character offsets: {reason}"
-        ) from error

@@ -1,65 +1,92 @@
-"""Transformers on PyTorch."""
+"""Transformers on PyTorch: the other architectures, and other devices than the processor."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.models.backend import Outputs
+from phrasemover.models.architectures import missing_weights
+from phrasemover.models.backend import Outputs, Request, TokenBatch
+
+_FIRST_PROCESS = os.getpid()
+_ENCODERS_ALONE = ("t5", "mt5", "umt5")
+"""Encoder-decoder models whose encoder transformers can load by itself."""
+
+
+def require_torch(device: str | None) -> tuple[Any, Any]:
+    """The modules torch and transformers."""
+    purpose = f"device={device!r}" if device else "this model, which runs on PyTorch,"
+    return require("torch", "torch", purpose), require("transformers", "torch", purpose)
+
+
+@contextmanager
+def torch_threads(torch: Any, threads: int) -> Iterator[None]:
+    """A forked child gets one thread: it would wait for ever on those that its parent started."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads if os.getpid() == _FIRST_PROCESS else 1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 class TorchBackend:
+    callers = 1
+
     def __init__(
-        self,
-        folder: Path,
-        states: Sequence[int],
-        layers: Sequence[int],
-        threads: int,
-        device: str | None,
+        self, path: Path, config: dict[str, Any], device: str | None, request: Request, threads: int
     ) -> None:
-        purpose = f"device={device!r}" if device else "a model without an ONNX file"
-        self._torch = require("torch", "torch", purpose)
-        transformers = require("transformers", "torch", purpose)
-        self._states, self._layers, self._threads = states, layers, threads
+        self._torch, transformers = require_torch(device)
+        self._request, self._threads = request, threads
+        self._takes_types = request.logits and config.get("type_vocab_size", 0) > 1
+        if request.logits:
+            loader = transformers.AutoModelForSequenceClassification
+        elif config.get("model_type") in _ENCODERS_ALONE:
+            loader = transformers.AutoModelForTextEncoding
+        else:
+            loader = transformers.AutoModel
         try:
-            with _quiet(transformers.utils.logging):
-                model = transformers.AutoModel.from_pretrained(
-                    folder,
+            with _quiet(transformers.utils.logging), torch_threads(self._torch, threads):
+                model, report = loader.from_pretrained(
+                    path.parent,
                     local_files_only=True,
                     trust_remote_code=False,
+                    output_loading_info=True,
                     # The fused kernels never form the attention weights.
-                    attn_implementation="eager" if layers else None,
+                    attn_implementation="eager" if request.layers else None,
                 )
-            if model.config.is_encoder_decoder:
-                model = model.get_encoder()
-            self._model = model.float().to(device or "cpu").eval()
+                if model.config.is_encoder_decoder and not request.logits:
+                    model = model.get_encoder()
+                self._model = model.float().to(device or "cpu").eval()
         except Exception as error:  # torch, safetensors and transformers share no base class
             reason = str(error).strip().splitlines()[0]
             raise PhrasemoverError(
-                f"cannot load the model in {folder} on {device or 'cpu'}: {reason}"
+                f"cannot load the model in {path.parent} on {device or 'cpu'}: {reason}"
             ) from error
+        unused = () if request.logits else ("pooler.", "decoder.")
+        if missing := [name for name in report["missing_keys"] if not name.startswith(unused)]:
+            raise missing_weights(path, min(missing), config.get("model_type", "transformer"))
 
-    def __call__(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> Outputs:
-        torch, device = self._torch, self._model.device
-        threads_before = torch.get_num_threads()
-        torch.set_num_threads(self._threads)
-        try:
-            with torch.inference_mode():
-                result = self._model(
-                    input_ids=torch.from_numpy(ids).to(device),
-                    attention_mask=torch.from_numpy(mask).to(device),
-                    output_hidden_states=True,
-                    output_attentions=bool(self._layers),
-                )
-        finally:
-            torch.set_num_threads(threads_before)
+    def __call__(self, batch: TokenBatch) -> Outputs:
+        torch, request = self._torch, self._request
+        arrays = {"input_ids": batch.ids, "attention_mask": batch.mask}
+        if self._takes_types:
+            arrays["token_type_ids"] = batch.types
+        with torch_threads(torch, self._threads), torch.inference_mode():
+            result = self._model(
+                **{key: torch.from_numpy(a).to(self._model.device) for key, a in arrays.items()},
+                output_hidden_states=not request.logits,
+                output_attentions=bool(request.layers),
+            )
+        if request.logits:
+            return Outputs([], [], result.logits.cpu().numpy())
+        # Some models list their last state before its final normalisation.
+        states = [*result.hidden_states[:-1], result.last_hidden_state]
         return Outputs(
-            [result.hidden_states[state].cpu().numpy() for state in self._states],
-            [result.attentions[layer].cpu().numpy() for layer in self._layers],
+            [states[state].cpu().numpy() for state in request.states],
+            [result.attentions[layer].cpu().numpy() for layer in request.layers],
         )
 
 

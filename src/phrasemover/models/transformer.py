@@ -1,43 +1,32 @@
 """A transformer model: texts in, a vector and attention for every subword out."""
 
-import hashlib
-import json
 import math
-import os
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.models.backend import Backend, Head, Outputs
-from phrasemover.models.hub import weights_file
+from phrasemover.models import identity
+from phrasemover.models.backend import Outputs, Request
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.network import Network
+from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes, released_mode
+from phrasemover.models.subword_table import SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
+from phrasemover.models.tokenizer_files import load_tokenizer, lower_case_first
 
-_LONGEST_WINDOW = 512
-_BATCH_TOKENS = 768  # small enough for a layer's activations to stay in the processor's cache
 _TOKENIZE_AT_ONCE = 4_096
-
-
-@dataclass(frozen=True)
-class Request:
-    """What to keep of a forward pass. State 0 is the input embedding, state n follows layer n-1."""
-
-    states: tuple[int, ...]
-    heads: tuple[Head, ...] = ()
-
-    @property
-    def layers(self) -> list[int]:
-        return sorted({layer for layer, _ in self.heads})
+_HARMLESS_MODULES = ("Pooling", "Normalize", "Dropout")
 
 
 @dataclass
 class SubwordStates:
+    """What the model made of one text."""
+
     subwords: Subwords
     states: NDArray[np.float32]
     """(states, subwords, dimensions)"""
@@ -47,79 +36,103 @@ class SubwordStates:
 
 
 class Transformer:
-    contextual = True
-    """A word's vector depends on the text around it."""
+    """A Model2Vec table is run as a transformer of one layer that has no attention."""
 
-    def __init__(self, folder: Path, name: str, device: str | None = None) -> None:
-        self.name = name
-        self._folder = folder
-        self.device = None if device == "cpu" else device
-        weights = weights_file(folder, torch_only=self.device is not None)
-        if weights is None:
-            kinds = "PyTorch" if self.device else "ONNX or PyTorch"
-            raise PhrasemoverError(f"model folder {folder} holds no {kinds} weights")
-        self._weights = weights
-        config = self._settings("config.json")
-        self.depth = self._size(config, "num_hidden_layers", "n_layers", "n_layer", "num_layers")
-        self.heads = self._size(config, "num_attention_heads", "n_heads", "n_head", "num_heads")
-        self.dimensions = self._size(config, "hidden_size", "dim", "n_embd", "d_model")
-        self.tokenizer = SubwordTokenizer(folder, self._window(config))
-        self._padding = config.get("pad_token_id") or 0
-        self._pooling = self._settings("1_Pooling/config.json")
-        self._backends: dict[tuple[Request, int, int], Backend] = {}
-        self._loading = threading.Lock()
-        if "Dense" in json.dumps(self._settings("modules.json")):
-            warn(f"{name} projects its sentence vector; phrasemover uses it before the projection")
+    contextual = True
+    """A word's vector is made of the subwords of the text that it stands in."""
+
+    def __init__(
+        self,
+        folder: ModelFolder,
+        device: str | None = None,
+        precision: str = "float32",
+        prefix: str | None = None,
+        released_as: str | None = None,
+    ) -> None:
+        """`released_as` is a fingerprint of release 0.1, whose way of reading the model is kept."""
+        self.folder, self._released_as = folder, released_as
+        self.name, self.revision = folder.files.name, folder.files.revision
+        self.device, self.precision = None if device == "cpu" else device, precision
+        self.prefix = folder.default_prompt if prefix is None else prefix
+        self._network: Network | SubwordTable
+        if folder.is_static:
+            self._network = SubwordTable(folder, precision)
+            self.depth, self.heads, self.dimensions = 1, 0, self._network.dimensions
+        else:
+            self.depth = folder.depth
+            self.heads = folder.size("num_attention_heads", "n_heads", "n_head", "num_heads")
+            self.dimensions = folder.size("hidden_size", "dim", "n_embd", "d_model")
+            self._network = Network(folder, precision, device)
+        self._splitter = load_tokenizer(folder)
+        if folder.lowers_case and not released_as:
+            lower_case_first(self._splitter)
+        window = math.inf if folder.is_static else folder.window
+        self.tokenizer = SubwordTokenizer(self._splitter, window, self.prefix, not folder.is_static)
+        self._modes = [released_mode(folder)] if released_as else pooling_modes(folder)
+        self._mode = self._modes[0] if len(self._modes) == 1 else released_mode(folder)
+        self._warn_of_differences()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Transformer, (self._folder, self.name, self.device)
+        arguments = self.folder, self.device, self.precision, self.prefix, self._released_as
+        return Transformer, arguments
 
-    def _settings(self, name: str) -> Any:
-        path = self._folder / name
-        try:
-            return json.loads(path.read_bytes()) if path.exists() else {}
-        except ValueError as error:
-            raise PhrasemoverError(f"{path} is not valid JSON: {error}") from error
-
-    def _size(self, config: dict[str, Any], *names: str) -> int:
-        for name in names:
-            if name in config:
-                return int(config[name])
-        raise PhrasemoverError(f"{self._folder / 'config.json'} does not give {names[0]}")
-
-    def _window(self, config: dict[str, Any]) -> int:
-        positions = config.get(
-            "max_position_embeddings", config.get("n_positions", _LONGEST_WINDOW)
-        )
-        if config.get("model_type") in ("roberta", "xlm-roberta", "camembert", "mpnet"):
-            positions -= 2  # these count positions from after the padding index
-        return int(min(positions, _LONGEST_WINDOW))
+    def _warn_of_differences(self) -> None:
+        """Say where the sentence vector is not that of sentence-transformers."""
+        kinds = [module.kind for module in self.folder.modules[1:]]
+        if "Dense" in kinds:
+            warn(
+                f"{self.name} projects its sentence vector; "
+                "phrasemover uses it before the projection"
+            )
+        elif others := [kind for kind in kinds if kind not in _HARMLESS_MODULES]:
+            warn(f"{self.name} has a {others[0]} module, which phrasemover leaves out")
+        if len(self._modes) > 1:
+            warn(
+                f"{self.name} joins several kinds of pooling ({', '.join(self._modes)}) into its "
+                f"sentence vector; phrasemover uses only {self._mode}"
+            )
 
     @cached_property
     def fingerprint(self) -> str:
-        """Tells models apart by content, wherever they are stored: samples of the weights."""
-        digest = hashlib.sha256(str(self._pooling).encode())
-        size = self._weights.stat().st_size
-        with self._weights.open("rb") as weights:
-            for offset in range(0, size, max(size // 256, 4_096)):
-                weights.seek(offset)
-                digest.update(weights.read(4_096))
-        return digest.hexdigest()[:12]
+        """Tells models apart by their weights, tokenizer and config, whatever files hold those."""
+        return self._released_as or next(self._fingerprints())
+
+    def _fingerprints(self) -> Iterator[str]:
+        pooling = self._modes, self.folder.pooling.get("include_prompt", True)
+        return identity.fingerprints(self.folder, self._splitter, pooling)
+
+    def has_fingerprint(self, stored: str, download: bool = False) -> bool:
+        """Whether a stored fingerprint, which may be from release 0.1, is this model's.
+
+        That release took its fingerprint from the model's ONNX file if there was one.
+        With `download`, the file is fetched from the hub if nothing at hand matches.
+        """
+        if stored == self.fingerprint or stored in identity.released_fingerprints(self.folder):
+            return True
+        if stored in self._fingerprints():
+            return True
+        fetched = download and self.revision and self.folder.weights(["onnx"])
+        return bool(fetched) and stored in identity.released_fingerprints(self.folder)
+
+    def as_stored(self, stored: str) -> "Transformer":
+        """The model as it was read when `stored`, one of its fingerprints, was taken.
+
+        Release 0.1 ignored do_lower_case and weighted pooling, and its indexes must stay coherent.
+        """
+        differs = self.folder.lowers_case or self._mode != released_mode(self.folder)
+        if differs and stored in identity.released_fingerprints(self.folder):
+            return Transformer(self.folder, self.device, self.precision, self.prefix, stored)
+        return self
 
     @property
     def knows_japanese(self) -> bool:
         return self.tokenizer.knows("営業利益")
 
     def sentence_vector(self, state: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Pool as sentence-transformers does: the mean, unless the model asks for another way."""
-        mode = self._pooling.get("pooling_mode")
-        if mode == "cls" or self._pooling.get("pooling_mode_cls_token"):
-            return np.asarray(state[0])
-        if mode == "lasttoken" or self._pooling.get("pooling_mode_lasttoken"):
-            return np.asarray(state[-1])
-        if mode == "max" or self._pooling.get("pooling_mode_max_tokens"):
-            return np.asarray(state.max(axis=0))
-        return np.asarray(state.mean(axis=0))
+        """Pool a text's vectors as sentence-transformers does."""
+        with_prefix = self.folder.pooling.get("include_prompt", True)
+        first = 0 if with_prefix else min(self.tokenizer.prefix_length, len(state) - 1)
+        return np.array(POOLINGS[self._mode](state[first:], first), np.float32)
 
     def encode(
         self, texts: Sequence[str], request: Request, threads: int, most: float = math.inf
@@ -146,15 +159,13 @@ class Transformer:
         self, texts: dict[int, Subwords], request: Request, threads: int
     ) -> Iterator[tuple[int, SubwordStates]]:
         windows = {position: self.tokenizer.windows(text) for position, text in texts.items()}
-        # The sort is stable, so the windows of a long text stay together and it is done soon.
-        queue = sorted(
-            ((position, window) for position, own in windows.items() for window in own),
-            key=lambda item: len(item[1].tokens),
-        )
+        queue = [(position, window) for position, own in windows.items() for window in own]
+        rows = [texts[position].ids[window.tokens] for position, window in queue]
         unfinished: dict[int, SubwordStates] = {}
-        for batch in _batches(queue):
-            outputs = self._forward([texts[p].ids[w.tokens] for p, w in batch], request, threads)
-            for row, (position, window) in enumerate(batch):
+        for places, outputs in self._network.run(rows, request, threads):
+            if any(state.shape[2] != self.dimensions for state in outputs.states):
+                raise PhrasemoverError(f"{self.name} does not return a vector for each token")
+            for row, (position, window) in enumerate(queue[place] for place in places):
                 if position not in unfinished:
                     size = len(texts[position].ids)
                     unfinished[position] = SubwordStates(
@@ -166,46 +177,6 @@ class Transformer:
                 _copy_window(outputs, row, window, request, unfinished[position])
                 if not unfinished[position].windows_left:
                     yield position, unfinished.pop(position)
-
-    def _forward(self, rows: list[NDArray[np.int64]], request: Request, threads: int) -> Outputs:
-        ids = np.full((len(rows), len(rows[-1])), self._padding, np.int64)
-        mask = np.zeros_like(ids)
-        for place, row in enumerate(rows):
-            ids[place, : len(row)] = row
-            mask[place, : len(row)] = 1
-        outputs = self._backend(request, threads)(ids, mask)
-        if any(state.shape != (*ids.shape, self.dimensions) for state in outputs.states):
-            raise PhrasemoverError(f"{self.name} does not return a vector for each token")
-        if not all(np.isfinite(state).all() for state in outputs.states):
-            raise PhrasemoverError(f"{self.name} returned NaN or infinity: its weights are damaged")
-        return outputs
-
-    def _backend(self, request: Request, threads: int) -> Backend:
-        key = request, threads, os.getpid()  # a runtime's threads do not survive a fork
-        with self._loading:
-            if key not in self._backends:
-                self._backends[key] = self._load(request, threads)
-            return self._backends[key]
-
-    def _load(self, request: Request, threads: int) -> Backend:
-        if self._weights.suffix == ".onnx":
-            from phrasemover.models.onnx_backend import OnnxBackend
-
-            return OnnxBackend(self._weights, self.depth, request.states, request.layers, threads)
-        from phrasemover.models.torch_backend import TorchBackend
-
-        return TorchBackend(self._folder, request.states, request.layers, threads, self.device)
-
-
-def _batches(queue: list[tuple[int, Window]]) -> Iterator[list[tuple[int, Window]]]:
-    batch: list[tuple[int, Window]] = []
-    for item in queue:
-        if batch and (len(batch) + 1) * len(item[1].tokens) > _BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(item)
-    if batch:
-        yield batch
 
 
 def _copy_window(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemover.models.backend import Request
 from phrasemover.models.encoders.points import (
     NO_VECTORS,
     NO_WORDS,
@@ -18,7 +19,7 @@ from phrasemover.models.encoders.points import (
 )
 from phrasemover.models.encoders.space import Space, own_centring
 from phrasemover.models.pooling import Overlaps, add_attention, add_vectors, overlaps
-from phrasemover.models.transformer import Request, SubwordStates, Transformer
+from phrasemover.models.transformer import SubwordStates, Transformer
 from phrasemover.ragged import starts_of
 from phrasemover.text.reading import Reader, Reading, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
@@ -107,8 +108,11 @@ class ContextualEncoder:
         return _Cloud(nothing, np.empty(0), np.empty(0, np.int64), pooled, nothing, layout)
 
     def _cloud(self, reading: Reading, encoded: SubwordStates) -> _Cloud | str:
-        skipped = self._spell_unknown(reading, encoded)
         ids, state = encoded.subwords.ids, encoded.states[0]
+        pooled = self.model.sentence_vector(state)
+        skipped = self._spell_unknown(reading, encoded)
+        if skipped and not self.options.own_sentence_vector:
+            pooled = self.model.sentence_vector(state)
         spans, keys, links = (
             self._subwords(encoded) if self.options.subwords else self._words(reading, encoded)
         )
@@ -143,7 +147,7 @@ class ContextualEncoder:
             vectors,
             salience,
             np.array([tag(key) for key in keys], np.int64),
-            self.model.sentence_vector(state).copy(),
+            pooled,
             self._attention(links, sizes, encoded.attention),
             Layout(reading, spans, skipped, special),
         )
@@ -196,18 +200,17 @@ class ContextualEncoder:
 
     def _with_special(self, encoded: SubwordStates, words: _Words) -> tuple[_Words, dict[int, str]]:
         ids, body = encoded.subwords.ids, encoded.subwords.body
-        places = np.r_[: body.start, body.stop : len(ids)]
-        points = np.where(
-            places < body.start, places, places - body.stop + body.start + len(words.keys)
-        )
+        opening = encoded.subwords.opening
+        places = np.r_[:opening, body.stop : len(ids)]
+        points = np.where(places < opening, places, places - body.stop + opening + len(words.keys))
         names = [self.model.tokenizer.name(token) for token in ids[places]]
         links = Overlaps(
-            np.concatenate([words.links.units + body.start, points]),
+            np.concatenate([words.links.units + opening, points]),
             np.concatenate([words.links.subwords, places]),
             np.concatenate([words.links.shares, np.ones(len(places))]),
         )
-        spans = np.pad(words.spans, ((body.start, len(ids) - body.stop), (0, 0)))
-        keys = names[: body.start] + words.keys + names[body.start :]
+        spans = np.pad(words.spans, ((opening, len(ids) - body.stop), (0, 0)))
+        keys = names[:opening] + words.keys + names[opening:]
         return _Words(spans, keys, links), dict(zip(points.tolist(), names, strict=True))
 
     def _attention(self, links: Overlaps, sizes: Floats, attention: Vectors) -> Vectors:

@@ -34,6 +34,8 @@ class EncoderOptions:
     special_tokens: bool = False
     heads: tuple[Head, ...] = ()
     average_attention: bool = False
+    own_sentence_vector: bool = False
+    """Pool the model's vectors as they are, before unknown subwords are told apart by spelling."""
 
 
 class Layout(NamedTuple):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from phrasemover.models.backend import Request
 from phrasemover.models.encoders.points import Points
 from phrasemover.models.static import StaticVectors
-from phrasemover.models.transformer import Request, Transformer
+from phrasemover.models.transformer import Transformer
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 LARGE_TABLE = 5_000

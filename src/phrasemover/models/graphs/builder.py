@@ -1,0 +1,100 @@
+"""Writing an ONNX graph node by node, and matrix products in 8-bit integers."""
+
+from itertools import count
+from typing import IO, Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+
+from phrasemover.models.graphs.store import WEIGHTS_FILE
+
+FUSED = "com.microsoft"
+"""The domain of onnxruntime's own operators."""
+
+# AVX2 adds two products of an unsigned and a signed byte in 16 bits: 2 * 255 * 64 still fits.
+_LARGEST_WEIGHT = 64
+_GELU_MINIMUM = -0.171
+_GELU_ZERO = 24
+_INLINE_BYTES = 1_024
+_ALIGNMENT = 64
+
+
+class Builder:
+    """Collects nodes and constants. Large constants go straight to the file `weights`."""
+
+    def __init__(self, weights: IO[bytes], opset: int = 17) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self.opset = opset
+        self._weights = weights
+        self._numbers = count()
+        self._quantised: dict[str, tuple[str, str, str]] = {}
+
+    def constant(self, values: Any, name: str | None = None) -> str:
+        array = np.asarray(values, order="C")
+        tensor = onnx.numpy_helper.from_array(array, name or self._new_name())
+        if array.nbytes > _INLINE_BYTES:
+            self._weights.write(bytes(-self._weights.tell() % _ALIGNMENT))
+            place = {"location": WEIGHTS_FILE, "offset": self._weights.tell()}
+            place["length"] = self._weights.write(tensor.raw_data)
+            tensor = onnx.TensorProto(
+                name=tensor.name,
+                data_type=tensor.data_type,
+                dims=tensor.dims,
+                data_location=onnx.TensorProto.EXTERNAL,
+                external_data=[{"key": key, "value": str(value)} for key, value in place.items()],
+            )
+        self.constants.append(tensor)
+        return str(tensor.name)
+
+    def add(self, operator: str, *inputs: Any, name: str | None = None, **attributes: Any) -> str:
+        """Append a node and return the name of its output. An input is a name or a constant."""
+        output = name or self._new_name()
+        names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
+        self.nodes.append(onnx.helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def split(self, tensor: str, parts: int) -> list[str]:
+        """Cut a tensor into equal parts along its first axis."""
+        outputs = [self._new_name() for _ in range(parts)]
+        self.nodes.append(onnx.helper.make_node("Split", [tensor], outputs))
+        return outputs
+
+    def int8_product(self, rows: str, matrix: NDArray[np.float32], after_gelu: bool = False) -> str:
+        """`rows @ matrix` in 8-bit integers, for a two-dimensional `rows`.
+
+        Each column of the matrix and each row of the input has a scale of its own. So a token's
+        result does not depend on the other tokens in the batch, and one outlier spoils no others.
+        """
+        column_scales = np.maximum(np.abs(matrix).max(axis=0), 1e-20) / np.float32(_LARGEST_WEIGHT)
+        weights = np.rint(matrix / column_scales).astype(np.int8)
+        if rows not in self._quantised:
+            self._quantised[rows] = self._quantise(rows, after_gelu)
+        integers, row_scales, zero = self._quantised[rows]
+        inputs = integers, weights, np.float32(1), column_scales, zero
+        return self.add("Mul", self.add("MatMulIntegerToFloat", *inputs, domain=FUSED), row_scales)
+
+    def _quantise(self, rows: str, after_gelu: bool) -> tuple[str, str, str]:
+        """The rows as unsigned bytes, the scale of each, and the byte that stands for zero."""
+        if after_gelu:  # almost all of the range is positive, which gains nearly a bit
+            zero, least_scale = _GELU_ZERO, -_GELU_MINIMUM / _GELU_ZERO
+            largest = self._of_each_row("ReduceMax", rows)
+        else:
+            zero, least_scale = 128, 1e-20
+            lowest = self.add("Neg", self._of_each_row("ReduceMin", rows))
+            largest = self.add("Max", self._of_each_row("ReduceMax", rows), lowest)
+        scales = self.add("Mul", largest, np.float32(1 / (255 - zero)))
+        scales = self.add("Max", scales, np.float32(least_scale))
+        zero_point = self.constant(np.uint8(zero))
+        zero_points = self.add("Expand", zero_point, self.add("Shape", scales))
+        integers = self.add("QuantizeLinear", rows, scales, zero_points, axis=0, domain=FUSED)
+        return integers, self.add("Reshape", scales, np.int64([-1, 1])), zero_point
+
+    def _of_each_row(self, operator: str, rows: str) -> str:
+        if self.opset < 18:
+            return self.add(operator, rows, axes=[1], keepdims=0)
+        return self.add(operator, rows, np.int64([1]), keepdims=0)
+
+    def _new_name(self) -> str:
+        return f"phrasemover/{next(self._numbers)}"

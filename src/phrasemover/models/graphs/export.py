@@ -1,0 +1,135 @@
+"""A model's own ONNX export, with its inner tensors named as `graphs.encoder` names them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.models.graphs.builder import FUSED, Builder
+from phrasemover.models.graphs.store import read_by
+
+_PRODUCTS = ("MatMul", "Gemm", "MatMulInteger", "MatMulNBits", "DynamicQuantizeMatMul")
+
+
+class Export:
+    """An ONNX file. `fetch` is given the files of external data that it refers to."""
+
+    def __init__(self, path: Path, fetch: Callable[[Sequence[Path]], None]) -> None:
+        self.path = path
+        try:
+            self.model = onnx.load(str(path), format="protobuf", load_external_data=False)
+        except Exception as error:  # protobuf's errors share no base class with the system's
+            raise PhrasemoverError(f"{path} is not a usable ONNX model: {error}") from error
+        self.graph = self.model.graph
+        if not self.graph.output:
+            raise PhrasemoverError(f"{path} is not a usable ONNX model: it has no outputs")
+        places = (_place(tensor) for tensor in self.tensors() if tensor.external_data)
+        self.parts = sorted({path.parent / place["location"] for place in places})
+        fetch(self.parts)
+
+    def tensors(self) -> Iterator[Any]:
+        """The initializers, and the constants inside nodes."""
+        yield from self.graph.initializer
+        yield from (
+            own.t for node in self.graph.node for own in node.attribute if own.HasField("t")
+        )
+
+    def values(self, tensor: Any) -> NDArray[Any]:
+        """External data is read here, since onnx refuses the links that the hub's cache holds."""
+        if not tensor.external_data:
+            return np.asarray(onnx.numpy_helper.to_array(tensor))
+        place, count = _place(tensor), int(np.prod(tensor.dims))
+        path = self.path.parent / place["location"]
+        kind = onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type)
+        values = np.fromfile(path, kind, count, offset=int(place.get("offset", 0)))
+        if len(values) < count:
+            raise PhrasemoverError(f"{path} is cut off: download or export the model again")
+        return values.reshape(tuple(tensor.dims))
+
+    def adapted(self, file: IO[bytes], depth: int, int8: bool) -> Any:
+        """The model with its weights moved to `file`, and with 8-bit products if asked for."""
+        opsets = {opset.domain: opset.version for opset in self.model.opset_import}
+        builder = Builder(file, opsets.get("", 17))
+        stored = {tensor.name: tensor for tensor in self.graph.initializer}
+        for tensor in self.tensors():
+            if tensor.external_data and tensor.name not in stored:
+                tensor.CopyFrom(onnx.numpy_helper.from_array(self.values(tensor), tensor.name))
+        flattened: dict[str, str] = {}
+        for node in self.graph.node:
+            matrix = stored.get(node.input[1]) if int8 and node.op_type == "MatMul" else None
+            if matrix and len(matrix.dims) == 2 and matrix.data_type == onnx.TensorProto.FLOAT:
+                _int8_node(builder, node, self.values(matrix), flattened)
+            else:
+                builder.nodes.append(node)
+        if int8 and not flattened:
+            raise PhrasemoverError(f"{self.path} has no float32 matrices to turn into int8")
+        for name, tensor in self._named_tensors(depth).items():
+            builder.add("Cast", tensor, to=onnx.TensorProto.FLOAT, name=name)
+        used = {name for node in builder.nodes for name in read_by(node)}
+        for name in filter(used.__contains__, stored):
+            builder.constant(self.values(stored[name]), name)
+        inputs = [given for given in self.graph.input if given.name not in stored]
+        graph = onnx.helper.make_graph(builder.nodes, "export", inputs, [], builder.constants)
+        return onnx.helper.make_model(
+            graph,
+            opset_imports=[onnx.helper.make_opsetid(*own) for own in ({FUSED: 1} | opsets).items()],
+            ir_version=max(self.model.ir_version, 4),
+            functions=self.model.functions,
+        )
+
+    def _named_tensors(self, depth: int) -> dict[str, str]:
+        """The tensors that can be told apart. A fused graph shows none of its inner ones."""
+        outputs = [output.name for output in self.graph.output]
+        named = {}
+        if "last_hidden_state" in outputs or outputs[0] != "logits":
+            named[f"state.{depth}"] = (
+                "last_hidden_state" if "last_hidden_state" in outputs else outputs[0]
+            )
+        softmaxes = [node.output[0] for node in self.graph.node if node.op_type == "Softmax"]
+        for layer, softmax in enumerate(softmaxes if len(softmaxes) == depth else []):
+            named[f"attention.{layer}"] = softmax
+            if source := self._layer_input(softmax):
+                named[f"state.{layer}"] = source
+        return named
+
+    def _layer_input(self, softmax: str) -> str | None:
+        """Follow attention to where its result is added to the layer's input.
+
+        That holds whether a layer normalises before its attention or after it.
+        """
+        varying = {given.name for given in self.graph.input}
+        varying -= {tensor.name for tensor in self.graph.initializer}
+        products = {softmax: 0}  # how many matrix products lie between the softmax and a tensor
+        for node in self.graph.node:
+            if varying.intersection(node.input):
+                varying.update(node.output)
+            passed = [products[name] for name in node.input if name in products]
+            if not passed or node.op_type == "Shape":
+                continue
+            if max(passed) >= 2 and node.op_type in ("Add", "SkipLayerNormalization"):
+                for name in node.input:
+                    if name in varying and name not in products:
+                        return str(name)
+            products.update(dict.fromkeys(node.output, max(passed) + (node.op_type in _PRODUCTS)))
+        return None
+
+
+def _place(tensor: Any) -> dict[str, str]:
+    return {entry.key: entry.value for entry in tensor.external_data}
+
+
+def _int8_node(
+    builder: Builder, node: Any, matrix: NDArray[np.float32], flattened: dict[str, str]
+) -> None:
+    """Replace a MatMul. `flattened` lets the products of one input quantise it only once."""
+    given = node.input[0]
+    if given not in flattened:
+        flattened[given] = builder.add("Reshape", given, np.int64([-1, len(matrix)]))
+    leading = builder.add("Slice", builder.add("Shape", given), np.int64([0]), np.int64([-1]))
+    shape = builder.add("Concat", leading, np.int64(matrix.shape[1:]), axis=0)
+    product = builder.int8_product(flattened[given], matrix)
+    builder.add("Reshape", product, shape, name=node.output[0])

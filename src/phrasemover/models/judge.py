@@ -1,0 +1,126 @@
+"""The judge: an entailment model, which reads two texts together."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.models import identity
+from phrasemover.models.backend import Request
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.load import open_files
+from phrasemover.models.network import Network, check_precision
+from phrasemover.models.tokenizer_files import load_tokenizer
+from phrasemover.parallel import thread_count
+
+DEFAULT_JUDGES = {
+    "en": "cross-encoder/nli-deberta-v3-xsmall",
+    "ja": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
+}
+_INT8_JUDGES = tuple(DEFAULT_JUDGES.values())
+"""The judges that were measured to keep their label on at least 98% of pairs in int8."""
+
+_LABEL_STEMS = ("entail", "neutral", "contradict")
+_LOGITS = Request((), logits=True)
+_TOKENIZE_AT_ONCE = 2_048
+
+
+def load_judge(
+    source: "str | PathLike[str] | Judge", precision: str | None = None, device: str | None = None
+) -> "Judge":
+    """Open an entailment model by its hub name or folder.
+
+    With `precision` None, the default judges run in int8 on the processor and others in float32.
+    """
+    if isinstance(source, Judge):
+        return source
+    if not isinstance(source, str | PathLike) or not source:
+        raise PhrasemoverError(f"judge must be a hub name or a folder, not {source!r:.60}")
+    if precision is None:
+        precision = "int8" if source in _INT8_JUDGES and device in (None, "cpu") else "float32"
+    check_precision(precision)
+    return Judge(ModelFolder(open_files(source, "cross-encoder")), precision, device)
+
+
+class Judge:
+    def __init__(self, folder: ModelFolder, precision: str, device: str | None = None) -> None:
+        self.name, self.revision, self.precision = (
+            folder.files.name,
+            folder.files.revision,
+            precision,
+        )
+        self.window = folder.window
+        """The most tokens that the two texts of a pair and the special tokens may have."""
+        self._folder, self._device = folder, device
+        self._columns = _label_columns(folder)
+        self._network = Network(folder, precision, device)
+        self._tokenizer = load_tokenizer(folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Judge, (self._folder, self.precision, self._device)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells judges apart by their weights, tokenizer, config and order of labels."""
+        found = identity.fingerprints(self._folder, self._tokenizer, self._columns, with_head=True)
+        return next(found)
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        """Whether the model can read the whole of both texts at once."""
+        return len(self._tokenizer.encode(premise, hypothesis).ids) <= self.window
+
+    def probabilities(
+        self, premises: Sequence[str], hypotheses: Sequence[str], threads: int | None = None
+    ) -> NDArray[np.float64]:
+        """For each pair, the probabilities of entailment, neutral and contradiction.
+
+        A pair that does not `fit` is an error: no text is cut. A repeated pair is run once.
+        """
+        pairs = list(zip(premises, hypotheses, strict=True))
+        distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
+        logits = np.empty((len(distinct), len(self._columns)))
+        for start in range(0, len(distinct), _TOKENIZE_AT_ONCE):
+            part = slice(start, start + _TOKENIZE_AT_ONCE)
+            logits[part] = self._logits(distinct[part], thread_count(threads))
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        places = {pair: place for place, pair in enumerate(distinct)}
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))[[places[pair] for pair in pairs]]
+
+    def _logits(self, pairs: list[tuple[str, str]], threads: int) -> NDArray[np.float64]:
+        encodings = self._tokenizer.encode_batch(pairs)
+        rows = [np.array(encoding.ids, np.int64) for encoding in encodings]
+        if (longest := max(map(len, rows))) > self.window:
+            raise PhrasemoverError(
+                f"a pair of {longest:,} tokens is too long for the judge {self.name}, "
+                f"which reads at most {self.window:,}: split the texts"
+            )
+        types = [np.array(encoding.type_ids, np.int64) for encoding in encodings]
+        logits = np.empty((len(pairs), len(self._columns)))
+        for places, outputs in self._network.run(rows, _LOGITS, threads, types):
+            if outputs.logits is None or outputs.logits.shape != (len(places), len(self._columns)):
+                raise PhrasemoverError(f"the judge {self.name} does not score each of its labels")
+            logits[places] = outputs.logits[:, self._columns]
+        return logits
+
+
+def _label_columns(folder: ModelFolder) -> list[int]:
+    """Which of the model's outputs are entailment, neutral and contradiction."""
+    config = folder.config
+    labels = config.get("id2label") or {n: name for name, n in config.get("label2id", {}).items()}
+    columns = [
+        int(number)
+        for stem in _LABEL_STEMS
+        for number, name in labels.items()
+        if str(name).lower().startswith(stem)
+    ]
+    if sorted(columns) != [0, 1, 2] or len(labels) != 3:
+        found = f"the labels {', '.join(map(str, labels.values())):.80}" if labels else "no labels"
+        raise PhrasemoverError(
+            f"the judge {folder.files.name} is not an entailment model: its config.json has "
+            f"{found}, not entailment, neutral and contradiction"
+        )
+    return columns

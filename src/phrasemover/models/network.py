@@ -1,0 +1,166 @@
+"""A model's weights on the runtime that suits them: token ids in, tensors out."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.models import onnx_backend
+from phrasemover.models.architectures import is_buildable
+from phrasemover.models.backend import Backend, Outputs, Request, TokenBatch
+from phrasemover.models.folder import Format, ModelFolder, WeightsFile
+from phrasemover.models.torch_backend import TorchBackend, require_torch
+
+PRECISIONS = ("float32", "int8")
+TORCH_FORMATS: list[Format] = ["safetensors", "pickle"]
+
+_BATCH_TOKENS = 768  # small enough for a layer's activations to stay in the processor's cache
+
+Rows = Sequence[NDArray[np.int64]]
+
+
+def check_precision(precision: object) -> None:
+    if precision not in PRECISIONS:
+        raise PhrasemoverError(f"precision must be float32 or int8, not {precision!r}")
+
+
+class Network:
+    def __init__(self, folder: ModelFolder, precision: str, device: str | None) -> None:
+        check_precision(precision)
+        self.folder, self.precision = folder, precision
+        self.device = None if device == "cpu" else device
+        self._int8 = precision == "int8"
+        if self._int8 and self.device:
+            raise PhrasemoverError(f"precision int8 runs only on the cpu, not on {device!r}")
+        self.weights = self._choose_weights()
+        self._backends: dict[tuple[Request, int, int], Backend] = {}
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.folder, self.precision, self.device)
+
+    def _choose_weights(self) -> WeightsFile:
+        """Weights that are cached come first, and then those that need no PyTorch."""
+        folder, name = self.folder, self.folder.files.name
+        formats: list[Format] = [] if self.device else ["onnx"]
+        if formats and is_buildable(folder.config):
+            # A model with code of its own may differ from the architecture that it names.
+            formats.insert(1 if "auto_map" in folder.config else 0, "safetensors")
+        if not self._int8 and find_spec("torch") and find_spec("transformers"):
+            formats += TORCH_FORMATS
+        if weights := folder.weights(formats):
+            return weights
+        if not folder.has_weights(TORCH_FORMATS):
+            kinds = "PyTorch" if self.device else "ONNX or PyTorch"
+            if folder.files.has("model.safetensors") is None:
+                raise PhrasemoverError(
+                    f"model {name!r} is not cached and cannot be downloaded: check the network"
+                )
+            raise PhrasemoverError(f"model folder {folder.files.root} holds no {kinds} weights")
+        if not self._int8:
+            require_torch(self.device)
+        raise PhrasemoverError(
+            f"{name} runs only on PyTorch, which has no precision int8 here: use float32, "
+            "or an ONNX export of the model"
+        )
+
+    def run(
+        self, rows: Rows, request: Request, threads: int, types: Rows | None = None
+    ) -> Iterator[tuple[list[int], Outputs]]:
+        """The outputs for rows of token ids, in batches, each with the places of its rows.
+
+        While the caller works on one batch, the next ones are already running.
+        """
+        if not rows:
+            return
+        backend = self._backend(request, threads)
+        batches = self._batches([len(row) for row in rows])
+        forward = partial(self._forward, backend, rows, types)
+        if min(backend.callers, len(batches)) == 1:
+            yield from ((places, forward(places)) for places in batches)
+            return
+        pool = ThreadPoolExecutor(backend.callers, "phrasemover-model")
+        running: deque[Future[Outputs]] = deque()
+        ahead = 2 * backend.callers
+        try:
+            running.extend(pool.submit(forward, places) for places in batches[:ahead])
+            for number, places in enumerate(batches):
+                outputs = running.popleft().result()
+                if number + ahead < len(batches):
+                    running.append(pool.submit(forward, batches[number + ahead]))
+                yield places, outputs
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _batches(self, lengths: list[int]) -> list[list[int]]:
+        """Rows of like length. The sort is stable, so the windows of a text stay together.
+
+        In int8 a batch has no padding. Padding moves the last bits of a sum, and rounding to
+        8 bits would magnify that into a result that depends on the other texts.
+        """
+        most = min(_BATCH_TOKENS, sum(lengths) // 2 + 1)  # so that two threads share a small job
+        batches: list[list[int]] = []
+        for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+            if (
+                not batches
+                or (len(batches[-1]) + 1) * lengths[place] > most
+                or (self._int8 and lengths[place] != lengths[batches[-1][0]])
+            ):
+                batches.append([])
+            batches[-1].append(place)
+        return batches
+
+    def _forward(
+        self, backend: Backend, rows: Rows, types: Rows | None, places: list[int]
+    ) -> Outputs:
+        shape = len(places), len(rows[places[-1]])
+        ids = np.full(shape, self.folder.config.get("pad_token_id") or 0, np.int64)
+        batch = TokenBatch(ids, np.zeros_like(ids), np.zeros_like(ids))
+        for row, place in enumerate(places):
+            own = row, slice(len(rows[place]))
+            batch.ids[own], batch.mask[own] = rows[place], 1
+            batch.types[own] = types[place] if types else 0
+        outputs, name = backend(batch), self.folder.files.name
+        if any(state.shape[:-1] != shape for state in outputs.states):
+            raise PhrasemoverError(f"{name} does not return a vector for each token")
+        results = outputs.states if outputs.logits is None else [outputs.logits]
+        if not all(np.isfinite(result).all() for result in results):
+            raise PhrasemoverError(f"{name} returned NaN or infinity: its weights are damaged")
+        return outputs
+
+    def _backend(self, request: Request, threads: int) -> Backend:
+        process = os.getpid()  # neither a runtime's threads nor a held lock survive a fork
+        key = request, threads, process
+        with self._locks.setdefault(process, threading.Lock()):
+            if key not in self._backends:
+                self._backends[key] = self._load_or_fall_back(request, threads)
+            return self._backends[key]
+
+    def _load_or_fall_back(self, request: Request, threads: int) -> Backend:
+        try:
+            return self._load(self.weights, request, threads)
+        except onnx_backend.UnsuitableExport:
+            if weights := self.folder.weights(TORCH_FORMATS):
+                return self._load(weights, request, threads)
+            raise
+
+    def _load(self, weights: WeightsFile, request: Request, threads: int) -> Backend:
+        folder, path = self.folder, weights.path
+        if weights.format == "onnx":
+            return onnx_backend.from_export(folder, path, self._int8, request, threads)
+        if weights.format == "safetensors" and is_buildable(folder.config) and not self.device:
+            return onnx_backend.from_checkpoint(folder, path, self._int8, request, threads)
+        if self._int8:
+            raise PhrasemoverError(
+                f"the inner layers of {folder.files.name} need PyTorch, which has no precision "
+                "int8 here: use float32"
+            )
+        return TorchBackend(path, folder.config, self.device, request, threads)
