@@ -110,7 +110,7 @@ def settle(
         return _order(model, lang, asked), asked
     if not isinstance(method, Tuned):
         return method._settings(model, lang), asked
-    if method.fingerprint != model.fingerprint:
+    if not model.has_fingerprint(method.fingerprint):
         raise PhrasemoverError(
             f"the method was tuned for the model {method.model_name} ({method.fingerprint}), "
             f"not {model.name} ({model.fingerprint}): use that model, or tune again"
@@ -126,7 +126,7 @@ def _order(model: Model, lang: str, asked: UnitChoice) -> Settings:
     for code in DEFAULT_MODELS:
         tuned = read_method(_DATA / f"order-{code}.json")
         name = _SAME_WEIGHTS.get(model.name, model.name)
-        if name == tuned.model_name or model.fingerprint == tuned.fingerprint:
+        if name == tuned.model_name or model.has_fingerprint(tuned.fingerprint):
             if asked != UnitChoice():
                 warn("order was tuned on words of the last layer, and may do worse on other units")
             return replace(tuned.method._settings(model, lang), name="order")

@@ -130,7 +130,7 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
                 f"the index needs its model ({error}): if that has moved, give it with --model, "
                 "or pass a Mover"
             ) from error
-    if model.fingerprint != fingerprint:
+    if not model.has_fingerprint(fingerprint, download=model.name == name):
         raise PhrasemoverError(
             f"the index was built with the model {short_name(name)}@{fingerprint}, not "
             f"{short_name(model.name)}@{model.fingerprint}: "
