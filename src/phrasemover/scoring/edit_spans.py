@@ -1,0 +1,170 @@
+"""Where two texts differ, and the texts in between that have only some of the differences."""
+
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemover.results.units import Link, Span
+from phrasemover.text.language import is_japanese
+from phrasemover.text.quantities import find_quantities
+from phrasemover.text.wording import keyed_words
+
+_ANCHOR_WORDS = 4  # a common run of this length is taken to be in its place
+_MOST_CELLS = 40_000  # a larger stretch between two such runs is not aligned word by word
+_GAP_COST, _PARTNER_COST = 0.6, 0.5  # replacing a word costs 1
+
+
+class Token(NamedTuple):
+    """A word, or a quantity in its standard spelling."""
+
+    start: int
+    end: int
+    form: str
+    key: str
+    function: bool = False
+    quantity: str = ""
+    """The kind of quantity, if it is one."""
+
+
+class Difference(NamedTuple):
+    """Some consecutive tokens of the first text, and those that the second has in their place."""
+
+    old: list[Token]
+    new: list[Token]
+    old_stretch: tuple[int, int]
+    new_stretch: tuple[int, int]
+    """The characters to exchange, with the spaces and punctuation around the tokens."""
+
+
+def span_of(text: str, tokens: Sequence[Token]) -> Span | None:
+    if not tokens:
+        return None
+    return Span(text[tokens[0].start : tokens[-1].end], tokens[0].start, tokens[-1].end)
+
+
+def differences(first: str, second: str, lang: str, links: Sequence[Link]) -> list[Difference]:
+    """In reading order. Case, punctuation and the spelling of a quantity make no difference."""
+    old, new = _tokens(first, lang), _tokens(second, lang)
+    if is_japanese(first) != is_japanese(second) and not _shares_most(old, new):
+        return [Difference(old, new, (0, len(first)), (0, len(second)))]  # a translation
+    linked = {(link.source.start, link.target.start) for link in links}
+    found = []
+    for (i, j), (k, m), closed in _blocks(old, new, linked):
+        stretches = _stretch(first, old, i, k, closed), _stretch(second, new, j, m, closed)
+        found.append(Difference(old[i:k], new[j:m], *stretches))
+    return found
+
+
+def _shares_most(old: list[Token], new: list[Token]) -> bool:
+    forms = [{token.form for token in side if not token.quantity} for side in (old, new)]
+    return 2 * len(forms[0] & forms[1]) >= min(map(len, forms))
+
+
+def undone(first: str, second: str, chosen: Sequence[Difference]) -> str:
+    """The second text with the first one's wording at the chosen differences, given in order."""
+    parts, done = [], 0
+    for difference in chosen:
+        parts += [second[done : difference.new_stretch[0]], first[slice(*difference.old_stretch)]]
+        done = difference.new_stretch[1]
+    text = ""
+    for part in (*parts, second[done:]):
+        joint = text[-1:] + part[:1]
+        text += " " * (len(joint) == 2 and joint.isascii() and joint.isalnum()) + part
+    return text
+
+
+def _tokens(text: str, lang: str) -> list[Token]:
+    taken = np.zeros(len(text), bool)
+    tokens = []
+    for found in find_quantities(text, lang):
+        taken[found.start : found.end] = True
+        tokens.append(Token(*found[:2], found.standard, found.standard, False, found.kind))
+    for word in keyed_words(text, lang):
+        free = word.start + np.flatnonzero(~taken[word.start : word.end])
+        if len(free) == word.end - word.start:
+            tokens.append(Token(word.start, word.end, word.form, word.key, word.function))
+        elif len(free) and free[-1] - free[0] < len(free):  # the 期 of 3月期
+            start, end = int(free[0]), int(free[-1]) + 1
+            tokens.append(Token(start, end, text[start:end], text[start:end]))
+    return sorted(tokens)
+
+
+def _stretch(
+    text: str, tokens: list[Token], start: int, stop: int, closed: bool
+) -> tuple[int, int]:
+    """From the token before to the next token, or if another difference follows, to its own end."""
+    begin = tokens[start - 1].end if start else 0
+    if closed:
+        return begin, tokens[stop].start if stop < len(tokens) else len(text)
+    return begin, tokens[stop - 1].end if stop > start else begin
+
+
+_Place = tuple[int, int]
+
+
+def _blocks(
+    old: list[Token], new: list[Token], linked: Collection[_Place]
+) -> Iterator[tuple[_Place, _Place, bool]]:
+    """Each run of differing tokens: where it begins and ends, and whether equal text follows.
+
+    A run is cut so that a pair of quantities stands alone, and no part has two linked pairs.
+    """
+    begun = here = (0, 0)
+    has_pair = ends_in_quantity = False
+    for step in _path(old, new, linked):
+        equal = quantities = pair = False
+        if step == (here[0] + 1, here[1] + 1):
+            a, b = old[here[0]], new[here[1]]
+            equal, quantities = a.form == b.form, bool(a.quantity and b.quantity)
+            pair = (
+                (a.start, b.start) in linked and a.key != b.key and not (a.function or b.function)
+            )
+        if equal or quantities or ends_in_quantity or (pair and has_pair):
+            if begun != here:
+                yield begun, here, equal
+            begun, has_pair = step if equal else here, False
+        here, has_pair, ends_in_quantity = step, has_pair or pair, quantities and not equal
+    if begun != here:
+        yield begun, here, True
+
+
+def _path(old: list[Token], new: list[Token], linked: Collection[_Place]) -> Iterator[_Place]:
+    """How many tokens of each text are done after each step of the cheapest edit script."""
+    forms = [token.form for token in old], [token.form for token in new]
+    i = j = 0
+    for k, m, size in SequenceMatcher(None, *forms).get_matching_blocks():
+        small = (k - i) * (m - j) <= _MOST_CELLS
+        if 0 < size < _ANCHOR_WORDS and (k + size - i) * (m + size - j) <= _MOST_CELLS // 4:
+            continue
+        if small:
+            yield from ((i + a, j + b) for a, b in _cheapest(old[i:k], new[j:m], linked))
+        else:
+            yield k, m
+        yield from ((k + step, m + step) for step in range(1, size + 1))
+        i, j = k + size, m + size
+
+
+def _cheapest(old: list[Token], new: list[Token], linked: Collection[_Place]) -> list[_Place]:
+    """Levenshtein's alignment, in which replacing a word by its partner costs less."""
+
+    def replacing(a: Token, b: Token) -> float:
+        partners = a.key == b.key or (a.start, b.start) in linked
+        if a.form == b.form:
+            return 0.0
+        return _PARTNER_COST if partners or (a.quantity and a.quantity == b.quantity) else 1.0
+
+    best: dict[_Place, tuple[float, _Place]] = {(0, 0): (0.0, (0, 0))}
+    for i in range(len(old) + 1):
+        for j in range(0 if i else 1, len(new) + 1):
+            ways = [(best[at][0] + _GAP_COST, at) for at in ((i - 1, j), (i, j - 1)) if at in best]
+            if i and j:
+                at = i - 1, j - 1
+                ways.append((best[at][0] + replacing(old[i - 1], new[j - 1]), at))
+            best[i, j] = min(ways)
+    path, at = [], (len(old), len(new))
+    while at != (0, 0):
+        path.append(at)
+        at = best[at][1]
+    return path[::-1]
