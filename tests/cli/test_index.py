@@ -111,3 +111,57 @@ def test_bad_input_changes_nothing(run, line, message):
     before = found(run)
     assert message in run(line, 2)[1].splitlines()[-1]
     assert found(run) == before and not Path("new").exists()
+
+
+def test_filters(run):
+    assert [hit["id"] for hit in found(run, "--where kind!=wet --where id~0")["hits"]] == ["007"]
+    assert "no text meets the filter" in run("search ix cat --where kind=dry")[0]
+    assert "its columns are kind, id, text" in run("search ix cat --where year>1", 2)[1]
+
+
+def test_a_moved_model_is_remembered(run):
+    Path("toy.vec").rename("moved.vec")
+    run("index pets.csv -o ix --add --model moved.vec")
+    assert len(found(run)["hits"]) == 6
+
+
+def test_rewriting_takes_removed_texts_off_the_disk(run):
+    def on_disk():
+        return any(b"kitty" in path.read_bytes() for path in Path("ix").rglob("*.*"))
+
+    assert "--rewrite" in run("index -o ix --remove b")[1] and on_disk()
+    before = found(run)
+    run("index -o ix --rewrite")
+    assert found(run) == before and not on_disk()
+    assert "not compact" in run("index pets.csv -o ix --add --compact", 2)[1]
+    run("index -o ix --rewrite --compact")
+    assert found(run) == before | {"approximate": True}
+
+
+def test_passages_from_a_folder_to_every_output(run):
+    Path("docs").mkdir()
+    Path("docs/a.md").write_text("# Fish\n\nDog. Cat <b and kitty. Fish dog.\n")
+    Path("docs/b.txt").write_text("Cat <b and kitty.")
+    Path("docs/broken.pdf").write_bytes(b"%PDF-1.4 and no more")
+    Path("docs/about.csv").write_text("company,file\n=TIS,a.md\nApple,b\n")
+    build = "index docs -o ix --model toy.vec --passages sentence --metadata docs/about.csv --json"
+    out, err = run(build)
+    assert "left out:" in err and [own["id"] for own in json.loads(out)["problems"]] == [
+        "broken.pdf"
+    ]
+    hit = found(run)["hits"][0]
+    assert (hit["file"], hit["section"], hit["extra"]) == ("a.md", ["Fish"], {"company": "=TIS"})
+    assert [place["file"] for place in hit["places"]] == ["a.md", "b.txt"]
+    out = run("search ix cat -k 1 --html hits.html")[0]
+    assert (
+        out.index("Dog.") < out.index("> Cat") < out.index("Fish dog.") < out.index("also in b.txt")
+    )
+    assert "&lt;b and" in Path("hits.html").read_text()
+    run("search ix cat -k 1 --where company=Apple -o hits.csv")
+    (row,) = csv.DictReader(Path("hits.csv").read_text().splitlines())
+    assert (row["file"], row["start"], row["end"], row["company"]) == ("b.txt", "0", "17", "Apple")
+    Path("docs/a.md").unlink()
+    summary = json.loads(run(build)[0])
+    assert (summary["texts"], summary["added"], summary["removed"]) == (1, 0, 3)
+    assert (summary["documents"]["unchanged"], summary["documents"]["removed"]) == (1, 1)
+    assert "holds sentences" in run("index docs -o ix --add --passages paragraph", 2)[1]

@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import threading
+import warnings
 from pathlib import Path
 
 import distributed
@@ -13,17 +14,18 @@ import numpy as np
 import pytest
 import tiny
 
-from phrasemover import Lexicon, Mover, PhrasemoverError, duplicates
+from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, duplicates
 from phrasemover.cli import main
 from phrasemover.corpus import cluster_dask
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import matrix as allpairs
 from phrasemover.corpus.cluster import open_workers
 from phrasemover.corpus.cluster_dask import open_client
+from phrasemover.search.sources import originals
 from phrasemover.search.store import building
-from phrasemover.search.store.arrays import Store
+from phrasemover.search.store.layout import Layout
 from phrasemover.search.store.records import entries
-from phrasemover.search.updating import chunk_mapper
+from phrasemover.search.updating import Work, build_folder
 
 TEXTS = [*tiny.random_texts(150), "", "he kick the bucket", "he die", "zebra", "he die"]
 
@@ -76,16 +78,20 @@ def test_duplicates_are_those_of_one_machine_and_the_model_is_loaded_once(mover,
     assert all(first[at].items() <= engines.items() for at, engines in client.run(loaded).items())
 
 
-def test_an_index_has_the_bytes_of_one_machine(mover, address, monkeypatch):
+@pytest.mark.parametrize("layout", [Layout(), Layout("sentence", compact=True)])
+def test_an_index_has_the_bytes_of_one_machine(mover, address, layout, monkeypatch, tmp_path):
     monkeypatch.setattr(building, "chunk_limits", lambda engine: (7, 10**6))
-    engine = mover.engine
+    texts = [text for text in TEXTS if isinstance(text, str)] if layout.passages else TEXTS
 
-    def built(chunk_map):
-        columns, chunks = Store(), building.chunked(engine, entries(TEXTS, None, None))
-        assert len(list(building.append(engine, columns, chunks, chunk_map))) == 23
-        return {name: columns[name].content().tobytes() for name in columns}
+    def built(folder, scheduler):
+        items = originals(texts) if layout.passages else entries(texts, None, None)
+        chunks = []
+        with warnings.catch_warnings(action="ignore", category=PhrasemoverWarning):
+            build_folder(folder, mover.engine, layout, items, Work(scheduler, chunks.append))
+        assert len(chunks) > 10
+        return {path.name: path.read_bytes() for path in folder.glob("data-1/*")}
 
-    assert built(chunk_mapper(address, engine)) == built(None)
+    assert built(tmp_path / "there", address) == built(tmp_path / "here", None)
 
 
 def test_a_transformer_is_opened_by_its_path(onnx_bert, address):

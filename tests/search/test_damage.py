@@ -14,12 +14,16 @@ from phrasemover.search.store.arrays import Mark, dtype_of
 TEXTS = [*tiny.random_texts(8), "bank rate 5 percent", ["cat", "sat"]]
 
 
-@pytest.fixture(params=["static", "transformer", "structure"])
+@pytest.fixture(params=["static", "transformer", "structure", "compact passages"])
 def folder(request, onnx_bert, tmp_path):
     model = tiny.random_vectors() if request.param == "static" else onnx_bert
     method = "wsmd" if request.param == "structure" else "meaning"
     mover = Mover(model, method, lexicon=Lexicon({"bank rate": "growth"})).fit(TEXTS)
-    index = Index.build(mover, TEXTS, list("abcdefghij"))
+    if request.param == "compact passages":
+        documents = [*TEXTS[:-1], "cat sat"]
+        index = Index.build(mover, documents, list("abcdefghij"), passages="sentence", compact=True)
+    else:
+        index = Index.build(mover, TEXTS, list("abcdefghij"))
     index.remove("b")
     index.save(tmp_path)
     return tmp_path
@@ -80,8 +84,8 @@ def test_a_whitening_that_overflows_adds_nothing(tmp_path):
 
 def test_a_newer_format_is_refused(folder):
     path = folder / "index.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
-    with pytest.raises(PhrasemoverError, match="version 2 needs a newer phrasemover"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
+    with pytest.raises(PhrasemoverError, match="version 3 needs a newer phrasemover"):
         Index.load(folder)
 
 

@@ -1,5 +1,7 @@
 """The Index as a caller uses it."""
 
+import copy
+import pickle
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -189,3 +191,90 @@ def test_an_index_of_format_version_1_still_opens():
     literal = 2**0.5 + 0.6 * 18**0.5  # "dog", at the stored price of not reading it as "fish"
     assert [hit.distance for hit in hits] == pytest.approx([0, 0.5**0.5, literal])
     assert index.problems == {"e": "empty text"}
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@pytest.mark.parametrize("mapped_from", [arrays.MAPPED_FROM, 64])
+def test_a_copy_is_whole_and_independent(mover, duplicate, mapped_from, tmp_path, monkeypatch):
+    monkeypatch.setattr(arrays, "MAPPED_FROM", mapped_from)
+    built = Index.build(mover, TEXTS, extras=[{"n": n} for n in range(60)])
+    built.save(tmp_path)
+    for index in (built, Index.load(tmp_path)):
+        hits = index.search(QUERY, where="n>5")
+        other = duplicate(index)
+        assert other.search(QUERY, where="n>5") == hits == duplicate(hits)
+        other.add([QUERY])
+        assert (len(other), len(index)) == (61, 60)
+
+
+def test_a_moved_model_is_remembered(vector_file, tmp_path):
+    first = Path(shutil.copy(vector_file, tmp_path / "first.vec"))
+    hits = Index.build(Mover(first, "wmd"), TEXTS, path=tmp_path / "index").search(QUERY)
+    second = first.rename(tmp_path / "second.vec")
+    Index.load(tmp_path / "index", Mover(second, "wmd")).save(tmp_path / "index")
+    assert Index.load(tmp_path / "index").search(QUERY) == hits
+    second.unlink()
+    with pytest.raises(PhrasemoverError, match=r"second.vec: no such file.*--model"):
+        Index.load(tmp_path / "index")
+
+
+@pytest.mark.parametrize(
+    ("kind", "method", "compact"),
+    [
+        *(("static", "meaning", compact) for compact in (False, True)),
+        *(("transformer", "meaning", compact) for compact in (False, True)),
+        *(("transformer", method, False) for method in ("cosine", "wmd", "wsmd")),
+    ],
+)
+def test_saving_leaves_nothing_of_a_removed_text(kind, method, compact, onnx_bert, tmp_path):
+    model = onnx_bert if kind == "transformer" else tiny.random_vectors() | {"secret": np.ones(16)}
+    mover = Mover(model, method, lexicon=Lexicon({"bank rate": "growth"}))
+    texts = ["bank rate 5", *TEXTS[:9], "secret 31337", "7 cat"]
+    extras = [{"note": text} for text in texts]
+    index = Index.build(mover, texts, [f"id of {text}" for text in texts], extras, compact=compact)
+    index.remove("id of secret 31337")
+    index.save(tmp_path / "index")
+    loaded = Index.load(tmp_path / "index")
+    assert loaded.search(QUERY, 99) == index.search(QUERY, 99) and len(loaded) == 11
+    Index.build(mover, texts[:10] + texts[11:], compact=compact).save(tmp_path / "without")
+    for path in (tmp_path / "index").glob("data-*/*"):
+        content = path.read_bytes()
+        assert b"31337" not in content and np.float64(31337).tobytes() not in content
+        if not path.name.startswith(("detail", "text-sizes", "readings", "removed")):
+            assert len(content) == (tmp_path / "without" / "data-1" / path.name).stat().st_size
+
+
+@pytest.mark.parametrize("method", ["meaning", "wmd", "cosine"])
+@pytest.mark.parametrize("kind", ["static", "transformer"])
+def test_a_compact_index_gives_true_distances_and_says_it_is_approximate(
+    kind, method, vector_file, onnx_bert, tmp_path
+):
+    mover = Mover(vector_file if kind == "static" else onnx_bert, method)
+    texts, queries = tiny.random_texts(200, 3), tiny.random_texts(5, 4)
+    Index.build(mover, texts[:150], path=tmp_path, compact=True)
+    index, found = Index.load(tmp_path), 0
+    index.add(texts[150:])
+    for query, row in zip(queries, mover.matrix(queries, texts), strict=True):
+        hits = index.search(query)
+        assert hits.approximate and all(hit.approximate for hit in hits)
+        distances = [hit.distance for hit in hits]
+        assert distances == pytest.approx(row[[hit.id for hit in hits]], abs=1e-4)
+        found += sum(distance <= np.sort(row)[9] + 1e-4 for distance in distances)
+    assert found >= 40  # of 50; 32 signs say much less of a vector than a real model's 384
+
+
+def test_a_compact_index_refuses_structure(onnx_bert):
+    with pytest.raises(PhrasemoverError, match="keeps no attention"):
+        Index.build(Mover(onnx_bert, "wsmd"), TEXTS, compact=True)
+
+
+def test_an_index_of_format_version_2_still_opens():
+    index = Index.load(SAMPLE.with_name("index-v2"))
+    first, second = index.search("kitty", where="year>=2020")
+    assert (first.text, first.distance, first.approximate) == ("Cat.", 0, True)
+    assert [(p.file, p.start, p.end, p.extra) for p in first.places] == [
+        ("a", 0, 4, {"year": 2020}),
+        ("b", 5, 9, {"year": 2021}),
+    ]
+    assert (second.text, second.distance) == ("Dog.", pytest.approx(2**0.5))
+    assert len(index) == 3

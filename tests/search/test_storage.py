@@ -5,8 +5,11 @@ import resource
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
+import psutil
 import pytest
 import tiny
 
@@ -25,26 +28,36 @@ def mover(vector_file, monkeypatch):
     return Mover(vector_file, threads=1)
 
 
-@pytest.fixture(params=["build", "add", "save"])
+@pytest.fixture(params=["build", "add", "save", "passages", "rewrite"])
 def change(request, mover, tmp_path):
     """A folder with an old index, a function that changes it, and the hits before and after."""
     folder, corpus = tmp_path / "index", tmp_path / "new.txt"
     corpus.write_text("\n".join(NEW))
-    before = Index.build(mover, OLD, path=folder).search(QUERY, 999)
-    after = Index.build(mover, OLD + NEW if request.param == "add" else NEW).search(QUERY, 999)
+    layout = {"passages": "paragraph", "compact": True} if request.param == "passages" else {}
+    before = Index.build(mover, OLD, path=folder, **layout).search(QUERY, 999)
+    expected = Index.build(mover, OLD + NEW if request.param == "add" else NEW)
 
-    def add():
+    def command(*arguments):
         with pytest.raises(SystemExit) as stop:
-            main(["index", str(corpus), "-o", str(folder), "--add", "--threads", "1"])
+            main(["index", *arguments, "-o", str(folder), "--threads", "1"])
         if stop.value.code:
             raise OSError("the command failed")
 
+    with suppress(OSError):
+        command()  # loads the modules once, and not in every child
     ways = {
         "build": lambda: Index.build(mover, NEW, path=folder),
         "save": lambda: Index.build(mover, NEW).save(folder),
-        "add": add,
+        "add": lambda: command(str(corpus), "--add"),
+        "passages": lambda: Index.build(mover, NEW, path=folder, **layout),
+        "rewrite": lambda: command("--rewrite", "--compact"),
     }
-    return folder, ways[request.param], before, after
+    if request.param == "rewrite":
+        expected = Index.build(mover, OLD, compact=True)
+    elif request.param == "passages":
+        Index.build(mover, OLD, path=tmp_path / "undisturbed", **layout)
+        expected = Index.build(mover, NEW, path=tmp_path / "undisturbed", **layout)
+    return folder, ways[request.param], before, expected.search(QUERY, 999)
 
 
 def in_child(work):
@@ -100,7 +113,7 @@ def test_a_full_disk_leaves_the_old_index_and_the_work_can_be_repeated(change):
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
         write()
 
-    for size in (100, 1_500, 3_000):
+    for size in (100, 700, 1_200):
         assert in_child(lambda size=size: with_room_for(size)) == 3
         assert hits(folder) == before
     write()
@@ -190,3 +203,17 @@ def test_other_files_are_never_replaced(mover, tmp_path, name):
     with pytest.raises(PhrasemoverError, match="it is a file"):
         Index.build(mover, OLD).save(tmp_path / name)
     assert (tmp_path / name).read_text() == "{}"
+
+
+def test_no_file_is_deleted_while_it_is_open(mover, tmp_path, monkeypatch):
+    """Windows refuses that."""
+    unlink, deleted = Path.unlink, []
+
+    def strict(path, missing_ok=False):
+        assert str(path) not in [file.path for file in psutil.Process().open_files()]
+        deleted.append(path.name)
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", strict)
+    Index.build(mover, OLD, path=tmp_path)
+    assert "progress.json" in deleted

@@ -2,31 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, rich_console
 from phrasemover.cli.options import Json, MoverOptions
+from phrasemover.cli.page import Html, page_writer
 from phrasemover.cli.stored_options import StoredMethod, checked_index
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, Record, read_corpus, table_writer
 from phrasemover.render.safe import one_line
 
 if TYPE_CHECKING:
-    from phrasemover.results.alignment import Alignment
-    from phrasemover.results.hit import Hit
+    from phrasemover.results.hit import Answer
+    from phrasemover.search.answering import Request
     from phrasemover.search.index import Index
 
-_COLUMNS = ("query_id", "query", "rank", "id", "distance", "similarity", "text", "search", "status")
-
-
-class _Result(NamedTuple):
-    id: str | int
-    query: str
-    hits: list["Hit"]
-    alignments: list["Alignment | None"]
-    status: str = "ok"
+_WHERE = 'Only the texts that meet a condition, such as "year>=2020". May be repeated.'
+_STANCE = "Only the texts that support the query's claim, or contradict it."
+_CANDIDATES = "Approximate: rank only N likely texts. With a judge: the most that it reads."
 
 
 def search(
@@ -39,13 +34,16 @@ def search(
     ] = None,
     candidates: Annotated[
         int | None,
-        Option("--candidates", metavar="N", min=1, help="Approximate: rank only N likely texts."),
+        Option("--candidates", metavar="N", min=1, help=_CANDIDATES),
     ] = None,
+    where: Annotated[list[str] | None, Option("--where", metavar="CONDITION", help=_WHERE)] = None,
+    stance: Annotated[str | None, Option("--stance", metavar="agree|oppose", help=_STANCE)] = None,
     align: Annotated[bool, Option("--align", help="Show each hit's alignment.")] = False,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Write a table with a row for each hit."),
     ] = None,
+    html: Html = None,
     method: StoredMethod = None,
     as_json: Json = False,
     *,
@@ -61,80 +59,81 @@ def search(
         raise PhrasemoverError("give either a QUERY or --queries FILE")
     if align and output:
         raise PhrasemoverError("a table cannot hold alignments: use --align without -o")
-    index = checked_index(folder, settings, method)
-    results: Iterable[_Result]
-    if query is not None:
-        hits = index.search(query, k, candidates)
-        alignments = [index.align(query, hit) if align else None for hit in hits]
-        results = [_Result(0, query, hits, alignments)]
-    else:
-        results = _each(index, read_corpus(str(queries), reading), k, candidates, align)
-    if output:
-        inputs = [str(folder), queries, *settings.inputs, method]
-        _write_table(output, inputs, as_json, index, results, bool(candidates))
-    elif as_json:
-        found = list(map(_data, results))
-        about = {"approximate": bool(candidates), "signature": index.signature}
-        print_json((found[0] if queries is None else {"results": found}) | about)
-    else:
-        _show(results, candidates, queries is not None)
+    if html and output and html.resolve() == output.resolve():
+        raise PhrasemoverError("--html and -o name the same file")
+    from phrasemover.search.answering import Request
+
+    inputs = [name for name in (str(folder), queries, *settings.inputs, method) if name]
+    with page_writer(html, inputs) as write_page:
+        index = checked_index(folder, settings, method)
+        mark = bool(html or (index.contents.layout.passages and not output))
+        request = Request(k, candidates, where or (), stance, align, mark)
+        answers: Iterable[Answer]
+        if query is not None:
+            answers = [request.answer(index, 0, query, strict=True)]
+        else:
+            answers = _each(index, read_corpus(str(queries), reading), request)
+        if html:
+            answers = kept = list(answers)
+            write_page(lambda: _page(kept, folder, index))
+        if output:
+            _write_table(output, inputs, as_json, index, answers, bool(stance))
+        elif as_json:
+            _print_data(list(answers), index, queries is not None)
+        else:
+            _show(answers, queries is not None)
     if output or not as_json:
         notice(f"signature: {index.signature}")
 
 
-def _each(
-    index: "Index", records: Iterable[Record], k: int, candidates: int | None, align: bool
-) -> Iterator[_Result]:
-    """A query that cannot be scored comes out too, with the reason."""
+def _each(index: "Index", records: Iterable[Record], request: "Request") -> Iterator["Answer"]:
     count = unscored = 0
     for count, record in enumerate(records, 1):
         key = count - 1 if record.id is None else record.id
-        (measure,) = index.mover.encode([record.text])
-        hits = [] if measure.problem else index.search(measure, k, candidates)
-        unscored += bool(measure.problem)
-        alignments = [index.align(record.text, hit) if align else None for hit in hits]
-        yield _Result(key, record.text, hits, alignments, measure.problem or "ok")
+        answer = request.answer(index, key, record.text, strict=False)
+        unscored += answer.status != "ok"
+        yield answer
     notice(f"searched for {count - unscored:,} of {count:,} queries; {unscored:,} unscored")
 
 
-def _data(result: _Result) -> dict[str, Any]:
+def _print_data(answers: list["Answer"], index: "Index", several: bool) -> None:
+    found = [answer.to_dict() for answer in answers]
+    approximate = any(answer.hits.approximate for answer in answers)
+    about = {"approximate": approximate, "signature": index.signature}
+    print_json(({"results": found} if several else found[0]) | about)
 
-    hits = [hit.to_dict() for hit in result.hits]
-    for hit, alignment in zip(hits, result.alignments, strict=True):
-        hit |= {"alignment": alignment.to_dict()} if alignment else {}
-    return {"query_id": result.id, "query": result.query, "status": result.status, "hits": hits}
 
-
-def _show(results: Iterable[_Result], candidates: int | None, several: bool) -> None:
-    from phrasemover.render.hits import hits_view
+def _show(answers: Iterable["Answer"], several: bool) -> None:
+    from phrasemover.render.hits import answer_view
 
     console = rich_console()
-    for result in results:
+    for answer in answers:
         if several:
-            console.print(one_line(f"query {result.id}: {result.query}"), style="bold underline")
-        if result.status == "ok":
-            console.print(hits_view(result.hits, result.alignments, candidates))
-        else:
-            console.print(one_line(f"not searched: {result.status}"), style="yellow")
+            console.print(one_line(f"query {answer.id}: {answer.query}"), style="bold underline")
+        console.print(answer_view(answer))
         if several:
             console.print()
 
 
+def _page(answers: list["Answer"], folder: Path, index: "Index") -> str:
+    from phrasemover.render.pages.hits import hits_page
+
+    return hits_page(answers, folder.resolve().name, index.contents.engine.lang, index.signature)
+
+
 def _write_table(
     output: Path,
-    inputs: list[str | None],
+    inputs: list[str],
     as_json: bool,
     index: "Index",
-    results: Iterable[_Result],
-    approximate: bool,
+    answers: Iterable["Answer"],
+    stance: bool,
 ) -> None:
-    extras = index.contents.records.extra_names()
-    header = [*_COLUMNS, *(f"input_{name}" if name in _COLUMNS else name for name in extras)]
-    kind = "approximate" if approximate else "exact"
-    with table_writer(output, header, inputs, as_json) as writer:
-        for key, query, hits, _, status in results:
-            if not hits:
-                writer.write([key, query, *[None] * 5, kind, status, *[None] * len(extras)])
-            for rank, hit in enumerate(hits, 1):
-                found = rank, hit.id, hit.distance, hit.similarity, hit.text
-                writer.write([key, query, *found, kind, status, *map(hit.extra.get, extras)])
+    from phrasemover.render.hits import HitTable
+
+    contents = index.contents
+    table = HitTable(contents.selector.extra_names(), bool(contents.layout.passages), stance)
+    with table_writer(output, table.header, inputs, as_json) as writer:
+        for answer in answers:
+            for row in table.rows(answer):
+                writer.write(row)

@@ -65,13 +65,20 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
 
 
 def thaw(
-    frozen: Frozen, model: object = None, threads: int | None = None, device: str | None = None
+    frozen: Frozen,
+    model: object = None,
+    threads: int | None = None,
+    device: str | None = None,
+    name: str | None = None,
 ) -> Engine:
     """The engine again. `model` says where its model is now; any other model is refused.
+
+    `name` replaces the stored name or path, by which the model is loaded if none is given.
 
     Data that `freeze` did not make raises KeyError, TypeError or ValueError.
     """
     described = json.loads(frozen["engine.json"].tobytes())
+    described["model"] = name or described["model"]
     language(described["lang"])
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)

@@ -14,13 +14,19 @@ _MOST_SOLVED_POINTS = 50_000
 
 
 def nearest(
-    collection: Collection, query: Batch, text: int, k: int, candidates: int | None = None
+    collection: Collection,
+    query: Batch,
+    text: int,
+    k: int,
+    candidates: int | None = None,
+    subset: Integers | None = None,
 ) -> tuple[Integers, Floats]:
     """The positions and distances of the k texts nearest to one of a batch; ties by position.
 
     If the collection has noise, the texts that are within it of the last one follow.
+    `subset` holds the only readings that may be found, rising.
     """
-    return _Search(collection, query, k).run(text, candidates)
+    return _Search(collection, query, k).run(text, candidates, subset)
 
 
 class _Search:
@@ -30,11 +36,16 @@ class _Search:
         self.collection, self.query, self.k, self.cutoff = collection, query, k, np.inf
         self.texts, self.distances = np.empty(0, np.int64), np.empty(0)
 
-    def run(self, text: int, candidates: int | None) -> tuple[Integers, Floats]:
+    def run(
+        self, text: int, candidates: int | None, subset: Integers | None
+    ) -> tuple[Integers, Floats]:
         own = range(self.query.readings[text], self.query.readings[text + 1])
         for reading in own if self.collection.count else ():
             scan = self.collection.scan(self.query, reading)
-            scan.bounds[self.collection.removed] = scan.promise[self.collection.removed] = np.inf
+            if subset is not None:
+                scan = scan._replace(
+                    bounds=_only(scan.bounds, subset), promise=_only(scan.promise, subset)
+                )
             if candidates is not None:
                 self._narrow(reading, scan, self._candidates(scan, candidates))
                 continue
@@ -121,6 +132,12 @@ class _Search:
             self.cutoff = float(distances[order[self.k - 1]]) + noise
             order = order[distances[order] <= self.cutoff] if noise else order[: self.k]
         self.texts, self.distances = texts[order], distances[order]
+
+
+def _only(values: Floats, subset: Integers) -> Floats:
+    kept = np.full(len(values), np.inf)
+    kept[subset] = values[subset]
+    return kept
 
 
 def _likeliest(scan: Scan, count: int) -> Integers:

@@ -41,6 +41,8 @@ class Collection(ABC):
 
     noise = 0.0
     """By how much the distances of two copies of a text may differ."""
+    coded = True
+    """Whether the units' vectors are stored precisely enough for lower bounds."""
 
     def __init__(self, engine: Engine, store: Store) -> None:
         self.engine = engine
@@ -53,9 +55,6 @@ class Collection(ABC):
         self._stored_terms = [term for term in engine.settings.terms if term.files]
         self._features = {t.key: t.restore(store.array, self.count) for t in self._stored_terms}
         self.text_of = np.repeat(np.arange(len(counts)), counts)
-        removed = checked(store, "removed.i8", None, 0, len(counts) - 1)
-        self.removed = ragged_take(self.text_readings, removed)[0]
-        """The readings of the texts that were removed."""
         self._surcharged = np.flatnonzero(self.surcharges)
 
     @abstractmethod
@@ -68,6 +67,17 @@ class Collection(ABC):
     @abstractmethod
     def _coded(self, points: Integers) -> tuple[Codes, Floats]:
         """A row and a weight for each of some points."""
+
+    def resolution(self) -> float:
+        """A distance below this is visibly changed by the rounding of the stored vectors."""
+        return 0.0
+
+    def arrays_of(self, readings: Integers) -> dict[str, NDArray[Any]]:
+        """What is stored of some readings, as `chunks.encode_chunk` would give it."""
+        arrays = {"sizes.i4": self.sizes[readings], "surcharges.f8": self.surcharges[readings]}
+        for term in self._stored_terms:
+            arrays |= term.store(self._features[term.key].take(readings))
+        return arrays
 
     def batch(self, readings: Integers) -> Batch:
         """Some readings as the solvers take them, each as a text of its own."""

@@ -1,38 +1,61 @@
 """What an index holds. Index is its public face."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from phrasemover.errors import PhrasemoverError
+import numpy as np
+
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
+from phrasemover.search.collection import Collection
+from phrasemover.search.compact import CompactCollection
 from phrasemover.search.contextual import ContextualCollection
+from phrasemover.search.passages import DocumentChange
+from phrasemover.search.selection import Selector
 from phrasemover.search.static import StaticCollection
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.records import Entry, Records
+from phrasemover.search.store.layout import Layout, moved_model
+from phrasemover.search.store.places import Places
+from phrasemover.search.store.records import Records, known_ids
 from phrasemover.text.lexicon import combine
 
 _INCONSISTENT = ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError
 
 
 class Contents:
-    """The stored arrays, read as encoded texts (`collection`) and as written ones (`records`)."""
+    """The stored arrays, read as encoded texts (`collection`), written ones (`records`) and, in an
+    index of passages, documents (`places`)."""
 
     def __init__(self, engine: Engine, store: Store) -> None:
         self.engine, self.store = engine, store
+        self.layout = Layout.of(store).checked(engine)
         self.origins: dict[Path, folders.Manifest] = {}
         """What each folder held when these contents were last loaded from it or saved to it."""
         self._read_arrays()
 
     def _read_arrays(self) -> None:
-        self.records = Records(self.engine, self.store)
-        kind = ContextualCollection if self.engine.model.contextual else StaticCollection
-        self.collection = kind(self.engine, self.store)
+        self.places = Places(self.store)
+        used = self.places.positions if self.layout.passages else None
+        self.records = Records(self.engine, self.store, used)
+        self.collection = _collection(self.engine, self.store, self.layout.compact)
+        places = self.places if self.layout.passages else None
+        self.selector = Selector(self.records, places, self.collection.text_of)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Contents, (self.engine, self.store), {"origins": self.origins}
+
+    @classmethod
+    def empty(cls, engine: Engine, layout: Layout) -> Self:
+        store = Store()
+        store.extend(layout.checked(engine).arrays())
+        return cls(engine, store)
 
     @classmethod
     def open(
@@ -45,12 +68,16 @@ class Contents:
         """Load a folder. `model` says where the index's model is now."""
         manifest, store = folders.read(folder)
         frozen = {name: store[name].content() for name in snapshot.FILES if name in store}
-        try:
-            contents = cls(snapshot.thaw(frozen, model, threads, device), store)
-        except PhrasemoverError:
-            raise
-        except _INCONSISTENT as error:
-            raise folders.damaged(folder, error) from error
+        with _as_damage(folder):
+            engine = snapshot.thaw(frozen, model, threads, device, name=moved_model(store))
+        return cls.from_folder(folder, engine, manifest, store)
+
+    @classmethod
+    def from_folder(
+        cls, folder: Path, engine: Engine, manifest: folders.Manifest, store: Store
+    ) -> Self:
+        with _as_damage(folder):
+            contents = cls(engine, store)
         contents.origins[folder.resolve()] = manifest
         return contents
 
@@ -61,20 +88,20 @@ class Contents:
         if lexicon := asked.pop("lexicon", None):
             asked["lexicon"] = combine(lexicon)
         if asked.get("layer", 0) < 0:
-            asked["layer"] += getattr(stored.model, "depth", 0)
+            asked["layer"] += stored.model.depth
         snapshot.check_same(stored, replace(stored, **asked))
         if method is not None:
             snapshot.check_same(stored, stored.with_method(method))
         if fit is not None:
             snapshot.check_same(stored, stored.fitted(fit, True, True))
 
-    def save(self, folder: Path) -> None:
-        store = Store(self.store)
-        if "engine.json" not in store:
-            store.put(snapshot.freeze(self.engine))
-        with folders.locked(folder):
-            self.unchanged_origin(folder)
-            self.origins[folder.resolve()] = folders.write(folder, store, self.engine.signature)
+    def check_layout(self, passages: str | None, compact: bool) -> None:
+        """Likewise for how texts are stored."""
+        if passages not in (None, self.layout.passages):
+            own = f"{self.layout.passages}s" if self.layout.passages else "whole texts"
+            raise PhrasemoverError(f"the index holds {own}, not {passages}s: build it again")
+        if compact and not self.layout.compact:
+            raise PhrasemoverError("the index is not compact: --rewrite --compact makes it so")
 
     def unchanged_origin(self, folder: Path) -> folders.Manifest | None:
         """The folder's manifest as it was loaded or saved. An error if it has changed since."""
@@ -88,13 +115,21 @@ class Contents:
             )
         return origin
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        """Append all the entries or, after an error, none."""
+    def change(self, items: Iterable[Any], removed: Id | Iterable[Id] = ()) -> building.Change:
+        """The change that removes some ids, then adds entries or, as passages, documents."""
+        if not self.layout.passages:
+            return building.TextChange(items, self.records.positions_of(removed))
+        dropped = known_ids(removed, self.places.documents, "document")
+        return DocumentChange(self.layout.passages, self.records, self.places, items, dropped)
+
+    def apply(self, change: building.Change) -> None:
+        """Make all of a change in memory or, after an error, none of it."""
         marks, first = self.store.marks(), len(self.records.present)
-        chunks = building.chunked(self.engine, entries)
+        chunks = building.chunked(self.engine, change.entries())
         try:
-            for _ in building.append(self.engine, self.store, chunks):
+            for _ in building.append(self.engine, self.store, self.layout, chunks):
                 pass
+            self.store.extend(change.closing_arrays())
             try:
                 self._read_arrays()
             except ValueError as error:
@@ -105,8 +140,46 @@ class Contents:
             self.store.rewind(marks)
             self._read_arrays()
             raise
-        building.report_unusable(self.records, first)
+        self.report_unusable(first)
 
-    def remove(self, positions: list[int]) -> None:
-        self.store.extend({"removed.i8": positions})
-        self._read_arrays()
+    def problems(self) -> dict[Id, str]:
+        """Why each document could not be read, and why each text cannot be scored."""
+        found = {own.id: own.reason for own in self.places.documents.values() if own.reason}
+        return found | dict(map(self._unusable, self.records.unusable.tolist()))
+
+    def report_unusable(self, first: int) -> None:
+        """Warn of the texts that cannot be scored, from position `first` on."""
+        unusable = self.records.unusable[self.records.unusable >= first]
+        if len(unusable):
+            key, reason = self._unusable(int(unusable[0]))
+            warn(
+                f"{len(unusable):,} of {len(self.records.present) - first:,} texts cannot be "
+                f"scored, and will never be found (the first has id {key!r}: {reason})"
+            )
+
+    def _unusable(self, position: int) -> tuple[Id, str]:
+        record = self.records[position]
+        if not self.layout.passages:
+            return record.id, str(record.reason)
+        place = self.places.of(position, self.records)[0]
+        return f"{place.file}:{place.start}-{place.end}", str(record.reason)
+
+    def holds_removed(self) -> bool:
+        """Whether the arrays still have something of a text or document that was removed."""
+        return self.places.superseded or bool(np.any(self.records.filled & ~self.records.present))
+
+
+def _collection(engine: Engine, store: Store, compact: bool) -> Collection:
+    if not engine.model.contextual:
+        return StaticCollection(engine, store, compact)
+    return CompactCollection(engine, store) if compact else ContextualCollection(engine, store)
+
+
+@contextmanager
+def _as_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except PhrasemoverError:
+        raise
+    except _INCONSISTENT as error:
+        raise folders.damaged(folder, error) from error

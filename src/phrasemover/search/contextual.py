@@ -1,8 +1,10 @@
 """Texts with a vector of their own for every unit, packed."""
 
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phrasemover import limits
 from phrasemover.methods.settings import transport_share
@@ -30,15 +32,42 @@ class ContextualCollection(Collection):
         settings, self._dimensions = engine.settings, engine.model.dimensions
         units = int(self.starts[-1]) if settings.words else 0
         self.sentences = self._packed(store, "sentence", self.count)
-        self._units = self._packed(store, "unit", units)
-        self._longest = float(self._units.scales[:, 1].max(initial=0.0))
-        self._weights = checked(store, f"weights.f{8 if settings.structured else 4}", units, 1e-45)
+        self._open_units(store, units)
+        self._weights_file = f"weights.f{8 if settings.structured else 4}"
+        self._weights = checked(store, self._weights_file, units, 1e-45)
         tagged = settings.same_word != 1 or settings.structured
         self._tags = sized(store, "tags.i8", units if tagged else 0)
         if settings.words:
             checked(store, "sizes.i4", None, 1, limits.UNITS)
         if settings.structured:
             self._open_unrounded(store, units)
+
+    def _open_units(self, store: Store, units: int) -> None:
+        self._units = self._packed(store, "unit", units)
+        self._lengths = self._units.scales[:, 1]
+        self._longest = float(self._lengths.max(initial=0.0))
+
+    def _unit_vectors(self, points: Integers) -> Vectors:
+        return packing.unpack(self._units, points, self._dimensions)
+
+    def _unit_arrays(self, points: Integers) -> dict[str, NDArray[Any]]:
+        return packing.rows_of(self._units, "unit", points)
+
+    def arrays_of(self, readings: Integers) -> dict[str, NDArray[Any]]:
+        arrays = super().arrays_of(readings) | packing.rows_of(self.sentences, "sentence", readings)
+        if not self.engine.settings.words:
+            return arrays
+        points = ragged_take(self.starts, readings)[0]
+        arrays |= self._unit_arrays(points) | {self._weights_file: self._weights[points]}
+        if len(self._tags):
+            arrays["tags.i8"] = self._tags[points]
+        if self.engine.settings.structured:
+            arrays["vectors.f4"] = self._vectors[points]
+            arrays["sentences.f4"] = self._pooled[readings]
+            arrays["attention.f4"] = self._attention[
+                ragged_take(self._attention_starts, readings)[0]
+            ]
+        return arrays
 
     def _packed(self, store: Store, kind: str, count: int) -> packing.Packed:
         half = (self._dimensions + 1) // 2
@@ -60,7 +89,6 @@ class ContextualCollection(Collection):
         self._attention = sized(store, "attention.f4", int(self._attention_starts[-1]))
 
     def resolution(self) -> float:
-        """A distance below this is visibly changed by the rounding of the stored vectors."""
         settings = self.engine.settings
         if settings.structured:
             return 0.0
@@ -83,7 +111,7 @@ class ContextualCollection(Collection):
             table, pooled = self._vectors[points], self._pooled[readings]
             attention = [self._attention_of(reading) for reading in readings if self._heads]
         else:
-            table = packing.unpack(self._units, points, self._dimensions)
+            table = self._unit_vectors(points)
             pooled = packing.unpack(self.sentences, readings, self._dimensions)
         weights, rows = self._weights[points].astype(np.float64), np.arange(len(points))
         clouds = Clouds(table, weights, self._tags_of(points), rows.astype(np.int32), starts)
@@ -110,7 +138,7 @@ class ContextualCollection(Collection):
             promise += share * settings.words * self._spreads
         else:
             terms += settings.sentence * np.maximum(gaps - self._unrounded_margin, 0.0)
-        if not transport_share(settings):
+        if not (transport_share(settings) and self.coded):
             return Scan(terms, promise)
         prepared = self._prepared(query, reading, self._longest)
         return Scan(terms, promise, tighter=partial(self._tighter_by_blocks, prepared, terms))
@@ -119,7 +147,7 @@ class ContextualCollection(Collection):
     def _spreads(self) -> Floats:
         """The mean squared distance of each reading's units from their centre of mass."""
         weights, firsts = self._weights.astype(np.float64), self.starts[:-1]
-        squares = np.add.reduceat(weights * self._units.scales[:, 1] ** 2, firsts)
+        squares = np.add.reduceat(weights * self._lengths**2, firsts)
         return np.asarray(
             squares / np.add.reduceat(weights, firsts) - self.sentences.scales[:, 1] ** 2
         )

@@ -9,23 +9,25 @@ from typing import Any
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
 from phrasemover.files.source import StrPath
 from phrasemover.mover import Mover, Text, require_mover
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.hit import Hit, Id
+from phrasemover.results.hit import Hit, Hits, Id
 from phrasemover.scoring import snapshot
-from phrasemover.scoring.measure import Batch
-from phrasemover.search.cascade import nearest
+from phrasemover.search import updating
 from phrasemover.search.contents import Contents
-from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.store.arrays import Store
+from phrasemover.search.filters import Where
+from phrasemover.search.finding import find
+from phrasemover.search.metadata import joined
+from phrasemover.search.sources import originals
+from phrasemover.search.store.layout import Layout
 from phrasemover.search.store.records import entries
-from phrasemover.search.updating import update_folder
+
+Texts = Iterable[Text | StrPath | None] | StrPath
 
 
 class Index:
-    """Encoded texts, searched exactly. Make one with `Index.build` or `Index.load`."""
+    """Encoded texts to search. Make one with `Index.build` or `Index.load`."""
 
     def __init__(self, contents: Contents, *mistaken: object) -> None:
         if not isinstance(contents, Contents):
@@ -39,24 +41,37 @@ class Index:
     def build(
         cls,
         mover: Mover,
-        texts: Iterable[Text | None],
+        texts: Texts,
         ids: Iterable[Id] | None = None,
         extras: Any = None,
         *,
         path: StrPath | None = None,
+        passages: str | None = None,
+        compact: bool = False,
+        metadata: Any = None,
     ) -> "Index":
-        """ids: a string or whole number for each text; by default its position.
-        extras: a dict for each text, or a DataFrame, that its hits carry.
-        path: build straight into this folder, so that an interrupted build can resume.
+        """Encode texts, or the passages of documents.
 
-        A text that cannot be scored keeps its position and is in `problems`, but is no hit.
+        ids: a string or whole number for each text; by default its position.
+        extras: a dict for each text, or a DataFrame: the columns that hits carry and filters read.
+        path: build straight into this folder, so that an interrupted build can resume. Passages
+            that the folder's index already has are not encoded again.
+        passages: "sentence" or "paragraph". Then `texts` is a folder, or a list of documents, each
+            a `pathlib.Path` or its text as a string.
+        compact: store about a sixth as much, and search approximately.
+        metadata: with `passages`, columns for each file: the path of a table, a DataFrame, or a
+            dict of dicts by file name.
+
+        A text that cannot be scored, or a file that cannot be read, is in `problems`.
         """
-        engine = require_mover(mover).engine
-        if path is not None:
-            return cls(update_folder(_folder(path), engine, entries(texts, ids, extras))[0])
-        index = cls(Contents(engine, Store()))
-        index.add(texts, ids, extras)
-        return index
+        engine, layout = require_mover(mover).engine, Layout(passages, compact)
+        if path is None:
+            index = cls(Contents.empty(engine, layout))
+            index.add(texts, ids, extras, metadata=metadata)
+            return index
+        items = _items(layout, texts, ids, extras, metadata)
+        outcome = updating.build_folder(_folder(path), engine, layout, items, updating.Work())
+        return cls(outcome.contents)
 
     @classmethod
     def load(cls, path: StrPath, mover: Mover | None = None) -> "Index":
@@ -69,8 +84,8 @@ class Index:
         return cls(contents)
 
     def save(self, path: StrPath) -> None:
-        """Write a folder, replacing the index in it in one step."""
-        self.contents.save(_folder(path))
+        """Write a folder, replacing the index in it in one step. Removed texts are left out."""
+        updating.save(self.contents, _folder(path))
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.contents.records.present))
@@ -90,65 +105,46 @@ class Index:
     @property
     def problems(self) -> dict[Id, str]:
         """The texts that can never be hits, by id, each with the reason."""
-        records = self.contents.records
-        found = (records[position] for position in records.unusable.tolist())
-        return {record.id: str(record.reason) for record in found}
+        return self.contents.problems()
 
     def add(
-        self, texts: Iterable[Text | None], ids: Iterable[Id] | None = None, extras: Any = None
+        self,
+        texts: Texts,
+        ids: Iterable[Id] | None = None,
+        extras: Any = None,
+        *,
+        metadata: Any = None,
     ) -> None:
-        """Append texts, as `build` takes them: all of them, or after an error none."""
-        self.contents.add(entries(texts, ids, extras))
+        """Append texts or documents, as `build` takes them: all of them, or after an error none."""
+        items = _items(self.contents.layout, texts, ids, extras, metadata)
+        self.contents.apply(self.contents.change(items))
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
-        """Take out every text with one of these ids. The others keep their ids and positions."""
-        self.contents.remove(self.contents.records.positions_of(ids))
+        """Take out every text or document with one of these ids. No position changes."""
+        self.contents.apply(self.contents.change((), ids))
 
-    def search(self, query: Text, k: int = 10, candidates: int | None = None) -> list[Hit]:
+    def search(
+        self,
+        query: Text,
+        k: int = 10,
+        candidates: int | None = None,
+        *,
+        where: Where = None,
+        stance: str | None = None,
+    ) -> Hits:
         """The k nearest texts, nearest first; ties go by position.
 
         candidates: rank only this many texts, chosen by a quick estimate. That is approximate.
+            With a stance, or under `claim`, it is the most texts that the judge reads.
+        where: only the texts that meet a condition such as "year>=2020", all of a list of
+            conditions, or a dict of column to value.
+        stance: only the texts that "agree" with the query's claim, or "oppose" it. There may be
+            fewer than k.
         """
         _check_count("k", k)
         if candidates is not None:
             _check_count("candidates", candidates)
-        (source,) = as_texts([query], "[query]")
-        batch, (place,) = self.contents.engine.gather([source])
-        if place in batch.problems:
-            shown = self.contents.engine.written(source)[:40]
-            raise PhrasemoverError(
-                f"the query, {shown!r}, cannot be scored: {batch.problems[place]}"
-            )
-        collection, records = self.contents.collection, self.contents.records
-        k, candidates = int(k), candidates and int(candidates)
-        positions, distances = nearest(collection, batch, place, k, candidates)
-        found = dict(zip(positions.tolist(), distances.tolist(), strict=True))
-        if isinstance(collection, ContextualCollection):
-            found = self._unrounded(source, batch, place, found, collection.resolution())
-        hits = []
-        for position, distance in sorted(found.items(), key=lambda item: item[::-1])[:k]:
-            own = records[position]
-            fields = own.id, distance, own.text, position, own.extra, bool(candidates)
-            hits.append(Hit(*fields, similarity=float(self.contents.engine.similarity(distance))))
-        return hits
-
-    def _unrounded(
-        self, query: Any, batch: Batch, place: int, found: dict[int, float], resolution: float
-    ) -> dict[int, float]:
-        """Rounding shows most near 0, so such hits are encoded again. Equal texts score alike."""
-        records, engine = self.contents.records, self.contents.engine
-        scores: dict[str, float] = {}
-        for position, distance in found.items():
-            source = records[position].source
-            if source == query:
-                distance = 0.0
-            elif distance < resolution and repr(source) not in scores:
-                own, places = engine.gather([source])
-                again = float(engine.distances(batch, own, np.array([place]), places)[0])
-                # A measure made from tokens is stored as text, which may be read another way.
-                distance = again if abs(again - distance) < resolution else distance
-            found[position] = scores.setdefault(repr(source), distance)
-        return found
+        return find(self.contents, query, int(k), candidates and int(candidates), where, stance)
 
     def align(self, query: Text, hit: Hit) -> Alignment:
         """Why a hit is as near as it is."""
@@ -160,6 +156,18 @@ class Index:
         ):
             raise PhrasemoverError("align takes a query and one of this index's hits")
         return self.mover.align(query, records[hit.position].source)
+
+
+def _items(layout: Layout, texts: Any, ids: Any, extras: Any, metadata: Any) -> Iterable[Any]:
+    if layout.passages:
+        return joined(originals(texts, ids, extras), metadata)
+    if metadata is not None:
+        raise PhrasemoverError("metadata is for an index of passages: give texts their extras")
+    if isinstance(texts, os.PathLike):
+        raise PhrasemoverError(
+            "to index a folder or a file, give passages='sentence' or 'paragraph'"
+        )
+    return entries(texts, ids, extras)
 
 
 def _folder(path: StrPath) -> Path:

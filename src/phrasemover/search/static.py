@@ -1,8 +1,10 @@
 """Texts as rows of one vocabulary. A query's costs to all its words are worked out once."""
 
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phrasemover.jit import fast_kernel, kernel
 from phrasemover.parallel import run_ranges
@@ -11,6 +13,7 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store.arrays import Store
+from phrasemover.search.store.chunks import table_file
 from phrasemover.transport.bounds import (
     Targets,
     fixed_point,
@@ -29,12 +32,13 @@ _DOT_ERROR = 1e-4
 
 
 class StaticCollection(Collection):
-    def __init__(self, engine: Engine, store: Store) -> None:
+    def __init__(self, engine: Engine, store: Store, compact: bool) -> None:
         super().__init__(engine, store)
         dimensions = engine.model.dimensions
         self.weights = checked(store, "weights.f8", None, 1e-300, 1e100).copy()
         words = len(self.weights)
-        self.table = checked(store, "vectors.f4", words * dimensions).reshape(-1, dimensions).copy()
+        table = checked(store, table_file(compact), words * dimensions)
+        self.table = table.reshape(-1, dimensions).astype(np.float32)
         self.tags = sized(store, "tags.i8", words).copy()
         self.tokens = checked(store, "tokens.i4", int(self.starts[-1]), 0, words - 1)
         if engine.settings.sentence:
@@ -56,6 +60,20 @@ class StaticCollection(Collection):
         if width:
             means_into(clouds, pooled)
         return clouds, pooled, []
+
+    def arrays_of(self, readings: Integers) -> dict[str, NDArray[Any]]:
+        used, tokens = np.unique(
+            self.tokens[ragged_take(self.starts, readings)[0]], return_inverse=True
+        )
+        arrays = super().arrays_of(readings) | {
+            "tokens.i4": tokens,
+            "vectors.f4": self.table[used],
+            "weights.f8": self.weights[used],
+            "tags.i8": self.tags[used],
+        }
+        if self.engine.settings.sentence:
+            arrays["mean-lengths.f4"] = self._mean_lengths[readings]
+        return arrays
 
     def _coded(self, points: Integers) -> tuple[Codes, Floats]:
         rows = self.tokens[points]

@@ -1,42 +1,116 @@
-"""Building an index in its folder, or changing the one that is there, under the folder's lock."""
+"""Writing an index's folder, under its lock: building, changing and saving."""
 
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from phrasemover.corpus.cluster import open_workers
+from phrasemover.errors import PhrasemoverError
 from phrasemover.results.hit import Id
+from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.contents import Contents
+from phrasemover.search.passages import DocumentChange, language_of
+from phrasemover.search.rewriting import rewritten
+from phrasemover.search.sources import Original
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
+from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
-from phrasemover.search.store.records import Entry
+from phrasemover.search.store.layout import Layout, model_note
+from phrasemover.search.store.places import Places
 
 
-def update_folder(
-    folder: Path,
-    start: Engine | Contents,
-    entries: Iterable[Entry],
-    removed_ids: Iterable[Id] = (),
-    scheduler: str | None = None,
-    advance: Callable[[int], None] = lambda count: None,
-) -> tuple[Contents, int, int]:
-    """Replace the folder's index, starting from an engine; or extend it, from its contents.
+class Work(NamedTuple):
+    """Where texts are encoded, and who is told how many more are done."""
 
-    Returns the new contents, and how many texts were added and removed.
-    """
+    scheduler: str | None = None
+    advance: Callable[[int], None] = lambda count: None
+
+
+class Outcome(NamedTuple):
+    contents: Contents
+    added: int = 0
+    removed: int = 0
+    documents: Mapping[str, int] | None = None
+    """In an index of passages, how many were added, changed, unchanged, removed and unreadable."""
+
+
+def build_folder(
+    folder: Path, engine: Engine, layout: Layout, items: Iterable[Any], work: Work
+) -> Outcome:
+    """Replace the folder's index. Passages that it holds under the same engine are kept."""
+    start = Contents.empty(engine, layout)
     with folders.locked(folder):
-        if isinstance(start, Engine):
-            engine, base, first, removed = start, None, 0, []
-        else:
-            engine, base = start.engine, start.unchanged_origin(folder)
-            first, removed = len(start.records.present), start.records.positions_of(removed_ids)
-        chunk_map = None if scheduler is None else chunk_mapper(scheduler, engine)
-        building.write_update(folder, engine, base, entries, removed, chunk_map, advance)
-        built = Contents.open(folder, engine.model, engine.threads)
-    building.report_unusable(built.records, first)
-    return built, len(built.records.present) - first, len(removed)
+        if not layout.passages:
+            return _write(folder, start, start.change(items), work)
+        start = _reusable(folder, start)
+        change = DocumentChange(layout.passages, start.records, start.places, items, None)
+        return _write(folder, start, change, work)
+
+
+def change_folder(
+    folder: Path, contents: Contents, items: Iterable[Any], removed: Iterable[Id], work: Work
+) -> Outcome:
+    """Remove and add in the folder that `contents` were loaded from."""
+    with folders.locked(folder):
+        return _write(folder, contents, contents.change(items, removed), work)
+
+
+def save(contents: Contents, folder: Path, compact: bool = False) -> None:
+    """Write all files anew, without what was removed. With `compact`, the copy is compact."""
+    contents.store.extend(model_note(contents.store, contents.engine))
+    store = Store(contents.store)
+    if contents.holds_removed() or (compact and not contents.layout.compact):
+        store = rewritten(contents, compact)
+    if "engine.json" not in store:
+        store.put(snapshot.freeze(contents.engine))
+    with folders.locked(folder):
+        contents.unchanged_origin(folder)
+        manifest = folders.write(folder, store, contents.engine.signature)
+        contents.origins[folder.resolve()] = manifest
+
+
+def language_for(folder: Path, documents: list[Original]) -> str:
+    """The language of the folder's index if that has one of the documents; else their own."""
+    with suppress(ValueError, TypeError, LookupError):
+        manifest, store = folders.read(folder, verified=False)
+        if Places(store).documents.keys() & {str(own.id) for own in documents}:
+            return manifest.signature.rpartition("|lang:")[2].partition("|")[0]
+    return language_of(documents)
+
+
+def _reusable(folder: Path, empty: Contents) -> Contents:
+    """The folder's contents if they were made as `empty` would make them; else `empty`."""
+    if not (folder / folders.MANIFEST).exists():
+        return empty
+    try:
+        if folders.read_manifest(folder).signature == empty.engine.signature:
+            stored = Contents.from_folder(folder, empty.engine, *folders.read(folder))
+            if stored.layout == empty.layout:
+                return stored
+        cause = "has other options"
+    except PhrasemoverError:
+        cause = "cannot be read"
+    logging.getLogger("phrasemover").info("the index in %s %s: encoding everything", folder, cause)
+    return empty
+
+
+def _write(folder: Path, start: Contents, change: building.Change, work: Work) -> Outcome:
+    engine, before = start.engine, start.records.present
+    chunk_map = None if work.scheduler is None else chunk_mapper(work.scheduler, engine)
+    base = start.unchanged_origin(folder)
+    building.write_update(folder, engine, start.layout, base, change, chunk_map, work.advance)
+    built = Contents.from_folder(folder, engine, *folders.read(folder, verified=False))
+    built.report_unusable(len(before))
+    after = built.records.present
+    stayed = int(np.count_nonzero(before & after[: len(before)]))
+    counts = change.counts if isinstance(change, DocumentChange) else None
+    return Outcome(built, int(after.sum()) - stayed, int(before.sum()) - stayed, counts)
 
 
 def chunk_mapper(address: str, engine: Engine) -> ChunkMap:

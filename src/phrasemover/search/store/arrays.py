@@ -32,6 +32,9 @@ class GrowingArray:
         self._parts = [] if content is None else [content]
         self._file = file
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GrowingArray, (self.mark, self.content())
+
     def append(self, values: NDArray[Any]) -> None:
         data = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
         if not len(data):

@@ -4,21 +4,25 @@ import hashlib
 import json
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
 
 from phrasemover.batching import batches
-from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.models.static import StaticVectors
+from phrasemover.errors import PhrasemoverError
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.snapshot import freeze
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
 from phrasemover.search.store.folder import FolderStore, Manifest
-from phrasemover.search.store.records import Entry, Records, record_arrays
+from phrasemover.search.store.layout import Layout, model_note
+from phrasemover.search.store.packing import with_signs
+from phrasemover.search.store.records import Entry, record_arrays
 
 Chunk = list[Entry]
 
@@ -27,8 +31,49 @@ def chunked(engine: Engine, entries: Iterable[Entry]) -> Iterator[Chunk]:
     return batches(entries, *chunk_limits(engine), lambda entry: len(engine.written(entry.text)))
 
 
+class Change(Protocol):
+    """Texts to encode and append, and the arrays to append once they are all in."""
+
+    def entries(self) -> Iterable[Entry]: ...
+
+    def closing_arrays(self) -> Mapping[str, Any]: ...
+
+
+class TextChange(NamedTuple):
+    added: Iterable[Entry]
+    removed: Sequence[int]
+    """Positions."""
+
+    def entries(self) -> Iterable[Entry]:
+        return self.added
+
+    def closing_arrays(self) -> Mapping[str, Any]:
+        return {"removed.i8": self.removed}
+
+
+class Appender:
+    """Appends the arrays of encoded texts to a store, in the form that its layout keeps them."""
+
+    def __init__(self, engine: Engine, store: Store, layout: Layout) -> None:
+        self._store, self._compact, self._vocabulary = store, layout.compact, None
+        self._dimensions = engine.model.dimensions
+        if not engine.model.contextual:
+            self._vocabulary = Vocabulary(store, self._dimensions, layout.compact)
+
+    def extend(self, arrays: dict[str, NDArray[Any]]) -> None:
+        if self._vocabulary:
+            arrays = self._vocabulary.merged(arrays)
+        elif self._compact:
+            arrays = with_signs(arrays, self._dimensions)
+        self._store.extend(arrays)
+
+
 def append(
-    engine: Engine, store: Store, chunks: Iterable[Chunk], chunk_map: ChunkMap | None = None
+    engine: Engine,
+    store: Store,
+    layout: Layout,
+    chunks: Iterable[Chunk],
+    chunk_map: ChunkMap | None = None,
 ) -> Iterator[Chunk]:
     """Yields each chunk once it is in the store."""
     waiting: deque[Chunk] = deque()
@@ -38,32 +83,20 @@ def append(
             waiting.append(chunk)
             yield [entry.text for entry in chunk]
 
-    static = isinstance(engine.model, StaticVectors)
-    vocabulary = Vocabulary(store, engine.model.dimensions) if static else None
+    appender = None
     for arrays, reasons in (chunk_map or local_map(engine))(texts()):
-        chunk = waiting.popleft()
-        store.extend(vocabulary.merged(arrays) if vocabulary else arrays)
+        chunk, appender = waiting.popleft(), appender or Appender(engine, store, layout)
+        appender.extend(arrays)
         store.extend(record_arrays(engine, chunk, reasons))
         yield chunk
-
-
-def report_unusable(records: Records, first: int) -> None:
-    """Of the texts from position `first` on."""
-    unusable = records.unusable[records.unusable >= first]
-    if len(unusable):
-        example = records[int(unusable[0])]
-        warn(
-            f"{len(unusable):,} of {len(records.present) - first:,} texts cannot be scored, and "
-            f"will never be found (the first has id {example.id!r}: {example.reason})"
-        )
 
 
 def write_update(
     folder: Path,
     engine: Engine,
+    layout: Layout,
     base: Manifest | None,
-    entries: Iterable[Entry],
-    removed: Sequence[int],
+    change: Change,
     chunk_map: ChunkMap | None,
     advance: Callable[[int], None],
 ) -> None:
@@ -71,8 +104,9 @@ def write_update(
 
     Chunks that an interrupted call finished are kept, as far as the texts are the same.
     """
-    start = hashlib.sha256(repr((engine.signature, engine.model.name, base)).encode()).hexdigest()
-    chunks = chunked(engine, entries)
+    origin = engine.signature, engine.model.name, base, *(layout if layout.arrays() else ())
+    start = hashlib.sha256(repr(origin).encode()).hexdigest()
+    chunks = chunked(engine, change.entries())
     done, digest, skipped, chunks = _resume(folder, start, chunks)
     if skipped:
         logging.getLogger("phrasemover").info("resuming after %s texts", f"{skipped:,}")
@@ -82,21 +116,20 @@ def write_update(
     with suppress(PhrasemoverError):
         live = folders.read_manifest(folder).data if (folder / folders.MANIFEST).exists() else data
         folders.tidy(folder, {data, live})
-    with (
-        closing(FolderStore(folder, data, state.marks if state else {})) as store,
-        (folder / folders.PROGRESS).open("ab", buffering=0) as progress,
-    ):
-        progress.truncate(sum(map(len, done)))
+    with closing(FolderStore(folder, data, state.marks if state else {})) as store:
         marks = store.marks()
         try:
-            if state is None:
-                store.put(freeze(engine))
-            for chunk in append(engine, store, chunks, chunk_map):
-                digest, marks = _digest(digest, chunk), store.marks()
-                line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
-                progress.write(line.encode())
-                advance(len(chunk))
-            store.extend({"removed.i8": removed})
+            # Closed before the commit deletes it: Windows cannot delete an open file.
+            with (folder / folders.PROGRESS).open("ab", buffering=0) as progress:
+                progress.truncate(sum(map(len, done)))
+                if state is None:
+                    store.put(freeze(engine) | layout.arrays())
+                for chunk in append(engine, store, layout, chunks, chunk_map):
+                    digest, marks = _digest(digest, chunk), store.marks()
+                    line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
+                    progress.write(line.encode())
+                    advance(len(chunk))
+            store.extend({**change.closing_arrays(), **model_note(store, engine)})
         except BaseException:
             with suppress(OSError):
                 store.rewind(marks)
@@ -138,7 +171,7 @@ def _progress(folder: Path) -> list[tuple[bytes, str]]:
         return []
     with suppress(PhrasemoverError):
         live = folders.read_manifest(folder)
-        if live.data == last.data and live.marks == last.marks:
+        if live.data == last.data and last.marks.items() <= live.marks.items():
             return []  # It was killed between publishing the index and deleting this file.
     try:
         for name, mark in last.marks.items():

@@ -12,11 +12,11 @@ from phrasemover.jit import kernel
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.store import packing
-from phrasemover.search.store.arrays import Store
+from phrasemover.search.store.arrays import Store, dtype_of
 from phrasemover.transport.clouds import Clouds, Floats, Vectors
 
 EncodedChunk = tuple[dict[str, NDArray[Any]], dict[int, str]]
-"""Arrays by the name of their array, and why some of the chunk's texts cannot be scored."""
+"""Arrays by the name of their file, and why some of the chunk's texts cannot be scored."""
 
 ChunkMap = Callable[[Iterable[list[Any]]], Iterable[EncodedChunk]]
 """Gives `encode_chunk(engine, chunk)` for each chunk, in order. It may read a few ahead."""
@@ -118,17 +118,26 @@ def _keys(table: Vectors, weights: Floats, tags: NDArray[np.int64]) -> Iterator[
         yield hashlib.sha256(vector.data).digest()[:16] + weight.tobytes() + tag.tobytes()
 
 
+def table_file(compact: bool) -> str:
+    """A compact index keeps static vectors in half precision."""
+    return "vectors.f2" if compact else "vectors.f4"
+
+
 class Vocabulary:
     """Merges the tables of a static index's chunks into one that grows."""
 
-    def __init__(self, store: Store, dimensions: int) -> None:
+    def __init__(self, store: Store, dimensions: int, compact: bool) -> None:
         self._rows: dict[tuple[bytes, int], int] = {}
-        table = store.array("vectors.f4", dimensions)
+        self._file = table_file(compact)
+        table = store.array(self._file, dimensions)
         self._place(table, store.array("weights.f8"), store.array("tags.i8"))
 
     def merged(self, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
         """The chunk with only its new rows, and its tokens as rows of the whole table."""
-        table = {name: arrays[name] for name in ("vectors.f4", "weights.f8", "tags.i8")}
+        arrays, kind = dict(arrays), dtype_of(self._file)
+        most = np.finfo(kind).max if kind.itemsize < 4 else np.inf
+        arrays[self._file] = arrays.pop("vectors.f4").clip(-most, most).astype(kind)
+        table = {name: arrays[name] for name in (self._file, "weights.f8", "tags.i8")}
         before = len(self._rows)
         rows = self._place(*table.values())
         new = {name: values[rows >= before] for name, values in table.items()}

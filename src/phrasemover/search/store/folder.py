@@ -25,13 +25,15 @@ from filelock import FileLock, Timeout
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import write_text
 from phrasemover.search.store.arrays import GrowingArray, Mark, Store, mapped, write_all
+from phrasemover.search.store.layout import LAYOUT_FILE
 
 FORMAT = "phrasemover index"
-VERSION = 1
+VERSION = 2
+"""The newest that can be read. An index without a layout file is written as version 1."""
 MANIFEST, PROGRESS, _LOCK = "index.json", "progress.json", "lock"
 
 _DATA = re.compile(r"data-([0-9]{1,18})")
-_ARRAY = re.compile(r"[a-z-]{1,40}\.(json|txt|[iu]1|[if][48])")
+_ARRAY = re.compile(r"[a-z-]{1,40}\.(json|txt|[iu]1|[if][48]|f2)")
 _LEFT_OVER = re.compile(r"\.phrasemover-[0-9a-f]+\.json")
 _READ_BYTES = 2**20
 
@@ -50,7 +52,8 @@ def damaged(folder: Path, cause: object) -> PhrasemoverError:
 
 def sealed(manifest: Manifest, more: Mapping[str, Any] | None = None) -> str:
     """One line of JSON that carries its own checksum."""
-    content = {"format": FORMAT, "version": VERSION, **(more or {}), **manifest._asdict()}
+    version = VERSION if LAYOUT_FILE in manifest.marks else 1
+    content = {"format": FORMAT, "version": version, **(more or {}), **manifest._asdict()}
     return json.dumps(content | {"checksum": zlib.crc32(json.dumps(content).encode())}) + "\n"
 
 
@@ -90,8 +93,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise damaged(folder, f"{MANIFEST}: {error}") from error
 
 
-def read(folder: Path) -> tuple[Manifest, Store]:
-    """The arrays, checked against their checksums. It takes no lock."""
+def read(folder: Path, verified: bool = True) -> tuple[Manifest, Store]:
+    """The arrays, checked against their checksums unless told otherwise. It takes no lock."""
     manifest = read_manifest(folder)
     while True:
         try:
@@ -102,7 +105,8 @@ def read(folder: Path) -> tuple[Manifest, Store]:
                 }
                 store = Store()
                 for name, mark in manifest.marks.items():
-                    verify(files[name], name, mark)
+                    if verified:
+                        verify(files[name], name, mark)
                     store[name] = GrowingArray(mark, mapped(files[name], mark.size))
                 return manifest, store
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
@@ -198,6 +202,7 @@ class FolderStore(Store):
         self.trim()
         for file in self._files.values():
             os.fsync(file.fileno())
+        self.close()  # Windows cannot delete an open file, and the empty ones are deleted
         manifest = Manifest(self.data, signature, self.marks())
         _publish(self.folder, manifest)
         return manifest
@@ -205,7 +210,8 @@ class FolderStore(Store):
     def trim(self) -> None:
         """Give back the space of whatever was written after the arrays' ends."""
         for name, file in self._files.items():
-            file.truncate(self[name].mark.size)
+            if os.fstat(file.fileno()).st_size != self[name].mark.size:  # it may be mapped
+                file.truncate(self[name].mark.size)
 
     def close(self) -> None:
         for file in self._files.values():

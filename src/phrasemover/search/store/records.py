@@ -1,7 +1,7 @@
 """What an index keeps of each text beside its vectors: the text, its id and its other columns."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, islice, pairwise, repeat
 from numbers import Integral
@@ -20,6 +20,7 @@ from phrasemover.search.collection import checked, sized
 from phrasemover.search.store.arrays import Store
 from phrasemover.text.language import language
 from phrasemover.text.reading import TextOrTokens
+from phrasemover.transport.clouds import Integers
 
 _SLICE = 4_096
 _END = object()
@@ -36,7 +37,7 @@ class Entry(NamedTuple):
 def entries(texts: Any, ids: Any, extras: Any) -> Iterator[Entry]:
     """From a caller's arguments. A generator is read a little at a time."""
     own_ids = repeat(None) if ids is None else map(checked_id, listed(ids, "ids"))
-    own_extras = repeat({}) if extras is None else _extras(extras)
+    own_extras = repeat({}) if extras is None else extra_rows(extras)
     count = 0
     for text in _sliced(texts):
         key, extra = next(own_ids, _END), next(own_extras, _END)
@@ -73,15 +74,15 @@ def checked_id(given: Any) -> Id:
     return key
 
 
-def _extras(extras: Any) -> Iterator[Mapping[str, Any]]:
+def extra_rows(extras: Any, name: str = "extras") -> Iterator[Mapping[str, Any]]:
     if hasattr(extras, "to_dicts"):
         extras = extras.to_dicts()
     elif hasattr(extras, "columns") and hasattr(extras, "to_dict"):
         extras = extras.to_dict("records")
-    for extra in listed(extras, "extras"):
+    for extra in listed(extras, name):
         if not isinstance(extra, Mapping):
-            raise PhrasemoverError("extras must be a table, or a dict for each text")
-        yield {str(name): plain_value(value) for name, value in extra.items()}
+            raise PhrasemoverError(f"{name} must be a table, or a dict for each text")
+        yield {str(column): plain_value(value) for column, value in extra.items()}
 
 
 def record_arrays(
@@ -123,20 +124,23 @@ class Stored(NamedTuple):
 class Records:
     """By position, removed texts included. Inconsistent arrays raise ValueError."""
 
-    def __init__(self, engine: Engine, store: Store) -> None:
+    def __init__(self, engine: Engine, store: Store, used: Integers | None = None) -> None:
+        """used: in an index of passages, the positions of the texts that have a place."""
         self._gap = len(language(engine.lang).space)
         self._count = store.count("readings.i4")
         self._text_starts = starts_of(checked(store, "text-sizes.i4", self._count, 0))
         self._detail_starts = starts_of(checked(store, "detail-sizes.i4", self._count, 0))
         self._texts = sized(store, "texts.txt", int(self._text_starts[-1])).data
         self._details = sized(store, "details.txt", int(self._detail_starts[-1])).data
-        self.present = np.ones(self._count, bool)
+        self.present = np.full(self._count, used is None)
+        if used is not None:
+            self.present[used] = True
         self.present[checked(store, "removed.i8", None, 0, self._count - 1)] = False
         self.unusable = np.flatnonzero(self.present & (store.array("readings.i4") == 0))
 
     def __getitem__(self, position: int) -> Stored:
         try:
-            text = _cut(self._texts, self._text_starts, position)
+            text = self.text(position)
             own = json.loads(_cut(self._details, self._detail_starts, position) or "{}")
             source: TextOrTokens = text
             if "tokens" in own:
@@ -145,37 +149,89 @@ class Records:
             key, extra = checked_id(own.get("id", position)), dict(own.get("extra", {}))
             return Stored(key, text, source, extra, own.get("problem"))
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise PhrasemoverError(
-                f"the index is damaged at text {position} ({error}): build it again"
-            ) from error
+            raise _damaged(f"text {position}", error) from error
 
-    def _detailed(self) -> Iterator[tuple[int, Stored]]:
-        for position in np.flatnonzero(self.present & (np.diff(self._detail_starts) > 0)).tolist():
-            yield position, self[position]
+    def text(self, position: int) -> str:
+        try:
+            return _cut(self._texts, self._text_starts, position)
+        except ValueError as error:
+            raise _damaged(f"text {position}", error) from error
 
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        """Which texts have anything stored."""
+        return np.asarray(np.diff(self._text_starts + self._detail_starts) > 0)
+
+    def present_arrays(self) -> Iterator[dict[str, NDArray[Any]]]:
+        """The four arrays, a part at a time, with nothing in the place of a removed text."""
+        for first in range(0, self._count, _SLICE):
+            kept = self.present[first : first + _SLICE]
+            for kind, data, starts in (
+                ("text", self._texts, self._text_starts[first : first + _SLICE + 1]),
+                ("detail", self._details, self._detail_starts[first : first + _SLICE + 1]),
+            ):
+                part, sizes = np.asarray(data[starts[0] : starts[-1]]), np.diff(starts)
+                yield {
+                    f"{kind}s.txt": part[np.repeat(kept, sizes)],
+                    f"{kind}-sizes.i4": sizes * kept,
+                }
+
+    def _all_details(self) -> list[dict[str, Any]]:
+        """For each position; empty where a text was removed. One call to the parser reads all."""
+        spans = zip(pairwise(self._detail_starts.tolist()), self.present.tolist(), strict=True)
+        data = self._details.tobytes()
+        parts = ((kept and data[start:stop]) or b"{}" for (start, stop), kept in spans)
+        try:
+            found = json.loads(str(b"[%s]" % b",".join(parts), "utf-8", "surrogatepass"))
+            if len(found) != self._count or not all(isinstance(own, dict) for own in found):
+                raise ValueError("it does not match the other files")
+        except (ValueError, RecursionError) as error:
+            raise _damaged("details.txt", error) from error
+        return list(found)
+
+    @cached_property
     def extra_names(self) -> list[str]:
-        return list(dict.fromkeys(name for _, own in self._detailed() for name in own.extra))
+        names = (name for own in self._all_details() for name in own.get("extra", ()))
+        return list(dict.fromkeys(names))
+
+    def column(self, name: str) -> list[Any]:
+        """For each position, the cell of one of `extra_names`, or else the id."""
+        if name in self.extra_names:
+            return [own.get("extra", {}).get(name) for own in self._all_details()]
+        return self._ids()
+
+    def _ids(self) -> list[Id]:
+        return [own.get("id", position) for position, own in enumerate(self._all_details())]
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
         """Of the texts that are present, by their id as a string, which is how a shell gives it."""
         found: dict[str, list[int]] = {}
-        given = {position: own.id for position, own in self._detailed()}
+        ids = self._ids()
         for position in np.flatnonzero(self.present).tolist():
-            found.setdefault(str(given.get(position, position)), []).append(position)
+            found.setdefault(str(ids[position]), []).append(position)
         return found
 
     def positions_of(self, ids: Id | Iterable[Id]) -> list[int]:
-        found: set[int] = set()
-        for key in map(
-            checked_id, [ids] if isinstance(ids, str | Integral) else listed(ids, "ids")
-        ):
-            if str(key) not in self._positions:
-                raise PhrasemoverError(
-                    f"the index has no text with the id {key!r}: nothing was removed"
-                )
-            found.update(self._positions[str(key)])
-        return sorted(found)
+        if isinstance(ids, tuple) and not ids:
+            return []
+        keys = known_ids(ids, self._positions, "text")
+        return sorted({position for key in keys for position in self._positions[key]})
+
+
+def known_ids(ids: Id | Iterable[Id], known: Container[str], kind: str) -> list[str]:
+    """One or more ids to remove, as strings. One that the index lacks is an error."""
+    keys = list(map(checked_id, [ids] if isinstance(ids, str | Integral) else listed(ids, "ids")))
+    for key in keys:
+        if str(key) not in known:
+            raise PhrasemoverError(
+                f"the index has no {kind} with the id {key!r}: nothing was removed"
+            )
+    return list(map(str, keys))
+
+
+def _damaged(where: str, error: Exception) -> PhrasemoverError:
+    return PhrasemoverError(f"the index is damaged at {where} ({error}): build it again")
 
 
 def _cut(data: memoryview, starts: NDArray[np.int64], place: int) -> str:

@@ -1,0 +1,93 @@
+"""The stored texts that are nearest to a query, by the distance that needs no judge."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import as_texts
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
+from phrasemover.search.cascade import nearest
+from phrasemover.search.contents import Contents
+from phrasemover.search.selection import Selection
+from phrasemover.transport.clouds import Floats
+
+
+class Query(NamedTuple):
+    source: Any
+    """A text, its tokens or its measure."""
+    batch: Batch
+    place: int
+
+
+class Ranked(NamedTuple):
+    distance: float
+    position: int
+    relation: str | None = None
+
+
+def encoded_query(engine: Engine, query: Any) -> Query:
+    (source,) = as_texts([query], "[query]")
+    batch, (place,) = engine.gather([source])
+    if place in batch.problems:
+        shown = engine.written(source)[:40]
+        raise PhrasemoverError(f"the query, {shown!r}, cannot be scored: {batch.problems[place]}")
+    return Query(source, batch, place)
+
+
+def rank(
+    contents: Contents, query: Query, selection: Selection, k: int, candidates: int | None = None
+) -> list[Ranked]:
+    """The k nearest of the selected texts, nearest first; ties go by position."""
+    collection, wanted = contents.collection, k
+    if contents.layout.compact:
+        wanted = _encoded_again(contents.engine, k)
+        if not collection.coded:
+            candidates = candidates or _estimated(contents.engine, wanted, selection.texts)
+    found = nearest(collection, query.batch, query.place, wanted, candidates, selection.readings)
+    positions, distances = found[0].tolist(), found[1]
+    if not (contents.layout.compact or collection.noise):
+        return list(map(Ranked, distances.tolist(), positions))
+    sources = [contents.records[position].source for position in positions]
+    if contents.layout.compact:
+        distances = _distances(contents.engine, query, sources)
+        distances = np.where(np.isnan(distances), found[1], distances)
+    else:
+        distances = _unrounded(contents, query, sources, distances)
+    scores: dict[str, float] = {}  # copies of a text score alike, whichever batch they were in
+    own = map(scores.setdefault, map(repr, sources), distances.tolist())
+    return sorted(map(Ranked, own, positions))[:k]
+
+
+def _encoded_again(engine: Engine, k: int) -> int:
+    """How many texts a compact index encodes again. Sentence vectors make its estimates surer."""
+    return k + (3 + k // 5 if engine.settings.sentence else 10 + k)
+
+
+def _estimated(engine: Engine, wanted: int, texts: int) -> int:
+    """For how many texts it estimates the distance from the signs of their vectors."""
+    return (
+        max(15 * wanted, texts // 400)
+        if engine.settings.sentence
+        else max(30 * wanted, texts // 40)
+    )
+
+
+def _distances(engine: Engine, query: Query, sources: list[Any]) -> Floats:
+    batch, places = engine.gather(sources)
+    distances = engine.distances(query.batch, batch, np.full(len(places), query.place), places)
+    distances[[source == query.source for source in sources]] = 0.0
+    return distances
+
+
+def _unrounded(contents: Contents, query: Query, sources: list[Any], stored: Floats) -> Floats:
+    """The rounding of stored vectors shows most near 0, so such texts are encoded again."""
+    resolution = contents.collection.resolution()
+    distances = np.where([source == query.source for source in sources], 0.0, stored)
+    near = [at for at in np.flatnonzero(stored < resolution) if sources[at] != query.source]
+    if near:
+        again = _distances(contents.engine, query, [sources[at] for at in near])
+        # A measure made from tokens is stored as text, which may be read another way.
+        distances[near] = np.where(abs(again - stored[near]) < resolution, again, stored[near])
+    return distances

@@ -1,0 +1,60 @@
+"""Which of an index's texts a search may return: those that are present and meet a filter."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phrasemover.search.filters import Condition, Filter, Mask
+from phrasemover.search.store.places import OWN_COLUMNS, Places
+from phrasemover.search.store.records import Records
+from phrasemover.transport.clouds import Integers
+
+_SELECTIONS_KEPT = 32
+
+
+class Selection(NamedTuple):
+    texts: int
+    """How many texts can be hits."""
+    readings: Integers | None
+    """Their readings, rising; None for all that are stored."""
+    places: Mask | None
+    """In an index of passages, the places that meet the filter; None for all."""
+
+
+class Selector:
+    """To a filter, an index is a table with a row for each text, or each place of a passage."""
+
+    def __init__(self, records: Records, places: Places | None, text_of: Integers) -> None:
+        self._records, self._places, self._text_of = records, places, text_of
+        self.select = lru_cache(_SELECTIONS_KEPT)(self._select)
+
+    def _select(self, conditions: tuple[Condition, ...]) -> Selection:
+        texts, rows = self._records.present, None
+        if conditions and self._places:
+            texts, rows = np.zeros_like(texts), self._filter.select(conditions)
+            texts[self._places.positions[rows]] = True
+        elif conditions:
+            texts = texts & self._filter.select(conditions)
+        count = np.count_nonzero(texts) - np.count_nonzero(texts[self._records.unusable])
+        readings = np.flatnonzero(texts[self._text_of])
+        return Selection(int(count), readings if len(readings) < len(self._text_of) else None, rows)
+
+    @cached_property
+    def _filter(self) -> Filter:
+        return Filter(self)
+
+    def extra_names(self) -> list[str]:
+        return (self._places or self._records).extra_names
+
+    def column_names(self) -> list[str]:
+        own = OWN_COLUMNS if self._places else ()
+        return list(dict.fromkeys([*self.extra_names(), *own, "id", "text"]))
+
+    def column(self, name: str) -> tuple[Sequence[Any], Integers]:
+        every = np.arange(len(self._records.present))
+        if name == "text" and name not in self.extra_names():
+            texts = list(map(self._records.text, every.tolist()))
+            return texts, self._places.positions if self._places else every
+        return self._places.column(name) if self._places else (self._records.column(name), every)
