@@ -70,8 +70,9 @@ def test_a_lexicon_may_change_its_name(tmp_path):
 
 
 def test_signatures_of_unchanged_methods_are_those_of_the_release():
-    found = {name: Mover(VECTORS, name).engine.settings.digest for name in ("wmd", "cosine")}
-    found["meaning"] = Mover(VECTORS, methods.Meaning(revision=1)).engine.settings.digest
+    released = methods.WMD(), methods.Cosine(revision=1), methods.Meaning(revision=1)
+    settings = [Mover(VECTORS, method).engine.settings for method in released]
+    found = {own.name: own.digest for own in settings}
     assert found == {"wmd": "b96c4395", "cosine": "1a71fe78", "meaning": "a77b893f"}
 
 

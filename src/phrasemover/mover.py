@@ -17,8 +17,10 @@ from phrasemover.results.alignment import Alignment
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
 from phrasemover.scoring.pairs import score_pairs
+from phrasemover.scoring.reasons import reasoned_alignment
 from phrasemover.text.language import language
 from phrasemover.text.lexicon import combine
+from phrasemover.transport.clouds import Floats, Integers
 
 Text = str | Sequence[str] | Measure
 """A str is text, a list of str is tokens, and a measure comes from `Mover.encode`."""
@@ -39,6 +41,10 @@ class Mover:
     threads: by default, one for each core.
     layer: the transformer layer whose output gives the vectors, from 0; by default the last.
     device: such as "cuda", which runs the model on PyTorch.
+    precision: "float32", or "int8", which is faster and changes scores a little.
+    prefix: what the model reads before every text, such as e5's "query: ". It is no unit.
+    judge: the entailment model of `claim`, `diff`, `timeline` and `stance`, as a hub name or a
+        folder. None is the language's default, and False is no judge. It loads at first use.
     """
 
     def __init__(
@@ -53,6 +59,9 @@ class Mover:
         *,
         layer: int | None = None,
         device: str | None = None,
+        precision: str = "float32",
+        prefix: str | None = None,
+        judge: str | os.PathLike[str] | bool | None = None,
     ) -> None:
         language(lang)
         if units not in ("words", "subwords"):
@@ -62,11 +71,11 @@ class Mover:
         phrases = combine(lexicon)
         if model is None:
             model = choice.model_name if isinstance(choice, Tuned) else DEFAULT_MODELS[lang]
-        loaded = load_model(model, device)
+        loaded = load_model(model, device, precision, prefix)
         asked = UnitChoice(units, bool(special_tokens), layer)
         self.engine = Engine.settled(
             choice, loaded, asked, lang=lang, lexicon=phrases, threads=workers
-        )
+        ).with_judge(judge)
         self.engine.encoder  # noqa: B018  (a faulty lexicon is reported now, not at first use)
         if lang == "ja" and not loaded.knows_japanese:
             warn(f"lang is 'ja', but {loaded.name} does not know Japanese: its scores mean little")
@@ -88,17 +97,17 @@ class Mover:
 
     def distance(self, a: Text, b: Text) -> float:
         """0 for identical texts. A text with no usable unit raises PhrasemoverError."""
-        batch, places = self._pair(a, b)
-        return float(self.engine.distances(batch, batch, places[:1], places[1:])[0])
+        batch, places, texts = self._pair(a, b)
+        return float(self._distances(batch, places[:1], places[1:], texts)[0])
 
     def similarity(self, a: Text, b: Text) -> float:
-        """1 / (1 + distance)."""
+        """1 / (1 + distance). Under `claim`, on people's scale: about 0 for unrelated texts."""
         return float(self.engine.similarity(self.distance(a, b)))
 
     def align(self, a: Text, b: Text) -> Alignment:
         """The distance, with the flows and terms that add up to it."""
-        batch, (first, second) = self._pair(a, b)
-        return self.engine.align(batch, first, second)
+        batch, (first, second), _ = self._pair(a, b)
+        return reasoned_alignment(self.engine, batch, first, second)
 
     def paired(self, xs: Iterable[Text | None], ys: Iterable[Text | None]) -> NDArray[np.float64]:
         """The distance from each text to the one in its place; NaN where one cannot be scored."""
@@ -110,7 +119,9 @@ class Mover:
         """The distance from each of `xs` to each of `ys`, or to each other; NaN likewise."""
         left = as_texts(xs, "xs")
         right = left if ys is None or ys is xs else as_texts(ys, "ys")
-        batch, places = self.engine.gather(left if right is left else left + right)
+        items = left if right is left else left + right
+        batch, places = self.engine.gather(items)
+        texts = dict(zip(places.tolist(), items, strict=True))
         rows, row_of = np.unique(places[: len(left)], return_inverse=True)
         columns, column_of = np.unique(places[len(places) - len(right) :], return_inverse=True)
         square = np.array_equal(rows, columns)
@@ -120,7 +131,7 @@ class Mover:
             i, j = np.divmod(cells, len(columns))
             if square:
                 i, j = i[i <= j], j[i <= j]
-            result[i, j] = self.engine.distances(batch, batch, rows[i], columns[j])
+            result[i, j] = self._distances(batch, rows[i], columns[j], texts)
             if square:
                 result[j, i] = result[i, j]
         return result[np.ix_(row_of, column_of)]
@@ -137,7 +148,17 @@ class Mover:
         sources = [item if isinstance(item, list) else self.engine.written(item) for item in items]
         return self.wrapping(self.engine.fitted(sources, idf, whiten))
 
-    def _pair(self, a: Text, b: Text) -> tuple[Batch, NDArray[np.int64]]:
+    def _distances(
+        self, batch: Batch, firsts: Integers, seconds: Integers, texts: dict[int, Any]
+    ) -> Floats:
+        """`texts` has what was encoded at each place in the batch, for the judge to read."""
+        distances = self.engine.distances(batch, batch, firsts, seconds)
+        if self.engine.judges_distance:
+            xs, ys = ([self.engine.written(texts[at]) for at in own] for own in (firsts, seconds))
+            distances += self.engine.judge_costs(xs, ys, distances)
+        return distances
+
+    def _pair(self, a: Text, b: Text) -> tuple[Batch, Integers, dict[int, Any]]:
         items = as_texts([a, b], "(a, b)")
         batch, places = self.engine.gather(items)
         for which, item, place in zip(("first", "second"), items, places.tolist(), strict=True):
@@ -146,7 +167,7 @@ class Mover:
                 raise PhrasemoverError(
                     f"the {which} text, {shown!r}, cannot be scored: {batch.problems[place]}"
                 )
-        return batch, places
+        return batch, places, dict(zip(places.tolist(), items, strict=True))
 
 
 def require_mover(given: object) -> Mover:

@@ -69,6 +69,19 @@ Layer = Annotated[
     int | None, _flag("--layer", "N", "The transformer layer of the vectors; the last by default.")
 ]
 Device = Annotated[str | None, _flag("--device", "DEVICE", "Such as cuda; needs the torch extra.")]
+Precision = Annotated[
+    str | None, _flag("--precision", "float32|int8", "int8 is faster, and changes scores a little.")
+]
+Prefix = Annotated[
+    str | None,
+    _flag("--prefix", "TEXT", "What the model reads before each text, such as 'query: '."),
+]
+Judge = Annotated[
+    str | None, _flag("--judge", "MODEL", "The entailment model; by default the language's own.")
+]
+NoJudge = Annotated[
+    bool, Option("--no-judge", help="Use no entailment model: faster, and coarser.")
+]
 Fit = Annotated[str | None, _flag("--fit", "CORPUS", "Fit IDF and whitening on these texts first.")]
 
 Encoding = Annotated[
@@ -111,11 +124,23 @@ class MoverOptions:
     layer: Layer = None
     device: Device = None
     fit: Fit = None
+    precision: Precision = None
+    prefix: Prefix = None
+    judge: Judge = None
+    no_judge: NoJudge = False
+
+    @property
+    def chosen_judge(self) -> str | bool | None:
+        """As `Mover` takes it."""
+        if self.judge and self.no_judge:
+            raise PhrasemoverError("give either --judge or --no-judge, not both")
+        return False if self.no_judge else self.judge
 
     @property
     def inputs(self) -> list[str]:
         """Whatever may name a file, so that no output is written over it."""
-        return [name for name in (self.model, self.method, self.fit, *(self.lexicon or ())) if name]
+        named = self.model, self.method, self.fit, self.judge, *(self.lexicon or ())
+        return [name for name in named if name]
 
     def with_language(self, sample: Iterable[str | None]) -> "MoverOptions":
         """These options with --lang auto settled from a sample of the texts, and announced."""
@@ -144,6 +169,9 @@ class MoverOptions:
             self.threads,
             layer=self.layer,
             device=self.device,
+            precision=self.precision or "float32",
+            prefix=self.prefix,
+            judge=self.chosen_judge,
         )
         return mover if corpus is None else mover.fit(corpus)
 

@@ -22,8 +22,9 @@ def tune(
     procedure: Annotated[
         str,
         Option(
-            metavar="weights|poster",
-            help="Learn weights for heads and cost terms, or set FGW as its poster does.",
+            metavar="weights|poster|claim",
+            help="Learn weights for heads and cost terms, set FGW as its poster does, or learn "
+            "the masses and word costs of claim.",
         ),
     ] = "weights",
     folds: Annotated[int, Option(metavar="N", min=2, help="Folds of cross-validation.")] = 5,
@@ -37,7 +38,9 @@ def tune(
 
     The figure that it reports is from pairs that were held out of the tuning.
     """
-    if method:
+    if method == "claim":
+        procedure = method
+    elif method:
         raise PhrasemoverError("tune makes a method, so it takes no --method: see --procedure")
     columns = read_labelled(pairs, reading)
     from phrasemover.evaluation import tuning
@@ -45,7 +48,7 @@ def tune(
     chosen: Any = procedure
     with atomic_path(output, [pairs, *settings.inputs]) as temporary:
         mover = settings.build(columns.firsts + columns.seconds)
-        total = len(columns.labels) if procedure == "weights" else None
+        total = len(columns.labels) if procedure != "poster" else None
         with progress("Tuning", total) as advance:
             tuned = tuning.tune(mover, *columns, chosen, folds, progress=advance)
         temporary.write_text(tuned.to_json(), "utf-8")

@@ -7,15 +7,18 @@ import numpy as np
 
 from phrasemover import methods
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.evaluation import metrics, weights
+from phrasemover.evaluation import learning, metrics, weights
 from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
 from phrasemover.evaluation.poster import Sweep
-from phrasemover.methods.files import Tuned, Weighted
+from phrasemover.methods.claim import WeightedClaim
+from phrasemover.methods.files import Tuned, Weighted, claim_weights
 from phrasemover.mover import Mover, require_mover
 from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.pairs import score_pairs
 from phrasemover.transport.clouds import Floats, Integers
 
 _LEAST_PER_FOLD = 4
+_FINE_TUNING_RATE = 0.003
 
 
 def tune(
@@ -23,7 +26,7 @@ def tune(
     xs: Iterable[Any],
     ys: Iterable[Any],
     labels: Iterable[Any],
-    procedure: Literal["weights", "poster"] = "weights",
+    procedure: Literal["weights", "poster", "claim"] = "weights",
     folds: int = 5,
     *,
     progress: Callable[[int], None] | None = None,
@@ -31,18 +34,25 @@ def tune(
     """A method for the mover's model: pass it to Mover, `save` it, or read its `report`.
 
     "weights" learns a weight for each cost term and attention head. "poster" sets FGW's alpha,
-    layer and heads. The mover's own method plays no part.
+    layer and heads. "claim" learns the masses and word costs of that method's first stage; it is
+    also what "weights" means for a mover whose method is `claim`.
     """
-    if procedure not in ("weights", "poster"):
-        raise PhrasemoverError(f"procedure must be 'weights' or 'poster', not {procedure!r}")
+    if procedure not in ("weights", "poster", "claim"):
+        raise PhrasemoverError(
+            f"procedure must be 'weights' or 'poster' or 'claim', not {procedure!r}"
+        )
     if not isinstance(folds, int) or folds < 2:
         raise PhrasemoverError(f"folds must be a whole number, 2 or more, not {folds!r}")
     engine, pairs = require_mover(mover).engine, labelled(xs, ys, labels)
     check_enough(pairs.labels[~np.isnan(pairs.labels)], _LEAST_PER_FOLD * folds)
     if engine.fit:
         warn("a method file does not hold the fit: fit on the same corpus wherever it is used")
-    method: Weighted | methods.FGW
-    if procedure == "poster":
+    if procedure == "weights" and engine.settings.grading:
+        procedure = "claim"
+    method: Weighted | WeightedClaim | methods.FGW
+    if procedure == "claim":
+        method, report = _claim(engine, pairs, folds, progress)
+    elif procedure == "poster":
         method, report = _poster(engine, pairs, folds)
     else:
         method, report = _weights(engine, pairs, folds, progress)
@@ -50,7 +60,9 @@ def tune(
     return bind(method, engine, report)
 
 
-def bind(method: Weighted | methods.FGW, engine: Engine, report: dict[str, Any]) -> Tuned:
+def bind(
+    method: Weighted | WeightedClaim | methods.FGW, engine: Engine, report: dict[str, Any]
+) -> Tuned:
     return Tuned(method, engine.model.name, engine.model.fingerprint, engine.unit_choice, report)
 
 
@@ -68,6 +80,39 @@ def _weights(
     metric = metrics.main_metric(labels)
     report = cross_validate(lambda rows: features @ learned(rows), labels, metric, folds, untuned)
     return weights.as_method(learned(np.arange(len(labels))), engine.model), report
+
+
+def _claim(
+    engine: Engine, pairs: Labelled, folds: int, progress: Callable[[int], None] | None
+) -> tuple[WeightedClaim, dict[str, Any]]:
+    """Stage one keeps its mean distance, so that the judge's weights still suit it."""
+    built_in = claim_weights(engine.model, engine.lang, engine.unit_choice)
+    found = learning.examples(engine, pairs)
+    stage_one = engine.with_method("claim").with_judge(False)
+    untuned = score_pairs(stage_one, pairs.firsts, pairs.seconds).distances
+    usable = np.array([example is not None for example in found]) & ~np.isnan(untuned)
+    examples = [example for example, kept in zip(found, usable, strict=True) if example and kept]
+    rate = _FINE_TUNING_RATE if built_in.transport else learning.RATE
+
+    def learned(rows: Integers) -> learning.Weights:
+        scale = built_in.words if built_in.transport else 1.0
+        start = learning.Weights.starting_from(built_in.transport, built_in.quantities / scale)
+        trained = learning.train(start, [[examples[row] for row in rows]], learning.PASSES, rate)
+        if progress:
+            progress(len(found) // (folds + 1))
+        return trained
+
+    labels, untuned = pairs.labels[usable], untuned[usable]
+    report = cross_validate(
+        lambda rows: learned(rows).distances(examples),
+        labels,
+        metrics.main_metric(labels),
+        folds,
+        ("claim", untuned),
+    )
+    final = learned(np.arange(len(labels)))
+    scale = untuned.mean() / (final.distances(examples).mean() or 1.0)
+    return final.as_method(scale or 1.0, built_in.grading), report
 
 
 def _poster(engine: Engine, pairs: Labelled, folds: int) -> tuple[methods.FGW, dict[str, Any]]:

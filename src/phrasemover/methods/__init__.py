@@ -15,5 +15,18 @@ from phrasemover.methods.builtin import (
     Method,
     Order,
 )
+from phrasemover.methods.claim import Claim
 
-__all__ = ["FGW", "GW", "MWMD", "WMD", "WRD", "WSMD", "Cosine", "Meaning", "Method", "Order"]
+__all__ = [
+    "FGW",
+    "GW",
+    "MWMD",
+    "WMD",
+    "WRD",
+    "WSMD",
+    "Claim",
+    "Cosine",
+    "Meaning",
+    "Method",
+    "Order",
+]

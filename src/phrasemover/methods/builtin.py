@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.settings import Fused, Settings, check_range, weighted_terms
@@ -15,12 +15,16 @@ from phrasemover.models.load import Model
 class Method:
     """What all methods are. It is not for subclassing."""
 
+    _revisions: ClassVar[tuple[int, ...]] = (1,)
+
     def _settings(self, model: Model, lang: str) -> Settings:
         raise PhrasemoverError(f"{type(self).__name__} is not one of the methods")
 
     def _at_revision(self, revision: int) -> "Method":
         """The method as it was in an earlier revision, unless the caller named a revision."""
-        return self
+        method: Any = self
+        is_open = getattr(self, "revision", 0) is None and revision in self._revisions
+        return replace(method, revision=revision) if is_open else self
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,22 @@ class MWMD(Method):
 
 @dataclass(frozen=True)
 class Cosine(Method):
-    """1 - cosine of the model's own sentence vectors: the baseline. It ignores lexicons."""
+    """1 - cosine of the model's own sentence vectors: the baseline. It ignores lexicons.
+
+    revision: by default the latest. Revision 1 tells unknown subwords, such as emoji, apart.
+    """
+
+    revision: int | None = None
+    _revisions = (1, 2)
+
+    def __post_init__(self) -> None:
+        _check_choice("revision", self.revision, (*self._revisions, None))
 
     def _settings(self, model: Model, lang: str) -> Settings:
         return Settings(
             name="cosine",
+            revision=self.revision or 2,
+            own_sentence_vector=self.revision != 1,
             mass="norm",
             cosine=True,
             phrases="ignored",
@@ -82,16 +97,13 @@ class Meaning(Method):
     numbers: float = 0.2
     merge_phrases: bool = False
     revision: int | None = None
+    _revisions = tuple(MEANING_NUMBERS)
 
     def __post_init__(self) -> None:
         _check_choice("revision", self.revision, (*MEANING_NUMBERS, None))
         check_range("numbers", self.numbers, math.inf)
         if self.sentence is not None and check_range("sentence", self.sentence) == 1:
             raise PhrasemoverError("sentence must be below 1; the cosine method has no words")
-
-    def _at_revision(self, revision: int) -> Method:
-        known = revision in MEANING_NUMBERS
-        return replace(self, revision=self.revision or revision) if known else self
 
     def _settings(self, model: Model, lang: str) -> Settings:
         revision = self.revision or max(MEANING_NUMBERS)
@@ -191,12 +203,6 @@ class WSMD(Method):
             heads=_heads(model, "wsmd", layers, self.heads),
             fused=Fused(float(self.mix), balanced=True),
         )
-
-
-BY_NAME: dict[str, type[Method]] = {
-    method.__name__.lower(): method
-    for method in (Meaning, Order, WMD, WRD, MWMD, GW, FGW, WSMD, Cosine)
-}
 
 
 def attending(model: Model, name: str) -> Model:

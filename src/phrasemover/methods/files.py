@@ -3,14 +3,19 @@
 import json
 import math
 import os
+import re
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import write_text
 from phrasemover.methods import builtin as methods
-from phrasemover.methods.settings import Settings, check_range, weighted_terms
+from phrasemover.methods.claim import Claim, WeightedClaim
+from phrasemover.methods.grading import Grading
+from phrasemover.methods.learned import LearnedTransport
+from phrasemover.methods.settings import Settings, check_range, part_from_dict, weighted_terms
 from phrasemover.models.backend import Head
 from phrasemover.models.load import DEFAULT_MODELS, Model
 from phrasemover.transport.disorder import POSITION_TERMS
@@ -20,7 +25,21 @@ VERSION = 2
 """Version 1 had no `revision`: its weights are for the terms of `meaning` revision 1."""
 COST_TERMS = ("words", "sentence", "numbers")
 
+BY_NAME: dict[str, type[methods.Method]] = {
+    "meaning": methods.Meaning,
+    "claim": Claim,
+    "order": methods.Order,
+    "wmd": methods.WMD,
+    "wrd": methods.WRD,
+    "mwmd": methods.MWMD,
+    "gw": methods.GW,
+    "fgw": methods.FGW,
+    "wsmd": methods.WSMD,
+    "cosine": methods.Cosine,
+}
+
 _DATA = Path(__file__).parents[1] / "data"
+_NUMBER_LIST = re.compile(r"\[\n[\s\d.,e+-]+\]")  # kept on one line
 _SAME_WEIGHTS = {"sentence-transformers/all-MiniLM-L6-v2": DEFAULT_MODELS["en"]}
 
 
@@ -59,7 +78,7 @@ class Weighted(methods.Method):
 class Tuned(methods.Method):
     """A method together with the model and encoding that it was tuned on."""
 
-    method: Weighted | methods.FGW
+    method: Weighted | WeightedClaim | methods.FGW
     model_name: str
     fingerprint: str
     encoding: UnitChoice
@@ -76,7 +95,8 @@ class Tuned(methods.Method):
             ]
             method = {"kind": "weighted", **asdict(self.method), "heads": heads}
         else:
-            method = {"kind": "fgw", **asdict(self.method)}
+            kind = "claim" if isinstance(self.method, WeightedClaim) else "fgw"
+            method = {"kind": kind, **asdict(self.method)}
         content = {
             "format": FORMAT,
             "version": VERSION,
@@ -85,7 +105,8 @@ class Tuned(methods.Method):
             "method": method,
             "report": self.report,
         }
-        return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+        text = json.dumps(content, indent=2, ensure_ascii=False)
+        return _NUMBER_LIST.sub(lambda found: json.dumps(json.loads(found[0])), text) + "\n"
 
 
 def choose_method(method: object) -> methods.Method:
@@ -93,12 +114,12 @@ def choose_method(method: object) -> methods.Method:
         method = method()
     if isinstance(method, methods.Method):
         return method
-    if isinstance(method, str) and method.lower() in methods.BY_NAME:
-        return methods.BY_NAME[method.lower()]()
+    if isinstance(method, str) and method.lower() in BY_NAME:
+        return BY_NAME[method.lower()]()
     if isinstance(method, str | os.PathLike) and Path(method).is_file():
         return read_method(Path(method))
     raise PhrasemoverError(
-        f"method {str(method)!r:.80} is not a file or one of {', '.join(methods.BY_NAME)}"
+        f"method {str(method)!r:.80} is not a file or one of {', '.join(BY_NAME)}"
     )
 
 
@@ -108,6 +129,8 @@ def settle(
     """A method's settings for a model. A tuned one brings its units, and refuses another model."""
     if isinstance(method, methods.Order):
         return _order(model, lang, asked), asked
+    if isinstance(method, Claim):
+        return claim_weights(model, lang, asked)._settings(model, lang), asked
     if not isinstance(method, Tuned):
         return method._settings(model, lang), asked
     if not model.has_fingerprint(method.fingerprint):
@@ -124,14 +147,32 @@ def settle(
 def _order(model: Model, lang: str, asked: UnitChoice) -> Settings:
     methods.attending(model, "order")
     for code in DEFAULT_MODELS:
-        tuned = read_method(_DATA / f"order-{code}.json")
-        name = _SAME_WEIGHTS.get(model.name, model.name)
-        if name == tuned.model_name or model.has_fingerprint(tuned.fingerprint):
+        tuned = _built_in(f"order-{code}")
+        if _was_tuned_on(tuned, model):
             if asked != UnitChoice():
                 warn("order was tuned on words of the last layer, and may do worse on other units")
             return replace(tuned.method._settings(model, lang), name="order")
     warn(f"order is tuned for the default models only, so {model.name} falls back to wsmd")
     return methods.Order()._settings(model, lang)
+
+
+def claim_weights(model: Model, lang: str, asked: UnitChoice) -> WeightedClaim:
+    """The language's built-in weights; without their networks if those are for other vectors."""
+    tuned = _built_in(f"claim-{lang}")
+    assert isinstance(tuned.method, WeightedClaim)
+    if _was_tuned_on(tuned, model) and asked in (UnitChoice(), UnitChoice(layer=model.depth - 1)):
+        return tuned.method
+    return replace(tuned.method, transport=None)
+
+
+@cache
+def _built_in(name: str) -> Tuned:
+    return read_method(_DATA / f"{name}.json")
+
+
+def _was_tuned_on(tuned: Tuned, model: Model) -> bool:
+    name = _SAME_WEIGHTS.get(model.name, model.name)
+    return name == tuned.model_name or model.has_fingerprint(tuned.fingerprint)
 
 
 def read_method(path: Path) -> Tuned:
@@ -151,18 +192,27 @@ def read_method(path: Path) -> Tuned:
 def _tuned(content: Any) -> Tuned:
     given = dict(content["method"])
     kind = given.pop("kind")
-    if kind not in ("fgw", "weighted"):
+    readers = {"fgw": lambda own: methods.FGW(**own), "weighted": _weighted, "claim": _claim}
+    if kind not in readers:
         raise ValueError(f"unknown kind {kind!r}")
     encoding = UnitChoice(**content["encoding"])
     if encoding.units not in ("words", "subwords") or not isinstance(encoding.special_tokens, bool):
         raise ValueError(f"unknown encoding {content['encoding']}")
     return Tuned(
-        methods.FGW(**given) if kind == "fgw" else _weighted(given),
+        readers[kind](given),
         str(content["model"]["name"]),
         str(content["model"]["fingerprint"]),
         encoding,
         dict(content.get("report", {})),
     )
+
+
+def _claim(given: Any) -> WeightedClaim:
+    words, quantities = (check_range(n, given[n], math.inf) for n in ("words", "quantities"))
+    if not words or not given["grading"]:
+        raise ValueError("it needs a weight of words above 0, and a grading")
+    transport = part_from_dict(LearnedTransport, given["transport"])
+    return WeightedClaim(transport, words, quantities, part_from_dict(Grading, given["grading"]))
 
 
 def _weighted(given: Any) -> Weighted:

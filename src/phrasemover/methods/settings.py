@@ -9,8 +9,11 @@ from numbers import Real
 from typing import Any, Literal
 
 from phrasemover.errors import PhrasemoverError
+from phrasemover.methods.grading import Grading
+from phrasemover.methods.learned import LearnedTransport
 from phrasemover.methods.terms import TERMS, Term
 from phrasemover.models.backend import Head
+from phrasemover.transport.learned import FLOOR
 
 _FIRST_FIELDS = (
     "name", "mass", "cosine", "same_word", "centre", "phrases", "meanings", "compounds", "literal",
@@ -29,6 +32,9 @@ class Fused:
     """Solve once on the mean of the heads, not once for each."""
     balanced: bool = False
     """Scale the structure term to the mean word cost, for each pair and head."""
+
+
+_PARTS = {"fused": Fused, "learned": LearnedTransport, "grading": Grading}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +69,13 @@ class Settings:
     position_weights: tuple[tuple[str, float], ...] = ()
     """Likewise, of the terms in transport.disorder.POSITION_TERMS."""
 
+    own_sentence_vector: bool = False
+    """Unknown subwords enter the sentence vector as the model has them, not by their spelling."""
+    learned: LearnedTransport | None = None
+    """Scales the masses and the word costs."""
+    grading: Grading | None = None
+    """Present if a judge may add to the distance."""
+
     @property
     def structured(self) -> bool:
         """Whether the order of the words matters beyond their vectors."""
@@ -87,7 +100,7 @@ class Settings:
         return {name: own.get(name, 0.0) for name in _FIRST_FIELDS} | changed
 
     def to_dict(self) -> dict[str, Any]:
-        return self._in_use() | {"fused": self.fused and asdict(self.fused)}
+        return {k: asdict(v) if k in _PARTS and v else v for k, v in self._in_use().items()}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Settings":
@@ -96,7 +109,8 @@ class Settings:
         terms = weighted_terms({key: values.pop(key) for key in TERMS if key in values})
         if unknown := values.keys() - {field.name for field in fields(cls)}:
             raise PhrasemoverError(f"the setting {min(unknown)!r:.40} needs a newer phrasemover")
-        values["fused"] = Fused(**values["fused"]) if values["fused"] else None
+        for name, kind in _PARTS.items():
+            values[name] = part_from_dict(kind, values.get(name))
         settings = cls(**values, terms=terms)
         settings._check()
         return settings
@@ -120,6 +134,10 @@ class Settings:
             raise ValueError("the method's heads do not match its weights")
 
 
+def part_from_dict(kind: type, stored: Mapping[str, Any] | None) -> Any:
+    return kind(**{name: _as_tuples(value) for name, value in stored.items()}) if stored else None
+
+
 def weighted_terms(weights: Mapping[str, object]) -> tuple[Term, ...]:
     """The terms with these keys, without those whose weight is 0."""
     checked = {key: check_range(key, weight, math.inf) for key, weight in weights.items()}
@@ -127,8 +145,10 @@ def weighted_terms(weights: Mapping[str, object]) -> tuple[Term, ...]:
 
 
 def transport_share(settings: Settings) -> float:
-    """A distance is at least its terms, plus this factor times the cost of moving the words."""
-    return 1.0 - settings.fused.alpha if settings.fused else settings.words
+    """A distance is at least its terms, plus this factor times the plain word transport."""
+    if settings.fused:
+        return 1.0 - settings.fused.alpha
+    return settings.words * (FLOOR if settings.learned else 1.0)
 
 
 def check_range(name: str, value: object, most: float = 1.0) -> float:

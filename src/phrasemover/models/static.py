@@ -27,7 +27,7 @@ class StaticVectors:
     """A table has no layers and no attention."""
 
     precision = "float32"
-    prefix = ""
+    prefix = default_prefix = ""
     revision = None
 
     def __init__(

@@ -53,6 +53,7 @@ class Transformer:
         self.folder, self._released_as = folder, released_as
         self.name, self.revision = folder.files.name, folder.files.revision
         self.device, self.precision = None if device == "cpu" else device, precision
+        self.default_prefix = folder.default_prompt
         self.prefix = folder.default_prompt if prefix is None else prefix
         self._network: Network | SubwordTable
         if folder.is_static:

@@ -1,14 +1,22 @@
 """What moved where, and what it cost."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.results.changes import WordChanges, word_changes
-from phrasemover.results.units import AlignedText, Flow, Skipped
+from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped
+
+
+class Reasons(Protocol):
+    """Works out the parts of an alignment that need the model again."""
+
+    def links(self, alignment: "Alignment") -> tuple[Link, ...]: ...
+
+    def edits(self, alignment: "Alignment") -> tuple[Edit, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +33,25 @@ class Alignment:
     method: str
     signature: str
     lang: str
+    similarity: float = np.nan
+    relation: str | None = None
+    """The judge's verdict under `claim`: "same", "adds", "drops", "opposite" or "different"."""
+    reasons: Reasons | None = field(default=None, repr=False)
+    """Internal."""
 
-    @property
-    def similarity(self) -> float:
-        return float(similarity(self.distance))
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """The words and phrases that correspond. A word may have no link."""
+        return self.reasons.links(self) if self.reasons else ()
+
+    @cached_property
+    def edits(self) -> tuple[Edit, ...]:
+        """The differences between the texts, the one that matters most first."""
+        return self.reasons.edits(self) if self.reasons else ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy holds the links and edits, and not the model that finds them."""
+        return {**vars(self), "links": self.links, "edits": self.edits, "reasons": None}
 
     @cached_property
     def plan(self) -> NDArray[np.float64]:
@@ -53,6 +76,9 @@ class Alignment:
         return {
             "distance": self.distance,
             "similarity": self.similarity,
+            "relation": self.relation,
+            "edits": [asdict(edit) for edit in self.edits] if self.method == "claim" else None,
+            "links": [asdict(link) for link in self.links],
             "flows": [asdict(flow) | {"cost": flow.cost} for flow in self.flows],
             "terms": dict(self.terms),
             "skipped": [asdict(word) for word in self.skipped],
@@ -69,8 +95,3 @@ class Alignment:
         from phrasemover.render.pages.templating import framed
 
         return framed(self.to_html(), "Alignment")
-
-
-def similarity(distance: Any) -> Any:
-    """1 for identical texts, falling towards 0. Takes a number or an array."""
-    return 1.0 / (1.0 + distance)

@@ -1,5 +1,7 @@
 """Distances between many pairs of encoded texts."""
 
+from typing import Any
+
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError
@@ -9,6 +11,7 @@ from phrasemover.ragged import starts_of
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground, pose
 from phrasemover.transport.clouds import Floats, Integers, transport_pairs
+from phrasemover.transport.learned import learned_pairs
 
 _GRAIN_CELLS = 40_000  # the least work that is worth handing to a thread
 _LARGE_JOB_GRAINS = 64
@@ -24,6 +27,16 @@ def text_distances(
     scored = np.diff(starts) > 0
     result[scored] = np.minimum.reduceat(values, starts[:-1][scored])
     return result
+
+
+def closest_readings(
+    settings: Settings, batch: Batch, first: int, second: int
+) -> tuple[int, int, float]:
+    """The reading of each of two texts that gives their distance, and that distance."""
+    a, b, _ = reading_pairs(batch, batch, np.array([first]), np.array([second]))
+    distances = reading_distances(settings, batch, batch, a, b, 1)
+    best = int(np.argmin(distances))
+    return int(a[best]), int(b[best]), float(distances[best])
 
 
 def reading_pairs(
@@ -55,12 +68,14 @@ def reading_distances(
     if not settings.words and not settings.structured:
         return terms
     moved = np.empty(len(a))
+    solve: Any = learned_pairs if settings.learned else transport_pairs
+    costs = settings.learned.cost_network if settings.learned else ground(settings)
 
     def linear(start: int, stop: int) -> None:
         part = slice(start, stop)
         # The margin keeps rounding from cutting off a pair that is exactly at the cutoff.
         moved[part] = (cutoff * (1 + 1e-12) - terms[part]) / settings.words
-        transport_pairs(left.clouds, right.clouds, a[part], b[part], ground(settings), moved[part])
+        solve(left.clouds, right.clouds, a[part], b[part], costs, moved[part])
         moved[part] *= settings.words
 
     def structured(start: int, stop: int) -> None:

@@ -4,6 +4,7 @@
 """
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,26 +14,33 @@ from typing import Any
 import numpy as np
 
 from phrasemover import limits
+from phrasemover.batching import batches
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.methods.builtin import Method
 from phrasemover.methods.files import UnitChoice, choose_method, settle
+from phrasemover.methods.grading import doubts
 from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders import Encoder, encoder_for
 from phrasemover.models.encoders.points import EncoderOptions
 from phrasemover.models.encoders.space import Fit, Space, fit
+from phrasemover.models.judge import DEFAULT_JUDGES
 from phrasemover.models.load import Model
 from phrasemover.ragged import starts_of
-from phrasemover.results.alignment import Alignment, similarity
-from phrasemover.scoring.distances import text_distances
+from phrasemover.results.alignment import Alignment
+from phrasemover.scoring.distances import closest_readings, text_distances
 from phrasemover.scoring.explain import explain
 from phrasemover.scoring.literal import price_literal_readings
 from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
+from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
 from phrasemover.scoring.weighing import unusable, weigh
 from phrasemover.text import lexicon as lexicons
 from phrasemover.text.language import is_japanese, language
 from phrasemover.text.lexicon import Detector, Lexicon
 from phrasemover.text.reading import Reader, TextOrTokens
-from phrasemover.transport.clouds import Floats, Integers
+from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
+
+_FREE_PARTS = ("phrasemover", "judge")
+"""Of a signature. The revision is in the method's digest too, and a judge reads only the texts."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,6 +55,8 @@ class Engine:
     """The transformer layer of the vectors, from 0; None for static vectors."""
     threads: int
     fit: Fit | None = None
+    judge: str | bool = True
+    """A name or folder, True for the language's default, or False for none."""
     method: Method | None = None
     """What the caller asked for. An engine that was stored has only its settings."""
     stored_space: Space | None = field(default=None, repr=False)
@@ -68,12 +78,15 @@ class Engine:
         return {
             "phrasemover": self.settings.revision,
             "model": f"{short_name(self.model.name)}@{self.model.fingerprint}",
+            "precision": None if self.model.precision == "float32" else self.model.precision,
+            "prefix": repr(self.model.prefix) if self.model.prefix else None,
             "layer": self.layer,
             "method": f"{self.settings.name}@{self.settings.digest}",
             "lang": self.lang,
             "units": self.units + "+special" * self.special_tokens,
             "lexicon": lexicons.signature(self.lexicon),
             "fit": self.fit.digest if self.fit else "none",
+            "judge": self._judge_name if self.settings.grading else None,
         }
 
     def disagreement(self, asked: "Engine") -> str | None:
@@ -85,8 +98,10 @@ class Engine:
         if asked.method and asked.settings.revision != self.settings.revision:
             asked = asked.with_method(asked.method._at_revision(self.settings.revision))
         own, other = self.signature_parts, asked.signature_parts
-        same = {name: own[name] == other[name] for name in own if name != "phrasemover"}
-        same["model"] = self.model.fingerprint == asked.model.fingerprint
+        same = {name: own[name] == other[name] for name in own if name not in _FREE_PARTS}
+        same["model"] = asked.model.has_fingerprint(self.model.fingerprint)
+        if not self.model.prefix and asked.model.prefix == asked.model.default_prefix:
+            same["prefix"] = True  # release 0.1 did not read a model's default prompt
         same["lexicon"] = lexicons.stands_for(self.lexicon, asked.lexicon)
         return next((name for name, agrees in same.items() if not agrees), None)
 
@@ -104,6 +119,7 @@ class Engine:
             subwords=self.units == "subwords",
             special_tokens=self.special_tokens,
             heads=settings.heads,
+            own_sentence_vector=settings.own_sentence_vector,
             average_attention=bool(settings.fused and settings.fused.average_attention),
         )
         return encoder_for(self.model, reader, options)
@@ -222,11 +238,107 @@ class Engine:
         return text_distances(self.settings, left, right, firsts, seconds, self.threads)
 
     def similarity(self, distances: Any) -> Any:
-        return similarity(distances)
+        """1 for identical texts, falling towards 0. Takes a number or an array."""
+        if self.settings.grading:
+            return self.settings.grading.similarity(distances, self.has_judge)
+        return 1.0 / (1.0 + distances)
 
     def align(self, batch: Batch, first: int, second: int) -> Alignment:
-        """Two texts of a batch. Both must have a reading."""
-        return explain(self.settings, batch, first, second, self.signature, self.lang)
+        """The transport between two texts of a batch, with no judge. Both must have a reading."""
+        found = explain(self.settings, batch, first, second, self.signature, self.lang)
+        return replace(found, similarity=float(self.with_judge(False).similarity(found.distance)))
+
+    def centroids(self, texts: Sequence[str]) -> Vectors:
+        """The mean word vector of each text at unit length, or zeros."""
+        batch, places = self.gather(texts)
+        means = np.zeros((len(batch.surcharges) + 1, batch.clouds.table.shape[1]), np.float32)
+        means_into(batch.clouds, means[:-1])
+        first, stop = batch.readings[places], batch.readings[places + 1]
+        return means[np.where(first < stop, first, -1)]
+
+    def with_judge(self, judge: object) -> "Engine":
+        """None or True is the language's default, False is none, and else a name or a folder."""
+        if isinstance(judge, str | os.PathLike) and (name := os.fspath(judge)):
+            folder = Path(name).expanduser()
+            judge = str(folder.resolve()) if folder.is_dir() else name
+        elif not isinstance(judge, bool | None):
+            raise PhrasemoverError(
+                f"judge must be a hub name, a folder, None or False, not {judge!r:.60}"
+            )
+        engine = replace(self, judge=True if judge is None else judge)
+        vars(engine).update({k: v for k, v in vars(self).items() if k in ("encoder", "space")})
+        return engine
+
+    @property
+    def has_judge(self) -> bool:
+        return self.judge is not False
+
+    @property
+    def judges_distance(self) -> bool:
+        """Whether a whole distance is `distances` plus `judge_costs`."""
+        return self.has_judge and self.settings.grading is not None
+
+    @property
+    def _judge_name(self) -> str:
+        if isinstance(self.judge, str):
+            return short_name(self.judge)
+        return DEFAULT_JUDGES[self.lang] if self.judge else "none"
+
+    @property
+    def _judging(self) -> Judging:
+        name = self.judge if isinstance(self.judge, str) else None
+        precision = "int8" if self.model.precision == "int8" else None
+        return Judging(name, precision, self.lang, self.threads, self.centroids)
+
+    def verdicts(
+        self, firsts: Sequence[str], seconds: Sequence[str], progress: Progress | None = None
+    ) -> list[Verdict]:
+        """The judge's reading of each pair in both directions, under any method."""
+        return self._judging.both_ways(*self._as_read(firsts, seconds), progress)
+
+    def one_way(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Floats:
+        """For each pair, the probabilities of entailment, neutral and contradiction."""
+        return self._judging.one_way(*self._as_read(premises, hypotheses))
+
+    def judged(
+        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
+    ) -> tuple[Floats, list[Relation]]:
+        """What the judge adds to each pair's distance, and its relation. Far pairs are not read."""
+        grading = self.settings.grading
+        assert grading is not None
+        trust = grading.trust(stage_one)
+        near = np.flatnonzero(trust).tolist()
+        verdicts = self.verdicts([firsts[at] for at in near], [seconds[at] for at in near])
+        doubt = np.zeros((len(stage_one), len(grading.weights)))
+        doubt[near] = doubts(*np.reshape(verdicts, (-1, 2, 2)).transpose(1, 0, 2))
+        relations: list[Relation] = ["different"] * len(stage_one)
+        for at, verdict in zip(near, verdicts, strict=True):
+            # Judges call unrelated sentences contradictory.
+            if verdict.relation != "opposite" or trust[at] == 1:
+                relations[at] = verdict.relation
+        return grading.costs(stage_one, doubt), relations
+
+    def judge_costs(
+        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
+    ) -> Floats:
+        return self.judged(firsts, seconds, stage_one)[0]
+
+    def _as_read(
+        self, firsts: Sequence[str], seconds: Sequence[str]
+    ) -> tuple[list[str], list[str]]:
+        """Each pair in the readings that transport chose for it: an idiom as what it means."""
+        xs, ys, reader = list(firsts), list(seconds), self.encoder.reader
+        if not reader.meanings or not lexicons.parts(self.lexicon)[0]:
+            return xs, ys
+        with_meanings = {text for text in {*xs, *ys} if len(reader.read(text)) > 1}
+        chosen = [at for at, x in enumerate(xs) if x != ys[at] and with_meanings & {x, ys[at]}]
+        for part in batches(chosen, size=lambda at: len(xs[at]) + len(ys[at])):
+            batch, *places = self.gather_pairs([xs[at] for at in part], [ys[at] for at in part])
+            for at, first, second in zip(part, *places, strict=True):
+                if not batch.problems.keys() & {first, second}:
+                    readings = closest_readings(self.settings, batch, first, second)[:2]
+                    xs[at], ys[at] = (batch.layouts[own]().reading.text for own in readings)
+        return xs, ys
 
     @property
     def unit_choice(self) -> UnitChoice:
@@ -235,7 +347,9 @@ class Engine:
 
     def with_method(self, method: object) -> "Engine":
         """The same model, lexicon and fit under another method."""
-        kept = {name: getattr(self, name) for name in ("lang", "lexicon", "threads", "fit")}
+        kept = {
+            name: getattr(self, name) for name in ("lang", "lexicon", "threads", "fit", "judge")
+        }
         engine = self.settled(choose_method(method), self.model, self.unit_choice, **kept)
         if self.fit and engine.unit_choice != self.unit_choice:
             raise PhrasemoverError("the tuned method encodes texts in another way than the fit did")

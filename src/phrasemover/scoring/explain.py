@@ -8,9 +8,9 @@ from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.points import Layout
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.units import AlignedText, Flow, Skipped, Unit
-from phrasemover.scoring.distances import reading_distances, reading_pairs
+from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.measure import Batch
-from phrasemover.scoring.problem import CostedPlan, linear_plan, marginal, pose
+from phrasemover.scoring.problem import CostedPlan, TransportProblem, linear_plan, marginal, pose
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _ROUNDING = 1e-13  # less mass than this is what is left over from sums of masses
@@ -26,20 +26,18 @@ def explain(
     settings: Settings, batch: Batch, first: int, second: int, signature: str, lang: str
 ) -> Alignment:
     """Align two texts of a batch, in the pair of their readings that is closest."""
-    a, b, _ = reading_pairs(batch, batch, np.array([first]), np.array([second]))
-    distances = reading_distances(settings, batch, batch, a, b, 1)
-    best = int(np.argmin(distances))
-    source = _describe(settings, batch, a[best], "source")
-    target = _describe(settings, batch, b[best], "target")
+    a, b, distance = closest_readings(settings, batch, first, second)
+    source = _describe(settings, batch, a, "source")
+    target = _describe(settings, batch, b, "target")
     flows: tuple[Flow, ...] = ()
     if settings.words or settings.structured:
-        flows = _flows(_solve(settings, batch, a[best], batch, b[best]), source, target)
+        flows = _flows(_solve(settings, pose(settings, batch, a, batch, b)), source, target)
     return Alignment(
-        float(distances[best]),
+        distance,
         source.side,
         target.side,
         flows,
-        _named_terms(settings, batch, a[best : best + 1], b[best : best + 1]),
+        _named_terms(settings, batch, np.array([a]), np.array([b])),
         (*source.skipped, *target.skipped),
         settings.name,
         signature,
@@ -57,8 +55,7 @@ def _named_terms(settings: Settings, batch: Batch, a: Integers, b: Integers) -> 
     return named
 
 
-def _solve(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> CostedPlan:
-    problem = pose(settings, left, a, right, b)
+def _solve(settings: Settings, problem: TransportProblem) -> CostedPlan:
     if settings.structured:
         from phrasemover.scoring.structure import solve_structured
 

@@ -17,6 +17,7 @@ from phrasemover.transport.clouds import (
     costs_into,
     precedence,
 )
+from phrasemover.transport.learned import describe_pair, learned_costs
 from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into, write_plan
 
 _TIE_BREAK = 1e-10
@@ -63,14 +64,20 @@ def marginal(batch: Batch, reading: int) -> Marginal:
 def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> TransportProblem:
     source, target = marginal(left, a), marginal(right, b)
     if (size := max(len(source.rows), len(target.rows))) > limits.UNITS:
-        raise PhrasemoverError(too_many_units(size))
+        raise PhrasemoverError(
+            f"an alignment counts repeated words too, and {too_many_units(size)}"
+        )
     order = precedence(
         left.clouds, source.rows, source.mass, right.clouds, target.rows, target.mass
     )
     if order > 0:
         left, source, right, target = right, target, left, source
-    cost = np.empty((len(source.rows), len(target.rows)))
-    costs_into(left.clouds, source.rows, right.clouds, target.rows, ground(settings), cost)
+    if settings.learned:
+        sides = left.clouds, source.rows, source.mass, right.clouds, target.rows, target.mass
+        cost = learned_costs(describe_pair(*sides), settings.learned.cost_network)
+    else:
+        cost = np.empty((len(source.rows), len(target.rows)))
+        costs_into(left.clouds, source.rows, right.clouds, target.rows, ground(settings), cost)
     return TransportProblem(source, target, cost, order > 0, order == 0)
 
 

@@ -39,6 +39,10 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
         "scoring": engine.settings.revision,
         "model": model.name,
         "fingerprint": model.fingerprint,
+        "revision": model.revision,
+        "precision": model.precision,
+        "prefix": model.prefix,
+        "judge": engine.judge if engine.settings.grading else True,
         "dimensions": model.dimensions,
         "settings": engine.settings.to_dict(),
         "lang": engine.lang,
@@ -96,6 +100,7 @@ def thaw(
         layer=range(loaded.depth)[described["layer"]] if loaded.depth else None,
         threads=thread_count(threads),
         fit=fit,
+        judge=judge if isinstance(judge := described.get("judge", True), bool) else str(judge),
         stored_space=None if fit and fit.whitening else space,
     )
 
@@ -120,8 +125,10 @@ def _bytes(values: Any, dtype: str) -> Bytes:
 
 def _model(frozen: Frozen, described: Any, given: object, device: str | None) -> Model:
     name, fingerprint = str(described["model"]), str(described["fingerprint"])
+    how = device, described.get("precision", "float32"), described.get("prefix", "")
     if given is not None:
-        model = load_model(given, device)
+        is_named = isinstance(given, str) and given == name
+        model = load_model(given, *how, described.get("revision") if is_named else None)
     elif "model-keys.json" in frozen:
         keys = json.loads(frozen["model-keys.json"].tobytes())
         vectors = frozen["model-vectors.f4"].view("<f4").reshape(-1, described["dimensions"])
@@ -131,19 +138,20 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
         model = StaticVectors(name, keys, vectors, rows, fingerprint=fingerprint)
     else:
         try:
-            model = load_model(name, device)
+            model = load_model(name, *how, described.get("revision"))
         except PhrasemoverError as error:
             raise PhrasemoverError(
                 f"the index needs its model ({error}): if that has moved, give it with --model, "
                 "or pass a Mover"
             ) from error
     if not model.has_fingerprint(fingerprint, download=model.name == name):
+        revision = f" (revision {described['revision']})" if described.get("revision") else ""
         raise PhrasemoverError(
-            f"the index was built with the model {short_name(name)}@{fingerprint}, not "
+            f"the index was built with the model {short_name(name)}@{fingerprint}{revision}, not "
             f"{short_name(model.name)}@{model.fingerprint}: "
             "use that model, or build the index again"
         )
-    return model
+    return model.as_stored(fingerprint)
 
 
 def _entries(listed: Any) -> Entries:

@@ -3,15 +3,21 @@
 import numpy as np
 
 from phrasemover import limits
+from phrasemover.methods.learned import mass_factors, mass_features
 from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.points import Points
 from phrasemover.models.encoders.space import Fit, Space, lengths, normalise_rows
 from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.word_tags import classed
 from phrasemover.transport.clouds import Clouds
 
 
 def weigh(points: Points, settings: Settings, space: Space | None, fit: Fit | None) -> Batch:
     """Reuses the points' arrays. Every reading is still there, the unusable ones too."""
+    idf = fit.idf(points.tags) if fit else np.ones(len(points.table))
+    if settings.learned:
+        points, before = classed(points)
+        idf = idf[before]
     table = points.table
     if space:
         space.apply(table)
@@ -24,8 +30,10 @@ def weigh(points: Points, settings: Settings, space: Space | None, fit: Fit | No
             weights = np.maximum(sizes, np.finfo(np.float32).tiny, dtype=np.float64)
     if settings.mass == "information":
         weights *= points.salience
-    if fit:
-        weights *= fit.idf(points.tags)
+    if settings.learned:
+        described = mass_features(sizes, points.salience, points.tags)
+        weights *= mass_factors(settings.learned.mass_network, described)
+    weights *= idf
     clouds = Clouds(table, weights, points.tags, points.rows, points.starts)
     features = {term.key: term.encode(points, clouds) for term in settings.terms}
     surcharges = np.zeros(len(points.starts) - 1)
@@ -43,7 +51,8 @@ def unusable(batch: Batch, points: Points, settings: Settings) -> dict[int, str]
         cancelled = np.flatnonzero(~batch.sentence_vectors.any(axis=1)).tolist()
         found = dict.fromkeys(cancelled, "the words' vectors add up to zero")
     for reading in np.flatnonzero(sizes > limits.UNITS).tolist() if settings.words else ():
-        units = len(np.unique(rows[starts[reading] : starts[reading + 1]]))
+        own = rows[starts[reading] : starts[reading + 1]]
+        units = len(own if settings.learned else np.unique(own))
         if units > limits.UNITS:
             found[reading] = too_many_units(units)
     return found | {

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.jit import fast_kernel, kernel
+from phrasemover.methods.settings import transport_share
 from phrasemover.parallel import run_ranges
 from phrasemover.ragged import ragged_take
 from phrasemover.scoring.engine import Engine
@@ -80,7 +81,7 @@ class StaticCollection(Collection):
         return Codes(*(part[rows] for part in self.codes)), self.weights[rows]
 
     def scan(self, query: Batch, reading: int) -> Scan:
-        words, threads = self.engine.settings.words, self.engine.threads
+        words, threads = transport_share(self.engine.settings), self.engine.threads
         terms = self._sentence_terms(query.sentence_vectors[reading])
         self._add_exact_terms(query, reading, terms)
         if not words:
