@@ -1,6 +1,6 @@
-"""Whether typesetting changes what is read: one text in several layouts, and a report in two formats.
+"""Whether typesetting changes what is read: texts in several layouts, a report in two formats.
 
-Needs reportlab, and Chromium with Playwright for the printed pages.
+Needs reportlab, with pyphen to hyphenate, and Chromium with Playwright.
 """
 
 import argparse
@@ -18,7 +18,9 @@ from phrasemover.documents.version import wording
 from phrasemover.files import Document, read_document
 from phrasemover.text.sentences import document_sentences
 
-_FOOTER = '<div style="font-size:8px;margin:auto">Annual Report | <span class=pageNumber></span></div>'
+_FOOTER = (
+    '<div style="font-size:8px;margin:auto">Annual Report | <span class=pageNumber></span></div>'
+)
 _LAYOUTS = {
     "A4": ("A4", ""),
     "A5, justified": ("A5", "text-align:justify"),
@@ -49,7 +51,6 @@ def _texts(data: Path) -> dict[str, list[tuple[str, str]]]:
     """Headings and paragraphs, each with its HTML tag."""
     sources = {
         "10-Q": data / "filings" / "aapl-10q-2025Q3.html",
-        "minutes": sorted((data / "fomc-minutes").glob("*2024*.txt"))[0],
         "Japanese": data / "filings" / "tis-2018.xbrl",
     }
     texts = {}
@@ -60,10 +61,15 @@ def _texts(data: Path) -> dict[str, list[tuple[str, str]]]:
             if block.kind == "heading" or (block.kind == "paragraph" and block.text[-1] in ".。")
         ]
         texts[name] = blocks[:400]
+    minutes = read_document(data / "fomc-minutes" / "20240131.txt")
+    sentences = [html.escape(sentence.text) for sentence in document_sentences(minutes)]
+    texts["minutes"] = [("p", " ".join(sentences[at : at + 5])) for at in range(0, 200, 5)]
     return texts
 
 
-def _with_reportlab(blocks: list[tuple[str, str]], path: Path, columns: int, japanese: bool) -> None:
+def _with_reportlab(
+    blocks: list[tuple[str, str]], path: Path, columns: int, japanese: bool
+) -> None:
     from reportlab.lib.styles import ParagraphStyle
     from reportlab.pdfbase import cidfonts, pdfmetrics
     from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
@@ -71,7 +77,9 @@ def _with_reportlab(blocks: list[tuple[str, str]], path: Path, columns: int, jap
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
     font = {"fontName": "HeiseiMin-W3", "wordWrap": "CJK"} if japanese else {}
     styles = {
-        "p": ParagraphStyle("p", spaceAfter=6, embeddedHyphenation=1, **font),
+        "p": ParagraphStyle(
+            "p", spaceAfter=6, hyphenationLang=None if japanese else "en_US", **font
+        ),
         "h3": ParagraphStyle("h3", fontSize=13, leading=16, spaceAfter=6, **font),
     }
     frames = [Frame(50 + 495 / columns * at, 60, 495 / columns, 720) for at in range(columns)]
@@ -97,7 +105,7 @@ def layouts(arguments: argparse.Namespace) -> None:
             printed = {}
             for layout, (paper, css) in _LAYOUTS.items():
                 printed[f"Chromium, {layout}"] = path = folder / f"{name} {layout}.pdf"
-                page.set_content(f'<body style="{css}">{body}')
+                page.set_content(f'<!doctype html><div style="{css}">{body}')
                 margin = dict.fromkeys(("top", "bottom", "left", "right"), "2cm")
                 page.pdf(
                     path=path,

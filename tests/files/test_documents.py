@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import json
 import os
@@ -188,3 +189,9 @@ def test_only_a_file_that_grows_absurdly_meets_the_lower_limit(saved, monkeypatc
 )
 def test_a_header_picks_the_phrase_and_its_meanings(saved, text):
     assert [cells for _, cells in read_rows(saved(text))] == [["in the red", "losing", "owing"]]
+
+
+def test_other_compression_is_refused_by_name_for_every_reader(saved):
+    path = saved(bz2.compress(b"2 1\na 1\nb 2\n"), "vectors.bz2")
+    with pytest.raises(PhrasemoverError, match="compressed by bzip2"), open_binary(path):
+        pass

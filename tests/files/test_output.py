@@ -1,19 +1,22 @@
 import csv
+import datetime
 import gzip
 import json
 import os
 import stat
 import sys
 import threading
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
-from phrasemover.files import atomic_path, table_writer, write_text
+from phrasemover.files import atomic_path, read_pairs, table_writer, write_text
 from phrasemover.render.safe import visible
 
 HEADER = ["text", "value"]
@@ -135,3 +138,29 @@ def test_cache_folder(tmp_path, monkeypatch):
         first, second = cache_dir("a"), cache_dir("b")
     assert (len(caught), first.is_dir(), first.parent) == (1, True, second.parent)
     assert stat.S_IMODE(first.parent.stat().st_mode) == 0o700
+
+
+def test_parquet_dates_and_decimals_keep_their_types(tmp_path):
+    moment = datetime.datetime(2024, 3, 1, 9, 30, tzinfo=datetime.UTC)
+    columns = {"sentence1": ["a", "b"], "sentence2": ["c", "d"], "day": [moment.date(), None]}
+    columns |= {"at": [moment, moment], "price": [Decimal("1.10"), Decimal("-20.05")]}
+    pq.write_table(table := pa.table(columns), tmp_path / "in.parquet")
+    pairs = read_pairs(tmp_path / "in.parquet")
+    for name in ("out.parquet", "out.csv"):
+        with table_writer(tmp_path / name, pairs.header) as writer:
+            for row in pairs:
+                writer.write(row.cells)
+    assert pq.read_table(tmp_path / "out.parquet").equals(table)
+    assert "2024-03-01,2024-03-01 09:30:00+00:00,1.10" in (tmp_path / "out.csv").read_text()
+
+
+def test_escapes_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["sentence1", "sentence2"])
+    book.active.append(["a_x000D_\nb_x0009_c_xD83D__xDE80_", "_x005F_x0041_"])
+    book.save(tmp_path / "in.xlsx")
+    expected = ["a\nb\tc🚀", "_x0041_"]
+    assert [row.cells for row in read_pairs(tmp_path / "in.xlsx")] == [expected]
+    with table_writer(tmp_path / "out.xlsx", ["sentence1", "sentence2"]) as writer:
+        writer.write(expected)
+    assert [row.cells for row in read_pairs(tmp_path / "out.xlsx")] == [expected]

@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from phrasemover.files import text_document
 from phrasemover.text.sentences import split_sentences, unwrap
 
 ENGLISH = [
@@ -84,7 +85,90 @@ def test_nothing_but_white_space_is_lost():
     for _ in range(2_000):
         document = "".join(rng.choices(parts, k=rng.randint(0, 30)))
         found = split_sentences(document)
-        assert all(s.text and document[s.start : s.end] == s.text for s in found)
-        assert "".join("".join(s.text for s in found).split()) == "".join(document.split())
+        readable = text_document(document).readable
+        assert all(s.text and readable[s.start : s.end] == s.text for s in found)
+        spans = [document[s.start : s.end] for s in found]
+        assert "".join("".join(spans).split()) == "".join(document.split())
         line, places = unwrap(document)
         assert all(c == " " or c == document[at] for c, at in zip(line, places, strict=True))
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["She joined the Mfg. & Eng. division."],
+        ["It is in Bldg. Four of the plant."],
+        ["Our plants are in the U.S.", "Demand there is weak."],
+        ["We sell mostly in the U.K.", "Competition has grown."],
+        ["We bought Acme Corp.", "Revenue rose sharply."],
+        ["We believe that the U.S. Postal Service is sound."],
+        ["Holdings in the U.S. Bancorp fund were sold."],
+        ["We have invested in U.S. Treasury bills that are safe."],
+        ["It was signed by J. Smith and is valid."],
+        ["担当者は「障害が起きました！\n復旧を進めています！」と述べた。"],
+        ["近い(徒歩5分。地図を参照)ので便利です。", "それは．．．違う。"],
+        ["1) First item", "2) Second item"],
+        ["Steps:", "a. Open it", "b. Close it"],
+        ["1. Sell the plant.", "2. Repay the loan."],
+        ["1. See Note 2.", "It has more."],
+        ["It may (a) use the service; and (b) copy it."],
+        ["It said that growth . . . Europe aside . . . was weak.", "We agree."],
+        ["It said that growth ... Europe aside ... was weak...", "We agree."],
+        ["It ended there. . . .", "Nobody came."],
+    ],
+)
+def test_abbreviations_brackets_lists_and_ellipses(expected):
+    assert texts(" ".join(expected)) == expected
+
+
+def test_a_heading_may_begin_in_lower_case():
+    blocks = text_document("iPad\n\niPad sales fell.").blocks
+    assert [(block.kind, block.section) for block in blocks] == [
+        ("heading", ("iPad",)),
+        ("paragraph", ("iPad",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "\n12\n",
+        "\n\n- 12 -\n\n",
+        "\n\nPage 3 of 10\n\f",
+        "\n\nAcme Inc. | 2024 Form 10-K | 12\n\n",
+        "\n\n12\n\fAcme Annual Report 2024\n\n",
+        "\n\nAcme Annual Report\n\n",
+        "\n\f",
+    ],
+)
+@pytest.mark.parametrize(
+    "cut", ["We expect that demand for our pumps| will fall.", "当社の売上高は前期|より増えた。"]
+)
+def test_furniture_inside_a_sentence(furniture, cut):
+    if "Report\n" in furniture and not cut.isascii():
+        furniture = "\n\n12\n\n有価証券報告書\n\n"
+    first, second = cut.split("|")
+    (sentence,) = split_sentences(first + furniture + second.strip())
+    assert unwrap(sentence.text)[0] == first + second
+
+
+def test_figures_on_lines_of_their_own_are_no_page_numbers():
+    for text in ["Units sold\n12\n15\nTotal\n27", "Sales | 12\nCosts | 13", "12"]:
+        document = text_document(text)
+        assert document.content.split() == text.split()
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("much un-\ncertainty", "much uncertainty"),
+        ("much un\xad\r\n  certainty", "much uncertainty"),
+        ("a third-\nparty and non-\nU.S. risk", "a third-party and non-U.S. risk"),
+        ("short-\nand long-term", "short- and long-term"),
+        ("re-\nsign, or re-sign", "re-sign, or re-sign"),
+    ],
+)
+def test_hyphens_at_line_ends(broken, whole):
+    line, places = unwrap(broken)
+    assert line == whole
+    assert all(c == " " or c == broken[at] for c, at in zip(line, places, strict=True))

@@ -56,7 +56,22 @@ def test_other_words_do_not():
 
 def test_normalising_agrees_with_nfkc_and_keeps_spans():
     rng = random.Random(0)
-    parts = ["a", " ", "Ｚ", "ｶﾞ", "ﾊﾟ", "ｱ", "e\u0301", "é", "か\u3099", "㈱", "…", "ﬁ", "円", "１"]
+    parts = [
+        "a",
+        "a a",
+        "Ｚ",
+        "ｶﾞ",
+        "ﾊﾟ",
+        "ｱ",
+        "e\u0301",
+        "é",
+        "か\u3099",
+        "㈱",
+        "…",
+        "ﬁ",
+        "円",
+        "１",
+    ]
     for _ in range(300):
         text = "".join(rng.choices(parts, k=8))
         folded = normalise(text)
@@ -104,3 +119,18 @@ def test_language_detection():
     assert detect_language(["GDPは2%増", ""]) == "ja"
     assert detect_language(["The yen (円) fell against the dollar"]) == "en"
     assert detect_language([]) == "en"
+
+
+@pytest.mark.parametrize(
+    ("text", "usual"),
+    [
+        ("⻑期の⻘い⼾", "長期の青い戸"),
+        ("売 上\u3000高 は\n増 え た", "売上高は増えた"),
+        ("Apple Inc の ＡＩ ＰＣ", "Apple Inc の AI PC"),
+        ("un\xad\ncertainty", "uncertainty"),
+    ],
+)
+def test_typesetting_is_undone(text, usual):
+    folded = normalise(text)
+    assert folded.text == usual
+    assert folded.original_span(0, len(usual)) == (0, len(text))

@@ -21,6 +21,13 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class TypedText(str):
+    """A date, a time or a decimal from Parquet. It is text to all but the Parquet writer."""
+
+    value: Any
+    arrow_type: Any
+
+
 def cell_text(value: Any) -> str:
     """A cell as the text that a CSV file would hold."""
     if isinstance(value, str):

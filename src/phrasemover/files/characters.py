@@ -24,7 +24,7 @@ _SOURCE_WRAP = re.compile(rf"(?<=[{JAPANESE}])[ \t]*\n\s*(?=[{JAPANESE}])")
 def tidy(text: str) -> str:
     """The text on one line with single spaces, without ligatures, radicals and invisible codes."""
     if not (text.isascii() and text.isprintable()):
-        text = _SOURCE_WRAP.sub("", text).translate(_AS_TYPED)
+        text = _SOURCE_WRAP.sub("", text.translate(_AS_TYPED))
     return " ".join(text.split())
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files.source import InputFile, notice
+from phrasemover.files.source import InputFile, NotTextError, notice
 
 _ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
@@ -15,14 +15,9 @@ _NOT_TEXT = {
     rb"PK\x03\x04": "a zip archive or an Office file: save it as text or CSV",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .xlsx or text",
     rb"\{\\rtf": "an RTF file: save it as plain text",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf": "compressed, but not by gzip: unpack it",
     rb"(?s).{257}ustar[\x00 ]": "a tar archive: unpack it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image, not text",
 }
-
-
-class NotTextError(PhrasemoverError):
-    """The file holds no text that can be read."""
 
 
 def detect_encoding(source: InputFile, stated: str | None) -> str:

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import delimited
 from phrasemover.files.cells import HeaderTest, cell_text
-from phrasemover.files.charsets import NotTextError
 from phrasemover.files.formats.choice import document_format, formatted_document
 from phrasemover.files.grid import Grid, open_grid, split_grid
 from phrasemover.files.names import ID, TEXT, find_named, find_paired
 from phrasemover.files.options import DETECT, ReadOptions
-from phrasemover.files.source import InputFile, StrPath
+from phrasemover.files.source import InputFile, NotTextError, StrPath
 from phrasemover.files.table import Table, header_test
 from phrasemover.files.text import TextFile, check_length
 
@@ -136,8 +135,8 @@ def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
     """A document is one record. A table gives one for each row, as "path#id"."""
     for path in folder_files(folder):
         name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
-        source = InputFile(path)
         try:
+            source = InputFile(path)
             if kind := document_format(source):
                 yield Record(name, formatted_document(source, kind, options.encoding).content, {})
                 continue

@@ -1,5 +1,6 @@
 """A document as blocks of text, whichever format it came from."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,15 @@ class Document:
     """Each offset at which the text passes to another page, with the number of that page."""
     interruptions: tuple[tuple[int, int], ...] = ()
     """In plain text, the spans of page numbers and running heads that stand inside a block."""
+    broken_words: frozenset[tuple[str, str]] = frozenset()
+    """The halves of words that the reader rejoined, guessing whether their hyphen was real."""
+
+    def as_broken(self, text: str) -> str:
+        """Part of the text, with a hyphen and a line end in each word that was printed so."""
+        for left, right in self.broken_words:
+            if left and left in text:
+                text = re.sub(rf"\b{left}-?{right}\b", f"{left}-\n{right}", text)
+        return text
 
     def page_at(self, offset: int) -> int | None:
         """The page that the character at this offset is printed on."""

@@ -5,16 +5,21 @@ from functools import cached_property
 
 LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d_])([-‐\xad])[^\S\r\n]*[\r\n\f]\s*(?=[A-Za-zÀ-ÿ])")
 
-_WORD = re.compile(r"[a-zß-ÿ]+(?:-[a-zß-ÿ]+)*")
-_LEFT = re.compile(r"[A-Za-zÀ-ÿ-]*\Z")
-_RIGHT = re.compile(r"[A-Za-zÀ-ÿ]+(?:-[A-Za-zÀ-ÿ]+)*")
-# English word formation, for the words that the document has nowhere else.
+_WORD = re.compile(r"[a-zß-ÿ]+")
+_PAIR = re.compile(r"(?<![a-zß-ÿ])(?=([a-zß-ÿ]+-[a-zß-ÿ]+))")
+_LEFT = re.compile(r"[A-Za-zÀ-ÿ]*\Z")
+_RIGHT = re.compile(r"[A-Za-zÀ-ÿ]+")
+# English word formation, for the words that the text has nowhere else.
 _STARTS_COMPOUND = re.compile(
     r"non|self|cross|well|half|full|long|short|high|low|year|first|second|third|fourth"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve"
+    r"|one|two|three|four|five|six|seven|eight|nine|twelve"
 )
 _ENDS_COMPOUND = re.compile(r"based|related|term|year|month|day|owned|party|looking|bearing|free")
-_AFFIX = re.compile(r".{1,2}|out|over|under|with|there|where|here|for|per|pro|able|less|ship")
+_PREFIX = re.compile(r".{1,2}|con|com|dis|mis|out|over|under|with|there|where|here|for|per|pro")
+_SUFFIX = re.compile(
+    r"(?:.{1,2}|ing|[st]ion|ment|ness|[ai]ble|less|ship|ful|ties|ity|[ae]nce|tive)s?"
+)
+_LINES_TO_JUDGE_BY = 50
 
 
 class Spelling:
@@ -26,13 +31,15 @@ class Spelling:
     @cached_property
     def _words(self) -> set[str]:
         # The mark spoils both halves of a broken word, which are no evidence.
-        return set(_WORD.findall(LINE_END_HYPHEN.sub("ÿ", self._text).lower().replace("‐", "-")))
+        text = LINE_END_HYPHEN.sub("ÿ", self._text).lower().replace("‐", "-")
+        return {*_WORD.findall(text), *_PAIR.findall(text)}
 
     @cached_property
     def _hyphenates(self) -> bool:
         """Whether words are broken at all: many programs break lines at real hyphens only."""
         known = [self._known(*_halves(found)) for found in LINE_END_HYPHEN.finditer(self._text)]
-        return known.count(True) < 3 or 10 * known.count(False) > known.count(True)
+        too_short = self._text.count("\n") < _LINES_TO_JUDGE_BY
+        return too_short or known.count(False) >= max(2, known.count(True) / 3)
 
     def _known(self, left: str, right: str) -> bool | None:
         if f"{left}-{right}".lower() in self._words:
@@ -47,19 +54,26 @@ class Spelling:
         if right in ("and", "or", "to"):  # "short- and long-term"
             return "- "
         known = self._known(left, right)
-        return "-" if (self._is_compound(left, right) if known is None else known) else ""
+        if known is None:
+            begun = found.string.endswith("-", 0, found.start() - len(left))  # "one-to-two"
+            known = (begun and len(right) > 2 and len(left) < 5) or self._is_compound(left, right)
+        return "-" if known else ""
 
     def _is_compound(self, left: str, right: str) -> bool:
-        if not left or (right[0].isupper() != left[-1].isupper()) or not self._hyphenates:
+        if not left or right[0].isupper() != left[-1].isupper():
             return True
         left, right = left.lower(), right.lower()
-        if (
-            "-" in left + right
-            or _STARTS_COMPOUND.fullmatch(left)
-            or _ENDS_COMPOUND.fullmatch(right)
-        ):
+        if _SUFFIX.fullmatch(right) and right not in ("up", "to", "in", "on", "of"):
+            return False
+        if _STARTS_COMPOUND.fullmatch(left) or _ENDS_COMPOUND.fullmatch(right):
             return True
-        return all(half in self._words and not _AFFIX.fullmatch(half) for half in (left, right))
+        both_words = left in self._words and right in self._words
+        return not _PREFIX.fullmatch(left) and (both_words or not self._hyphenates)
+
+
+def broken_words(text: str) -> set[tuple[str, str]]:
+    """The two halves of each word that has a hyphen at a line end."""
+    return {_halves(found) for found in LINE_END_HYPHEN.finditer(text)}
 
 
 def _halves(found: re.Match[str]) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import gzip
 import io
 import logging
 import os
+import re
 import sys
 import tempfile
 import weakref
@@ -23,6 +24,16 @@ _BLOCK = 2**18
 _HEAD = 2**16
 _HIGHEST_RATIO = 100  # Real text shrinks about fourfold.
 _GZIP = b"\x1f\x8b"
+_OTHER_COMPRESSION = {
+    "bzip2": rb"BZh\d1AY",
+    "xz": rb"\xfd7zXZ",
+    "Zstandard": rb"\x28\xb5\x2f\xfd",
+    "7-Zip": rb"7z\xbc\xaf",
+}
+
+
+class NotTextError(PhrasemoverError):
+    """The file holds no text that can be read."""
 
 
 def display_name(path: StrPath) -> str:
@@ -57,8 +68,13 @@ def _open(path: StrPath) -> io.BufferedReader:
 
 
 def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
-    magic = stream.read(2)
-    if magic == _GZIP:
+    magic = stream.read(8)
+    for method, pattern in _OTHER_COMPRESSION.items():
+        if re.match(pattern, magic):
+            raise NotTextError(
+                f"{name} is compressed by {method}, and only gzip is read: unpack it"
+            )
+    if magic.startswith(_GZIP):
         return io.BufferedReader(_Gunzipped(_Rejoined(magic, stream), name), _BLOCK)
     if isinstance(stream, io.BufferedReader) and stream.seekable():
         stream.seek(-len(magic), os.SEEK_CUR)

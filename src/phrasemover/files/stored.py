@@ -1,5 +1,6 @@
 """Rows from workbooks and Parquet files, which store values and not text."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -9,8 +10,11 @@ from typing import IO, Any
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.files.cells import HeaderTest, Row, plain_value, used_width
+from phrasemover.files.cells import HeaderTest, Row, TypedText, plain_value, used_width
 from phrasemover.files.source import InputFile, notice, too_large
+
+SHEET_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+"""How a workbook writes a UTF-16 code unit that XML cannot hold."""
 
 
 def is_parquet(source: InputFile) -> bool:
@@ -56,20 +60,46 @@ def parquet_rows(source: InputFile) -> Iterator[Row]:
                 raise too_large(f"a row group of {source.name}", limits.LOADED_BYTES)
         number = 0
         for batch in file.iter_batches(batch_size=256, use_threads=False):
-            for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            for cells in zip(*map(_column_values, batch.columns), strict=True):
                 number += 1
-                yield number, [plain_value(cell) for cell in cells]
+                yield number, list(cells)
+
+
+def _column_values(column: Any) -> Iterator[Any]:
+    from pyarrow import types
+
+    typed = types.is_temporal(column.type) or types.is_decimal(column.type)
+    for value in column.to_pylist():
+        cell = plain_value(value)
+        if typed and value is not None:
+            cell = TypedText(cell)
+            cell.value, cell.arrow_type = value, column.type
+        yield cell
 
 
 @contextmanager
 def _workbook(source: InputFile) -> Iterator[Any]:
-    import openpyxl
+    from openpyxl.cell.text import Text
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.xml.constants import SHARED_STRINGS
+    from openpyxl.xml.functions import iterparse
+
+    class Reader(ExcelReader):
+        def read_strings(self) -> None:
+            """Keep the escapes, of which openpyxl would undo one: that of a literal "_x"."""
+            if part := self.package.find(SHARED_STRINGS):
+                with self.archive.open(part.PartName[1:]) as xml:
+                    for _, node in iterparse(xml):
+                        if node.tag.endswith("}si"):
+                            self.shared_strings.append(Text.from_tree(node).content)
+                            node.clear()
 
     with reading_as(source, ".xlsx workbook") as stream:
         check_unpacked_size(stream, source.name, limits.LOADED_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        with closing(book):
+            reader = Reader(stream, read_only=True, data_only=True)
+            reader.read()
+        with closing(reader.wb) as book:
             yield book
 
 
@@ -94,8 +124,10 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
 
 def _sheet_value(value: Any) -> Any:
-    if isinstance(value, str):  # Excel writes a carriage return as an escape.
-        return value.replace("_x000D_", "\r").replace("\r\n", "\n")
+    if isinstance(value, str) and ("_x" in value or "\r" in value):
+        units = SHEET_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+        text = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return text.replace("\r\n", "\n")
     return plain_value(value)
 
 

@@ -4,10 +4,17 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from phrasemover.files.characters import JAPANESE, RADICALS
+
 # A run of non-ASCII characters, with the letter before it that its accents may belong to.
 _UNUSUAL = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
-_NEEDS_CARE = re.compile(f"[{_INVISIBLE}\ud800-\udfff]")
+_NEEDS_CARE = re.compile(f"[{_INVISIBLE}\u2e80-\u2eff\ud800-\udfff]")
+# White space that typesetting left inside Japanese, or after a soft hyphen at a line end.
+_LETTER = rf"(?![！-～])[{JAPANESE}\u2e80-\u2fdf]"
+_FALSE_SPACE = re.compile(
+    rf"(?<={_LETTER})(?:[ \u3000]*+\r?\n)?[ \u3000]*+(?<=\s)(?={_LETTER})|(?<=\xad) *\r?\n\s*"
+)
 _JOINS_PREVIOUS = re.compile("[\uff9e\uff9f\u1160-\u11ff]")
 
 
@@ -25,7 +32,20 @@ class Normalised:
 
 
 def normalise(text: str) -> Normalised:
-    """Fold full-width letters, half-width kana and decomposed accents to their usual forms."""
+    """Fold full-width letters, half-width kana, radicals and accents to their usual forms.
+
+    Spaces between Japanese characters go.
+    """
+    folded = _folded(text)
+    if text.isascii() or not (gaps := list(_FALSE_SPACE.finditer(text))):
+        return folded
+    dropped = {at for gap in gaps for at in range(*gap.span())}
+    origins = folded.origins or [(at, at + 1) for at in range(len(text))]
+    kept = [at for at, (start, _) in enumerate(origins) if start not in dropped]
+    return Normalised("".join(folded.text[at] for at in kept), [origins[at] for at in kept])
+
+
+def _folded(text: str) -> Normalised:
     if text.isascii() or (unicodedata.is_normalized("NFKC", text) and not _NEEDS_CARE.search(text)):
         return Normalised(text)
     parts: list[str] = []
@@ -58,4 +78,4 @@ def _fold(cluster: str) -> str:
         return cluster
     if category == "Cs":  # a lone surrogate, which no tokenizer accepts
         return "\ufffd"
-    return unicodedata.normalize("NFKC", cluster.lstrip(_INVISIBLE))
+    return unicodedata.normalize("NFKC", cluster.lstrip(_INVISIBLE).translate(RADICALS))

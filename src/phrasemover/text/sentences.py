@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.files import Document, text_document
+from phrasemover.files.hyphens import LINE_END_HYPHEN, Spelling
 from phrasemover.files.stops import CJK, sentence_ends
 
 _JAPANESE = re.compile(f"[{CJK}]")
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_GAP = re.compile(rf"{LINE_END_HYPHEN.pattern}|\s{{2,}}|[^\S ]")
 
 
 class Sentence(NamedTuple):
@@ -37,16 +38,24 @@ def document_sentences(document: Document) -> list[Sentence]:
     return sentences
 
 
-def unwrap(text: str) -> tuple[str, list[int]]:
-    """The text on one line, and where each of its characters was. Japanese gains no spaces."""
+def unwrap(text: str, spelling: Spelling | None = None) -> tuple[str, list[int]]:
+    """The text on one line, and where each of its characters was.
+
+    Japanese gains no spaces, and a word that a line end broke is whole again. `spelling` knows
+    from a longer text which of those words have a hyphen of their own.
+    """
+    spelling = spelling or Spelling(text)
     parts: list[str] = []
     places: list[int] = []
     done = 0
-    for gap in _SPACES.finditer(text):
+    for gap in _GAP.finditer(text):
         start, end = gap.span()
-        wraps = "\n" in gap[0] or "\r" in gap[0]
-        beside = text[start - 1 : start] + text[end : end + 1]
-        filler = "" if wraps and _JAPANESE.search(beside) else " "
+        if gap[1]:
+            filler = spelling.joint(gap)
+        else:
+            wraps = "\n" in gap[0] or "\r" in gap[0]
+            beside = text[start - 1 : start] + text[end : end + 1]
+            filler = "" if wraps and _JAPANESE.search(beside) else " "
         parts += [text[done:start], filler]
         places += range(done, start + len(filler))
         done = end

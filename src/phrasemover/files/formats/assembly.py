@@ -11,23 +11,24 @@ from phrasemover.files.formats import furniture
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.labels import BULLET, find_label
 from phrasemover.files.formats.outline import outlined
-from phrasemover.files.hyphens import LINE_END_HYPHEN, Spelling
+from phrasemover.files.hyphens import LINE_END_HYPHEN, Spelling, broken_words
 from phrasemover.files.stops import UNFINISHED, ends_at_line_end
 from phrasemover.files.text import check_length
 
 _BETWEEN_BLOCKS = "\n\n"
-_CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n")
+_CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n|\n(?=[–—]\S)")
 _LONGEST_TITLE = 100
 
 
-def assemble(name: str, drafts: Iterable[Draft]) -> Document:
+def assemble(name: str, drafts: Iterable[Draft], spelling: Spelling | None = None) -> Document:
     """Find the contents pages, rejoin what page breaks have cut, and outline the rest."""
     kept = [draft for draft in map(_without_bullet, drafts) if draft.text]
     if not kept:
         raise PhrasemoverError(f"{name} holds no text")
     furniture.mark_lone_footers(kept)
     furniture.mark_contents(kept)
-    kept = _rejoined(kept)
+    body = "\n".join(draft.text for draft in kept if not draft.furniture)
+    kept = _rejoined(kept, spelling or Spelling(body))
     text = check_length(_BETWEEN_BLOCKS.join(draft.text for draft in kept), name)
     starts = [0, *accumulate(len(draft.text) + len(_BETWEEN_BLOCKS) for draft in kept[:-1])]
     page_starts = tuple(
@@ -36,7 +37,8 @@ def assemble(name: str, drafts: Iterable[Draft]) -> Document:
         if draft.page
         for offset, page in [(0, draft.page), *draft.page_turns]
     )
-    return Document(name, text, outlined(kept, starts), page_starts)
+    broken = frozenset(word for draft in kept for word in draft.broken_words)
+    return Document(name, text, outlined(kept, starts), page_starts, broken_words=broken)
 
 
 def unwrapped(text: str, spelling: Spelling) -> str:
@@ -45,15 +47,14 @@ def unwrapped(text: str, spelling: Spelling) -> str:
 
 
 def _without_bullet(draft: Draft) -> Draft:
-    """A bullet is a character in some formats and a style in others, so it is no part of the text."""
+    """A bullet is a character in some formats and a style in others, so it is left out."""
     if not draft.cells and not draft.furniture and (bullet := BULLET.match(draft.text)):
         draft.text, draft.listed = draft.text[bullet.end() :], True
     return draft
 
 
-def _rejoined(drafts: Sequence[Draft]) -> list[Draft]:
+def _rejoined(drafts: Sequence[Draft], spelling: Spelling) -> list[Draft]:
     """Paragraphs that run over a page break made whole; the furniture and footnotes follow them."""
-    spelling = Spelling("\n\n".join(draft.text for draft in drafts))
     joined: list[Draft] = []
     page, after_furniture = None, False
     for draft in drafts:
@@ -63,6 +64,7 @@ def _rejoined(drafts: Sequence[Draft]) -> list[Draft]:
             end = cut.text.rsplit(" ", 1)[-1]
             cut.text = cut.text.removesuffix(end) + unwrapped(f"{end}\n{draft.text}", spelling)
             cut.full = draft.full
+            cut.broken_words |= draft.broken_words | broken_words(f"{end}\n{draft.text}")
             if draft.page:
                 cut.page_turns.append((len(cut.text) - len(draft.text), draft.page))
         else:

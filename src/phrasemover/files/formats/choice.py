@@ -4,16 +4,15 @@ import re
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files.charsets import NotTextError
 from phrasemover.files.document import Document
 from phrasemover.files.formats.assembly import assemble
 from phrasemover.files.formats.docx import docx_drafts
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.html import html_drafts
 from phrasemover.files.formats.markdown import markdown_drafts
-from phrasemover.files.formats.pdf import pdf_drafts
+from phrasemover.files.formats.pdf import pdf_document
 from phrasemover.files.formats.xbrl import xbrl_drafts
-from phrasemover.files.source import InputFile
+from phrasemover.files.source import InputFile, NotTextError
 from phrasemover.files.stored import check_unpacked_size, reading_as
 from phrasemover.files.text import TextFile
 
@@ -51,15 +50,15 @@ def document_format(source: InputFile) -> str | None:
 def formatted_document(source: InputFile, kind: str, encoding: str | None) -> Document:
     """The document in a file whose format `document_format` has named."""
     try:
-        return assemble(source.name, _drafts(source, kind, encoding))
+        data = source.read(limits.DOCUMENT_BYTES)
+        if kind == "PDF":
+            return pdf_document(data, source.name)
+        return assemble(source.name, _drafts(source, data, kind, encoding))
     except PhrasemoverError as error:  # One unreadable document does not stop a folder.
         raise NotTextError(str(error)) from error
 
 
-def _drafts(source: InputFile, kind: str, encoding: str | None) -> list[Draft]:
-    data = source.read(limits.DOCUMENT_BYTES)
-    if kind == "PDF":
-        return pdf_drafts(data, source.name)
+def _drafts(source: InputFile, data: bytes, kind: str, encoding: str | None) -> list[Draft]:
     if kind == "XBRL":
         return xbrl_drafts(data, source.name)
     if kind == "DOCX":

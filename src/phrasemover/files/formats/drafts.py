@@ -14,12 +14,15 @@ class Style(NamedTuple):
     underlined: bool = False
 
 
+PLAIN = Style()
+
+
 @dataclass(slots=True)
 class Draft:
     """A paragraph or a table row that will become a block."""
 
     text: str
-    style: Style = Style()
+    style: Style = PLAIN
     page: int | None = None
     level: int | None = None
     """The heading level that the format states, from 1."""
@@ -33,6 +36,9 @@ class Draft:
     """Whether its last line reaches the margin; None where lines are not laid out."""
     column_top: bool = False
     """Whether it begins a column, and so may continue a paragraph of the one before."""
+    restarts: bool = False
+    """Whether the sections that are open end before it, although no heading says so."""
+    broken_words: set[tuple[str, str]] = field(default_factory=set)
     page_turns: list[tuple[int, int]] = field(default_factory=list)
     """The offsets in its text at which later pages begin, with their numbers."""
 

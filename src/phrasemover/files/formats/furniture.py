@@ -83,7 +83,7 @@ def mark_running_heads(drafts: Sequence[Draft]) -> None:
     for page, own in pages.items():
         for inwards in (own[:_EDGE_DRAFTS], own[: -_EDGE_DRAFTS - 1 : -1]):
             for draft in inwards:
-                if (page, draft.text) not in running and not draft.furniture:
+                if ((page, draft.text) not in running and not draft.furniture) or draft.level:
                     break
                 draft.furniture = True
 
@@ -118,16 +118,22 @@ def mark_contents(drafts: Sequence[Draft]) -> None:
 def _entry(draft: Draft) -> re.Match[str] | None:
     if draft.furniture or len(draft.cells) > 3 or not draft.text[-1].isdigit():
         return None
+    *title, last = draft.cells or ("", "")
+    figures = any(not _letters(cell) for cell in title[1:])
+    if draft.cells and (figures or not (last.isalnum() or _LEADER.search(draft.text))):
+        return None
     return _ENTRY.search(_LEADER.sub("...", draft.text[:2000])[-200:])
 
 
 def _is_contents(entries: list[re.Match[str]], rest: Sequence[Draft], titled: bool) -> bool:
     """A table of figures may rise too, but its labels do not come again as headings."""
     numbers = [int(entry["page"]) for entry in entries if entry["page"].isdigit()]
-    if sum(a > b for a, b in pairwise(numbers)) > len(numbers) // 5:
+    if sum(a > b for a, b in pairwise(numbers)) > (len(numbers) + 1) // 5:
         return False
     if titled:
         return True
+    if len(set(numbers)) < 2 or any(a > b for a, b in pairwise(numbers)):
+        return False
     later = {_letters(draft.text) for draft in rest if not draft.cells and len(draft.text) < 200}
     titles = [_letters(entry.string[: entry.start("leader")]) for entry in entries]
     return len(titles) > 2 and 2 * sum(title in later for title in titles) > len(titles)

@@ -21,7 +21,7 @@ _LABEL = re.compile(
     | [(（]\s?(?:{_NUMBER}|{_LETTERS})\s?[)）][.．]?
     | [(（]注\s?\d{{0,2}}[)）](?:\s?{_NUMBER}(?:[.．](?!\d)|(?=\s)))?
     | [※＊]\s?{_NUMBER}[.．]?(?!\d)
-    | [①-⑳]
+    | [①-⑳] | [ァ-ン](?=\s[{JAPANESE}])
     | {_NUMBER}(?:\.{_NUMBER})+(?:\.(?=\s)|(?=\s+["“A-Z{JAPANESE}]|$))
     | (?:{_NUMBER}|{_LETTERS})(?:[.)](?=\s|$|[{JAPANESE}])|[．）](?!\d))
     | {_NUMBER}(?=\s?【|\s[{JAPANESE}](?<![年月日名株件社円％個人百千万億]))
@@ -31,6 +31,7 @@ _LABEL = re.compile(
 _INITIAL = re.compile(r"[A-Z]\.\s+[A-Z]\.")
 # The divisions of a filing or a statute, which enclose all other headings.
 _RANKS = {"part": 1, "第0部": 1, "第0編": 1, "第0章": 2, "第0【": 2, "item": 3, "0【": 3}
+_RANKS |= {"(0)【": 4, "○【": 5}
 
 
 class Label(NamedTuple):
@@ -50,7 +51,8 @@ class Label(NamedTuple):
 
     @property
     def is_first(self) -> bool:
-        return unicodedata.normalize("NFKC", self.text).strip("(). ") in ("1", "a", "A", "i", "I")
+        number = unicodedata.normalize("NFKC", self.text).strip("().※ ")
+        return number in ("1", "a", "A", "i", "I", "ア", "イ")
 
 
 _HEADS = ("【", "部", "編", "章", "節", "条")

@@ -9,13 +9,13 @@ from phrasemover.files.characters import JAPANESE, width
 from phrasemover.files.document import Block, Kind
 from phrasemover.files.formats.drafts import Draft, Style
 from phrasemover.files.formats.labels import Label, find_label
-from phrasemover.files.stops import ENDED
+from phrasemover.files.stops import ENDED, STOP
 
 _LONGEST_HEADING = 160
 _LONGEST_PLAIN_HEADING = 70
 _LARGER = 1.08
 _RUNS_ON = re.compile(r"(?:[,;:、，：]|\b(?:and|or))$")
-_BRACKETED = re.compile(rf"[(（＜<〔［\[【][^:：]*[{JAPANESE}][)）＞>〕］\]】]")
+_BRACKETED = re.compile(rf"[(（＜<〔［\[【][^:：\d]*[{JAPANESE}][)）＞>〕］\]】]")
 _MINOR_WORD = re.compile(r"(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with)\W?")
 
 
@@ -51,7 +51,9 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
         kind: Kind = "furniture"
         if not draft.furniture:
             before, _, after = next(neighbours)
+            path = [] if draft.restarts else path
             if heading := _as_heading(draft, label, before, after, usual):
+                label = label or (heading.label if heading.label and heading.label.text else None)
                 path = [*_ancestors(path, heading), heading]
             kind = "heading" if heading else _body_kind(draft, label)
         is_row = kind == "table row"
@@ -90,9 +92,8 @@ def _as_heading(
     text = draft.text
     if draft.cells or len(text) > 2 * _LONGEST_HEADING or not any(map(str.isalpha, text)):
         return None
-    bracketed = bool(_BRACKETED.fullmatch(text))
-    series = label or (Label("", "()" if text[0] in "(（" else text[0]) if bracketed else None)
-    heading = _Heading(" ".join(text.split()), draft.level, series, draft.style, False)
+    series = label or _series(draft, usual)
+    heading = _Heading(" ".join(text.split()).lstrip("# "), draft.level, series, draft.style, False)
     if draft.level and not text.endswith("。"):
         return heading
     title = text[len(label.text) :].strip() if label else text
@@ -109,6 +110,15 @@ def _as_heading(
     if series:
         return heading if _opens_section(series, before, after) else None
     return heading._replace(plain=True) if _is_title_of(text, after) else None
+
+
+def _series(draft: Draft, usual: Style) -> Label | None:
+    """What a line without a label shares with its siblings: brackets, or a bare number."""
+    text = draft.text
+    if _BRACKETED.fullmatch(text):
+        return Label("", text[0].replace("（", "("))
+    number = re.match(r"\d{1,2}(?= [A-Z])", text)
+    return Label(number[0], "0") if number and _is_emphasised(draft.style, usual) else None
 
 
 def _is_sentence(text: str) -> bool:
@@ -142,7 +152,7 @@ def _opens_section(label: Label, before: Draft | None, after: Draft) -> bool:
 
 def _is_title_of(text: str, following: Draft) -> bool:
     first = text.split()[0]
-    if first.islower() or not first[0].isalpha() or len(text.split()) > 8:
+    if first.islower() or not first[0].isalpha() or len(text.split()) > 8 or STOP.search(text):
         return False
     prose = not following.cells and ENDED.search(following.text[-8:]) is not None
     return prose and len(following.text) > len(text)

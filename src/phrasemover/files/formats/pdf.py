@@ -1,6 +1,6 @@
 """PDF files, from the places and fonts of their words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, pairwise
@@ -8,10 +8,18 @@ from itertools import groupby, pairwise
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files.characters import tidy
+from phrasemover.files.document import Document
+from phrasemover.files.formats.assembly import assemble
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.furniture import FOOTER, PAGE_NUMBER, running_lines
 from phrasemover.files.formats.pdf_layout import Layout
-from phrasemover.files.formats.pdf_lines import Run, find_columns, find_lines, find_runs
+from phrasemover.files.formats.pdf_lines import (
+    Run,
+    column_runs,
+    find_columns,
+    find_lines,
+    find_runs,
+)
 from phrasemover.files.formats.pdf_words import PageText, page_text
 from phrasemover.files.hyphens import Spelling
 from phrasemover.files.stops import ENDED
@@ -39,17 +47,11 @@ class _Page:
         return lines[: max((at for at, gap in enumerate(gaps, 1) if gap > 1.7), default=1)]
 
 
-def pdf_drafts(data: bytes, name: str) -> list[Draft]:
+def pdf_document(data: bytes, name: str) -> Document:
     pages = list(_pages(data, name))
     _set_furniture_aside(pages)
     _check_text(pages, name)
-    columns = {
-        page.number: [
-            [run for line in column for run in find_runs(line)]
-            for column in find_columns(page.lines)
-        ]
-        for page in pages
-    }
+    columns = {page.number: list(map(column_runs, find_columns(page.lines))) for page in pages}
     every = [column for own in columns.values() for column in own]
     spelling = Spelling("\n".join(run.text for column in every for run in column))
     layout = Layout(spelling, _usual_leading(every))
@@ -59,7 +61,7 @@ def pdf_drafts(data: bytes, name: str) -> list[Draft]:
         for column in columns[page.number]:
             drafts += layout.drafts(column, page.number)
         drafts += _furniture([*(run.text for run in page.feet[::-1]), page.text.aside], page)
-    return drafts
+    return assemble(name, drafts, spelling)
 
 
 def _pages(data: bytes, name: str) -> Iterator[_Page]:
@@ -69,7 +71,7 @@ def _pages(data: bytes, name: str) -> Iterator[_Page]:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > limits.PAGES:
                 raise PhrasemoverError(
-                    f"{name} has {len(pdf):,} pages, more than the limit of {limits.PAGES:,}: split it"
+                    f"{name} has {len(pdf):,} pages, over the limit of {limits.PAGES:,}: split it"
                 )
             characters = 0
             for at in range(len(pdf)):
@@ -94,13 +96,26 @@ def _set_furniture_aside(pages: Sequence[_Page]) -> None:
     for top in (False, True):
         edges = {page.number: page.edge(top) for page in pages}
         running = running_lines({at: [line.text for line in own] for at, own in edges.items()})
+        running |= _numbered_heads({at: own[0] for at, own in edges.items() if own})
         for page in pages:
             for line in edges[page.number]:
                 repeated = (page.number, line.text) in running or FOOTER.fullmatch(line.text)
-                if not repeated and not _is_marginal(line, page, usual_size):
+                title = line.style.size > 1.3 * usual_size and any(map(str.isalpha, line.text))
+                if title or not (repeated or _is_marginal(line, page, usual_size)):
                     break
                 (page.heads if top else page.feet).append(line)
                 page.lines.pop(0 if top else -1)
+
+
+def _numbered_heads(outermost: dict[int, Run]) -> set[tuple[int, str]]:
+    """Heads that change with the chapter, but have the page number set apart at one height."""
+    found = defaultdict(set)
+    for page, line in outermost.items():
+        runs = find_runs(line.words)
+        for run in (runs[0], runs[-1]):
+            if run.text.isdecimal() and len(run.text) < 5:
+                found[round(line.baseline), int(run.text) - page].add((page, line.text))
+    return {head for heads in found.values() if len(heads) > 2 for head in heads}
 
 
 def _is_marginal(line: Run, page: _Page, usual_size: float) -> bool:

@@ -10,7 +10,7 @@ from phrasemover.files.formats.drafts import Draft, common_style
 from phrasemover.files.formats.labels import BULLET, find_label
 from phrasemover.files.formats.pdf_lines import Run
 from phrasemover.files.formats.tables import table_drafts
-from phrasemover.files.hyphens import Spelling
+from phrasemover.files.hyphens import Spelling, broken_words
 from phrasemover.files.stops import ENDED, UNFINISHED, ends_at_line_end
 
 _Row = list[list[Run]]
@@ -96,10 +96,8 @@ class Layout:
         start = 0
         for at, line in enumerate(lines):
             following = lines[at + 1] if at + 1 < len(lines) else None
-            # An indented passage has a margin of its own, which its neighbouring lines show.
-            near = [other.right for other in lines[max(0, at - 3) : at + 4] if other is not line]
-            own = max([*near, line.right]) if width(line.text) > 60 and near else margin
-            full = _is_full(line, following, own)
+            near = lines[max(0, at - 3) : at] + lines[at + 1 : at + 4]
+            full = _is_full(line, following, _own_margin(line, near) or margin)
             if not following or not self._wraps(line, following, full, at == start):
                 yield self._draft(lines[start : at + 1], page, full)
                 start = at + 1
@@ -127,7 +125,8 @@ class Layout:
     def _draft(self, lines: list[Run], page: int, full: bool | None) -> Draft:
         written = "\n".join(line.text for line in lines)
         text = unwrapped(written, self._spelling) + "\xad" * written.endswith("\xad")
-        return Draft(text, common_style((run.text, run.style) for run in lines), page, full=full)
+        style = common_style((run.text, run.style) for run in lines)
+        return Draft(text, style, page, full=full, broken_words=broken_words(written))
 
 
 def _down_the_page(rows: list[_Row]) -> list[_Row]:
@@ -165,6 +164,17 @@ def _in_table(rows: list[_Row]) -> list[bool]:
             titled = find_label(run.text) or (run.style.bold and not run.text.endswith(":"))
             tabular[at] = max(gaps) < 3.2 * run.style.size and not titled
     return tabular
+
+
+def _own_margin(line: Run, near: list[Run]) -> float | None:
+    """The right edge of a long line's neighbours, since an indented passage has its own margin."""
+    edge = max((other.right for other in near), default=None)
+    if edge is None or width(line.text) < 60:
+        return None
+    alone = line.right > edge + 3 * line.style.size
+    if alone and (ENDED.search(line.text) or _JAPANESE.search(line.text)):
+        return None
+    return max(edge, line.right)
 
 
 def _is_full(line: Run, following: Run | None, margin: float) -> bool:

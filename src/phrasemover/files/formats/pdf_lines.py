@@ -12,6 +12,7 @@ from phrasemover.files.formats.pdf_words import Word
 
 _FIGURE = re.compile(r"[\W\d]+")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
+_SENTENCE_END = re.compile(r"。|[a-z]{3}[.?!](?: |$)")
 _NARROWEST_COLUMN = 22
 """In the widths of Latin characters."""
 
@@ -30,8 +31,8 @@ class Run:
 
 def _space(before: Word, after: Word) -> str:
     gap = (after.left - before.right) / max(before.style.size, after.style.size)
-    beside = len(_JAPANESE.findall(before.text[-1] + after.text[0]))
-    return " " if after.spaced or gap > (0.1, 0.2, 0.45)[beside] else ""
+    japanese = _JAPANESE.search(before.text[-1] + after.text[0])
+    return " " if after.spaced or gap > (0.45 if japanese else 0.1) else ""
 
 
 def find_lines(words: Sequence[Word]) -> list[list[Word]]:
@@ -64,12 +65,9 @@ def _is_script(small: list[Word], line: list[Word]) -> bool:
 def find_runs(line: Sequence[Word]) -> list[Run]:
     """The line, cut at the gaps that are too wide for spaces."""
     gaps = [b.left - a.right for a, b in pairwise(line)]
-    usual = sorted(gaps)[len(gaps) // 2] if gaps else 0.0
     parts = [[line[0]]]
-    for (before, word), gap in zip(pairwise(line), gaps, strict=True):
-        # Justification widens all the spaces of a line alike.
-        justified = abs(gap - usual) < 0.1 * usual and _is_wordy(line)
-        if gap > _widest_space(before, word) * (4 if justified else 1):
+    for at, (before, word) in enumerate(pairwise(line)):
+        if gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at):
             parts.append([])
         parts[-1].append(word)
     runs = [Run(part) for part in parts]
@@ -84,13 +82,42 @@ def _widest_space(before: Word, after: Word) -> float:
         return 0
     if before.text[-1].isdigit() and _FIGURE.fullmatch(before.text + after.text):
         return 0.7 * size
-    if after.order == before.order + 1:
-        return 1.25 * size
-    return (0.35 if _JAPANESE.search(before.text[-1] + after.text[0]) else 0.7) * size
+    japanese = _JAPANESE.search(before.text[-1] + after.text[0])
+    if after.order != before.order + 1:
+        return (0.35 if japanese else 0.7) * size
+    unspaced = japanese and not after.spaced and min(len(before.text), len(after.text)) > 1
+    return (0.8 if unspaced else 1.25) * size
 
 
-def _is_wordy(line: Sequence[Word]) -> bool:
-    return len(line) > 2 and 2 * sum(word.text[0].islower() for word in line) >= len(line) - 1
+def _is_stretched(line: Sequence[Word], gaps: list[float], at: int) -> bool:
+    """Whether a wide gap is a space in justified prose, where all spaces are widened alike."""
+    for first in range(max(0, at - 1), min(at + 1, len(gaps) - 1)):
+        words = line[first : first + 3]
+        in_turn = words[0].order + 2 == words[1].order + 1 == words[2].order
+        alike = abs(gaps[first] - gaps[first + 1]) < 0.15 * words[1].style.size
+        if in_turn and alike and any(word.text.islower() for word in words):
+            return True
+    return False
+
+
+def column_runs(lines: list[list[Word]]) -> list[Run]:
+    """The runs of a column. A loose line that is flush with the prose beside it is one run."""
+    found = [find_runs(line) for line in lines]
+    for at, (line, runs) in enumerate(zip(lines, found, strict=True)):
+        if len(runs) == 1 or (_FIGURE.fullmatch(runs[-1].text) and not line[-1].spaced):
+            continue
+        size = runs[0].style.size
+        gaps = [b.left - a.right for a, b in pairwise(line)]
+        even = max(gaps) - min(gaps) < 0.3 * size and line[-1].order - line[0].order == len(gaps)
+        flush = any(
+            len(other) == 1
+            and abs(other[0].right - runs[-1].right) < 0.15 * size
+            and abs(other[0].baseline - runs[0].baseline) < 4.2 * size
+            for other in found[max(0, at - 2) : at + 3]
+        )
+        if even and flush and (line[2:] or not _JAPANESE.search(runs[0].text)):
+            found[at] = [Run(line)]
+    return [run for runs in found for run in runs]
 
 
 def _is_numbered(runs: list[Run]) -> bool:
@@ -135,9 +162,7 @@ def _bands(lines: list[list[Word]], gutter: float) -> Iterator[list[list[list[Wo
     """Stretches of lines, each as two columns if it has prose on both sides of the gutter."""
     band: list[list[Word]] = []
     for line in [*lines, []]:
-        if line and not any(
-            w.left < gutter and w.right > gutter - 0.5 * w.style.size for w in line
-        ):
+        if line and not _crosses(line, gutter):
             band.append(line)
             continue
         left = find_lines([word for own in band for word in own if word.left < gutter])
@@ -147,9 +172,33 @@ def _bands(lines: list[list[Word]], gutter: float) -> Iterator[list[list[list[Wo
         band = []
 
 
+def _crosses(line: list[Word], gutter: float) -> bool:
+    before = [word for word in line if word.left < gutter]
+    if not before:
+        return False
+    last, after = before[-1], line[len(before) :]
+    if after and after[0].order == last.order + 1:
+        return after[0].left - last.right < 0.6 * last.style.size or last.right > gutter
+    return last.right > gutter + 2
+
+
+def _is_drawn_across(left: list[list[Word]], right: list[list[Word]]) -> bool:
+    """Whether the sides are drawn in turns, as the rows of a table are."""
+    begun = min(line[0].order for line in right)
+    return 2 * sum(line[0].order > begun for line in left) >= len(left) - 1
+
+
+def _has_sentences(lines: list[list[Word]]) -> bool:
+    text = " ".join(word.text for line in lines for word in line)
+    whole = 2 * sum(len(find_runs(line)) == 1 for line in lines) > len(lines)
+    return whole and _SENTENCE_END.search(text) is not None
+
+
 def _are_columns(left: list[list[Word]], right: list[list[Word]]) -> bool:
     """In a table, the labels at the left are ragged and the cells at the right are short."""
     if len(left) < 2 or not right:
+        return False
+    if _is_drawn_across(left, right) and not (_has_sentences(left) and _has_sentences(right)):
         return False
     first, second = ([runs[0] for runs in map(find_runs, side)] for side in (left, right))
     margin = max(line[-1].right for line in left)

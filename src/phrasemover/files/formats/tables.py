@@ -28,7 +28,9 @@ def table_drafts(rows: Sequence[Sequence[Cell]]) -> list[Draft]:
     drafts = []
     for cells in filled:
         if short := [cell for cell in cells if not _is_prose(cell)]:
-            texts = _figures_joined([" ".join(draft.text for draft in cell) for cell in short])
+            texts = _figures_joined(
+                [tidy("\n".join(draft.text for draft in cell)) for cell in short]
+            )
             first = short[0][0]
             drafts.append(
                 Draft(" | ".join(texts), first.style, first.page, cells=texts, table=table)
@@ -60,4 +62,4 @@ def _is_prose(cell: Cell) -> bool:
 
 def _figures_joined(texts: list[str]) -> tuple[str, ...]:
     joined = _AFTER_FIGURE.sub(r"\1", _BEFORE_FIGURE.sub(r"\1", "\0".join(texts)))
-    return tuple(tidy(text) for text in joined.split("\0"))
+    return tuple(joined.split("\0"))
