@@ -154,7 +154,7 @@ def test_work_grows_with_the_length_not_its_square(mover, monkeypatch):
 @pytest.mark.parametrize("method", ["meaning", "wsmd", "fgw"])
 def test_with_a_transformer(onnx_bert, method):
     old = "The bank rate rose to 5 percent. The cat sat on the mat."
-    result = diff(old, old.replace("rose", "fell"), Mover(onnx_bert, method))
+    result = diff(old, old.replace("rose", "fell"), Mover(onnx_bert, method), judge=False)
     assert [change.kind for change in result.changes] == ["changed", "same"]
 
 

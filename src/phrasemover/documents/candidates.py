@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from phrasemover.documents.version import Bag
+from phrasemover.documents.bags import Bag
 from phrasemover.transport.clouds import Integers, Vectors
 
 _PARTNERS = 5

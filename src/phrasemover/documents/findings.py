@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from phrasemover.results.diff import Change, Finding, Passage, Section
+from phrasemover.results.diff import Change, Finding, Passage, Section, Whole
 
 Headings = tuple[str, ...]
 
@@ -26,24 +26,35 @@ def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
     kept_sections = {path for place in kept for path in _enclosing(place.section)}
     kept_paragraphs = {place.paragraph for place in kept}
 
-    def passage(change: Change) -> tuple[str, Hashable]:
+    def part(change: Change) -> tuple[Whole | None, Hashable]:
         for path in _enclosing(change.section):
             if path not in kept_sections:
                 return "section", path
         if change.place.paragraph in kept_paragraphs:
-            return "sentence", change.place.start
+            return None, change.place.start
         return "paragraph", change.place.paragraph
 
-    findings = []
-    for (_, key), members in groupby(unmatched, passage):
+    findings: list[Finding] = []
+    for (whole, key), members in groupby(unmatched, part):
         changes = tuple(members)
-        if len(changes) == 1:
-            findings.append(Finding(changes, None, changes[0].section))
-        elif isinstance(key, tuple):
-            findings.append(Finding(changes, "section", key))
-        else:
-            findings.append(Finding(changes, "paragraph", changes[0].section))
-    return findings
+        finding = Finding(changes, whole, key if isinstance(key, tuple) else changes[0].section)
+        if findings and _continues(findings[-1], finding):
+            finding = Finding(findings.pop().changes + changes, "passage", finding.section)
+        findings.append(finding)
+    return [
+        f if len(f.changes) > 1 else Finding(f.changes, None, f.changes[0].section)
+        for f in findings
+    ]
+
+
+def _continues(before: Finding, finding: Finding) -> bool:
+    """Whether a paragraph belongs with the one before. One of a single sentence opens a topic."""
+    last, first = before.changes[-1].place, finding.changes[0].place
+    if before.whole not in ("paragraph", "passage") or finding.whole != "paragraph":
+        return False
+    elaborates = len(finding.changes) > 1 or first.block == "list item"
+    adjacent = first.sentences[0] - last.sentences[-1] <= 2  # a running foot may lie between
+    return elaborates and adjacent and last.section == first.section
 
 
 def _enclosing(section: Headings) -> list[Headings]:

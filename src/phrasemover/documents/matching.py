@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from phrasemover.documents.order import Pair
+from phrasemover.documents.order import Pair, crossings
 from phrasemover.transport.clouds import Floats, Integers
 
 UNMATCHED = 0.57
@@ -26,7 +26,7 @@ def pair_costs(relative: Floats, overlaps: Floats) -> Floats:
 def detours(pairs: Integers, anchors: Sequence[Pair], sizes: Pair) -> Floats:
     """A surcharge for pairs that cross the unchanged sentences, and a slight one for drifting."""
     old, new = np.array([(-1, -1), *anchors, sizes]).T
-    crossed = np.abs(np.searchsorted(old, pairs[:, 0]) - np.searchsorted(new, pairs[:, 1]))
+    crossed = crossings(pairs, anchors)
     drift = np.abs(np.interp(pairs[:, 0], old, new) - pairs[:, 1]) / max(sizes)
     return np.asarray(_OUT_OF_PLACE * crossed / (crossed + 1) + _DRIFT * drift)
 

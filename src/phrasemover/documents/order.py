@@ -1,9 +1,11 @@
-"""Sentences with the same wording, and which matches keep the documents' order."""
+"""Which pairs of sentences keep the documents' order, and pairing equal keys so that most do."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
+
+from phrasemover.transport.clouds import Integers
 
 Pair = tuple[int, int]
 
@@ -24,18 +26,31 @@ def in_sequence(pairs: Sequence[Pair]) -> list[Pair]:
     return run[::-1]
 
 
-def twins(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
-    """Equal wordings, paired. Of repeated ones, those whose surroundings agree are chosen."""
-    places: dict[str, tuple[list[int], list[int]]] = {}
-    for side, wordings in enumerate((old, new)):
-        for place, text in enumerate(wordings):
-            places.setdefault(text, ([], []))[side].append(place)
+def crossings(pairs: Integers, anchors: Sequence[Pair]) -> Integers:
+    """For each pair, how many of the anchors it crosses. The anchors rise on both sides."""
+    old, new = np.array([(-1, -1), *anchors]).T
+    return np.abs(np.searchsorted(old, pairs[:, 0]) - np.searchsorted(new, pairs[:, 1]))
+
+
+def twins(
+    old: Mapping[int, Hashable], new: Mapping[int, Hashable], known: Sequence[Pair], sizes: Pair
+) -> list[Pair]:
+    """Pair the places that have equal keys, other than None.
+
+    If a key occurs more often on one side, its places are chosen to fit in with the other pairs
+    and the `known` ones. `sizes` are the numbers of sentences in the two documents.
+    """
+    places: dict[Hashable, tuple[list[int], list[int]]] = {}
+    for side, keys in enumerate((old, new)):
+        for place, key in keys.items():
+            if key is not None:
+                places.setdefault(key, ([], []))[side].append(place)
     pairs = [
         pair for a, b in places.values() if len(a) == len(b) for pair in zip(a, b, strict=True)
     ]
-    anchors = np.array([(-1, -1), *in_sequence(pairs), (len(old), len(new))]).T
-    in_new = np.interp(np.arange(len(old)), anchors[0], anchors[1]).tolist()
-    in_old = np.interp(np.arange(len(new)), anchors[1], anchors[0]).tolist()
+    anchors = np.array([(-1, -1), *in_sequence([*known, *pairs]), sizes]).T
+    in_new = np.interp(np.arange(sizes[0]), anchors[0], anchors[1]).tolist()
+    in_old = np.interp(np.arange(sizes[1]), anchors[1], anchors[0]).tolist()
     for a, b in places.values():
         if len(a) < len(b):
             pairs += zip(a, _nearest([in_new[place] for place in a], b), strict=True)
@@ -45,7 +60,7 @@ def twins(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
 
 
 def _nearest(expected: list[float], offered: list[int]) -> list[int]:
-    """A place on offer for each expected one, in order, always leaving enough for the rest."""
+    """Choose, in order, the offered place nearest to each expected one, without running out."""
     chosen, first = [], 0
     for done, place in enumerate(expected):
         last = len(offered) - len(expected) + done

@@ -1,141 +1,222 @@
-"""Whether a matched sentence was reworded or changed, and how far its meaning moved."""
+"""Why a matched sentence counts as changed, from the rules, the vectors and the judge."""
 
-import math
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
-import numpy as np
+from phrasemover.documents.conflicts import Difference, value_differences, word_differences
+from phrasemover.documents.revision import Revision, Rewrite
+from phrasemover.documents.tokens import Token
+from phrasemover.results.units import Edit, Span
+from phrasemover.scoring.verdicts import Verdict
+from phrasemover.text.facts import Reason, Statement
 
-from phrasemover.results.alignment import Alignment
-from phrasemover.results.changes import by_word
-from phrasemover.results.diff import Kind
-from phrasemover.results.units import AlignedText
-from phrasemover.text.facts import Fact, Reason, Statement, conflicts
+WORDING = ("meaning", "topic", "content", "unknown word")
+"""The kinds of difference that no rule describes more exactly."""
 
-REWORDED = 0.3
-"""The most relative distance between two wordings of one meaning."""
-
-_LEAST_DISTANCE = 0.001
+_REWORDED = 0.3
+"""Without a judge, the greatest relative distance between two wordings of one meaning."""
+_UNRELATED = 1.0
+"""The remoteness past which a word has nothing like it in the other sentence."""
+_NO_SYNONYM = 0.55
+"""Without a judge, the remoteness past which a word replaced on purpose has another meaning."""
+_DENIED = 0.1
+"""The entailment under which words added to, or dropped from, a rewritten sentence are news."""
 _NEW_CONTENT_WORDS = 2
-_COORDINATORS = {"and", "or", "と", "や", "及び", "および", "又は", "または"}
-# The share of the way to 1 that each reason takes the distance.
-_GRAVITY = {
-    "direction": 0.55,
-    "negation": 0.55,
-    "number": 0.5,
-    "order": 0.4,
-    "degree": 0.25,
-    "date": 0.25,
-    "name": 0.2,
-    "unknown word": 0.2,
-    "topic": 0.2,
-    "content": 0.2,
-}
+_FEW_REWRITES = 2
+_MOST_PHRASES = 3
+_DECIDING = 0.2
+"""The least share of a deciding edit, in proportion to the largest share."""
 
 
-def find_reasons(
-    old: Statement, new: Statement, alignment: Alignment, unrelated: float
-) -> tuple[Reason, ...]:
-    """Every fact that differs, or else the gravest of the other differences."""
-    return tuple(conflicts(old, new) or islice(_other_reasons(old, new, alignment, unrelated), 1))
+@dataclass(frozen=True)
+class Signals:
+    """What the models make of a pair of sentences."""
+
+    relative: float
+    """Their distance, from 0 for the same meaning to 1 for unrelated sentences."""
+    remoteness: dict[Token, float]
+    """For each word on one side only that has a vector, how far it is from all on the other."""
+    verdict: Verdict | None
+    common_words: Collection[str]
+    """The words that the documents write in lower case, and that are therefore no names."""
+    edits: Sequence[Edit] = ()
 
 
-def classify(reasons: Sequence[Reason], relative: float, word_overlap: float) -> tuple[Kind, float]:
-    # The fewer words two sentences share, the less it says that their facts differ.
-    weight = min(1.0, max(0.1, 2.0 * word_overlap - 0.4))
-    left = math.prod(1.0 - weight * _GRAVITY[reason.kind] for reason in reasons)
-    distance = max(1.0 - (1.0 - relative) * left, _LEAST_DISTANCE)
-    return "changed" if reasons or relative > REWORDED else "reworded", distance
-
-
-def unmatched_distance(nearest: float, has_words: bool) -> float:
-    """An added or removed sentence counts for more if nothing in the other document is like it."""
-    return 0.3 + 0.25 * nearest if has_words else _LEAST_DISTANCE
-
-
-def _other_reasons(
-    old: Statement, new: Statement, alignment: Alignment, unrelated: float
-) -> Iterator[Reason]:
-    """The gravest first."""
-    lost, gained = _only_in(old, new), _only_in(new, old)
-    names = _names(old, lost), _names(new, gained)
-    unknown = _unknown(old, lost, alignment, "source"), _unknown(new, gained, alignment, "target")
-    fewer, more = sorted(map(len, (lost, gained)))
-    replaced = (
-        _unrelated(old, lost, alignment.source, alignment.target, unrelated),
-        _unrelated(new, gained, alignment.target, alignment.source, unrelated),
-    )
-    found = {
-        "order": _exchanged(old, new),
-        "name": names if all(names) else ([], []),
-        "unknown word": unknown,
-        "topic": replaced if all(replaced) else ([], []),
-        "content": (lost, gained) if more >= 2 * fewer + _NEW_CONTENT_WORDS else ([], []),
-    }
-    for kind, (a, b) in found.items():
-        if a or b:
-            yield Reason(kind, _quote(old, a), _quote(new, b))
-
-
-def _only_in(own: Statement, other: Statement) -> list[int]:
-    return [
-        place
-        for place, word in enumerate(own.words)
-        if not word.function and word.key not in other.keys
-    ]
-
-
-def _names(statement: Statement, places: list[int]) -> list[int]:
-    words = ((place, statement.words[place].parsed) for place in places)
-    return [at for at, w in words if w.tag[1:2] == ("固有名詞",) or (at and w.form[0].isupper())]
-
-
-def _unrelated(
-    own: Statement, places: list[int], side: AlignedText, other: AlignedText, past: float
-) -> list[int]:
-    """Words with nothing like them in the other sentence. A long sentence would hide them."""
-    if not places or not side.units:
-        return []
-    nearest = 1.0 - (side.directions @ other.directions.T).max(axis=1)
-    costs = by_word([own.words[place] for place in places], side, nearest, np.zeros(len(places)))
-    return [place for place, cost in zip(places, costs, strict=True) if cost > past]
-
-
-def _unknown(own: Statement, places: list[int], alignment: Alignment, side: str) -> list[int]:
-    """Words that differ and have no vector, so that the distance cannot vouch for them."""
-    stated = {place for fact in own.of("number") for place in range(fact.first, fact.stop)}
-    spans = [(word.start, word.end) for word in alignment.skipped if word.side == side]
-    return [
-        place
-        for place in places
-        if place not in stated
-        and (
-            not alignment.source.units
-            or any(a < own.words[place].end and own.words[place].start < b for a, b in spans)
+def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
+    """Every difference of substance. Words that one of them accounts for are in no later one."""
+    found: list[Difference] = []
+    for difference in (*word_differences(revision), *value_differences(revision)):
+        if _holds(difference, revision, signals.verdict) and any(_left(difference.tokens, found)):
+            found.append(difference)
+    content = revision.unshared.where(lambda token: token.is_content)
+    if any(names := _replaced_names(revision, _left(content, found), signals)):
+        found.append(Difference("name", names))
+    if revision.rewrites:
+        explained = any(d.kind not in ("number", "identifier", "date") for d in found)
+        rest = _left(content, found)
+        others = (
+            _judged(revision, rest, signals, explained)
+            if signals.verdict
+            else _unjudged(revision, rest, signals)
         )
-    ]
+        if other := next(others, None):
+            found.append(other)
+    return found
 
 
-def _exchanged(old: Statement, new: Statement) -> tuple[list[int], list[int]]:
-    """Two runs of words that took each other's places: "the bank sued the fund"."""
-    a, b = ([word.key for word in statement.words] for statement in (old, new))
-    if a == b or sorted(a) != sorted(b):
-        return [], []
-    differing = [place for place, (x, y) in enumerate(zip(a, b, strict=True)) if x != y]
-    first, stop = differing[0], differing[-1] + 1
-    for head in range(1, min(5, stop - first - 1)):
-        for tail in range(1, min(5, stop - first - head)):
-            middle = a[first + head : stop - tail]
-            if b[first:stop] != a[stop - tail : stop] + middle + a[first : first + head]:
-                continue
-            if _COORDINATORS.intersection(t.form for t in old.words[first + head : stop - tail]):
-                return [], []
-            return (
-                [*range(first, first + head), *range(stop - tail, stop)],
-                [*range(first, first + tail), *range(stop - head, stop)],
-            )
-    return [], []
+def as_reason(difference: Difference, revision: Revision, signals: Signals) -> Reason:
+    """Quote the words at issue: of reworded phrases, the few that the verdict rests on most."""
+    kind, tokens = difference
+    if kind not in WORDING:
+        return Reason(kind, *revision.quote(tokens))
+    deciding = [edit for edit in signals.edits if edit.share >= _DECIDING * signals.edits[0].share]
+    spans = [e.source for e in deciding if e.source], [e.target for e in deciding if e.target]
+    inside = Rewrite(*map(_inside, tokens, spans))
+    if any(inside) and (kind == "content" or all(inside)):
+        tokens = inside
+    return Reason(kind, *revision.quote_phrases(tokens, _MOST_PHRASES))
 
 
-def _quote(statement: Statement, places: Sequence[int]) -> tuple[str, ...]:
-    return statement.quote([Fact(place, place + 1, "word", None) for place in places])
+def _inside(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Token]:
+    return [t for t in tokens if any(span.start < t.end and t.start < span.end for span in spans)]
+
+
+def routine_reasons(revision: Revision) -> list[Reason]:
+    """The periods that were rolled forward, and the new numbers of headings and references."""
+    reasons = []
+    for cause, kind in (("period", "date"), ("numbering", "numbering")):
+        if pairs := [pair for pair, why in revision.settled.items() if why == cause]:
+            reasons.append(Reason(kind, *revision.quote(Rewrite(*zip(*pairs, strict=True)))))
+    return reasons
+
+
+def _left(tokens: Rewrite, found: Sequence[Difference]) -> Rewrite:
+    """The tokens that none of the differences accounts for."""
+    old, new = ({token for d in found for token in d.tokens[side]} for side in (0, 1))
+    return Rewrite([t for t in tokens.old if t not in old], [t for t in tokens.new if t not in new])
+
+
+def _holds(difference: Difference, revision: Revision, verdict: Verdict | None) -> bool:
+    """Word lists are trusted in a light edit. In a rewritten sentence the judge must agree."""
+    kind = difference.kind
+    if kind == "number" and not all(difference.tokens):  # it may only be part of a new clause
+        alone = not any(revision.unshared.where(lambda t: t.is_content and t.word is not None))
+        return alone if revision.is_light or not verdict else alone and _denies(verdict)
+    if kind == "date" and revision.is_rolled and len(revision.rewrites) > 1:
+        return False  # the new period was put in other words
+    if kind in ("number", "identifier", "realised") or not verdict or revision.is_light:
+        return True
+    return verdict.relation != "same" if kind in ("direction", "date") else _denies(verdict)
+
+
+def _denies(verdict: Verdict) -> bool:
+    """Whether the judge finds that neither sentence follows from the other."""
+    return verdict.relation in ("opposite", "different")
+
+
+def _replaced_names(revision: Revision, rest: Rewrite, signals: Signals) -> Rewrite:
+    """Proper nouns that stand where other proper nouns stood."""
+    verdict = signals.verdict
+    if verdict and (verdict.relation == "same" if revision.is_light else not _denies(verdict)):
+        return Rewrite([], [])
+    statements = revision.old, revision.new
+    return Rewrite.joined(
+        own
+        for _, own in revision.by_rewrite(rest)
+        if all(own)
+        and all(
+            _is_name(s, t, signals) for s, side in zip(statements, own, strict=True) for t in side
+        )
+    )
+
+
+def _is_name(statement: Statement, token: Token, signals: Signals) -> bool:
+    """A capital at the start of a sentence counts, unless the word is known to be a common one."""
+    if not token.word:
+        return False
+    parsed = token.word.parsed
+    if token.start == statement.words[0].start and parsed.form.istitle():
+        inflected = token.slot.endswith(("s", "ly", "ing", "ed"))
+        return not inflected and token.slot not in signals.common_words
+    return parsed.tag[1:2] == ("固有名詞",) or parsed.form[:2] != parsed.form[:2].lower()
+
+
+def _judged(
+    revision: Revision, rest: Rewrite, signals: Signals, explained: bool
+) -> Iterator[Difference]:
+    """What the judge objects to, or what it is known to overlook in a light edit."""
+    verdict = signals.verdict
+    assert verdict
+    if revision.translated and explained:
+        return
+    if any(rest):
+        focused = not _balanced(rest) or len(list(revision.by_rewrite(rest))) <= _FEW_REWRITES
+        says_more = focused and min(verdict.entailment) < _DENIED
+        if verdict.relation != "same" if revision.is_light else _denies(verdict) or says_more:
+            yield Difference("meaning" if _balanced(rest) else "content", rest)
+        if revision.is_light:
+            yield from _deliberate(revision, rest, signals, _UNRELATED)
+    elif (
+        _denies(verdict)
+        and not explained
+        and not any(revision.unshared.where(lambda t: not t.word))
+    ):
+        yield Difference("meaning", revision.rewritten.where(lambda token: token.word is not None))
+
+
+def _unjudged(revision: Revision, rest: Rewrite, signals: Signals) -> Iterator[Difference]:
+    """What the vectors and the count of words show, the gravest first."""
+    if revision.translated:
+        return
+    if any(unknown := rest.where(lambda t: t.word is not None and t not in signals.remoteness)):
+        yield Difference("unknown word", unknown)
+    if revision.is_light:
+        yield from _deliberate(revision, rest, signals, _NO_SYNONYM)
+    if all(unrelated := _remote(rest, signals, _UNRELATED)):
+        yield Difference("topic", unrelated)
+    if not _balanced(rest) and abs(len(rest.old) - len(rest.new)) >= _NEW_CONTENT_WORDS:
+        yield Difference("content", rest)
+    if signals.relative > _REWORDED and any(rest):
+        yield Difference("meaning", rest)
+
+
+def _balanced(tokens: Rewrite) -> bool:
+    """Whether words were exchanged for others, more than added or dropped."""
+    fewer, more = sorted(map(len, tokens))
+    return fewer > 0 and more < 2 * fewer + _NEW_CONTENT_WORDS
+
+
+def _remote(tokens: Rewrite, signals: Signals, past: float) -> Rewrite:
+    """The words with nothing like them in the other sentence. Vectors cannot tell signs apart."""
+    return tokens.where(
+        lambda t: signals.remoteness.get(t, past + 1) > past or not any(map(str.isalnum, t.slot))
+    )
+
+
+def _deliberate(
+    revision: Revision, rest: Rewrite, signals: Signals, past: float
+) -> Iterator[Difference]:
+    """Content words inserted, deleted or replaced in a sentence that is otherwise identical."""
+    replaced, inserted = [], []
+    for rewrite, own in revision.by_rewrite(rest):
+        if _balanced(own):
+            if any(_remote(own, signals, past)) and not _same_pole(revision, own):
+                replaced.append(own)
+        elif _is_insertion(rewrite) or abs(len(own.old) - len(own.new)) >= _NEW_CONTENT_WORDS:
+            inserted.append(own)
+    if replaced or inserted:
+        yield Difference("topic" if replaced else "content", Rewrite.joined(replaced + inserted))
+
+
+def _is_insertion(rewrite: Rewrite) -> bool:
+    """Whether words were only inserted or only deleted, with the article that suits them."""
+    return any(all(token.slot in ("a", "an", "the") for token in side) for side in rewrite)
+
+
+def _same_pole(revision: Revision, tokens: Rewrite) -> bool:
+    """Whether one word for a direction or degree gave way to another for the same."""
+    old, new = (
+        {(f.kind, f.value) for f in s.facts if f.value and s.span(f)[0] == side[0].start}
+        for s, side in zip((revision.old, revision.new), tokens, strict=True)
+    )
+    return len(tokens.old) == len(tokens.new) == 1 and bool(old & new)

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from phrasemover.documents.bags import Bag, overlap, pooled, shared
 from phrasemover.documents.order import Pair
-from phrasemover.documents.version import Bag, Match, Version, overlap, pooled, shared
+from phrasemover.documents.version import Match
 
 _MOST_PARTS = 5
 _LEAST_OVERLAP = 0.6
-"""Of the whole sentence with all its parts."""
+"""The least overlap of a whole sentence with all its parts together."""
 _LEAST_SHARE = 0.35
-"""Of each part's words that are in the whole sentence, and in no other part."""
+"""The least share of each part's words that are in the whole sentence, and in no other part."""
 
 
 def regroupings(
-    old: Version, new: Version, pairs: Sequence[Pair], overlaps: Sequence[float]
+    old: dict[int, Bag], new: dict[int, Bag], pairs: Sequence[Pair], overlaps: Sequence[float]
 ) -> list[Match]:
-    """No sentence is in two matches. `overlaps` are those of the shortlisted `pairs`."""
+    """Find splits and merges, given the bags by place and the `overlaps` of the likely `pairs`."""
     best_old: dict[int, float] = {}
     best_new: dict[int, float] = {}
     for (a, b), common in zip(pairs, overlaps, strict=True):
@@ -25,9 +26,9 @@ def regroupings(
     for (a, b), common in zip(pairs, overlaps, strict=True):
         if common < _LEAST_OVERLAP / 2:
             continue
-        for run, score in _runs(old.bags[a], best_old[a], new.bags, best_new, b):
+        for run, score in _runs(old[a], best_old[a], new, best_new, b):
             offers[Match(range(a, a + 1), run)] = score
-        for run, score in _runs(new.bags[b], best_new[b], old.bags, best_old, a):
+        for run, score in _runs(new[b], best_new[b], old, best_old, a):
             offers[Match(run, range(b, b + 1))] = score
     matches = []
     old_taken: set[int] = set()

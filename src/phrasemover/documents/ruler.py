@@ -1,16 +1,18 @@
 """Distances between sentences, on a scale that is the same for every model and method."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phrasemover import limits
+from phrasemover.documents.revision import Rewrite
+from phrasemover.documents.tokens import Token
 from phrasemover.models.encoders.space import neutral_sentences
 from phrasemover.results.alignment import Alignment
+from phrasemover.results.changes import by_word
 from phrasemover.results.units import AlignedText
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.measure import Batch, Measure
 from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
 
 _UNRELATED_SENTENCES = 12
@@ -18,26 +20,18 @@ _scales: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
 
 
 class Ruler:
-    """Measures distances among a set of texts, each of which is encoded once."""
+    """Measures distances among a set of encoded texts."""
 
-    def __init__(self, engine: Engine, texts: Sequence[str]) -> None:
+    def __init__(self, engine: Engine, measures: Mapping[str, Measure]) -> None:
         self.engine = engine
-        self.batch, places = engine.gather(texts)
-        self._places = dict(zip(texts, places.tolist(), strict=True))
-
-    @property
-    def unrelated_words(self) -> float:
-        """The 1 - cosine past which two words are no synonyms. Context brings words closer."""
-        return 0.68 if self.engine.model.contextual else 0.8
-
-    def fault(self, text: str) -> str | None:
-        return self.batch.problems.get(self._places[text])
+        self.batch, places = engine.gather(list(measures.values()))
+        self._places = dict(zip(measures, places.tolist(), strict=True))
 
     def places(self, texts: Sequence[str]) -> Integers:
         return np.array([self._places[text] for text in texts], np.int64)
 
     def distances(self, firsts: Sequence[str], seconds: Sequence[str]) -> Floats:
-        """The method's own; NaN where a text cannot be scored."""
+        """The method's own distance for each pair, or NaN where a text cannot be scored."""
         if not firsts:
             return np.empty(0)
         a, b = self.places(firsts), self.places(seconds)
@@ -63,20 +57,36 @@ class Ruler:
         return means[np.where(first < stop, first, -1)]
 
     def align(self, old: str, new: str) -> Alignment:
-        """With no units at all if a text cannot be scored, or is too long to have a plan."""
-        engine, batch = self.engine, self.batch
+        """The alignment has no units if a text cannot be scored."""
         first, second = self._places[old], self._places[new]
-        if all(0 < self._most_points(place) <= limits.UNITS for place in (first, second)):
-            return engine.align(batch, first, second)
-        source, target = (
-            AlignedText(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
-        )
-        name = engine.settings.name
-        return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)
+        if first in self.batch.problems or second in self.batch.problems:
+            return unscored(self.engine, old, new)
+        return self.engine.align(self.batch, first, second)
 
-    def _most_points(self, text: int) -> int:
-        first, stop = self.batch.readings[text : text + 2]
-        return int(np.diff(self.batch.clouds.starts[first : stop + 1]).max(initial=0))
+    def remoteness(self, alignment: Alignment, words: Rewrite) -> dict[Token, float]:
+        """How far each of some words is from the nearest of the other text: 1 for unrelated.
+
+        Words with no vector are left out.
+        """
+        unrelated = 0.68 if self.engine.model.contextual else 0.8  # context brings words closer
+        found: dict[Token, float] = {}
+        sides = alignment.source, alignment.target
+        for tokens, own, other in zip(words, sides, sides[::-1], strict=True):
+            if (known := {t: t.word for t in tokens if t.word}) and own.units:
+                gaps = 1.0 - (own.directions @ other.directions.T).max(axis=1)
+                means = by_word(list(known.values()), own, gaps, np.full(len(known), np.nan))
+                rows = zip(known, means.tolist(), strict=True)
+                found |= {token: gap / unrelated for token, gap in rows if not np.isnan(gap)}
+        return found
+
+
+def unscored(engine: Engine, old: str, new: str) -> Alignment:
+    """An alignment with no units, which still marks the edited words."""
+    source, target = (
+        AlignedText(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
+    )
+    name = engine.settings.name
+    return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)
 
 
 def _unrelated_distance(engine: Engine, own: Batch) -> float:

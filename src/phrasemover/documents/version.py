@@ -1,110 +1,108 @@
-"""One of the two documents, and how much its sentences have in common with the other's."""
+"""One version of a document, prepared for comparison with others."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from phrasemover.documents.routine import is_page_line
+from phrasemover.documents.tokens import Token, tokenize
+from phrasemover.files import Block, Document
 from phrasemover.results.diff import Passage
+from phrasemover.scoring.measure import Measure
 from phrasemover.text.facts import Statement
 from phrasemover.text.normalise import normalise
-from phrasemover.text.sentences import split_sentences, unwrap
-from phrasemover.text.wording import keyed_words
+from phrasemover.text.sentences import document_sentences, unwrap
 
-_TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
-_LOOSE_SPACE = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])|(?<=-) (?=[a-z])")
-_FUNCTION_WEIGHT = 0.3
-
-Bag = dict[str, float]
-"""A weight for each word key."""
+_TYPOGRAPHY = str.maketrans("‘’“”‐‑–—―−〜", "''\"\"------~")
+_BULLET = re.compile(r"^(?:[•・●○■□◆◇▪◦‣·]\s*|[-*+]\s+)(?=\S)")
+_LOOSE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+_SENTENCE_IN_CELL = re.compile(r"(?:\S+ ){11}\S*[a-z)]\.(?: |$)|[^|]{24}。")
 
 
 class Match(NamedTuple):
-    """Sentences of the old document, and those of the new that they became."""
+    """Sentences of the old version, and those of the new one that they became."""
 
     old: range
     new: range
 
     @staticmethod
     def between(old: int, new: int) -> "Match":
-        return Match(range(old, old + 1), range(new, new + 1))
+        return Match(single(old), single(new))
+
+
+def single(place: int) -> range:
+    """The run of one sentence."""
+    return range(place, place + 1)
 
 
 class Version:
-    def __init__(self, text: str, lang: str) -> None:
-        self.text, self.lang = text, lang
-        self.sentences = split_sentences(text)
+    """A document's sentences. What is worked out for one of them is kept for later comparisons."""
+
+    def __init__(self, document: Document, lang: str) -> None:
+        self.document, self.lang = document, lang
+        self.sentences = document_sentences(document)
+        self.blocks: list[Block] = [document.blocks[s.block] for s in self.sentences]
+        """The block of each sentence."""
+        self.roles = [_role(block) for block in self.blocks]
+        """How each sentence is compared: as "prose", as a "row" of figures, or as "furniture"."""
+        self.titles = [letters("".join(block.section[-1:])) for block in self.blocks]
+        """The heading over each sentence, without its numbers."""
         self.wordings = [wording(sentence.text) for sentence in self.sentences]
-        self.bags: dict[int, Bag] = {}
-        """For the sentences that have no twin in the other document."""
+        self.measures: dict[str, Measure] = {}
+        """The texts that have been encoded so far."""
         self._statements: dict[range, Statement] = {}
+        self._tokens: dict[range, list[Token]] = {}
 
     def __len__(self) -> int:
         return len(self.sentences)
 
+    @cached_property
+    def common_words(self) -> set[str]:
+        """The words that the document writes in lower case somewhere."""
+        return set(re.findall(r"\b[a-z]+\b", self.document.text))
+
     def place(self, run: range) -> Passage:
-        first, last = self.sentences[run[0]], self.sentences[run[-1]]
-        return Passage(first.start, last.end, run, first.block)
+        first, last, block = self.sentences[run[0]], self.sentences[run[-1]], self.blocks[run[0]]
+        page = self.document.page_at(first.start) or block.page
+        return Passage(first.start, last.end, run, first.block, block.section, page, block.kind)
 
     def written(self, run: range) -> str:
-        return self.text[self.sentences[run[0]].start : self.sentences[run[-1]].end]
+        """The text of some sentences, with any page number inside them blanked."""
+        return self.document.readable[self.sentences[run[0]].start : self.sentences[run[-1]].end]
 
     def statement(self, run: range) -> Statement:
-        """The sentences on one line, as the model reads them."""
+        """The sentences on one line, as the models read them."""
         if run not in self._statements:
-            line = unwrap(self.written(run))[0]
-            self._statements[run] = Statement(line, keyed_words(line, self.lang))
+            self._statements[run] = Statement(unwrap(self.written(run))[0], self.lang)
         return self._statements[run]
+
+    def tokens(self, run: range) -> list[Token]:
+        if run not in self._tokens:
+            block, statement = self.blocks[run[0]], self.statement(run)
+            label = " ".join((block.label or "").split())
+            opens = self.sentences[run[0]].start == block.start and statement.text.startswith(label)
+            numbered = opens and any(map(str.isalnum, label))
+            self._tokens[run] = tokenize(statement, len(label) * numbered)
+        return self._tokens[run]
+
+
+def _role(block: Block) -> str:
+    if block.kind == "table row":
+        return "prose" if any(map(_SENTENCE_IN_CELL.search, block.cells)) else "row"
+    return "furniture" if block.kind == "furniture" or is_page_line(block.text) else "prose"
+
+
+@lru_cache(maxsize=256)
+def letters(text: str) -> str:
+    """The letters of a text in lower case, which stay the same when it is renumbered."""
+    return "".join(filter(str.isalpha, normalise(text).text.casefold()))
 
 
 def wording(text: str) -> str:
-    """Equal for sentences that differ only in spacing, width of letters, or style of quotes."""
-    return _LOOSE_SPACE.sub("", " ".join(normalise(text).text.translate(_TYPOGRAPHY).split()))
+    """A key that is equal for texts that differ only in typesetting.
 
-
-def fill_bags(old: Version, old_open: list[int], new: Version, new_open: list[int]) -> None:
-    """A word weighs less the more sentences it is in, and little if it is a function word."""
-    sides = [
-        (version, {place: version.statement(range(place, place + 1)) for place in places})
-        for version, places in ((old, old_open), (new, new_open))
-    ]
-    old_uses, new_uses = (Counter(key for s in own.values() for key in s.keys) for _, own in sides)
-    size = max(len(old_open), len(new_open), 10)
-    rarity = {
-        key: math.log(1 + size / uses) / math.log(1 + size)
-        for key, uses in (old_uses | new_uses).items()
-    }
-    for version, statements in sides:
-        for place, statement in statements.items():
-            version.bags[place] = _bag(statement, rarity)
-
-
-def _bag(statement: Statement, rarity: dict[str, float]) -> Bag:
-    """A fact is partly just a fact of its kind: "rose 5%" has much in common with "fell 7%"."""
-    kinds = {place: f.kind for f in statement.facts for place in range(f.first, f.stop)}
-    parts = []
-    for place, word in enumerate(statement.words):
-        weight = rarity[word.key] * (_FUNCTION_WEIGHT if word.function else 1.0)
-        if place in kinds:
-            parts.append({word.key: weight / 2, f"a {kinds[place]}": weight / 2})
-        else:
-            parts.append({word.key: weight})
-    return pooled(parts)
-
-
-def pooled(bags: Iterable[Bag]) -> Bag:
-    total: Bag = {}
-    for bag in bags:
-        for key, weight in bag.items():
-            total[key] = total.get(key, 0.0) + weight
-    return total
-
-
-def shared(a: Bag, b: Bag) -> float:
-    return sum(min(weight, b[key]) for key, weight in a.items() if key in b)
-
-
-def overlap(a: Bag, b: Bag) -> float:
-    """The share of both bags' weight that they have in common."""
-    return 2 * shared(a, b) / (sum(a.values()) + sum(b.values())) if a and b else 0.0
+    That is spacing, line breaks, the width of letters, bullets, the borders of cells, and the
+    style of quotes and dashes.
+    """
+    plain = normalise(unwrap(text)[0]).text.translate(_TYPOGRAPHY).replace(" | ", " ")
+    return _LOOSE_SPACE.sub("", _BULLET.sub("", " ".join(plain.split())))

@@ -5,10 +5,19 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
 from phrasemover.results.changes import WordChanges
+from phrasemover.results.units import Edit
 from phrasemover.text.facts import Reason
 
 Kind = Literal["changed", "added", "removed", "reworded", "same"]
+Whole = Literal["paragraph", "passage", "section"]
 Routine = Literal["period", "numbering", "furniture", "punctuation"]
+
+ROW_COLUMNS = (
+    *("rank", "kind", "distance", "routine", "relation", "reasons", "section"),
+    *("old_page", "new_page", "old", "new", "block", "row_label", "old_figures", "new_figures"),
+    "moved",
+)
+"""The keys of each of `Diff.to_rows()`, in order."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ class Change:
     """Why the change is of no substance, or None if it is of some."""
     relation: str | None = None
     """The judge's "same", "adds", "drops", "opposite" or "different", if it read the pair."""
-    edits: tuple[Any, ...] = field(default=(), repr=False)
+    edits: tuple[Edit, ...] = field(default=(), repr=False)
     """The edits that the verdict rests on, largest first, with spans into `old` and `new`."""
     figures: Figures | None = None
     """Only a table row has these."""
@@ -144,7 +153,8 @@ class Finding:
 
     changes: tuple[Change, ...]
     """In reading order."""
-    whole: Literal["paragraph", "section"] | None = None
+    whole: Whole | None = None
+    """What was added or removed whole. A passage is several paragraphs in a row."""
     section: tuple[str, ...] = ()
     """The headings that it stands under. For a whole section, the last is its own."""
 

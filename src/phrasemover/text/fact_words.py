@@ -3,30 +3,27 @@
 from phrasemover.text.english import stem
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _by_form(groups: str) -> dict[str, str]:
     """Groups are separated by semicolons. The first word of each stands for all of them."""
     return {word: group[0] for group in map(str.split, groups.split(";")) for word in group}
 
 
-SCALES = {
-    "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12,
-    "k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9, "tn": 1e12, "dozen": 12.0,
-    "百": 1e2, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "億": 1e8, "兆": 1e12,
-}  # fmt: skip
-COUNTS = {
-    "one": 1.0, "half": 0.5, "twice": 2.0, "double": 2.0, "doubled": 2.0, "triple": 3.0,
-    "tripled": 3.0, "halved": 0.5, "first": 1.0, "second": 2.0, "third": 3.0, "fourth": 4.0,
-    "fifth": 5.0, "sixth": 6.0, "seventh": 7.0, "eighth": 8.0, "ninth": 9.0, "tenth": 10.0,
-    "半分": 0.5, "半減": 0.5, "倍増": 2.0, "一つ": 1.0, "二つ": 2.0, "三つ": 3.0,
-    "一人": 1.0, "二人": 2.0,
-}  # fmt: skip
-UNITS = _by_form(
-    """% percent pct パーセント; point points percentage ポイント; basis bp bps; $ dollar dollars
-    usd ドル; € euro euros eur ユーロ; £ pound pounds gbp; ¥ yen jpy 円; cent cents;
-    minute minutes 分;
-    hour hours 時間; day days 日 日間; week weeks 週 週間; month months 月 箇月 か月 ヶ月 カ月;
-    quarter quarters 四半期; year years 年 年間 年度; a.m. am; p.m. pm;
-    kg; km; ton tons トン; 割; 倍"""
+SCALES = word_set(
+    "hundred thousand million billion trillion k m mn bn tn dozen 百 千 万 百万 千万 億 兆"
+)
+COUNTS = word_set(
+    """one half twice double doubled triple tripled halved first second third fourth fifth sixth
+    seventh eighth ninth tenth 半分 半減 倍増 一つ 二つ 三つ 一人 二人"""
+)
+UNITS = word_set(
+    """% percent pct パーセント point points percentage ポイント basis bp bps $ dollar dollars usd
+    ドル € euro euros eur ユーロ £ pound pounds gbp ¥ yen jpy 円 cent cents minute minutes 分 hour
+    hours 時間 day days 日 日間 week weeks 週 週間 month months 月 箇月 か月 ヶ月 カ月 quarter
+    quarters 四半期 year years 年 年間 年度 a.m. am p.m. pm kg km ton tons トン 割 倍"""
 )
 CURRENCY_SIGNS = frozenset("$€£¥")
 MINUS_SIGNS = frozenset(("△", "▲", "minus", "negative", "マイナス"))
@@ -47,11 +44,18 @@ DATES = _by_form(
 RELATIVE = _by_form("last past previous prior preceding; this current; next coming following")
 PERIODS = frozenset(("week", "month", "quarter", "year", "meeting", "decade"))
 
-NEGATIONS = frozenset(
+NEGATIONS = word_set(
     """not no never none neither nor without cannot nothing nobody nowhere non unable hardly
-    scarcely fail fails failed ない 無い 無し なし 不 非 未 無""".split()  # noqa: SIM905
+    scarcely fail fails failed ない 無い 無し なし 不 非 未 無"""
 )
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "不", "非", "未", "無")
+FILLERS = word_set(
+    """also any yet longer even ever still now currently presently further furthermore additionally
+    moreover accordingly respectively already otherwise very really actually itself each other
+    なお また さらに 更に 引き続き 今後 等 など これら 各 お ご 御"""
+)
+"""Adverbs and determiners that come and go without changing what a sentence claims."""
+POINTERS = word_set("above below 以上 以下")
 
 # Each scale is a list of its poles. A word may be on several scales.
 _DIRECTIONS = (

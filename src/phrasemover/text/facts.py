@@ -1,22 +1,26 @@
-"""What vectors blur and readers cannot ignore: numbers, dates, negation and direction."""
+"""What word vectors blur and readers cannot ignore: numbers, dates, negation and direction.
+
+This module finds the words that state such facts, and the negations and directions in which two
+sentences conflict. `quantities` reads the values of numbers and dates.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from unicodedata import category, numeric
+from unicodedata import category
 
 from phrasemover.text import fact_words as known
 from phrasemover.text.numbers import values
-from phrasemover.text.wording import KeyedWord
+from phrasemover.text.wording import KeyedWord, keyed_words
 
-_SUFFIX = re.compile(r"[\d.,]+([a-z]+)")
-_ORDINAL = ("st", "nd", "rd", "th")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_WITH_UNIT = re.compile(r"[\d.,]+(?!(?:st|nd|rd|th|k|m|mn|bn|tn)$)[a-z]+")
 _JAPANESE_DATE_UNITS = ("年", "年度", "月", "日")
-_JOINTS = ("", "to", "-", "–", "〜", "～")
 _NOT_A_COUNT = ("no", "the", "any", "this", "that", "which", "some")
+_REACH = 4
+"""How many words on each side of a direction say what it is the direction of."""
 
 
 class Fact(NamedTuple):
@@ -24,15 +28,21 @@ class Fact(NamedTuple):
     stop: int
     """The range of its words."""
     kind: str
-    value: Hashable
+    """number, date, negation, direction or degree."""
+    value: Hashable = None
+    """The scale and pole of a direction or degree, or the standard name of a date in words."""
+
+
+Conflict = tuple[list[Fact], list[Fact]]
+"""The facts of the old sentence and of the new one that disagree."""
 
 
 @dataclass(frozen=True)
 class Reason:
-    """A difference that makes a sentence `changed` however close its vectors are."""
+    """A difference that makes a sentence `changed`."""
 
     kind: str
-    """number, date, negation, direction, degree, name, order, unknown word, topic or content."""
+    """Such as "negation" or "number"; docs/documents.md lists them."""
     old: tuple[str, ...]
     new: tuple[str, ...]
     """The words at issue, as written. One side may have none."""
@@ -45,42 +55,41 @@ class Reason:
 class Statement:
     """A text, its words, and the facts that they state."""
 
-    def __init__(self, text: str, words: Sequence[KeyedWord]) -> None:
-        self.text, self.words = text, words
-        self.keys = {word.key for word in words}
-        self.facts = find_facts(words)
+    def __init__(self, text: str, lang: str) -> None:
+        self.text, self.lang = text, lang
+        self.words = keyed_words(text, lang)
+        self.keys = {word.key for word in self.words}
+        self.facts = find_facts(self.words)
 
     def of(self, kind: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind == kind]
 
-    def quote(self, facts: Sequence[Fact]) -> tuple[str, ...]:
-        """As written. The parts of a date or a range stay together."""
-        spans: list[tuple[int, int]] = []
-        for fact in sorted(facts, key=lambda fact: fact.first):
-            start, end = self.words[fact.first].start, self.words[fact.stop - 1].end
-            if spans and self.text[spans[-1][1] : start].strip() in _JOINTS:
-                start = spans.pop()[0]
-            spans.append((start, end))
-        return tuple(dict.fromkeys(self.text[start:end] for start, end in spans))
+    def form(self, place: int) -> str:
+        """The word at this position in lower case, or "" past either end."""
+        return _form(self.words, place)
 
-    def bracketed(self, fact: Fact) -> bool:
-        start, end = self.words[fact.first].start, self.words[fact.stop - 1].end
-        return "(" in self.text[max(0, start - 1) : end]
+    def span(self, fact: Fact) -> tuple[int, int]:
+        return self.words[fact.first].start, self.words[fact.stop - 1].end
 
-    def around(self, facts: Sequence[Fact]) -> list[str]:
-        """The words that are no part of these facts."""
-        inside = {place for fact in facts for place in range(fact.first, fact.stop)}
-        return [word.key for place, word in enumerate(self.words) if place not in inside]
+
+def opposed(first: str, second: str, lang: str) -> bool:
+    """Whether one text denies what the other says, or gives it the opposite direction.
+
+    This uses word lists and no model. It suits texts that are worded much alike.
+    """
+    old, new = Statement(first, lang), Statement(second, lang)
+    return any(negated(old, new)) or any(flipped(old, new, "direction"))
 
 
 def find_facts(words: Sequence[KeyedWord]) -> list[Fact]:
-    facts = list(_quantities(words))
+    """The facts in order. The weights of the word scores were fitted to exactly these spans."""
+    facts = list(_numerals(words))
     for place, word in enumerate(words):
         if date := _date(words, place):
             facts.append(date)
         if _denies(words, place):
             polite = place > 1 and words[place - 1].form == "ませ"  # quoted with its verb
-            facts.append(Fact(place - 2 * polite, place + 1, "negation", "not"))
+            facts.append(Fact(place - 2 * polite, place + 1, "negation"))
         if word.form in known.MONTHS and date:
             continue
         for kind, table in (("direction", known.DIRECTIONS), ("degree", known.DEGREES)):
@@ -99,54 +108,36 @@ def _form(words: Sequence[KeyedWord], place: int) -> str:
     return words[place].form if 0 <= place < len(words) else ""
 
 
-def _quantities(words: Sequence[KeyedWord]) -> Iterator[Fact]:
-    """Each number with its sign, scale and unit: $1.5 billion is 1,500 million dollars."""
+def _numerals(words: Sequence[KeyedWord]) -> Iterator[Fact]:
+    """The words of each number, with its sign, scale and unit."""
     stop = 0
     for place, word in enumerate(words):
-        if place < stop or not (amounts := _amounts(words, place)):
+        if place < stop or not _is_numeral(words, place):
             continue
-        first, stop, unit = place, place + 1, ""
-        if word.form.endswith("ty") and (ones := _amounts(words, stop)) and ones[0] < 10:
-            amounts, stop = [amounts[0] + ones[0]], stop + 1
-        if (suffix := _SUFFIX.fullmatch(word.form)) and suffix[1] not in _ORDINAL:
-            amounts[-1] *= known.SCALES.get(suffix[1], 1.0)
-            unit = "" if suffix[1] in known.SCALES else known.UNITS.get(suffix[1], suffix[1])
+        stop = place + 1 + (word.form.endswith("ty") and _is_numeral(words, place + 1))
         while _form(words, stop) in known.SCALES:
-            amounts[-1] *= known.SCALES[words[stop].form]
             stop += 1
-        if _form(words, first - 1) in known.CURRENCY_SIGNS:
-            first, unit = first - 1, words[first - 1].form
-        elif (_form(words, stop), _form(words, stop + 1)) == ("per", "cent"):
-            unit, stop = "%", stop + 2
-        elif _form(words, stop) in known.UNITS:
-            unit, stop = known.UNITS[words[stop].form], stop + 1
-            stop += _form(words, stop) in ("point", "points")
-        if _form(words, first - 1) in known.MINUS_SIGNS:
-            first, amounts[0] = first - 1, -amounts[0]
-        kind = "date" if _is_date(words, place, unit) else "number"
-        yield Fact(first, stop, kind, (*(f"{amount:.15g}" for amount in amounts), unit))
+        first, scaled = place - (_form(words, place - 1) in known.CURRENCY_SIGNS), stop
+        if first == place and (_form(words, stop), _form(words, stop + 1)) == ("per", "cent"):
+            stop += 2
+        elif first == place and _form(words, stop) in known.UNITS:
+            stop += 1 + (_form(words, stop + 1) in ("point", "points"))
+        bare = first == place and stop == scaled and not _WITH_UNIT.fullmatch(word.form)
+        dated = _is_month(words, place - 1) or _is_month(words, place + 1)
+        dated = bare and (dated or bool(_YEAR.fullmatch(word.form)))
+        kind = "date" if dated or _form(words, place + 1) in _JAPANESE_DATE_UNITS else "number"
+        yield Fact(first - (_form(words, first - 1) in known.MINUS_SIGNS), stop, kind)
 
 
-def _amounts(words: Sequence[KeyedWord], place: int) -> list[float]:
+def _is_numeral(words: Sequence[KeyedWord], place: int) -> bool:
     form = _form(words, place)
     if not form or (form == "one" and _form(words, place - 1) in _NOT_A_COUNT):
-        return []
-    if form in known.COUNTS:
-        return [known.COUNTS[form]]
-    if form.isascii() and len(form) > 2 and form in known.SCALES:
-        return [known.SCALES[form]]
+        return False
+    named = form in known.COUNTS or (form.isascii() and len(form) > 2 and form in known.SCALES)
     word = words[place].parsed
-    if category(form[-1]) == "No":  # 5½, 10² and ②
-        whole, mark = values(word._replace(form=form[:-1], tag=())), numeric(form[-1], 0.0)
-        return [sum(whole) + mark] if mark < 1 else [*whole, mark]
-    return values(word) or (values(word._replace(tag=())) if word.tag else [])
-
-
-def _is_date(words: Sequence[KeyedWord], place: int, unit: str) -> bool:
-    if _form(words, place + 1) in _JAPANESE_DATE_UNITS:
-        return True
-    beside_month = _is_month(words, place - 1) or _is_month(words, place + 1)
-    return not unit and (beside_month or bool(_YEAR.fullmatch(words[place].form)))
+    return (
+        named or category(form[-1]) == "No" or bool(values(word) or values(word._replace(tag=())))
+    )
 
 
 def _is_month(words: Sequence[KeyedWord], place: int) -> bool:
@@ -166,7 +157,7 @@ def _date(words: Sequence[KeyedWord], place: int) -> Fact | None:
     if form in known.RELATIVE and place + 1 < len(words):
         period = words[place + 1].form.removesuffix("'s").removesuffix("s")
         if period in known.PERIODS:
-            return Fact(place, place + 2, "date", (known.RELATIVE[form], period))
+            return Fact(place, place + 2, "date", f"{known.RELATIVE[form]} {period}")
     return None
 
 
@@ -178,127 +169,113 @@ def _denies(words: Sequence[KeyedWord], place: int) -> bool:
     return word.form.endswith("n't") or not known.NEGATIONS.isdisjoint(forms)
 
 
-def conflicts(old: Statement, new: Statement) -> list[Reason]:
-    """The facts in which two versions of a sentence differ."""
-    found = {
-        "direction": _flipped(old, new, "direction"),
-        "negation": _negated(old, new),
-        "number": _replaced(old, new, "number"),
-        "date": _replaced(old, new, "date"),
-        "degree": _flipped(old, new, "degree"),
-    }
-    return [Reason(kind, old.quote(a), new.quote(b)) for kind, (a, b) in found.items() if a or b]
-
-
-_Both = tuple[list[Fact], list[Fact]]
-
-
-def _surplus(own: Statement, facts: list[Fact], others: list[Fact], other: Statement) -> list[Fact]:
-    """The facts with no equal on the other side. Words that both sides use are paired first."""
-    left = Counter(fact.value for fact in others)
-    surplus = []
-    for fact in sorted(facts, key=lambda fact: own.words[fact.first].key not in other.keys):
-        left[fact.value] -= 1
-        if left[fact.value] < 0:
-            surplus.append(fact)
-    return surplus
-
-
-def _exchanged(old: Statement, a: list[Fact], new: Statement, b: list[Fact]) -> _Both:
-    """Equal facts that took each other's places. Moving a whole clause is no exchange."""
-
-    def with_lead(statement: Statement, facts: list[Fact]) -> Counter[Hashable]:
-        return Counter((_form(statement.words, fact.first - 1), fact.value) for fact in facts)
-
-    pairs = [(x, y) for x, y in zip(a, b, strict=True) if x.value != y.value]
-    if pairs and old.around(a) != new.around(b) and with_lead(old, a) == with_lead(new, b):
-        return [], []
-    return [x for x, _ in pairs], [y for _, y in pairs]
-
-
-def _replaced(old: Statement, new: Statement, kind: str) -> _Both:
-    a, b = old.of(kind), new.of(kind)
-    lost, gained = _surplus(old, a, b, new), _surplus(new, b, a, old)
-    if lost or gained:
-        return lost, gained
-    if kind == "date":  # "5 July" is "July 5", so days and names are each compared in their order
-        for named in (True, False):
-            x, y = ([f for f in facts if isinstance(f.value, str) == named] for facts in (a, b))
-            if (both := _exchanged(old, x, new, y))[0]:
-                return both
-        return [], []
-    if old.around(a) == new.around(b):  # accounts put a loss in brackets
-        pairs = [(x, y) for x, y in zip(a, b, strict=True) if old.bracketed(x) != new.bracketed(y)]
-        if pairs:
-            return [x for x, _ in pairs], [y for _, y in pairs]
-    return _exchanged(old, a, new, b)
-
-
-def _flipped(old: Statement, new: Statement, kind: str) -> _Both:
-    """Words that went from one pole of a scale to another."""
-    scales: dict[int, _Both] = {}
+def flipped(old: Statement, new: Statement, kind: str) -> Conflict:
+    """The directions, or degrees, that went from one pole of a scale to another."""
+    scales: dict[int, Conflict] = {}
     for side, statement in enumerate((old, new)):
         for fact in statement.of(kind):
             assert isinstance(fact.value, tuple)
-            scales.setdefault(fact.value[0], ([], []))[side].append(fact)
-    flipped: _Both = [], []
-    for a, b in scales.values():
-        lost, gained = _surplus(old, a, b, new), _surplus(new, b, a, old)
-        if not lost and not gained:
-            lost, gained = _exchanged(old, a, new, b)
-        elif not (lost and gained):
-            lost, gained = _in_same_place(old, a, new, b)
-        flipped[0].extend(lost)
-        flipped[1].extend(gained)
-    return flipped
+            if not _points_to_text(statement, fact) and not _is_in_name(statement, fact):
+                scales.setdefault(fact.value[0], ([], []))[side].append(fact)
+    pairs = [
+        pair for a, b in scales.values() for pair in _partners(old, a, new, b)
+        if pair[0].value != pair[1].value
+    ]  # fmt: skip
+    return [a for a, _ in pairs], [b for _, b in pairs]
 
 
-def _in_same_place(old: Statement, a: list[Fact], new: Statement, b: list[Fact]) -> _Both:
-    """Opposite poles after the same two words, which the counts miss if a clause was added."""
-
-    def by_lead(statement: Statement, facts: list[Fact]) -> dict[tuple[str, str], list[Fact]]:
-        leads: dict[tuple[str, str], list[Fact]] = {}
-        for fact in facts:
-            lead = _form(statement.words, fact.first - 2), _form(statement.words, fact.first - 1)
-            leads.setdefault(lead, []).append(fact)
-        return leads
-
-    before, after = by_lead(old, a), by_lead(new, b)
-    pairs = [(before[lead][0], after[lead][0]) for lead in before if lead in after]
-    pairs = [(x, y) for x, y in pairs if x.value != y.value]
-    return [x for x, _ in pairs], [y for _, y in pairs]
+def _points_to_text(statement: Statement, fact: Fact) -> bool:
+    """Whether "below" or 以下 refers to a place in the document, and compares nothing."""
+    word = statement.words[fact.first]
+    if word.form not in known.POINTERS:
+        return False
+    if word.form.isascii():
+        return not statement.text[word.end : word.end + 1].isspace()
+    numbers = statement.of("number") + statement.of("date")
+    return not any(0 <= fact.first - number.stop < 2 for number in numbers)
 
 
-def _negated(old: Statement, new: Statement) -> _Both:
-    a = old.of("negation") + _prefixed(old, new)
-    b = new.of("negation") + _prefixed(new, old)
-    if len(a) != len(b):
-        return a, b
-    denied_before, denied_after = {_scope(old, f) for f in a}, {_scope(new, f) for f in b}
-    now_affirmed = (denied_before - denied_after) & new.keys
-    once_affirmed = (denied_after - denied_before) & old.keys
-    return (a, b) if now_affirmed and once_affirmed else ([], [])
+def _is_in_name(statement: Statement, fact: Fact) -> bool:
+    """Whether a word begins a name in the middle of a sentence, as in "the Lower Saxony plant"."""
+    forms = [word.parsed.form for word in statement.words[max(0, fact.first - 1) : fact.first + 2]]
+    return fact.first > 0 and [form.istitle() for form in forms] == [False, True, True]
+
+
+def _partners(
+    old: Statement, a: list[Fact], new: Statement, b: list[Fact]
+) -> Iterator[tuple[Fact, Fact]]:
+    """Pair the facts of one scale that stand among the same words, the best matches first."""
+    after: dict[str, list[tuple[Fact, float]]] = {}
+    for y in b:
+        for key, weight in _surroundings(new, y).items():
+            after.setdefault(key, []).append((y, weight))
+    likeness: dict[tuple[Fact, Fact], float] = {}
+    for x in a:
+        for key, weight in _surroundings(old, x).items():
+            for y, other in after.get(key, ()):
+                likeness[x, y] = likeness.get((x, y), 0.3 * (x.value == y.value)) + weight * other
+    lone = len(a) == len(b) == 1
+    taken: set[tuple[int, Fact]] = set()
+    for x, y in sorted(likeness, key=lambda pair: -likeness[pair]):
+        if taken.isdisjoint({(0, x), (1, y)}) and likeness[x, y] >= (0.2 if lone else 0.7):
+            taken |= {(0, x), (1, y)}
+            yield x, y
+
+
+def _surroundings(statement: Statement, fact: Fact) -> dict[str, float]:
+    """The words near a fact. Close ones weigh most, and what comes just before it weighs extra."""
+    near = {
+        f"before {statement.form(fact.first - 1)}": 0.6,
+        f"after {statement.form(fact.stop)}": 0.4,
+    }
+    for step in range(_REACH, 0, -1):
+        for place in (fact.first - step, fact.first + step):
+            if statement.form(place) and not statement.words[place].function:
+                near[statement.words[place].key] = step**-0.5
+    return near
+
+
+def negated(old: Statement, new: Statement) -> Conflict:
+    """The negations of a word that the other sentence has too, but does not deny."""
+    a, b = old.of("negation") + _prefixed(old, new), new.of("negation") + _prefixed(new, old)
+    denied_before, denied_after = (
+        [_scope(s, f) for f in facts] for s, facts in ((old, a), (new, b))
+    )
+    lost = list(_lifted(a, denied_before, denied_after, new))
+    gained = list(_lifted(b, denied_after, denied_before, old))
+    # With as many negations as before, one has only moved unless two words traded places.
+    return (lost, gained) if len(a) != len(b) or (lost and gained) else ([], [])
+
+
+def _lifted(
+    facts: list[Fact], scopes: list[str], other_scopes: Iterable[str], other: Statement
+) -> Iterator[Fact]:
+    left = Counter(other_scopes)
+    for fact, scope in zip(facts, scopes, strict=True):
+        left[scope] -= 1
+        if left[scope] < 0 and (not scope or scope in other.keys):
+            yield fact
 
 
 def _prefixed(own: Statement, other: Statement) -> list[Fact]:
-    """Words such as "unlikely" where the other version has "likely"."""
-    forms = {word.form for word in other.words}
+    """Words such as "unlikely" where the other sentence has "likely", which is then their value."""
+    keys = {word.form: word.key for word in other.words}
     return [
-        Fact(place, place + 1, "negation", "not")
+        Fact(place, place + 1, "negation", keys[rest])
         for place, word in enumerate(own.words)
         if word.key not in other.keys
-        and any(
-            word.form.startswith(prefix)
-            and len(rest := word.form[len(prefix) :]) > (3 if prefix.isascii() else 1)
-            and rest in forms
-            for prefix in known.NEGATIVE_PREFIXES
-        )
+        for prefix in known.NEGATIVE_PREFIXES
+        if word.form.startswith(prefix)
+        and len(rest := word.form[len(prefix) :]) > (3 if prefix.isascii() else 1)
+        and rest in keys
     ]
 
 
 def _scope(statement: Statement, negation: Fact) -> str:
-    """The content word that is denied: the next in English, the last in Japanese."""
+    """The key of the content word that is denied: the next in English, the last in Japanese."""
+    if isinstance(negation.value, str):
+        return negation.value
     words, place = statement.words, negation.stop - 1
     suffix = not words[place].form.isascii() and words[place].parsed.tag[:1] != ("接頭辞",)
     beside = reversed(words[max(0, place - 8) : place]) if suffix else words[place + 1 : place + 9]
-    return next((word.key for word in beside if not word.function), "")
+    return next((w.key for w in beside if not w.function and w.form not in known.FILLERS), "")

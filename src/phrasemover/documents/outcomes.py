@@ -1,0 +1,131 @@
+"""A risk or a plan that has become a fact: "could fall" turned into "has fallen"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from phrasemover.text.fact_words import FILLERS, word_set
+from phrasemover.text.facts import Conflict, Fact, Statement
+from phrasemover.text.wording import KeyedWord
+
+_MODALS = word_set("can could may might will would shall should must")
+_INTENTIONS = re.compile(
+    "(?:expect|plan|intend|anticipat|aim|propos|schedul|seek|hop|project|likely|going|about)"
+)
+_PERFECT = word_set("has have had was were did")
+_PRESENT = word_set("is are am")
+_BETWEEN = word_set("not be been being have become in the future past from time to also") | FILLERS
+_JAPANESE_HEDGE = re.compile(
+    "可能性|おそれ|恐れ|虞|懸念|かもしれ|リスクが|予定|見込[みまん]|見通し|予想|方針で|計画[でし]"
+)
+_JAPANESE_FACT = re.compile("(?:た|[てで](?:い|お)[るり]?(?:ます)?|だ(?<=んだ))[。．]?$")
+_ENDING = 22
+"""The characters at the end of a Japanese sentence in which its main verb and its mood lie."""
+
+
+class _Verb(NamedTuple):
+    key: str
+    phrase: Fact
+    """The verb with its auxiliaries."""
+    mood: str
+    """"possible", "past" or "present"."""
+
+
+def realised(old: Statement, new: Statement) -> Conflict:
+    """The words in which `old` gives as possible or planned what `new` gives as having happened."""
+    if hedge := _JAPANESE_HEDGE.search(old.text, max(0, len(old.text) - _ENDING)):
+        return _realised_ending(old, new, hedge.start())
+    before, after = list(_verbs(old)), list(_verbs(new))
+    known = {verb.key for verb in before if verb.mood != "possible"}
+    still_possible = {verb.key for verb in after if verb.mood == "possible"}
+    facts = [verb for verb in after if verb.mood != "possible" and verb.key not in known]
+    by_key = {verb.key: verb for verb in facts}
+    by_subject = {_subject(new, verb): verb for verb in facts if verb.mood == "past"}
+    pairs = []
+    for verb in before:
+        if verb.mood == "possible":
+            fact = by_key.get(verb.key)
+            if not fact and verb.key not in still_possible:
+                fact = by_subject.get(_subject(old, verb))
+            if fact and (fact.mood == "past" or verb.key not in still_possible):
+                pairs.append((verb.phrase, fact.phrase))
+    return [a for a, _ in pairs], [b for _, b in pairs]
+
+
+def _subject(statement: Statement, verb: _Verb) -> tuple[str, str]:
+    return statement.form(verb.phrase.first - 2), statement.form(verb.phrase.first - 1)
+
+
+def _verbs(statement: Statement) -> Iterator[_Verb]:
+    """English verbs, known by the auxiliary before them or by a past ending."""
+    words, stop = statement.words, 0
+    for place, word in enumerate(words):
+        if place < stop:
+            continue
+        first = place
+        if mood := _mood(statement, place):
+            verb = place + 1
+            while verb + 1 < len(words) and _is_between(statement, verb):
+                verb += 1
+            if verb < len(words):
+                stop = verb + 1
+                participle = _is_past(words[verb]) or "been" in map(
+                    statement.form, range(place, verb)
+                )
+                if word.form in ("has", "have") and not participle:
+                    mood = "present"
+                yield _Verb(words[verb].key, Fact(first, stop, "verb"), mood)
+        elif _is_past(word) and not _is_modifier(statement, place):
+            yield _Verb(word.key, Fact(place, place + 1, "verb"), "past")
+
+
+def _mood(statement: Statement, place: int) -> str | None:
+    form = statement.form(place)
+    if form in _MODALS:
+        return None if statement.words[place].parsed.form == "May" else "possible"
+    if _intends(statement, place) or (form in _PRESENT and _intends(statement, place + 1)):
+        return "possible"
+    return "past" if form in _PERFECT else "present" if form in _PRESENT else None
+
+
+def _intends(statement: Statement, place: int) -> bool:
+    form = statement.form(place)
+    return bool(_INTENTIONS.match(form)) and statement.form(place + 1) == "to"
+
+
+def _is_between(statement: Statement, place: int) -> bool:
+    """Whether a word can stand between an auxiliary and its verb."""
+    form = statement.form(place)
+    adverb = form.endswith("ly") and not form.endswith("ply")
+    joins_adverbs = form == "and" and statement.form(place - 1).endswith("ly")
+    return form in _BETWEEN or adverb or joins_adverbs or _intends(statement, place)
+
+
+def _is_past(word: KeyedWord) -> bool:
+    """A past tense or participle: an inflected form that is neither a plural nor a gerund."""
+    if word.function or word.form.endswith(("s", "ing", "eed", "ll")):
+        return False
+    return word.form.isalpha() and word.key not in (word.form, word.form.removesuffix("e"))
+
+
+def _is_modifier(statement: Statement, place: int) -> bool:
+    """As in "of increased costs", or the second verb of "could be delayed or cancelled"."""
+    return place == 0 or (
+        statement.words[place - 1].function
+        and statement.form(place - 1) not in ("we", "it", "they", "he", "she", "i", "which", "that")
+    )
+
+
+def _realised_ending(old: Statement, new: Statement, hedge: int) -> Conflict:
+    """The ends of two Japanese sentences, if only the old one hedges its main verb."""
+    stated = _JAPANESE_FACT.search(new.text) and not _JAPANESE_HEDGE.search(new.text[-_ENDING:])
+    if not stated or old.text.rstrip("。．").endswith("た"):
+        return [], []
+    before, after = (
+        max((at for at, w in enumerate(s.words) if not w.function and w.end <= end), default=0)
+        for s, end in ((old, hedge), (new, len(new.text)))
+    )
+    verb = new.words[after].key
+    if verb in old.keys and all(word.key != verb for word in old.words[max(0, before - 3) :]):
+        return [], []  # the hedged clause was dropped, and an earlier one now ends the sentence
+    return [Fact(before, len(old.words), "verb")], [Fact(after, len(new.words), "verb")]
