@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
-from phrasemover.cli.console import progress
+from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler, TableOutput
 from phrasemover.files import ReadOptions, table_writer
 
@@ -30,7 +30,7 @@ Groups = Annotated[
     bool, Option("--groups", help="List the members of the groups, and leave out the pairs.")
 ]
 
-_PAIR_COLUMNS = ("group", "first", "second", "distance", "first_text", "second_text")
+_PAIR_COLUMNS = ("group", "first", "second", "distance", "first_text", "second_text", "conflict")
 _MEMBER_COLUMNS = ("group", "id", "text")
 
 
@@ -47,7 +47,8 @@ def duplicates(
 ) -> None:
     """Find every pair of texts at or under a distance.
 
-    The result is exact. Texts that a chain of such pairs connects form a group.
+    The result is exact. Texts that a chain of such pairs connects form a group. Texts that conflict
+    in negation or direction never share a group, and their pair is marked.
     """
     from phrasemover.corpus.duplicates import duplicates as find
 
@@ -62,7 +63,14 @@ def duplicates(
             table = stack.enter_context(table_writer(output, header, inputs))
         mover = settings.build(read.texts)
         with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
-            found = find(mover, read.texts, threshold, scheduler=scheduler, progress=advance)
+            found = find(
+                mover,
+                read.texts,
+                threshold,
+                scheduler=scheduler,
+                progress=advance,
+                list_pairs=not groups,
+            )
         fields: dict[str, Any] = {
             "signature": mover.signature,
             "threshold": found.threshold,
@@ -77,14 +85,19 @@ def duplicates(
                 table.write(row)
     if as_json and not report:
         write_report(sys.stdout, fields)
-    counts = f"pairs: {found.pair_count:,}; groups: {len(found.groups):,}"
+    if found.has_conflicts:
+        notice("some close texts conflict in negation or direction, and are not grouped together")
+    counts = f"pairs: {found.pair_count:,}; " if found.pairs_are_listed else ""
+    counts += f"groups: {len(found.groups):,}"
     read.summarise(f"within {found.threshold:g}, {counts}", found.problems, mover.signature)
 
 
 def _pairs(read: Corpus, found: "Duplicates") -> Iterator[tuple[Any, ...]]:
     group_of = {place: number for number, group in enumerate(found.groups) for place in group}
     for a, b, distance in found.pairs():
-        yield group_of[a], read.ids[a], read.ids[b], distance, read.texts[a], read.texts[b]
+        group = group_of.get(a) if group_of.get(a) == group_of.get(b) else None
+        texts = read.texts[a], read.texts[b]
+        yield group, read.ids[a], read.ids[b], distance, *texts, found.conflict(a, b)
 
 
 def _members(read: Corpus, found: "Duplicates") -> Iterator[tuple[Any, ...]]:

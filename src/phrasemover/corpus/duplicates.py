@@ -3,32 +3,27 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from threadpoolctl import threadpool_limits
 
 from phrasemover import limits
 from phrasemover.batching import batch_slices
+from phrasemover.corpus.close_pairs import ClosePairs, CorpusPairs, joined
 from phrasemover.corpus.cluster import Workers, open_workers
-from phrasemover.corpus.duplicates_pruning import (
-    ClosePairs,
-    Shard,
-    close_pairs,
-    joined,
-    sketch_shard,
-)
-from phrasemover.corpus.matrix import SHARD_CHARACTERS, by_position, pairs_in, tiles
+from phrasemover.corpus.duplicates_groups import Grouping
+from phrasemover.corpus.duplicates_tiles import Summary, close_pairs, sketch_shard, summary_of
+from phrasemover.corpus.matrix import SHARD_CHARACTERS, Advance, by_position, pairs_in, tiles
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files import as_texts
-from phrasemover.methods.settings import check_range, transport_share
-from phrasemover.models.encoders.space import lengths
+from phrasemover.methods.builtin import check_range
+from phrasemover.methods.settings import transport_share
 from phrasemover.mover import Mover, require_mover
-from phrasemover.ragged import ragged_take, starts_of
+from phrasemover.ragged import starts_of
 from phrasemover.scoring.engine import Engine
 from phrasemover.transport.clouds import Integers
 
@@ -40,49 +35,38 @@ logger = logging.getLogger("phrasemover")
 
 @dataclass(frozen=True, eq=False)
 class Duplicates:
-    """Texts are named by their positions. Copies of a text are held once, however many."""
+    """The close pairs of a corpus and their groups. Texts are named by their positions."""
 
     threshold: float
+    groups: list[list[int]] = field(repr=False)
+    """Texts that a chain of close pairs connects, of which no two conflict."""
     problems: dict[int, str] = field(repr=False)
     """Why some texts cannot be scored. They are in no pair."""
-    _originals: Integers = field(repr=False)
-    """For each position, which of the distinct texts stands there."""
-    _pairs: ClosePairs = field(repr=False)
-    """Between distinct texts, each pair once. A text that has copies is paired with itself."""
-
-    @cached_property
-    def groups(self) -> list[list[int]]:
-        """Texts that a chain of close pairs connects, in the order of their first members."""
-        firsts, seconds, _ = self._pairs
-        shape = (len(self._copies),) * 2
-        graph = coo_array((np.ones(len(firsts), bool), (firsts, seconds)), shape)
-        labels = connected_components(graph, directed=False)[1]
-        members = self._paired_positions()
-        groups: dict[int, list[int]] = {}
-        owners = labels[self._originals[members]].tolist()
-        for position, label in zip(members.tolist(), owners, strict=True):
-            groups.setdefault(label, []).append(position)
-        return list(groups.values())
+    _grouping: Grouping = field(repr=False)
+    _found: CorpusPairs | Callable[[], CorpusPairs] = field(repr=False)
+    """The pairs or, if they were too many to list unasked, a function that finds them."""
 
     @property
     def pair_count(self) -> int:
-        firsts, seconds, _ = self._pairs
-        a, b = self._copies[firsts], self._copies[seconds]
-        return int(np.where(firsts == seconds, a * (a - 1) // 2, a * b).sum())
+        return self._pairs.count
+
+    @property
+    def pairs_are_listed(self) -> bool:
+        """If not, the first use of `pairs` or `pair_count` searches the corpus again."""
+        return not callable(self._found)
+
+    @property
+    def has_conflicts(self) -> bool:
+        """Whether any texts that a chain of close pairs connects were kept in separate groups."""
+        return self.groups != self._grouping.chains
 
     def pairs(self) -> Iterator[tuple[int, int, float]]:
         """Each (first, second, distance) with first < second, in order, made as it is read."""
-        neighbours, pair_starts = self._neighbours()
-        positions, copy_starts = np.argsort(self._originals, kind="stable"), starts_of(self._copies)
-        for first in self._paired_positions().tolist():
-            own = slice(*pair_starts[self._originals[first] :][:2])
-            places, starts = ragged_take(copy_starts, neighbours.seconds[own])
-            seconds = positions[places]
-            distances = np.repeat(neighbours.distances[own], np.diff(starts))
-            later = np.flatnonzero(seconds > first)
-            later = later[np.argsort(seconds[later])]
-            for pair in zip(seconds[later].tolist(), distances[later].tolist(), strict=True):
-                yield (first, *pair)
+        return iter(self._pairs)
+
+    def conflict(self, first: int, second: int) -> str | None:
+        """For the positions of a close pair: "negation" or "direction" if they conflict."""
+        return self._grouping.conflict(first, second)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, with the command's JSON keys and positions for ids."""
@@ -90,26 +74,15 @@ class Duplicates:
             "threshold": self.threshold,
             "unscored": [{"id": place, "status": fault} for place, fault in self.problems.items()],
             "groups": self.groups,
-            "pairs": [{"first": a, "second": b, "distance": d} for a, b, d in self.pairs()],
+            "pairs": [
+                {"first": a, "second": b, "distance": distance, "conflict": self.conflict(a, b)}
+                for a, b, distance in self.pairs()
+            ],
         }
 
     @cached_property
-    def _copies(self) -> Integers:
-        return np.bincount(self._originals)
-
-    def _paired_positions(self) -> Integers:
-        paired = np.zeros(len(self._copies), bool)
-        paired[self._pairs.firsts] = paired[self._pairs.seconds] = True
-        return np.flatnonzero(paired[self._originals])
-
-    def _neighbours(self) -> tuple[ClosePairs, Integers]:
-        """The pairs both ways, sorted by their first texts, and where each text's start."""
-        firsts, seconds, distances = self._pairs
-        apart = firsts != seconds
-        both = joined([self._pairs, ClosePairs(seconds[apart], firsts[apart], distances[apart])])
-        order = np.argsort(both.firsts, kind="stable")
-        starts = starts_of(np.bincount(both.firsts, minlength=len(self._copies)))
-        return ClosePairs(both.firsts[order], both.seconds[order], both.distances[order]), starts
+    def _pairs(self) -> CorpusPairs:
+        return self._found() if callable(self._found) else self._found
 
 
 def duplicates(
@@ -118,85 +91,129 @@ def duplicates(
     threshold: float | None = None,
     *,
     scheduler: str | None = None,
-    progress: Callable[[int], None] | None = None,
+    progress: Advance | None = None,
+    list_pairs: bool = False,
 ) -> Duplicates:
-    """Exactly the pairs that `mover.matrix(texts)` has at or under the threshold, by pruning.
+    """Find exactly the pairs that `mover.matrix(texts)` has at or under the threshold.
 
     threshold: by default about one word in ten: 0.1, times the mean length of the vectors if
         the method's cost is Euclidean.
     scheduler: the address of a Dask scheduler, to do the work there.
-    progress: takes how many more of the n * (n - 1) / 2 pairs are done.
+    progress: a function that is told how many more of the n * (n - 1) / 2 pairs are done.
+    list_pairs: find every pair now. Otherwise the pairs within a large group, whose number is
+        the square of its size, are found only if `pairs` or `pair_count` is used.
     """
     engine = require_mover(mover).engine
     if threshold is not None:
         threshold = check_range("threshold", threshold, math.inf)
     elif engine.settings.fused and not transport_share(engine.settings):
         raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
-    distinct, originals = _distinct(as_texts(texts, "texts"))
-    advance = progress or (lambda count: None)
-    advance(math.comb(len(originals), 2) - math.comb(len(distinct), 2))
-    parts = batch_slices(distinct, _SHARD_TEXTS, SHARD_CHARACTERS)
+    items = as_texts(texts, "texts")
+    with _open_search(engine, items, threshold, scheduler) as search:
+        found, complete = search.run(list_pairs, progress)
+        grouping = Grouping(found, lambda position: engine.written(items[position]), engine.lang)
+        groups = grouping.groups(found)
+        if not complete and groups != grouping.chains:
+            # The few pairs that connect a large group may pass through texts that conflict.
+            more = search.run(False, labels=grouping.stance_at)[0]
+            groups = grouping.groups(
+                CorpusPairs(found.measure_at, joined([found.pairs, more.pairs]))
+            )
+    pairs = found if complete else partial(_all_pairs, engine, items, search.threshold, scheduler)
+    return Duplicates(search.threshold, groups, search.faults, grouping, pairs)
+
+
+def _all_pairs(
+    engine: Engine, items: list[Any], threshold: float, scheduler: str | None
+) -> CorpusPairs:
+    with _open_search(engine, items, threshold, scheduler) as search:
+        return search.run(True)[0]
+
+
+@contextmanager
+def _open_search(
+    engine: Engine, items: list[Any], threshold: float | None, scheduler: str | None
+) -> Iterator["_Search"]:
     engine.space  # noqa: B018  (worked out now, with the BLAS as it is for every other call)
     # Our own threads share out whole blocks; the BLAS's would only compete with them.
     with open_workers(engine, scheduler) as workers, threadpool_limits(1, "blas"):
-        shards = workers.keep(sketch_shard, [distinct[part] for part in parts])
-        summaries = list(workers.map(_summary, ((shard,) for shard in shards)))
-        if threshold is None:
-            threshold = _usual_threshold(engine, [summary[1:] for summary in summaries])
-        pairs = _find_pairs(workers, parts, shards, threshold, advance)
-    faults = by_position(parts, (summary[0] for summary in summaries))
-    unusable = np.flatnonzero(np.isin(originals, list(faults))).tolist()
-    problems = {position: faults[int(originals[position])] for position in unusable}
-    copied = np.setdiff1d(np.flatnonzero(np.bincount(originals) > 1), np.array([*faults], np.int64))
-    pairs.append(ClosePairs(copied, copied, np.zeros(len(copied))))
-    return Duplicates(threshold, problems, originals, joined(pairs))
+        yield _Search(workers, items, threshold)
+
+
+class _Search:
+    """A corpus whose distinct texts are encoded in shards, ready to be compared."""
+
+    def __init__(self, workers: Workers, items: list[Any], threshold: float | None) -> None:
+        self._workers = workers
+        distinct, text_at = _distinct(items)
+        self._parts = batch_slices(distinct, _SHARD_TEXTS, SHARD_CHARACTERS)
+        self._shards = workers.keep(sketch_shard, [distinct[part] for part in self._parts])
+        summaries = list(workers.map(summary_of, ((shard,) for shard in self._shards)))
+        self._starts = starts_of([own.measure_of.max() + 1 for own in summaries])
+        measures = [s.measure_of + at for s, at in zip(summaries, self._starts, strict=False)]
+        self._measure_at = np.concatenate([text_at[:0], *measures])[text_at]
+        faults = by_position(self._parts, (own.faults for own in summaries))
+        unusable = np.flatnonzero(np.isin(text_at, list(faults))).tolist()
+        self.faults = {position: faults[int(text_at[position])] for position in unusable}
+        self._repeated_pairs = math.comb(len(items), 2) - math.comb(len(distinct), 2)
+        self.threshold = (
+            _usual_threshold(workers.engine, summaries) if threshold is None else threshold
+        )
+
+    def run(
+        self, list_all: bool, progress: Advance | None = None, labels: Integers | None = None
+    ) -> tuple[CorpusPairs, bool]:
+        """The close pairs, and whether that is all of them. See `close_pairs` for the arguments."""
+        advance = progress or (lambda count: None)
+        advance(self._repeated_pairs)
+        parts, starts = self._parts, self._starts
+        results = self._workers.map(close_pairs, self._jobs(list_all, labels))
+        found, count, complete = [self._pairs_of_copies()], 0, True
+        for (i, j), (pairs, whole) in zip(tiles(len(parts)), results, strict=True):
+            firsts, seconds, distances = pairs
+            found.append(ClosePairs(firsts + starts[i], seconds + starts[j], distances))
+            complete &= whole
+            if (count := count + len(distances)) > limits.CLOSE_PAIRS:
+                raise PhrasemoverError(
+                    f"over {limits.CLOSE_PAIRS:,} pairs of different texts are within "
+                    f"{self.threshold:g}: lower the threshold, or ask only for the groups"
+                )
+            advance(pairs_in(parts[i], parts[j]))
+        return CorpusPairs(self._measure_at, joined(found)), complete
+
+    def _jobs(self, list_all: bool, labels: Integers | None) -> Iterator[tuple[Any, ...]]:
+        by_shard = []
+        if labels is not None:
+            firsts = np.unique(self._measure_at, return_index=True)[1]
+            by_shard = np.split(labels[firsts], self._starts[1:-1])
+        for i, j in tiles(len(self._shards)):
+            sides = self._shards[i], None if i == j else self._shards[j]
+            yield *sides, self.threshold, list_all, (by_shard[i], by_shard[j]) if by_shard else None
+
+    def _pairs_of_copies(self) -> ClosePairs:
+        copies = np.bincount(np.delete(self._measure_at, list(self.faults)))
+        copied = np.flatnonzero(copies > 1)
+        return ClosePairs(copied, copied, np.zeros(len(copied)))
 
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:
+    """The distinct texts, and for each position the number of its text among them."""
     places: dict[Any, int] = {}
     distinct: list[Any] = []
-    originals = []
+    text_at = []
     for item in items:
         key = item if isinstance(item, str) else tuple(item) if isinstance(item, list) else id(item)
-        originals.append(places.setdefault(key, len(places)))
+        text_at.append(places.setdefault(key, len(places)))
         if len(distinct) < len(places):
             distinct.append(item)
-    return distinct, np.array(originals, np.int64)
+    return distinct, np.array(text_at, np.int64)
 
 
-def _summary(engine: Engine, shard: Shard) -> tuple[dict[int, str], float, int]:
-    """A shard's unusable texts, and the total length and the number of its points' vectors."""
-    clouds = shard.batch.clouds
-    return shard.batch.problems, float(lengths(clouds.table)[clouds.rows].sum()), len(clouds.rows)
-
-
-def _usual_threshold(engine: Engine, sizes: list[tuple[float, int]]) -> float:
+def _usual_threshold(engine: Engine, summaries: list[Summary]) -> float:
     settings = engine.settings
     scale = transport_share(settings) if settings.fused else 1.0
-    if not settings.cosine and (points := sum(count for _, count in sizes)):
-        scale *= sum(length for length, _ in sizes) / points
+    if not settings.cosine and (points := sum(own.points for own in summaries)):
+        scale *= sum(own.total_length for own in summaries) / points
     threshold = float(f"{_USUAL_THRESHOLD * scale:.2g}")
     logger.info("threshold: %g, about one word in ten (--threshold sets it)", threshold)
     return threshold
-
-
-def _find_pairs(
-    workers: Workers,
-    parts: list[slice],
-    shards: list[Any],
-    threshold: float,
-    advance: Callable[[int], None],
-) -> list[ClosePairs]:
-    jobs = ((shards[i], None if i == j else shards[j], threshold) for i, j in tiles(len(parts)))
-    found, count = [], 0
-    for (i, j), pairs in zip(tiles(len(parts)), workers.map(close_pairs, jobs), strict=True):
-        firsts, seconds, distances = pairs
-        if len(distances):
-            found.append(ClosePairs(firsts + parts[i].start, seconds + parts[j].start, distances))
-        if (count := count + len(distances)) > limits.CLOSE_PAIRS:
-            raise PhrasemoverError(
-                f"over {limits.CLOSE_PAIRS:,} pairs of different texts are within {threshold:g}: "
-                "lower the threshold, or use matrix"
-            )
-        advance(pairs_in(parts[i], parts[j]))
-    return found

@@ -13,15 +13,13 @@ Lower bounds of rising cost rule pairs out, so no pair within the threshold is l
 import math
 import threading
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from phrasemover.corpus.matrix import encode_shard
 from phrasemover.methods.settings import Settings, transport_share
-from phrasemover.parallel import run_ranges
 from phrasemover.scoring.distances import reading_distances, sum_of_terms
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
@@ -38,37 +36,20 @@ _SLACK = 1e-6
 """Covers the solver's own rounding, and that of the sums of bounds."""
 
 
-class ClosePairs(NamedTuple):
-    """Pairs of texts, with their distances."""
-
-    firsts: Integers
-    seconds: Integers
-    distances: Floats
-
-
-_NO_PAIRS = ClosePairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
-
-
-def joined(parts: list[ClosePairs]) -> ClosePairs:
-    firsts, seconds, distances = map(np.concatenate, zip(_NO_PAIRS, *parts, strict=True))
-    return ClosePairs(firsts, seconds, distances)
-
-
 @dataclass(frozen=True, eq=False)
-class Shard:
+class Sketches:
     batch: Batch
-    sketches: Vectors
+    vectors: Vectors
     """One vector for each reading. Readings within a threshold are within `_radius` here."""
     axes: Vectors
     """Orthonormal columns, along which the sketches differ most."""
 
 
-def sketch_shard(engine: Engine, texts: list[Any]) -> Shard:
-    batch = encode_shard(engine, texts)
-    sketches = _sketches(engine.settings, batch)
+def sketch(settings: Settings, batch: Batch) -> Sketches:
+    sketches = _sketches(settings, batch)
     spread = sketches - sketches.sum(axis=0) / max(len(sketches), 1)
     axes = np.linalg.eigh((spread.T @ spread).astype(np.float64))[1][:, -_DIMENSIONS:]
-    return Shard(batch, sketches, np.ascontiguousarray(axes, np.float32))
+    return Sketches(batch, sketches, np.ascontiguousarray(axes, np.float32))
 
 
 def _sketches(settings: Settings, batch: Batch) -> Vectors:
@@ -96,70 +77,40 @@ def _radius(settings: Settings, threshold: float) -> float:
     return math.sqrt(threshold) if settings.cosine else threshold
 
 
-def close_pairs(engine: Engine, left: Shard, right: Shard | None, threshold: float) -> ClosePairs:
-    """The close pairs between two shards or, if there is no right one, within the left one."""
-    other = right or left
-    if not len(left.sketches) or not len(other.sketches):
-        return _NO_PAIRS
-    tile = _Tile(engine, left, other, threshold)
-    own_texts, other_texts = _owners(left.batch), _owners(other.batch)
-    found = []
-
-    def work(first_block: int, stop: int) -> None:
-        for start in range(first_block * _BLOCK_ROWS, stop * _BLOCK_ROWS, _BLOCK_ROWS):
-            a, b = tile.candidates(start, 0 if right else start)
-            if right is None:
-                a, b = _where(own_texts[a] < other_texts[b], a, b)
-            a, b, distances = tile.solved(*tile.narrowed(a, b))
-            found.append(ClosePairs(own_texts[a], other_texts[b], distances))
-
-    run_ranges(work, tile.blocks, engine.threads, 1)
-    return _least_of_each_pair(joined(found))
-
-
-def _owners(batch: Batch) -> Integers:
-    return np.repeat(np.arange(len(batch)), np.diff(batch.readings))
-
-
 def _where(kept: NDArray[np.bool_], *arrays: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     places = np.flatnonzero(kept)
     return tuple(array[places] for array in arrays)
 
 
-def _least_of_each_pair(pairs: ClosePairs) -> ClosePairs:
-    """Keep the least distance of two texts that are close in several pairs of readings."""
-    order = np.lexsort(pairs[::-1])
-    firsts, seconds, distances = (array[order] for array in pairs)
-    new = (np.diff(firsts, prepend=-1) != 0) | (np.diff(seconds, prepend=-1) != 0)
-    return ClosePairs(*_where(new, firsts, seconds, distances))
-
-
-class _Tile:
+class TileBounds:
     """The bounds between two shards. `a` and `b` are paired readings of each, sorted by `a`."""
 
-    def __init__(self, engine: Engine, left: Shard, right: Shard, threshold: float) -> None:
+    def __init__(self, engine: Engine, left: Sketches, right: Sketches, threshold: float) -> None:
         self.settings = engine.settings
-        self.blocks = math.ceil(len(left.sketches) / _BLOCK_ROWS)
-        self.threads = max(engine.threads // self.blocks, 1)
-        """How many threads each block of rows may use."""
+        self.blocks = math.ceil(len(left.vectors) / _BLOCK_ROWS)
+        self.block_threads = max(engine.threads // self.blocks, 1)
+        """How many threads each block of rows may use while all the blocks are worked on."""
         self.left, self.right, self.threshold = left, right, threshold
         self.share = transport_share(self.settings)
-        error = rounding(max(left.sketches.shape[1], left.batch.clouds.table.shape[1]))
+        error = rounding(max(left.vectors.shape[1], left.batch.clouds.table.shape[1]))
         self.limit = threshold * (1 + error) + _SLACK * self.share
-        longest = max(math.sqrt(_squares(side.sketches).max()) for side in (left, right))
+        longest = max(math.sqrt(_squares(side.vectors).max()) for side in (left, right))
         radius = _radius(self.settings, self.limit) + error * longest
         self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
         self.rows, self.columns = _factors(left, right)
         self.floors: Floors | None = None
         self._widening = threading.Lock()
 
-    def candidates(self, start: int, first_column: int) -> tuple[Integers, Integers]:
+    def candidates(self, block: int, from_diagonal: bool) -> tuple[Integers, Integers]:
+        """The pairs in one block of rows that the projected sketches do not rule out."""
+        start = block * _BLOCK_ROWS
+        first_column = start if from_diagonal else 0
         squares = self.rows[start : start + _BLOCK_ROWS] @ self.columns[first_column:].T
         # Written so that NaN, from vectors too long for single precision, proves nothing.
         a, b = np.divmod(np.flatnonzero(~(squares > self.square_radius)), squares.shape[1])
         return a + start, b + first_column
 
-    def narrowed(self, a: Integers, b: Integers) -> tuple[Integers, Integers]:
+    def _narrowed(self, a: Integers, b: Integers) -> tuple[Integers, Integers]:
         if self.floors is None:
             a, b = _where(~(self._sketch_squares(a, b) > self.square_radius), a, b)
         a, b = self._bounded(a, b)
@@ -168,22 +119,22 @@ class _Tile:
             a, b = self._bounded(a, b)
         return a, b
 
-    def solved(self, a: Integers, b: Integers) -> tuple[NDArray[Any], ...]:
+    def within_threshold(self, a: Integers, b: Integers, threads: int) -> tuple[NDArray[Any], ...]:
+        """Those of the pairs that are close, and their distances."""
+        left, right = self.left.batch, self.right.batch
+        a, b = self._narrowed(a, b)
         if self.settings.structured and self.share:
             words_alone = replace(
                 self.settings, words=self.share, heads=(), fused=None, position_weights=()
             )
-            a, b = _where(self._distances(words_alone, a, b, self.limit) <= self.limit, a, b)
-        distances = self._distances(self.settings, a, b, self.threshold)
+            bounds = reading_distances(words_alone, left, right, a, b, threads, self.limit)
+            a, b = _where(bounds <= self.limit, a, b)
+        distances = reading_distances(self.settings, left, right, a, b, threads, self.threshold)
         return _where(distances <= self.threshold, a, b, distances)
-
-    def _distances(self, settings: Settings, a: Integers, b: Integers, cutoff: float) -> Floats:
-        left, right = self.left.batch, self.right.batch
-        return reading_distances(settings, left, right, a, b, self.threads, cutoff)
 
     def _sketch_squares(self, a: Integers, b: Integers) -> Floats:
         halves = np.empty(len(a))
-        cosine_pairs(self.left.sketches, self.right.sketches, a, b, halves)
+        cosine_pairs(self.left.vectors, self.right.vectors, a, b, halves)
         return 2 * halves
 
     def _next_width(self, pairs: int) -> int:
@@ -221,9 +172,9 @@ def _squares(vectors: Vectors) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
 
 
-def _factors(left: Shard, right: Shard) -> tuple[Vectors, Vectors]:
+def _factors(left: Sketches, right: Sketches) -> tuple[Vectors, Vectors]:
     """Matrices whose product is just under the squared distances of the projected sketches."""
-    x, y = left.sketches @ left.axes, right.sketches @ left.axes
+    x, y = left.vectors @ left.axes, right.vectors @ left.axes
     kept = 1.0 - rounding(x.shape[1])
     rows = np.column_stack([x, kept * _squares(x), np.ones(len(x))])
     columns = np.column_stack([-2 * y, np.ones(len(y)), kept * _squares(y)])

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from phrasemover.batching import batch_slices
 from phrasemover.corpus.cluster import open_workers
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
-from phrasemover.transport.clouds import Floats
+from phrasemover.transport.clouds import Floats, Integers
 
 Advance = Callable[[int], None]
 """A function that is told how many more pairs of texts are done."""
@@ -29,12 +29,31 @@ SHARD_CHARACTERS = 1_000_000
 _CELL = np.dtype("<f8")
 
 
-def encode_shard(engine: Engine, texts: Sequence[Any]) -> Batch:
-    """Encode texts into a batch that does not refer to the model, and so is light to send."""
+class Shard(NamedTuple):
+    """Encoded texts. Nothing in a shard refers to the model, so it is light to send."""
+
+    batch: Batch
+    texts: list[str]
+    """The texts as written if a judge has to read them, and otherwise empty."""
+
+    def with_judge(
+        self, engine: Engine, other: "Shard", firsts: Integers, seconds: Integers, distances: Floats
+    ) -> Floats:
+        """Add the judge's costs, if any, to the stage-one distances of texts here and there."""
+        if not self.texts or not len(distances):
+            return distances
+        xs, ys = [self.texts[at] for at in firsts], [other.texts[at] for at in seconds]
+        return distances + engine.judge_costs(xs, ys, distances)
+
+
+def encode_shard(engine: Engine, texts: Sequence[Any]) -> Shard:
     batch, places = engine.gather(texts)
     if not np.array_equal(places, np.arange(len(batch))):
         batch = batch.take(places)
-    return replace(batch, layouts=[])
+    written = (
+        [engine.written(text) for text in texts] if getattr(engine, "judges_distance", 0) else []
+    )
+    return Shard(replace(batch, layouts=[]), written)
 
 
 def tiles(count: int) -> Iterator[tuple[int, int]]:
@@ -108,16 +127,20 @@ def matrix_rows(stream: IO[bytes]) -> Iterator[Floats]:
         yield np.frombuffer(stream.read(count * _CELL.itemsize), _CELL)
 
 
-def _faults(engine: Engine, shard: Batch) -> dict[int, str]:
-    return shard.problems
+def _faults(engine: Engine, shard: Shard) -> dict[int, str]:
+    return shard.batch.problems
 
 
-def _tile(engine: Engine, left: Batch, right: Batch | None) -> Floats:
+def _tile(engine: Engine, left: Shard, right: Shard | None) -> Floats:
     """The distances between two shards or, if there is no right one, within the left one."""
-    if right is not None:
-        rows, columns = np.divmod(np.arange(len(left) * len(right)), len(right))
-        return engine.distances(left, right, rows, columns).reshape(len(left), len(right))
-    rows, columns = map(np.ascontiguousarray, np.triu_indices(len(left)))
-    tile = np.empty((len(left), len(left)))
-    tile[rows, columns] = tile[columns, rows] = engine.distances(left, left, rows, columns)
+    other = left if right is None else right
+    tile = np.empty((len(left.batch), len(other.batch)))
+    if right is None:
+        rows, columns = map(np.ascontiguousarray, np.triu_indices(len(tile)))
+    else:
+        rows, columns = np.divmod(np.arange(tile.size), tile.shape[1])
+    distances = engine.distances(left.batch, other.batch, rows, columns)
+    tile[rows, columns] = distances = left.with_judge(engine, other, rows, columns, distances)
+    if right is None:
+        tile[columns, rows] = distances
     return tile
