@@ -3,16 +3,50 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
 from numbers import Integral
+from typing import Any, TypeVar
 
 from phrasemover.errors import PhrasemoverError
 
+Result = TypeVar("Result")
+
+LONG_CELLS = 250_000
+"""A transport problem with this many cells may take long enough for someone to press Ctrl-C."""
 _MOST_THREADS = 1_024
 _CHUNK_GRAINS = 16
 """The longest chunk, in grains. It bounds the wait after an error or Ctrl-C."""
+_POLL_SECONDS = 0.1
+
+# In a thread of the pool, `job` is the outermost `run_ranges` call that it is helping.
+_helping = threading.local()
+
+
+def interruptibly(cells: int, function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a kernel on a problem of so many cells, without making a signal wait for it.
+
+    Python handles no signal while a kernel runs, so a long call is made on a thread of its own.
+    After a signal that thread is abandoned: it ends with its one call, or with the process.
+    """
+    if cells < LONG_CELLS:
+        return function(*arguments)
+    outcome: Future[Result] = Future()
+
+    def call() -> None:
+        try:
+            outcome.set_result(function(*arguments))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    job = getattr(_helping, "job", None)
+    if not (job and job.interrupted):
+        threading.Thread(target=call, name="phrasemover-solve", daemon=True).start()
+    while not (job and job.interrupted):
+        if wait([outcome], _POLL_SECONDS).done:
+            return outcome.result()
+    raise CancelledError
 
 
 def thread_count(threads: int | None) -> int:
@@ -46,21 +80,33 @@ def run_ranges(
                 work(chunk.start, chunk.stop)
             except BaseException as error:
                 failures[chunk.start if isinstance(error, Exception) else -1] = error
+                chunks.interrupted |= not isinstance(error, Exception)
                 chunks.cancel()
+
+    def assist(job: _Chunks) -> None:
+        _helping.job = job
+        drain()
 
     started = []
     try:
         with suppress(RuntimeError):  # no more threads: the interpreter is exiting, or at a limit
             for _ in range(workers - 1):
-                started.append(_pool(os.getpid()).submit(drain))
+                started.append(_pool(os.getpid()).submit(assist, getattr(_helping, "job", chunks)))
         drain()
-    finally:
+        _finish(started)
+    except BaseException:
+        chunks.interrupted = True
         chunks.cancel()
-        for helper in started:
-            if not helper.cancel():
-                helper.result()
+        _finish(started)
+        raise
     if failures:
         raise failures[min(failures)]
+
+
+def _finish(helpers: list[Future[None]]) -> None:
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
 
 
 @cache
@@ -77,6 +123,7 @@ class _Chunks:
         self._grain = grain
         self._shares = 1 if workers == 1 else 2 * workers
         self._next = 0
+        self.interrupted = False
         self._lock = threading.Lock()
 
     def take(self) -> range:

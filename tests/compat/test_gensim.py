@@ -112,3 +112,21 @@ def test_bad_input_is_refused():
     ]:
         with pytest.raises(PhrasemoverError, match=cause):
             call()
+
+
+@pytest.mark.parametrize("name", ["index", "index.gz"])
+@pytest.mark.parametrize("maker", [WmdSimilarity, gensim.similarities.WmdSimilarity])
+def test_a_saved_index_loads_whichever_class_saved_it(tmp_path, maker, name):
+    maker(CORPUS[:9], RANDOM, 3).save(str(tmp_path / name), sep_limit=1)
+    loaded = WmdSimilarity.load(tmp_path / name)
+    assert type(loaded) is WmdSimilarity
+    assert loaded[CORPUS[10]] == WmdSimilarity(CORPUS[:9], RANDOM, 3)[CORPUS[10]]
+
+
+def test_saving_to_an_open_file_and_loading_something_else(tmp_path):
+    with (tmp_path / "index").open("wb") as file:
+        WmdSimilarity(CORPUS[:9], RANDOM).save(file)
+    assert len(WmdSimilarity.load(tmp_path / "index")) == 9
+    RANDOM.save(str(tmp_path / "vectors"))
+    with pytest.raises(PhrasemoverError, match="holds a KeyedVectors"):
+        WmdSimilarity.load(tmp_path / "vectors")

@@ -86,3 +86,13 @@ def test_bad_input_is_refused(vector_file):
     ]:
         with pytest.raises(PhrasemoverError, match=cause):
             NeighborsTransformer(count, model=vector_file).fit(texts)
+
+
+@pytest.mark.parametrize("output", ["default", "pandas", "polars"])
+def test_set_output_changes_the_container_and_no_prediction(vector_file, output):
+    expected = knn(vector_file).fit(TRAIN, LABELS).predict_proba(TEST)
+    pipeline = clone(knn(vector_file).set_output(transform=output)).fit(TRAIN, LABELS)
+    np.testing.assert_allclose(pipeline.predict_proba(TEST), expected)
+    graph = pipeline[0].transform(TEST)
+    assert type(graph).__module__.startswith(output.replace("default", "scipy"))
+    assert graph.shape == (len(TEST), len(pipeline[0].get_feature_names_out()))

@@ -28,7 +28,7 @@ def test_another_layout_is_noticed_and_no_memory_is_read(problems, monkeypatch, 
     expected = solve_many(batch).tolist()
     monkeypatch.setattr(batch_solver, offset, getattr(batch_solver, offset) - 8)
     monkeypatch.setattr(batch_solver, "_layout_is_known", batch_solver._layout_is_known.__wrapped__)
-    monkeypatch.setattr(batch_solver, "_solve_plain", None)
+    monkeypatch.setattr(batch_solver, "_solve_range", None)
     assert solve_many(batch).tolist() == expected
     with pytest.raises(PhrasemoverError, match=r"^problem 1 is not"):
         solve_many([GOOD, 7])

@@ -4,21 +4,23 @@ It departs from gensim where gensim is wrong: words that share a vector are at d
 infinity; a zero vector is skipped with a warning; and a string in place of tokens is an error.
 """
 
+import os
+import pickle
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from phrasemover import limits
 from phrasemover.compat.gensim_model import UnitVectors, keyed_vectors, vectors_of
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
+from phrasemover.files import as_texts, atomic_path
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.weighing import too_many_units
 from phrasemover.search.index import Index
-from phrasemover.transport.clouds import Clouds, Floats, Ground, transport_pairs
+from phrasemover.transport.clouds import Clouds, Floats, Ground, solve_pairs, transport_pairs
 
 __all__ = ["WmdSimilarity", "wmdistance"]
 
@@ -45,7 +47,7 @@ def wmdistance(
     starts = np.array([0, len(first), len(rows)], np.int64)
     clouds = Clouds(table, np.ones(len(table)), np.zeros(len(table), np.int64), rows, starts)
     distance = np.array([np.inf])
-    transport_pairs(clouds, clouds, _FIRST, _SECOND, _EUCLIDEAN, distance)
+    solve_pairs(transport_pairs, clouds, clouds, _FIRST, _SECOND, _EUCLIDEAN, distance)
     if np.isnan(distance[0]):
         raise PhrasemoverError("the solver did not finish: the vectors are too large to compare")
     return float(distance[0])
@@ -83,6 +85,28 @@ class WmdSimilarity:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.corpus, self.wv, self.num_best, self.chunksize)
+
+    def save(self, fname_or_handle: str | os.PathLike[str] | IO[bytes], *_: Any, **__: Any) -> None:
+        """Write the corpus and the vectors to one pickle. gensim's further arguments are unused."""
+        from gensim import utils
+
+        if not isinstance(fname_or_handle, str | os.PathLike):
+            return pickle.dump(self, fname_or_handle)
+        with atomic_path(fname_or_handle) as path:
+            utils.pickle(self, str(path))
+
+    @classmethod
+    def load(cls, fname: str | os.PathLike[str], mmap: str | None = None) -> "WmdSimilarity":
+        """Read a pickle from `save`, or from gensim's own class. Load only files that you trust."""
+        from gensim import similarities, utils
+
+        found = utils.unpickle(os.fspath(fname))
+        if isinstance(found, similarities.WmdSimilarity):
+            found = similarities.WmdSimilarity.load(os.fspath(fname), mmap)
+            return cls(found.corpus, found.wv, found.num_best, found.chunksize)
+        if not isinstance(found, cls):
+            raise PhrasemoverError(f"{fname} holds a {type(found).__name__}, not a WmdSimilarity")
+        return found
 
     def __getitem__(self, query: Any) -> Any:
         if self.num_best is None:

@@ -12,11 +12,13 @@ from phrasemover.files import as_texts
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Measure
 from phrasemover.search.index import Index
+from phrasemover.transport.clouds import Floats, Integers
 
 if not TYPE_CHECKING:
     require("sklearn", "sklearn", "phrasemover.compat.sklearn")
 
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn import get_config
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 __all__ = ["NeighborsTransformer"]
@@ -25,7 +27,7 @@ _FAR = float(np.finfo(np.float32).max)
 _QUERIES_AT_ONCE = 512
 
 
-class NeighborsTransformer(TransformerMixin, BaseEstimator):
+class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """What `KNeighborsTransformer` is to vectors, for steps with `metric="precomputed"`.
 
     Each row has the distances to the nearest `n_neighbors + 1` training texts, nearest first: a
@@ -71,8 +73,12 @@ class NeighborsTransformer(TransformerMixin, BaseEstimator):
         self.signature_, self.n_samples_fit_ = index.signature, len(texts)
         return self
 
-    def transform(self, X: Any) -> csr_matrix:
-        """A sparse matrix with a row for each text and a column for each training text."""
+    def transform(self, X: Any) -> Any:
+        """A sparse matrix with a row for each text and a column for each training text.
+
+        A DataFrame, which `set_output` can ask for, is dense: texts that are not neighbours are
+        at the largest single-precision distance.
+        """
         check_is_fitted(self)
         self._check_counts()
         index, texts = self._ready_index(), as_texts(X, "X")
@@ -93,9 +99,21 @@ class NeighborsTransformer(TransformerMixin, BaseEstimator):
                 f"{len(unusable):,} of {len(texts):,} texts cannot be scored, so their neighbours "
                 f"are arbitrary (the first is {unusable[0]})"
             )
-        starts = np.arange(len(texts) + 1) * width
-        shape = len(texts), self.n_samples_fit_
-        return csr_matrix((distances.ravel(), columns.ravel(), starts), shape)
+        return self._graph(columns, distances)
+
+    def _graph(self, columns: Integers, distances: Floats) -> Any:
+        shape = len(columns), self.n_samples_fit_
+        chosen = getattr(self, "_sklearn_output_config", {})
+        if chosen.get("transform", get_config()["transform_output"]) == "default":
+            starts = np.arange(len(columns) + 1) * columns.shape[1]
+            return csr_matrix((distances.ravel(), columns.ravel(), starts), shape)
+        dense = np.full(shape, _FAR)
+        np.put_along_axis(dense, columns, distances, axis=1)
+        return dense
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_samples_fit_
 
     def _check_counts(self) -> None:
         given = {"n_neighbors": self.n_neighbors, "candidates": self.candidates}

@@ -10,7 +10,7 @@ from phrasemover.parallel import run_ranges
 from phrasemover.ragged import starts_of
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground, pose
-from phrasemover.transport.clouds import Floats, Integers, transport_pairs
+from phrasemover.transport.clouds import Floats, Integers, solve_pairs, transport_pairs
 from phrasemover.transport.learned import learned_pairs
 
 _GRAIN_CELLS = 40_000  # the least work that is worth handing to a thread
@@ -68,14 +68,14 @@ def reading_distances(
     if not settings.words and not settings.structured:
         return terms
     moved = np.empty(len(a))
-    solve: Any = learned_pairs if settings.learned else transport_pairs
+    solver: Any = learned_pairs if settings.learned else transport_pairs
     costs = settings.learned.cost_network if settings.learned else ground(settings)
 
     def linear(start: int, stop: int) -> None:
         part = slice(start, stop)
         # The margin keeps rounding from cutting off a pair that is exactly at the cutoff.
         moved[part] = (cutoff * (1 + 1e-12) - terms[part]) / settings.words
-        solve(left.clouds, right.clouds, a[part], b[part], costs, moved[part])
+        solve_pairs(solver, left.clouds, right.clouds, a[part], b[part], costs, moved[part])
         moved[part] *= settings.words
 
     def structured(start: int, stop: int) -> None:

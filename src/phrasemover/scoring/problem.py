@@ -7,6 +7,7 @@ import numpy as np
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.settings import Settings
+from phrasemover.parallel import interruptibly
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.weighing import too_many_units
 from phrasemover.transport.clouds import (
@@ -72,12 +73,15 @@ def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Trans
     )
     if order > 0:
         left, source, right, target = right, target, left, source
+    cells = len(source.rows) * len(target.rows)
     if settings.learned:
         sides = left.clouds, source.rows, source.mass, right.clouds, target.rows, target.mass
-        cost = learned_costs(describe_pair(*sides), settings.learned.cost_network)
+        described = interruptibly(cells, describe_pair, *sides)
+        cost = interruptibly(cells, learned_costs, described, settings.learned.cost_network)
     else:
         cost = np.empty((len(source.rows), len(target.rows)))
-        costs_into(left.clouds, source.rows, right.clouds, target.rows, ground(settings), cost)
+        points = left.clouds, source.rows, right.clouds, target.rows
+        interruptibly(cells, costs_into, *points, ground(settings), cost)
     return TransportProblem(source, target, cost, order > 0, order == 0)
 
 
@@ -92,7 +96,8 @@ def linear_plan(problem: TransportProblem) -> Floats:
     nudged *= _TIE_BREAK * (cost.max() or 1.0)
     nudged += cost
     work = new_workspace(n, m)
-    check(solve_into(work, source.mass, target.mass, nudged, np.inf, False)[1])
+    masses = source.mass, target.mass
+    check(interruptibly(n * m, solve_into, work, *masses, nudged, np.inf, False)[1])
     write_plan(work, nudged)
     return nudged
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
+from phrasemover.parallel import interruptibly
 
 __all__ = ["solve", "solve_fused", "solve_many"]
 
@@ -44,7 +45,7 @@ def solve(a: ArrayLike, b: ArrayLike, cost: ArrayLike) -> Solution:
 
     a, b, cost = checks.linear_problem(a, b, cost)
     work = simplex.new_workspace(len(a), len(b))
-    value, status = simplex.solve_into(work, a, b, cost, np.inf, False)
+    value, status = interruptibly(cost.size, simplex.solve_into, work, a, b, cost, np.inf, False)
     if status != simplex.OPTIMAL:
         raise PhrasemoverError(checks.STALLED_MESSAGE)
     return Solution(value, *simplex.plan_and_potentials(work, len(a), len(b)))

@@ -4,7 +4,8 @@ A sentence's problem is solved in less time than Python takes to look at its thr
 kernel reads the tuples and the array headers itself, without the GIL. That is safe because tuples
 cannot change, `solve_all` keeps them alive, and every object's type is checked before its fields
 are read. Whatever is not a plain, valid problem is left to `checks`, to convert or to refuse.
-If this Python or NumPy lays its objects out differently, the problems are solved one at a time.
+Large problems are solved one at a time, so that Ctrl-C can stop them. So are all problems if this
+Python or NumPy lays its objects out differently.
 """
 
 import ctypes
@@ -21,7 +22,7 @@ from numba.extending import intrinsic
 from phrasemover.errors import PhrasemoverError
 from phrasemover.jit import kernel, step
 from phrasemover.limits import UNITS
-from phrasemover.parallel import run_ranges, thread_count
+from phrasemover.parallel import LONG_CELLS, interruptibly, run_ranges, thread_count
 from phrasemover.transport import checks
 from phrasemover.transport.checks import FLOAT64, is_sound
 from phrasemover.transport.simplex import new_workspace, solve_into
@@ -61,15 +62,14 @@ def solve_all(problems: Iterable[Any], threads: int | None) -> Floats:
 
 
 def _solve_batch(problems: tuple[Any, ...], first: int, threads: int) -> Floats:
-    if _layout_is_known():
-        solve, values = _solve_plain, _solve_plain(problems, threads)
-    else:
-        solve, values = _solve_singly, np.full(len(problems), np.nan)
+    values = _solve_plain(problems, threads)
     left = np.flatnonzero(np.isnan(values))
     for start in range(0, len(left), _STREAM_BATCH):
         chosen = left[start : start + _STREAM_BATCH]
         converted = tuple(_convert(problems[at], first + at) for at in chosen)
-        values[chosen] = solve(converted, threads)
+        values[chosen] = _solve_plain(converted, threads)
+        rest = np.flatnonzero(np.isnan(values[chosen]))
+        values[chosen[rest]] = _solve_singly([converted[at] for at in rest], threads)
     stalled = left[np.isnan(values[left])]
     if len(stalled):
         raise PhrasemoverError(f"problem {first + stalled[0]}: {checks.STALLED_MESSAGE}")
@@ -88,8 +88,8 @@ def _convert(problem: Any, position: int) -> tuple[Floats, ...]:
 
 
 def _solve_plain(problems: tuple[Any, ...], threads: int) -> Floats:
-    """The values of the plain problems, and NaN for the rest."""
-    values = np.empty(len(problems))
+    """The values of the plain problems that are quick to solve, and NaN for the rest."""
+    values = np.full(len(problems), np.nan)
     items = id(problems) + _ITEMS
     kinds = (id(tuple), id(np.ndarray), id(type(FLOAT64)))
 
@@ -97,21 +97,22 @@ def _solve_plain(problems: tuple[Any, ...], threads: int) -> Floats:
         # Naming `problems` here keeps it alive for as long as any thread is at work.
         _solve_range(id(problems) + _ITEMS, kinds, start, stop, values)
 
-    if problems:
+    if problems and _layout_is_known():
         cells = _typical_cells(items, kinds, len(problems))
         run_ranges(work, len(problems), threads, _GRAIN_CELLS // cells)
     return values
 
 
-def _solve_singly(problems: tuple[Any, ...], threads: int) -> Floats:
+def _solve_singly(problems: list[tuple[Floats, ...]], threads: int) -> Floats:
     """The values of problems that are already checked, without reading any object's memory."""
     values = np.empty(len(problems))
 
     def work(start: int, stop: int) -> None:
         for at, (a, b, cost) in enumerate(problems[start:stop], start):
-            values[at] = solve_into(new_workspace(*cost.shape), a, b, cost, np.inf, False)[0]
+            memory = new_workspace(*cost.shape)
+            values[at] = interruptibly(cost.size, solve_into, memory, a, b, cost, np.inf, False)[0]
 
-    run_ranges(work, len(problems), threads)
+    run_ranges(work, len(problems), threads, 1)
     return values
 
 
@@ -194,10 +195,9 @@ def _typical_cells(items: int, kinds: _Kinds, count: int) -> int:
 def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Floats) -> None:
     work = new_workspace(64, 64)
     for at in range(start, stop):
-        values[at] = np.nan
         problem = _word(items + _WORD * at)
         n, m = _shape(problem, kinds)
-        if n == 0:
+        if n == 0 or n * m >= LONG_CELLS:
             continue
         if n + m > work.capacity:
             work = new_workspace(2 * n, 2 * m)

@@ -1,12 +1,14 @@
 """Many weighted point clouds in a few flat arrays, and transport between pairs of them."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.jit import fast_kernel, inline, kernel, leaf_kernel
+from phrasemover.parallel import LONG_CELLS, interruptibly
 from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into
 
 Floats = NDArray[np.float64]
@@ -126,6 +128,34 @@ def precedence(
 @inline
 def _sign(difference: float) -> int:
     return 1 if difference > 0 else -1
+
+
+def solve_pairs(
+    solver: Callable[..., None],
+    left: Clouds,
+    right: Clouds,
+    firsts: Integers,
+    seconds: Integers,
+    costs: object,
+    out: Floats,
+) -> None:
+    """Call a kernel such as `transport_pairs` so that Ctrl-C need not wait for a large pair."""
+    if _most_cells(left.starts, right.starts, firsts, seconds) < LONG_CELLS:
+        return solver(left, right, firsts, seconds, costs, out)
+    for at in range(len(firsts)):
+        pair = firsts[at : at + 1], seconds[at : at + 1]
+        cells = _most_cells(left.starts, right.starts, *pair)
+        interruptibly(cells, solver, left, right, *pair, costs, out[at : at + 1])
+
+
+@leaf_kernel
+def _most_cells(left: Integers, right: Integers, firsts: Integers, seconds: Integers) -> int:
+    """The size of the largest of the pairs' problems, from where each side's clouds start."""
+    most = 0
+    for k in range(len(firsts)):
+        a, b = firsts[k], seconds[k]
+        most = max(most, (left[a + 1] - left[a]) * (right[b + 1] - right[b]))
+    return most
 
 
 @kernel

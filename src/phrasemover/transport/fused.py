@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.jit import inline, kernel, step
+from phrasemover.parallel import interruptibly
 from phrasemover.transport import lanes
 from phrasemover.transport.gradient import (
     Structures,
@@ -31,6 +32,8 @@ __all__ = ["fused_into", "mismatch_into"]
 
 _TOLERANCE = 1e-9
 _MAX_STEPS = 100_000
+_LINEAR_SOLVES = 32
+"""A fused problem takes about as long as this many linear ones of its size."""
 
 
 class _Descent(NamedTuple):
@@ -43,7 +46,6 @@ class _Descent(NamedTuple):
     slope: Floats  # the gradient of the whole objective, with two axes as the simplex needs
 
 
-@kernel
 def fused_into(
     a: Floats,
     b: Floats,
@@ -55,6 +57,21 @@ def fused_into(
     plan: Floats,
 ) -> tuple[float, int]:
     """Fill `plan`, and return its value and a status. Swapping the sides changes no bit."""
+    problem = a, b, cost, structure_a, structure_b, alpha, absolute
+    return interruptibly(_LINEAR_SOLVES * cost.size, _solve, *problem, plan)
+
+
+@kernel
+def _solve(
+    a: Floats,
+    b: Floats,
+    cost: Floats,
+    structure_a: Floats,
+    structure_b: Floats,
+    alpha: float,
+    absolute: bool,
+    plan: Floats,
+) -> tuple[float, int]:
     swap = comes_second(a, b, cost, structure_a, structure_b)
     if swap:
         a, b, structure_a, structure_b = b, a, structure_b, structure_a
