@@ -74,7 +74,7 @@ def test_an_interrupted_matrix_leaves_the_old_file(run, monkeypatch, name):
     before, tile = set(Path().iterdir()), allpairs._tile
 
     def interrupted(engine, left, right):
-        if len(left) == 1:
+        if len(left.batch) == 1:
             raise KeyboardInterrupt
         return tile(engine, left, right)
 
@@ -94,11 +94,27 @@ def test_a_matrix_too_large_for_the_disk_is_refused_first(run, monkeypatch):
 def test_duplicates_as_csv(run):
     code, out, err = run("duplicates", "--threshold", "0.7")
     header, copies, near = rows(out)
-    assert header == ["group", "first", "second", "distance", "first_text", "second_text"]
-    assert copies == ["0", "007", "d", "0.0", "cat", "cat"]
-    assert near[:3] + near[4:] == ["1", "'=b", "e", "dog", "'=fish"]
+    assert header == [
+        "group",
+        "first",
+        "second",
+        "distance",
+        "first_text",
+        "second_text",
+        "conflict",
+    ]
+    assert copies == ["0", "007", "d", "0.0", "cat", "cat", ""]
+    assert near[:3] + near[4:] == ["1", "'=b", "e", "dog", "'=fish", ""]
     assert float(near[3]) == pytest.approx(DOG_FISH)
     assert code == 0 and "within 0.7, pairs: 2; groups: 2; 1 of 5 texts unscored" in err
+
+
+def test_a_conflicting_pair_is_marked_and_in_no_group(run):
+    Path("lines.txt").write_text("a cat\nnot a cat\nthe cat\n")
+    _, out, err = run("duplicates", corpus="lines.txt")
+    marks = [(row[0], row[1], row[2], row[-1]) for row in rows(out)[1:]]
+    assert marks == [("", "0", "1", "negation"), ("0", "0", "2", ""), ("", "1", "2", "negation")]
+    assert "conflict in negation or direction" in err
 
 
 def test_duplicates_as_json_and_as_groups(run):

@@ -174,3 +174,11 @@ def test_a_closed_client_can_be_collected_while_another_starts():
             collecting.start()
             collecting.join(10)
             assert not collecting.is_alive()
+
+
+def test_workers_use_the_same_judge(address, tiny_judge):
+    mover = Mover(tiny.random_vectors(), "claim", judge=tiny_judge)
+    texts = [f"the bank sued the fund and {word}" for word in tiny.WORDS[:8]]
+    assert matrix(mover, texts, address) == matrix(mover, texts, None)
+    there, here = (duplicates(mover, texts, 5, scheduler=where) for where in (address, None))
+    assert there.to_dict() == here.to_dict()

@@ -9,6 +9,8 @@ from scipy.sparse.csgraph import connected_components
 from phrasemover import Lexicon, Mover, PhrasemoverError, duplicates, limits, methods
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import duplicates_pruning as pruning
+from phrasemover.corpus import duplicates_tiles as tiles
+from phrasemover.corpus.stances import Stances
 from phrasemover.scoring.problem import ground
 from phrasemover.transport.disorder import POSITION_TERMS
 from phrasemover.transport.pair_bounds import cost_floors, relaxed_pairs
@@ -22,6 +24,7 @@ def _small_shards(monkeypatch):
     monkeypatch.setattr(pruning, "_BLOCK_ROWS", 16)
     monkeypatch.setattr(pruning, "_DIMENSIONS", 5)
     monkeypatch.setattr(pruning, "_FIRST_WIDTH", 4)
+    monkeypatch.setattr(Stances, "add", lambda self, texts: [0] * len(texts))  # see test_groups.py
 
 
 def corpus(count, seed=0):
@@ -45,13 +48,22 @@ def with_disorder(model):
     )
 
 
+def chains(distances, threshold):
+    labels = connected_components(distances <= threshold)[1]
+    groups = [np.flatnonzero(labels == label).tolist() for label in set(labels)]
+    return sorted(group for group in groups if len(group) > 1)
+
+
 def close_in(distances, threshold):
     return [(i, j, distances[i, j]) for i, j in np.argwhere(np.triu(distances <= threshold, 1))]
 
 
-@pytest.mark.parametrize("floor_cells", [0, 2**20])
+@pytest.mark.parametrize(("floor_cells", "crowded_pairs"), [(0, 10), (2**20, 2**20)])
 @pytest.mark.parametrize("method", ["meaning", "wmd", "wrd", "mwmd", "cosine"])
-def test_the_pairs_and_groups_are_those_of_the_matrix(method, floor_cells, monkeypatch):
+def test_the_pairs_and_groups_are_those_of_the_matrix(
+    method, floor_cells, crowded_pairs, monkeypatch
+):
+    monkeypatch.setattr(tiles, "_CROWDED_PAIRS", crowded_pairs)
     monkeypatch.setattr(pruning, "_FLOOR_CELLS", floor_cells)
     mover = Mover(tiny.random_vectors(19), method, lexicon=Lexicon(IDIOMS))
     texts = corpus(90)
@@ -63,9 +75,7 @@ def test_the_pairs_and_groups_are_those_of_the_matrix(method, floor_cells, monke
         expected = close_in(distances, threshold)
         assert list(found.pairs()) == expected
         assert found.pair_count == len(expected) > 0
-        labels = connected_components(distances <= threshold)[1]
-        groups = [np.flatnonzero(labels == label).tolist() for label in set(labels)]
-        assert found.groups == sorted(group for group in groups if len(group) > 1)
+        assert found.groups == chains(distances, threshold)
     assert list(found.problems) == np.flatnonzero(np.isnan(distances.diagonal())).tolist()
 
 
@@ -163,7 +173,7 @@ def test_the_result_as_plain_data():
         "threshold": 0.5,
         "unscored": [{"id": 1, "status": "empty text"}],
         "groups": [[0, 2]],
-        "pairs": [{"first": 0, "second": 2, "distance": 0.0}],
+        "pairs": [{"first": 0, "second": 2, "distance": 0.0, "conflict": None}],
     }
 
 

@@ -13,6 +13,7 @@ from phrasemover import Lexicon, Mover, evaluate, methods
 HERE = Path(__file__).parent
 SAMPLES = HERE.parent / "samples"
 TUNED = SAMPLES / "method-v1-minilm.json"
+NEIGHBOURS = SAMPLES / "neighbors-v1.pickle"
 
 METHODS = ["meaning", "order", "wmd", "wrd", "mwmd", "cosine", "gw", "fgw", "wsmd"]
 METHOD_OBJECTS = {

@@ -9,6 +9,7 @@ the present code has broken something that users rely on.
 
 import csv
 import json
+import pickle
 import re
 import shutil
 import tempfile
@@ -18,6 +19,7 @@ import cases
 import interface
 
 from phrasemover import Index, Mover, tune
+from phrasemover.compat.sklearn import NeighborsTransformer
 
 
 def write(name, data):
@@ -45,10 +47,17 @@ def record_tuned_method():
     return cases.scores(Mover(method=cases.TUNED), "en")[0]
 
 
+def record_neighbours():
+    case = cases.INDEXES["quantities"]
+    fitted = NeighborsTransformer(2).fit(case["texts"])
+    cases.NEIGHBOURS.write_bytes(pickle.dumps(fitted))
+    return fitted.transform([case["query"]]).toarray()[0].tolist()
+
+
 if __name__ == "__main__":
     write("indexes", {kind: record_index(kind) for kind in cases.INDEXES})
     scores = {lang: cases.all_scores(lang) for lang in cases.PAIRS}
-    write("scores", scores | {"tuned": record_tuned_method()})
+    write("scores", scores | {"tuned": record_tuned_method(), "neighbours": record_neighbours()})
     with tempfile.TemporaryDirectory() as folder:
         keys = interface.json_keys(Path(folder))
     write(

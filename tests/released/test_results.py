@@ -1,6 +1,7 @@
 """The default models, and files that the release stored, give the scores that they gave then."""
 
 import json
+import pickle
 import shutil
 
 import pytest
@@ -33,6 +34,13 @@ def test_every_method_scores_as_before(lang):
 def test_a_tuned_method_scores_as_before():
     (now,) = cases.scores(Mover(method=cases.TUNED), "en")
     assert now == pytest.approx(SCORES["tuned"], abs=TOLERANCE)
+
+
+def test_a_pickled_scikit_learn_step_scores_as_before():
+    fitted = pickle.loads(cases.NEIGHBOURS.read_bytes())
+    (now,) = fitted.transform([cases.INDEXES["quantities"]["query"]]).toarray()
+    assert now == pytest.approx(SCORES["neighbours"], abs=TOLERANCE)
+    assert fitted.get_params()["n_neighbors"] == 2
 
 
 @pytest.mark.parametrize("kind", cases.INDEXES)

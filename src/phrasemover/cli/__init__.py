@@ -1,6 +1,8 @@
 """The command line: arguments in, exit codes out. Nothing else in the package prints."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -17,6 +19,8 @@ _WRONG_PATH = (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.EN
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run one command, and end the process without a traceback for any foreseen failure."""
+    if arguments is None:
+        atexit.register(gc.freeze)  # collecting Numba's garbage would delay the exit by a second
     try:
         code = _run(_utf8_arguments() if arguments is None else arguments)
     except KeyboardInterrupt:

@@ -1,7 +1,8 @@
 """A scikit-learn transformer from texts to a graph of their nearest neighbours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Integral
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,6 +40,12 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
     are encoded again on first use.
     """
 
+    # What a pickle from before these parameters existed stands for.
+    precision: str = "float32"
+    prefix: str | None = None
+    judge: Any = None
+    _options: Mapping[str, Any] = MappingProxyType({})
+
     def __init__(
         self,
         n_neighbors: int = 5,
@@ -49,6 +56,9 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         lexicon: Any = None,
         candidates: int | None = None,
         threads: int | None = None,
+        precision: str = "float32",
+        prefix: str | None = None,
+        judge: Any = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.model = model
@@ -57,19 +67,23 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         self.lexicon = lexicon
         self.candidates = candidates
         self.threads = threads
+        self.precision = precision
+        self.prefix = prefix
+        self.judge = judge
 
     def fit(self, X: Any, y: Any = None) -> "NeighborsTransformer":
         texts = as_texts(X, "X")
         self._check_counts()
         arguments = self.model, self.method, self.lang, self.lexicon
-        index = Index.build(Mover(*arguments, threads=self.threads), texts)
+        options: dict[str, Any] = {n: getattr(self, n) for n in ("precision", "prefix", "judge")}
+        index = Index.build(Mover(*arguments, threads=self.threads, **options), texts)
         usable = len(texts) - len(index.problems)
         if usable < self.n_neighbors:
             raise PhrasemoverError(
                 f"n_neighbors is {self.n_neighbors}, but only {usable:,} texts can be scored"
             )
         self._index: Index | None = index
-        self._arguments, self._texts = arguments, texts
+        self._arguments, self._options, self._texts = arguments, options, texts
         self.signature_, self.n_samples_fit_ = index.signature, len(texts)
         return self
 
@@ -125,13 +139,8 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
 
     def _ready_index(self) -> Index:
         if self._index is None:
-            mover = Mover(*self._arguments, threads=self.threads)
-            if mover.signature != self.signature_:
-                raise PhrasemoverError(
-                    f"this was fitted with {self.signature_}, but its parameters now give "
-                    f"{mover.signature}: fit it again"
-                )
-            self._index = Index.build(mover, self._texts)
+            mover = Mover(*self._arguments, threads=self.threads, **self._options)
+            self._index = Index.build(_as_fitted(mover, self.signature_), self._texts)
         return self._index
 
     def __getstate__(self) -> dict[str, Any]:
@@ -141,6 +150,22 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _as_fitted(mover: Mover, signature: str) -> Mover:
+    """The Mover at the revision of its method that gave a signature. Other changes are refused."""
+    stored = dict(part.partition(":")[::2] for part in signature.split("|"))
+    engine = mover.engine
+    if engine.method and (revision := int(stored["phrasemover"])) != engine.settings.revision:
+        engine = engine.with_method(engine.method._at_revision(revision))
+    fingerprint = stored.pop("model").rpartition("@")[2]
+    same = all(str(engine.signature_parts.get(name)) == part for name, part in stored.items())
+    if not (same and engine.model.has_fingerprint(fingerprint)):
+        raise PhrasemoverError(
+            f"this was fitted with {signature}, but its parameters now give {mover.signature}: "
+            "fit it again"
+        )
+    return Mover.wrapping(engine)
 
 
 def _encoded(mover: Mover, texts: list[Any]) -> Iterator[Measure]:

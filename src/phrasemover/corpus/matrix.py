@@ -50,9 +50,7 @@ def encode_shard(engine: Engine, texts: Sequence[Any]) -> Shard:
     batch, places = engine.gather(texts)
     if not np.array_equal(places, np.arange(len(batch))):
         batch = batch.take(places)
-    written = (
-        [engine.written(text) for text in texts] if getattr(engine, "judges_distance", 0) else []
-    )
+    written = [engine.written(text) for text in texts] if engine.judges_distance else []
     return Shard(replace(batch, layouts=[]), written)
 
 

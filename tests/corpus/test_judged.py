@@ -1,0 +1,47 @@
+"""`matrix` and `duplicates` under `claim`, whose distance has a judge's cost in it."""
+
+import io
+
+import numpy as np
+import pytest
+import tiny
+
+from phrasemover import Mover, duplicates
+from phrasemover.corpus import duplicates as finding
+from phrasemover.corpus import matrix
+from phrasemover.scoring.engine import Engine
+
+BASES = ["the bank sued the fund in the bond market", "a cat sat on the mat by the slow dog"]
+TEXTS = [f"{base} {end}" for base in BASES for end in ("", "and he", "and she", "zqa", "zqb")]
+TEXTS += ["", TEXTS[1], "inflation"]
+
+
+@pytest.fixture(scope="module")
+def mover(tiny_judge):
+    return Mover(tiny.random_vectors(), "claim", judge=tiny_judge)
+
+
+@pytest.fixture(autouse=True)
+def _small_shards(monkeypatch):
+    monkeypatch.setattr(matrix, "_SHARD_TEXTS", 4)
+    monkeypatch.setattr(finding, "_SHARD_TEXTS", 4)
+
+
+def test_the_written_matrix_is_the_movers(mover):
+    stream = io.BytesIO()
+    matrix.write_matrix(mover.engine, TEXTS, stream, None, lambda count: None)
+    written = np.array(list(matrix.matrix_rows(stream)))
+    np.testing.assert_allclose(written, mover.matrix(TEXTS), atol=1e-5)
+    assert np.nanmax(written - Mover(tiny.random_vectors(), "claim", judge=False).matrix(TEXTS)) > 0
+
+
+@pytest.mark.parametrize("share", [0.15, 0.4])
+def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, share, monkeypatch):
+    distances = mover.matrix(TEXTS)
+    threshold = np.nanquantile(distances, share) + 1e-3
+    judged, costs = [], Engine.judge_costs
+    monkeypatch.setattr(Engine, "judge_costs", lambda *a: judged.extend(a[3]) or costs(*a))
+    expected = [(i, j, distances[i, j]) for i, j in np.argwhere(np.triu(distances <= threshold, 1))]
+    found = list(duplicates(mover, TEXTS, threshold).pairs())
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    assert judged and max(judged) <= threshold
