@@ -16,10 +16,15 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
-def run_parts(options: argparse.ArgumentParser, parts: list[Callable[..., None]]) -> None:
-    """Call each function with the arguments, or only those that --parts names."""
+def run_parts(
+    options: argparse.ArgumentParser,
+    parts: list[Callable[..., None]],
+    default: list[Callable[..., None]] | None = None,
+) -> None:
+    """Call with the arguments each function that --parts names: by default, all of them."""
     names = [part.__name__ for part in parts]
-    options.add_argument("--parts", nargs="+", choices=names, default=names)
+    usual = [part.__name__ for part in default or parts]
+    options.add_argument("--parts", nargs="+", choices=names, default=usual)
     arguments = options.parse_args()
     for part in parts:
         if part.__name__ in arguments.parts:

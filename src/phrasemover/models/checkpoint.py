@@ -43,7 +43,6 @@ def read_safetensors(path: Path) -> Tensors:
 
 def _mapped(path: Path) -> Tensors:
     """The safetensors library checks the file, but it would copy each tensor that it returns."""
-    import ml_dtypes  # noqa: F401 - teaches NumPy bfloat16
     from safetensors import SafetensorError, safe_open
 
     try:
@@ -59,6 +58,8 @@ def _mapped(path: Path) -> Tensors:
         entry = header[name]
         if entry["dtype"] not in _DTYPES:
             raise PhrasemoverError(f"{path} holds {name} as {entry['dtype']}, an unsupported type")
+        if entry["dtype"] == "BF16":
+            import ml_dtypes  # noqa: F401 - teaches NumPy the type, but is slow to import
         first, stop = entry["data_offsets"]
         values = content[start + first : start + stop].view(_DTYPES[entry["dtype"]])
         tensors[name] = values.reshape(entry["shape"])
