@@ -71,7 +71,11 @@ class ContextualEncoder:
                 faults[place] = self._too_long(len(reading.words) - merged, "units", most)
         texts = ["" if place in faults else own.text for place, own in enumerate(readings)]
         most *= _SUBWORDS_A_UNIT
+        extractors = self.options.extractors
+        extracted: dict[str, list[list[float]]] = {name: [[]] * len(texts) for name in extractors}
         for place, encoded in self.model.encode(texts, self.request, threads, most):
+            for name, extract in extractors.items():  # here, while the model runs on
+                extracted[name][place] = extract(readings[place])
             if isinstance(encoded, int):
                 fault = self._too_long(encoded, "subwords", most) if encoded else NO_WORDS
                 faults.setdefault(place, fault)
@@ -88,7 +92,7 @@ class ContextualEncoder:
             np.arange(starts[-1], dtype=np.int32),
             starts,
             [place for place, reading in enumerate(readings) if reading.literal],
-            {name: list(map(own, readings)) for name, own in self.options.extractors.items()},
+            extracted,
             [partial(Layout, *cloud.layout) for cloud in clouds],
             lambda place: faults.get(place, NO_VECTORS),
             np.array([cloud.pooled for cloud in clouds]),

@@ -1,0 +1,44 @@
+import pickle
+
+import numpy as np
+import pytest
+import tiny
+
+from phrasemover import PhrasemoverError
+from phrasemover.models.judge import load_judge
+
+PREMISES, HYPOTHESES = tiny.random_texts(6, 1) * 2, tiny.random_texts(6, 2) * 2
+
+
+def test_probabilities_are_those_of_a_cross_encoder_in_our_order(tiny_judge):
+    from sentence_transformers import CrossEncoder
+
+    pairs = list(zip(PREMISES, HYPOTHESES, strict=True))
+    expected = CrossEncoder(str(tiny_judge)).predict(pairs, apply_softmax=True)[:, [1, 2, 0]]
+    judge = pickle.loads(pickle.dumps(load_judge(tiny_judge)))
+    np.testing.assert_allclose(judge.probabilities(PREMISES, HYPOTHESES, 2), expected, atol=1e-4)
+    assert judge.probabilities([], []).shape == (0, 3)
+
+
+def test_the_order_of_labels_comes_from_the_config(tiny_judge, tmp_path):
+    labels = ("ENTAILMENT", "NEUTRAL", "CONTRADICTION")
+    usual, other = load_judge(tiny_judge), load_judge(tiny.write_judge(tmp_path, labels=labels))
+    expected = usual.probabilities(PREMISES, HYPOTHESES)[:, [2, 0, 1]]
+    np.testing.assert_allclose(other.probabilities(PREMISES, HYPOTHESES), expected)
+    assert usual.fingerprint != other.fingerprint
+
+
+@pytest.mark.parametrize(
+    "labels", [("LABEL_0",), ("negative", "neutral", "positive"), ("entailment", "not_entailment")]
+)
+def test_another_classifier_is_no_judge(tmp_path, labels):
+    with pytest.raises(PhrasemoverError, match=f"not an entailment model.*{labels[0]}"):
+        load_judge(tiny.write_judge(tmp_path, labels=labels))
+
+
+def test_a_long_pair_is_refused_and_never_cut(tiny_judge):
+    judge, text = load_judge(tiny_judge), "cat " * 124
+    assert judge.fits(text, "dog") and not judge.fits(text, "dog sat")
+    assert (np.ptp(judge.probabilities([text, text], ["dog", "fish"]), axis=0) > 0).all()
+    with pytest.raises(PhrasemoverError, match="129 tokens is too long"):
+        judge.probabilities([text], ["dog sat"])
