@@ -31,7 +31,11 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         units=None if options.units == MoverOptions.units else options.units,
         special_tokens=options.special_tokens or None,
         layer=options.layer,
+        precision=options.precision,
+        prefix=options.prefix,
         method=method,
         fit=fitting_texts(options.fit) if options.fit else None,
     )
+    if options.chosen_judge is not None:
+        contents.engine = contents.engine.with_judge(options.chosen_judge)
     return Index(contents)

@@ -7,7 +7,7 @@ import numpy as np
 from phrasemover.scoring.distances import reading_distances
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.collection import Collection, Scan
-from phrasemover.transport.clouds import Floats, Integers
+from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _MOST_SOLVED_POINTS = 50_000
 """At once: it bounds the memory that unpacked vectors take."""
@@ -19,14 +19,14 @@ def nearest(
     text: int,
     k: int,
     candidates: int | None = None,
-    subset: Integers | None = None,
+    barred: Vectors | None = None,
 ) -> tuple[Integers, Floats]:
     """The positions and distances of the k texts nearest to one of a batch; ties by position.
 
     If the collection has noise, the texts that are within it of the last one follow.
-    `subset` holds the only readings that may be found, rising.
+    `barred` is infinity for each stored reading that may not be found, and 0 for the others.
     """
-    return _Search(collection, query, k).run(text, candidates, subset)
+    return _Search(collection, query, k).run(text, candidates, barred)
 
 
 class _Search:
@@ -37,15 +37,15 @@ class _Search:
         self.texts, self.distances = np.empty(0, np.int64), np.empty(0)
 
     def run(
-        self, text: int, candidates: int | None, subset: Integers | None
+        self, text: int, candidates: int | None, barred: Vectors | None
     ) -> tuple[Integers, Floats]:
         own = range(self.query.readings[text], self.query.readings[text + 1])
         for reading in own if self.collection.count else ():
-            scan = self.collection.scan(self.query, reading)
-            if subset is not None:
-                scan = scan._replace(
-                    bounds=_only(scan.bounds, subset), promise=_only(scan.promise, subset)
-                )
+            scan = self.collection.scan(self.query, reading, barred)
+            if barred is not None:
+                np.add(scan.bounds, barred, out=scan.bounds)
+                if scan.promise is not scan.bounds:
+                    np.add(scan.promise, barred, out=scan.promise)
             if candidates is not None:
                 self._narrow(reading, scan, self._candidates(scan, candidates))
                 continue
@@ -132,12 +132,6 @@ class _Search:
             self.cutoff = float(distances[order[self.k - 1]]) + noise
             order = order[distances[order] <= self.cutoff] if noise else order[: self.k]
         self.texts, self.distances = texts[order], distances[order]
-
-
-def _only(values: Floats, subset: Integers) -> Floats:
-    kept = np.full(len(values), np.inf)
-    kept[subset] = values[subset]
-    return kept
 
 
 def _likeliest(scan: Scan, count: int) -> Integers:

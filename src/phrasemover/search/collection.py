@@ -58,7 +58,8 @@ class Collection(ABC):
         self._surcharged = np.flatnonzero(self.surcharges)
 
     @abstractmethod
-    def scan(self, query: Batch, reading: int) -> Scan: ...
+    def scan(self, query: Batch, reading: int, barred: Vectors | None = None) -> Scan:
+        """Readings that are `barred`, by a value other than 0, need no useful bounds."""
 
     @abstractmethod
     def _points(self, readings: Integers) -> tuple[Clouds, Vectors, list[Vectors]]:

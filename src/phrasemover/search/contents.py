@@ -85,6 +85,12 @@ class Contents:
         """Refuse, by name, an option that would score differently. None means the index's own."""
         stored = self.engine
         asked = {name: value for name, value in given.items() if value is not None}
+        for name in ("precision", "prefix"):
+            if (other := asked.pop(name, None)) not in (None, own := getattr(stored.model, name)):
+                raise PhrasemoverError(
+                    f"the index was built with the {name} {own!r}, not {other!r}: "
+                    f"use that {name}, or build the index again"
+                )
         if lexicon := asked.pop("lexicon", None):
             asked["lexicon"] = combine(lexicon)
         if asked.get("layer", 0) < 0:

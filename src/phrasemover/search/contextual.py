@@ -121,9 +121,9 @@ class ContextualCollection(Collection):
         start, stop = self._attention_starts[reading : reading + 2]
         return self._attention[start:stop].reshape(self._heads, self.sizes[reading], -1).copy()
 
-    def scan(self, query: Batch, reading: int) -> Scan:
+    def scan(self, query: Batch, reading: int, barred: Vectors | None = None) -> Scan:
         settings, sentence = self.engine.settings, sentence_vectors(query)[reading]
-        gaps = np.empty(self.count)
+        gaps = np.zeros(self.count) if barred is None else (barred > 0).astype(np.float64)
 
         def work(start: int, stop: int) -> None:
             packing.rough_gaps(self.sentences, sentence, start, stop, gaps)

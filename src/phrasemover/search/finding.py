@@ -23,7 +23,7 @@ def find(
         raise PhrasemoverError("a stance needs the judge, which was turned off")
     query, judged = encoded_query(engine, text), 0
     caveat = _COMPACT if contents.layout.compact else None
-    if stance or getattr(engine, "judges_distance", False):
+    if stance or engine.judges_distance:
         nearest = rank(contents, query, selection, candidates or judging.most_judged(k))
         texts = [contents.records.text(own.position) for own in nearest]
         shortlist = judging.Shortlist(engine, engine.written(query.source), nearest, texts)

@@ -75,12 +75,16 @@ class Index:
 
     @classmethod
     def load(cls, path: StrPath, mover: Mover | None = None) -> "Index":
-        """The index knows its own model, method and lexicon; a `mover` must have the same."""
+        """The index knows its own model, method and lexicon; a `mover` must have the same.
+
+        The judge reads only the texts, so a `mover` may bring another.
+        """
         if mover is None:
             return cls(Contents.open(_folder(path)))
         given = require_mover(mover).engine
         contents = Contents.open(_folder(path), given.model, given.threads)
         snapshot.check_same(contents.engine, given)
+        contents.engine = contents.engine.with_judge(given.judge)
         return cls(contents)
 
     def save(self, path: StrPath) -> None:

@@ -45,7 +45,7 @@ def rank(
         wanted = _encoded_again(contents.engine, k)
         if not collection.coded:
             candidates = candidates or _estimated(contents.engine, wanted, selection.texts)
-    found = nearest(collection, query.batch, query.place, wanted, candidates, selection.readings)
+    found = nearest(collection, query.batch, query.place, wanted, candidates, selection.barred)
     positions, distances = found[0].tolist(), found[1]
     if not (contents.layout.compact or collection.noise):
         return list(map(Ranked, distances.tolist(), positions))

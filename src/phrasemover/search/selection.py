@@ -9,16 +9,16 @@ import numpy as np
 from phrasemover.search.filters import Condition, Filter, Mask
 from phrasemover.search.store.places import OWN_COLUMNS, Places
 from phrasemover.search.store.records import Records
-from phrasemover.transport.clouds import Integers
+from phrasemover.transport.clouds import Integers, Vectors
 
-_SELECTIONS_KEPT = 32
+_SELECTIONS_KEPT = 8
 
 
 class Selection(NamedTuple):
     texts: int
     """How many texts can be hits."""
-    readings: Integers | None
-    """Their readings, rising; None for all that are stored."""
+    barred: Vectors | None
+    """For each stored reading, 0 if it is of such a text and else infinity; None if all are."""
     places: Mask | None
     """In an index of passages, the places that meet the filter; None for all."""
 
@@ -38,8 +38,8 @@ class Selector:
         elif conditions:
             texts = texts & self._filter.select(conditions)
         count = np.count_nonzero(texts) - np.count_nonzero(texts[self._records.unusable])
-        readings = np.flatnonzero(texts[self._text_of])
-        return Selection(int(count), readings if len(readings) < len(self._text_of) else None, rows)
+        barred = np.where(texts[self._text_of], np.float32(0), np.float32(np.inf))
+        return Selection(int(count), barred if barred.any() else None, rows)
 
     @cached_property
     def _filter(self) -> Filter:

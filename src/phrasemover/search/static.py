@@ -80,7 +80,7 @@ class StaticCollection(Collection):
         rows = self.tokens[points]
         return Codes(*(part[rows] for part in self.codes)), self.weights[rows]
 
-    def scan(self, query: Batch, reading: int) -> Scan:
+    def scan(self, query: Batch, reading: int, barred: Vectors | None = None) -> Scan:
         words, threads = transport_share(self.engine.settings), self.engine.threads
         terms = self._sentence_terms(query.sentence_vectors[reading])
         self._add_exact_terms(query, reading, terms)

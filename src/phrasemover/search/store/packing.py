@@ -102,12 +102,17 @@ def _integers_into(packed: Packed, rows: Integers, out: Shorts) -> None:
 
 @fast_kernel
 def rough_gaps(packed: Packed, vector: Vectors, start: int, stop: int, out: Floats) -> None:
-    """A lower bound on half the squared distance from a vector to each of some rows."""
+    """A lower bound on half the squared distance from a vector to each of some rows.
+
+    A row whose place in `out` is not 0 is passed over.
+    """
     square, most_low = 0.0, 0.0
     for value in vector:
         square += value * value
         most_low += 15.0 * max(value, 0.0)
     for row in range(start, stop):
+        if out[row] > 0.0:
+            continue
         high, total = packed.high[row], np.float32(0.0)
         for k in range(len(vector)):
             total += vector[k] * np.float32(high[k])
