@@ -38,6 +38,11 @@ def texts(edits):
         ("Rated AA+, up 3.5%.", "Rated AA-, up –3.5%.", [("3.5%", "–3.5%"), ("AA+", "AA-")]),
         ("Buyer pays Seller.", "Seller pays Buyer.", [("Buyer", "Seller"), ("Seller", "Buyer")]),
         ("Only we sold it then.", "We sold it only then.", [("Only", "only")]),
+        (
+            "In May we said that it rose sharply.",
+            "We said that it rose steeply in May.",
+            [("sharply", "steeply"), ("In May", "in May")],
+        ),
     ],
 )
 def test_kinds_of_edit(first, second, expected):
@@ -84,6 +89,6 @@ def test_undoing_every_difference_restores_the_words():
 
 def test_without_a_judge_the_distance_decides():
     vectors = tiny.random_vectors()
-    engine = Mover(vectors | {"kitty": vectors["cat"]}, "wmd").engine
+    engine = Mover(vectors | {"kitty": vectors["cat"]}, "wmd", judge=False).engine
     edits = find_edits(engine, "the cat sat on the mat", "the kitty sat on the dog")
     assert texts(edits) == [("mat", "dog"), ("cat", "kitty")] and edits[0].share > 0.95

@@ -13,6 +13,7 @@ from phrasemover.text.wording import keyed_words
 
 _ANCHOR_WORDS = 4  # a common run of this length is taken to be in its place
 _MOST_CELLS = 40_000  # a larger stretch between two such runs is not aligned word by word
+_MOST_MOVES = 8
 _GAP_COST, _PARTNER_COST = 0.6, 0.5  # replacing a word costs 1
 
 
@@ -26,6 +27,8 @@ class Token(NamedTuple):
     function: bool = False
     quantity: str = ""
     """The kind of quantity, if it is one."""
+    moved: int = 0
+    """The number of the moved run of tokens that it belongs to, counted from 1."""
 
 
 class Difference(NamedTuple):
@@ -50,8 +53,11 @@ def differences(first: str, second: str, lang: str, links: Sequence[Link]) -> li
     if is_japanese(first) != is_japanese(second) and not _shares_most(old, new):
         return [Difference(old, new, (0, len(first)), (0, len(second)))]  # a translation
     linked = {(link.source.start, link.target.start) for link in links}
+    blocks = list(_blocks(old, new, linked))
+    if _mark_moves(old, new, blocks):
+        blocks = list(_blocks(old, new, linked))
     found = []
-    for (i, j), (k, m), closed in _blocks(old, new, linked):
+    for (i, j), (k, m), closed in blocks:
         stretches = _stretch(first, old, i, k, closed), _stretch(second, new, j, m, closed)
         found.append(Difference(old[i:k], new[j:m], *stretches))
     return found
@@ -104,15 +110,43 @@ def _stretch(
 _Place = tuple[int, int]
 
 
+def _mark_moves(
+    old: list[Token], new: list[Token], blocks: list[tuple[_Place, _Place, bool]]
+) -> bool:
+    """Mark the runs of two or more differing tokens that both texts have, unless they swapped."""
+    wordings = [
+        (tuple(t.form for t in old[i:k]), tuple(t.form for t in new[j:m]))
+        for (i, j), (k, m), _ in blocks
+    ]
+    mirrored = {wording[::-1] for wording in wordings}
+    forms: tuple[list[object], list[object]] = [None] * len(old), [0] * len(new)
+    for ((i, j), (k, m), _), wording in zip(blocks, wordings, strict=True):
+        if wording not in mirrored:
+            forms[0][i:k], forms[1][j:m] = wording
+    moves = 0
+    while moves < _MOST_MOVES:
+        forms[1][:] = [form or -place for place, form in enumerate(forms[1])]  # these match nothing
+        i, j, size = SequenceMatcher(None, *forms).find_longest_match()
+        if size < 2 or all(token.function for token in old[i : i + size]):
+            break
+        moves += 1
+        for tokens, own, start in ((old, forms[0], i), (new, forms[1], j)):
+            for place in range(start, start + size):
+                tokens[place], own[place] = tokens[place]._replace(moved=moves), None
+    return moves > 0
+
+
 def _blocks(
     old: list[Token], new: list[Token], linked: Collection[_Place]
 ) -> Iterator[tuple[_Place, _Place, bool]]:
     """Each run of differing tokens: where it begins and ends, and whether equal text follows.
 
-    A run is cut so that a pair of quantities stands alone, and no part has two linked pairs.
+    A run is cut so that a pair of quantities, or words that moved, stand alone, and so that no
+    part has two linked pairs.
     """
     begun = here = (0, 0)
     has_pair = ends_in_quantity = False
+    last_moved = 0
     for step in _path(old, new, linked):
         equal = quantities = pair = False
         if step == (here[0] + 1, here[1] + 1):
@@ -121,11 +155,13 @@ def _blocks(
             pair = (
                 (a.start, b.start) in linked and a.key != b.key and not (a.function or b.function)
             )
-        if equal or quantities or ends_in_quantity or (pair and has_pair):
+        moved = old[here[0]].moved if step[0] > here[0] else -new[here[1]].moved
+        if equal or quantities or ends_in_quantity or (pair and has_pair) or moved != last_moved:
             if begun != here:
                 yield begun, here, equal
             begun, has_pair = step if equal else here, False
         here, has_pair, ends_in_quantity = step, has_pair or pair, quantities and not equal
+        last_moved = moved
     if begun != here:
         yield begun, here, True
 
@@ -151,6 +187,8 @@ def _cheapest(old: list[Token], new: list[Token], linked: Collection[_Place]) ->
 
     def replacing(a: Token, b: Token) -> float:
         partners = a.key == b.key or (a.start, b.start) in linked
+        if a.moved or b.moved:
+            return np.inf
         if a.form == b.form:
             return 0.0
         return _PARTNER_COST if partners or (a.quantity and a.quantity == b.quantity) else 1.0

@@ -89,7 +89,7 @@ def _trials(
 
 def _edits(found: list[Difference]) -> list[_Edit]:
     """Join each difference with its mirror image: words that changed places, or that moved."""
-    edits = []
+    edits: list[_Edit] = []
     waiting: dict[tuple[tuple[str, ...], ...], int] = {}
     for place, (old, new, *_) in enumerate(found):
         forms = tuple(tuple(token.form for token in side) for side in (old, new))
@@ -128,7 +128,7 @@ def _changes(engine: Engine, pairs: list[tuple[str, str]], progress: Progress) -
     if not pairs:
         return np.empty(0)
     firsts, seconds = map(list, zip(*pairs, strict=True))
-    if getattr(engine, "has_judge", False):
+    if engine.has_judge:
         return np.array([verdict.change for verdict in engine.verdicts(firsts, seconds, progress)])
     batch, left, right = engine.gather_pairs(firsts, seconds)
     distances = engine.distances(batch, batch, left, right)

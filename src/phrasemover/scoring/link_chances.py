@@ -134,7 +134,7 @@ def _likeness(first: Matrix, second: Matrix, same: Matrix) -> list[Matrix]:
     # Some models give all words a high cosine. A few pairs are weak evidence of that.
     floor = min(float(np.median(cosines[same == 0])), 0.9) if not same.all() else 0.0
     floor *= cosines.size / (cosines.size + 8)
-    known = first.any(axis=1)[:, None] & second.any(axis=1)
+    known = first.any(axis=1, keepdims=True) & second.any(axis=1)
     alike = np.where(known, (cosines - floor) / (1 - floor), same)
     alike = np.where(same > 0, alike.clip(_SAME_WORD), alike)
     return [

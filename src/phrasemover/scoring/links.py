@@ -85,11 +85,11 @@ def _window(piece: LinkText, target: LinkText, free: Matrix, expected: int) -> i
 def _linked(source: LinkText, target: LinkText, free: Matrix) -> Matrix:
     chances = link_chances(source, target) * free
     matched = partial_matching(chances, _LEAST_CHANCE)
-    open_rows, open_columns = ~matched.any(axis=1)[:, None], ~matched.any(axis=0)
+    open_rows, open_columns = ~matched.any(axis=1, keepdims=True), ~matched.any(axis=0)
     linked = matched | ((chances > _SECOND_LINK_CHANCE) & (open_rows | open_columns))
     # A phrase that found no phrase takes the unlinked words that it shares, wherever they stand.
     rows, columns = (np.array([word.whole for word in side.words]) for side in (source, target))
     settled = linked & rows[:, None] & columns
     takes = (rows & ~settled.any(axis=1))[:, None] & ~linked.any(axis=0)
-    takes |= columns & ~settled.any(axis=0) & ~linked.any(axis=1)[:, None]
+    takes |= columns & ~settled.any(axis=0) & ~linked.any(axis=1, keepdims=True)
     return np.asarray(linked | (takes & free & (shared_keys(source, target) > 0)))
