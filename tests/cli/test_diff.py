@@ -1,10 +1,13 @@
+import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from phrasemover.cli import main
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 OLD = "The rate rose to 5 percent. The cat sat on the mat. A dog is \x1b[31m slow."
 NEW = "The rate fell to 4 percent. The cat sat on the mat."
 
@@ -45,6 +48,46 @@ def test_terminal(run):
     assert "mat" not in out and "mat" in run("diff", "old.txt", "new.txt", "--all")[1]
 
 
+def test_a_filing_in_the_terminal(run):
+    files = [str(EXAMPLES / f"filing-{year}.md") for year in (2024, 2025)]
+    out = run("diff", *files)[1]
+    assert "added, whole section" in out and "Risk Factors › Product recall" in " ".join(
+        out.split()
+    )
+    assert re.search(r"Net sales +412.6 \| 388.1 +397.2 \| 412.6", out)
+    assert "routine changes: " in out and "Note 8" not in out
+    assert "Note 8" in run("diff", *files, "--all")[1]
+    out = run("diff", *files, "--top", "1")[1]
+    assert len(re.findall(r"^0\.\d\d ", out, re.MULTILINE)) == 1 and "not listed: " in out
+    out = run("diff", *files, "--section", "Item 1A")[1]
+    assert "recall" in out and "covenants" not in out
+
+
+def test_a_table_has_a_row_for_each_change(run):
+    code, out, err = run("diff", "old.txt", "new.txt", "-o", "changes.csv")
+    with Path("changes.csv").open(encoding="utf-8", newline="") as file:
+        rows = [(row["rank"], row["kind"]) for row in csv.DictReader(file)]
+    assert (code, rows) == (0, [("1", "changed"), ("2", "removed")])
+    assert "rose" in out and "wrote changes.csv" in err
+    run("diff", "new.txt", "new.txt", "-o", "none.csv")
+    assert Path("none.csv").read_text("utf-8").startswith("rank,kind,")
+
+
+def test_compare_hints_at_a_conflict_that_meaning_misses(run):
+    _, out, err = run("compare", "the bank rate rose", "the bank rate fell")
+    assert "--method claim" in err and re.search(r"links +the bank rate", out)
+    assert "hint" not in run("compare", "the rate rose", "a rate rose")[2]
+    assert "hint" not in run("compare", "the rate rose", "the rate fell", "--method", "wmd")[2]
+
+
+def test_compare_under_claim_leads_with_the_relation(run, tiny_judge):
+    arguments = "compare", "the rate rose", "the rate fell", "--method", "claim"
+    arguments += "--judge", str(tiny_judge)
+    result, out = json.loads(run(*arguments, "--json")[1]), run(*arguments)[1]
+    assert out.startswith(result["relation"] + ": ") and "100%  rose → fell" in out
+    assert result["edits"][0]["target"] == {"text": "fell", "start": 9, "end": 13}
+
+
 def test_compare_writes_a_page(run):
     code, out, _ = run("compare", "the cat", "a dog", "--html", "c.html", "--json")
     assert code == 0
@@ -57,6 +100,9 @@ def test_compare_writes_a_page(run):
         (["old.txt", "new.txt", "--html", "new.txt"], "new.txt"),
         (["old.txt", "new.txt", "--html", "nowhere/d.html"], "folder does not exist"),
         (["old.txt", "missing.txt"], "missing.txt"),
+        (["old.txt", "new.txt", "-o", "new.txt"], "new.txt"),
+        (["old.txt", "new.txt", "-o", "d.pdf", "--html", "d.html"], "end the name in"),
+        (["old.txt", "new.txt", "-o", "d", "--html", "d"], "both name"),
         (["-", "-"], "only one"),
     ],
 )

@@ -1,11 +1,14 @@
 """The pages, opened from files in headless Chromium."""
 
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import tiny
 
 from phrasemover import Lexicon, Mover, diff
+from phrasemover.results.diff import Finding
 
 MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; {{ 1 }} '"""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -59,6 +62,18 @@ def test_texts_are_shown_as_written(show, mover):
     assert page.locator(".map [id^=cell]").count() == len(alignment.flows)
 
 
+def test_the_page_leads_with_the_relation_the_edits_and_the_links(show, tiny_judge):
+    first, second = f"the bank rate rose {MARKUP}", f"the bank rate fell slow {MARKUP}"
+    alignment = Mover(tiny.random_vectors(64), "claim", judge=tiny_judge).align(first, second)
+    page = show(alignment.to_html())
+    assert page.text_content("#relation") == alignment.relation
+    assert (page.text_content("#first"), page.text_content("#second")) == (first, second)
+    assert "rose → fell slow" in page.text_content("#edits tbody")
+    assert page.locator("#lines path").count() == len(alignment.links) > 0
+    page.hover("#first .word >> text=bank")
+    assert page.locator("#second .lit").all_text_contents() == ["bank"]
+
+
 def test_hover_and_focus_light_up_partners(show):
     page = show(Mover(tiny.TOY, "wmd").align("cat dog", "dog kitty").to_html())
     page.keyboard.press("Tab")
@@ -105,6 +120,62 @@ def test_the_diff_page(show, mover):
     assert page.locator(".row.changed:target").count() == 1
     page.check("#hide")
     assert not page.is_visible(".row.same")
+
+
+@pytest.fixture(scope="module")
+def filings(mover):
+    examples = Path(__file__).parents[2] / "examples"
+    return diff(examples / "filing-2024.md", examples / "filing-2025.md", mover)
+
+
+def test_routine_changes_are_folded_and_table_rows_apart(show, filings):
+    page = show(filings.to_html())
+    ranked = page.inner_text("#findings")
+    assert "Product recall" in ranked and "Note 8" not in ranked and "397.2" not in ranked
+    assert page.locator("#tables tr", has_text="Net sales").inner_text().split() == [
+        *("Net", "sales", "412.6", "388.1", "397.2", "412.6")
+    ]
+    routine = page.locator("[data-routine]:visible")
+    assert routine.count() == 0
+    page.select_option("[name=routine]", "only")
+    assert (
+        page.locator(".item:visible").count()
+        == routine.count()
+        == 2 * len(filings.routine_changes)
+        > 0
+    )
+
+
+def test_filters_and_outline(show, filings):
+    judged = filings.findings[0].lead
+    with_relation = replace(judged, relation="opposite")
+    result = replace(
+        filings,
+        in_order=[with_relation if change is judged else change for change in filings.in_order],
+        findings=[Finding((with_relation,)), *filings.findings[1:]],
+    )
+    page = show(result.to_html())
+    listed = page.locator(".ranked > li:visible")
+    page.select_option("[name=relation]", "opposite")
+    assert listed.count() == 1
+    page.select_option("[name=relation]", "")
+    page.uncheck("[value=changed]")
+    assert listed.count() == sum(f.lead.kind != "changed" for f in result.findings) > 0
+    page.check("[value=changed]")
+    page.locator("#outline a", has_text="Risk Factors").click()
+    assert page.text_content(".current .new") == "Item 1A. Risk Factors"
+    risks = page.locator("option", has_text="Risk Factors").get_attribute("value")
+    page.select_option("[name=section]", risks)
+    assert listed.count() == sum("Item 1A. Risk Factors" in f.lead.section for f in result.findings)
+
+
+def test_keys_step_through_the_changes_and_past_the_first_ten(show, mover):
+    old = " ".join(f"The {word} rate rose to 5 percent." for word in tiny.WORDS[10:24])
+    page = show(diff(old, old.replace("rose", "fell"), mover).to_html())
+    assert page.locator(".ranked > li:visible").count() == 10
+    for key in "n" * 12 + "p":
+        page.keyboard.press(key)
+    assert page.text_content(".current .rank") == "11" and page.is_visible(".current")
 
 
 def test_pages_fit_a_phone_and_follow_the_colour_scheme(show, mover):

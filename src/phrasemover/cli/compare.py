@@ -13,13 +13,16 @@ def compare(
     first: Annotated[str, Argument(metavar="A", help="The first text.")],
     second: Annotated[str, Argument(metavar="B", help="The second text.")],
     html: Html = None,
-    every_flow: Annotated[bool, Option("--all", help="List the small flows too.")] = False,
+    every_flow: Annotated[
+        bool, Option("--all", help="List the small flows and edits too.")
+    ] = False,
     as_json: Json = False,
     *,
     settings: MoverOptions,
 ) -> None:
-    """Score two texts, and show which words match at what cost."""
+    """Score two texts, and show which words correspond and which decide."""
     from phrasemover.render.alignment_text import alignment_view
+    from phrasemover.text.facts import opposed
 
     with page_writer(html, settings.inputs) as write_page:
         alignment = settings.build([first, second]).align(first, second)
@@ -29,3 +32,8 @@ def compare(
     else:
         rich_console().print(alignment_view(alignment, every_flow))
         notice(f"signature: {alignment.signature}")
+    if alignment.method == "meaning" and opposed(first, second, alignment.lang):
+        notice(
+            "hint: the texts conflict in negation or direction, which meaning hardly weighs; "
+            "--method claim does"
+        )

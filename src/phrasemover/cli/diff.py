@@ -1,47 +1,115 @@
 """phrasemover diff: what changed between two documents, by meaning."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from phrasemover.cli.console import notice, print_json, rich_console
+from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.options import Encoding, Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import read_text
+from phrasemover.files import read_document, table_writer
+from phrasemover.files.atomic import is_standard_output
+
+_LONG_STAGE = 50
+
+Section = Annotated[
+    str | None,
+    Option("--section", metavar="NAME", help='Compare only one section, such as "Item 1A".'),
+]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Also write a row for each change: .xlsx, .csv, .tsv, .jsonl, .json or .parquet.",
+    ),
+]
+Top = Annotated[
+    int | None,
+    Option("--top", metavar="N", min=0, help="List only the N largest changes in the terminal."),
+]
 
 
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="The earlier file, or - for standard input.")],
     new: Annotated[str, Argument(metavar="NEW", help="The later file, likewise.")],
     html: Html = None,
-    every_sentence: Annotated[bool, Option("--all", help="List unchanged sentences too.")] = False,
+    every_sentence: Annotated[
+        bool, Option("--all", help="List routine changes and unchanged sentences too.")
+    ] = False,
     as_json: Json = False,
     encoding: Encoding = None,
+    section: Section = None,
+    output: Output = None,
+    top: Top = None,
     *,
     settings: MoverOptions,
 ) -> None:
-    """Show what changed between two documents, ranked by how far the meaning moved.
+    """Show what changed between two documents, with what matters most at the top.
 
-    Each sentence is same, reworded, changed, added or removed.
+    Reads PDF, HTML, XBRL, Word, Markdown and text. Each sentence is same, reworded, changed, added
+    or removed.
     """
     if old == new == "-":
         raise PhrasemoverError("only one of OLD and NEW can be standard input")
-    texts = read_text(old, encoding), read_text(new, encoding)
-    if not any(text.strip() for text in texts):
+    if html and output and html.resolve() == output.resolve():
+        raise PhrasemoverError(f"--html and --output both name {html}")
+    table_printed = output is not None and is_standard_output(output)
+    if table_printed and as_json:
+        raise PhrasemoverError("--json and --output cannot both write to standard output")
+    versions = read_document(old, encoding), read_document(new, encoding)
+    if not any(version.text.strip() for version in versions):
         raise PhrasemoverError(f"there is no text in {old} or in {new}")
     from phrasemover import documents
     from phrasemover.render.diff_text import diff_view
+    from phrasemover.results.diff import ROW_COLUMNS
 
-    with page_writer(html, [old, new, *settings.inputs]) as write_page:
-        result = documents.diff(*texts, settings.build(texts))
+    inputs = [old, new, *settings.inputs]
+    with ExitStack() as outputs:
+        write_page = outputs.enter_context(page_writer(html, inputs))
+        table = output and outputs.enter_context(table_writer(output, ROW_COLUMNS, inputs))
+        # The Japanese model reads English too, so either document can call for it.
+        sample = max(versions, key=lambda version: documents.document_language([version]) == "ja")
+        mover = settings.build([block.text for block in sample.blocks])
+        with _stages() as report:
+            result = documents.diff(*versions, mover, section=section, progress=report)
         write_page(lambda: result.to_html(*_names(old, new)))
+        if table:
+            for row in result.to_rows(every_sentence):
+                table.write([row[column] for column in ROW_COLUMNS])
+    if output and not table_printed:
+        notice(f"wrote {output}")
     if as_json:
         print_json(result.to_dict())
-    else:
-        rich_console().print(diff_view(result, every_sentence))
+    elif not table_printed:
+        rich_console().print(diff_view(result, every_sentence, top))
         notice(f"signature: {result.signature}")
+
+
+@contextmanager
+def _stages() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function that shows progress: a bar for each stage, or in a log, a line."""
+    shown, counted = ("", 0), 0
+    advance: Callable[[int], None]
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal shown, counted, advance
+        if (stage, total) != shown or done < counted:
+            bar.close()
+            shown, counted, advance = (stage, total), 0, bar.enter_context(progress(stage, total))
+            if total >= _LONG_STAGE and not sys.stderr.isatty():
+                notice(f"{stage}: {total:,} to do")
+        advance(done - counted)
+        counted = done
+
+    with ExitStack() as bar:
+        yield report
 
 
 def _names(old: str, new: str) -> list[str]:

@@ -1,29 +1,68 @@
-"""An alignment for the terminal, and as plain data."""
+"""An alignment for the terminal."""
 
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.render.reasons import LISTED_EDITS, RELATIONS, link_phrases, shown_edits
 from phrasemover.render.safe import one_line
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.units import Flow, Unit
 
 _SMALL_SHARE = 0.4  # of its larger unit: such a flow only evens the masses out
 _BAR_CELLS = 12
+_RELATION_COLOURS = {"same": "green", "opposite": "red"}
 
 
 def alignment_view(alignment: Alignment, every_flow: bool = False) -> RenderableType:
-    """The score, then a table whose last column of figures adds up to the distance."""
-    heading = Text.assemble(
-        (f"similarity {alignment.similarity:.4f}", "bold"),
-        f"   distance {alignment.distance:.4f}   method {alignment.method}",
+    """The relation and score, the edits and links, then the flows and terms of the distance."""
+    parts: list[RenderableType] = []
+    if alignment.relation:
+        style = f"bold {_RELATION_COLOURS.get(alignment.relation, 'yellow')}"
+        parts.append(
+            Text.assemble((alignment.relation, style), f": {RELATIONS[alignment.relation]}")
+        )
+    parts.append(
+        Text.assemble(
+            (f"similarity {alignment.similarity:.4f}", "bold"),
+            f"   distance {alignment.distance:.4f}   method {alignment.method}",
+        )
     )
+    if (reasons := _reasons(alignment, every_flow)).row_count:
+        parts += [Text(), reasons]
     notes = [
         Text(f"no vector: {one_line(word.text)} ({word.side}; {one_line(word.reason)})", "yellow")
         for word in alignment.skipped
     ]
-    return Group(heading, _table(alignment, every_flow), *notes)
+    return Group(*parts, _table(alignment, every_flow), *notes)
+
+
+def _reasons(alignment: Alignment, everything: bool) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    edits = shown_edits(alignment)
+    for place, edit in enumerate(listed := edits if everything else edits[:LISTED_EDITS]):
+        old, new = (
+            one_line(span.text) if span else "(nothing)" for span in (edit.source, edit.target)
+        )
+        share = f"{edit.share:4.0%}  "
+        grid.add_row(
+            "" if place else "edits", Text.assemble(share, (old, "red"), " → ", (new, "green"))
+        )
+    if rest := edits[len(listed) :]:
+        share = f"{sum(edit.share for edit in rest):4.0%}"
+        grid.add_row("", Text(f"{share}  {len(rest)} more (--all lists them)", "dim"))
+    links = [
+        Text(one_line(old), "dim")
+        if old.casefold() == new.casefold()
+        else Text(one_line(f"{old} ↔ {new}"))
+        for old, new in link_phrases(alignment)
+    ]
+    if links:
+        grid.add_row("links", Text(" · ").join(links))
+    return grid
 
 
 def _table(alignment: Alignment, every_flow: bool) -> Table:

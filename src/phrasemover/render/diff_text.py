@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.render.pages.diff import Stretch, both_sides
+from phrasemover.render import labels
+from phrasemover.render.marking import Stretch, both_sides
 from phrasemover.render.safe import one_line
-from phrasemover.results.diff import Change, Diff
-from phrasemover.text.facts import Reason
+from phrasemover.results.diff import Change, Diff, Finding
 
 _COLOURS = {
     "changed": "yellow",
@@ -20,36 +21,88 @@ _COLOURS = {
 }
 
 
-def diff_view(diff: Diff, every_sentence: bool = False) -> RenderableType:
-    """The ranked changes. Sentences that are the same, and in their place, are only counted."""
+def diff_view(diff: Diff, every_sentence: bool = False, top: int | None = None) -> RenderableType:
+    """The ranked findings, then the table rows. Routine changes and the rest are only counted.
+
+    With `top`, only so many findings are listed, and the table rows are counted too.
+    """
     counts = ", ".join(f"{count:,} {kind}" for kind, count in diff.counts.items())
-    heading = Text.assemble((f"distance {diff.distance:.4f}", "bold"), f"   {counts}")
-    shown = (c for c in diff.changes if every_sentence or c.kind != "same" or c.moved)
-    return Group(heading, *(part for change in shown for part in _entry(change)))
+    parts: list[RenderableType] = [
+        Text.assemble((f"distance {diff.distance:.4f}", "bold"), f"   {counts}")
+    ]
+    for finding in diff.findings[:top]:
+        parts += _entry(finding, diff.lang)
+    if top is None:
+        for rows in labels.tables(diff):
+            parts += [Text(), *_table(rows)]
+        unchanged = (c for c in diff.in_order if c.kind == "same" and (every_sentence or c.moved))
+        for change in [*(diff.routine_changes if every_sentence else ()), *unchanged]:
+            parts += _entry(Finding((change,), None, change.section), diff.lang)
+    if notes := list(_unlisted(diff, every_sentence, top)):
+        parts += [Text(), *(Text(note, "dim") for note in notes)]
+    return Group(*parts)
 
 
-def _entry(change: Change) -> Iterator[RenderableType]:
-    yield Text()
-    yield Text(f"{change.distance:.2f} {', '.join(change.labels)}", f"bold {_COLOURS[change.kind]}")
+def _unlisted(diff: Diff, every_sentence: bool, top: int | None) -> Iterator[str]:
+    if top is not None and (diff.findings[top:] or diff.table_changes):
+        smaller = labels.counted(len(diff.findings[top:]), "smaller change")
+        yield f"not listed: {smaller} and {labels.counted(len(diff.table_changes), 'table row')}"
+    if diff.routine_changes and not (every_sentence and top is None):
+        routine = labels.counted(len(diff.routine_changes), "routine change")
+        yield f"{routine}: {labels.routine_summary(diff)}; --all lists them"
+
+
+def _entry(finding: Finding, lang: str) -> Iterator[RenderableType]:
+    change = finding.lead
+    names = labels.finding_labels(finding)
+    if change.routine:
+        names.append(f"routine ({change.routine})")
+    elif change.relation and change.relation != "same":
+        names.append(change.relation)
+    heading = Text.assemble(
+        (f"{change.distance:.2f} {', '.join(names)}", f"bold {_COLOURS[change.kind]}")
+    )
+    if place := labels.location(finding.changes[0], finding.section):
+        heading.append(f"   {one_line(place)}", "dim")
     lines = Table.grid(padding=(0, 1))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
+    for line in _lines(finding, lang):
+        lines.add_row(*line)
+    yield from (Text(), heading, lines)
+
+
+def _lines(finding: Finding, lang: str) -> Iterator[tuple[Text, Text]]:
+    change = finding.lead
+    if finding.whole:
+        sign = Text("+", "green") if change.kind == "added" else Text("-", "red")
+        for text, is_heading in labels.paragraphs(finding, lang):
+            yield sign, Text(one_line(text), "bold" * is_heading)
+        return
     old, new = both_sides(change)
     if change.kind == "same":
-        lines.add_row("=", _marked(new, ""))
-    else:
-        for sign, stretches, colour in (("-", old, "red"), ("+", new, "green")):
-            if stretches:
-                lines.add_row(Text(sign, colour), _marked(stretches, f"bold underline {colour}"))
+        yield Text("="), _marked(new, "")
+        return
+    for mark, stretches, colour in (("-", old, "red"), ("+", new, "green")):
+        if stretches:
+            yield Text(mark, colour), _marked(stretches, f"bold underline {colour}")
     for reason in change.reasons:
-        lines.add_row("!", Text(_explained(reason)))
-    yield lines
+        yield Text("!"), Text(one_line(str(reason)))
 
 
 def _marked(stretches: list[Stretch], style: str) -> Text:
     return Text.assemble(*((one_line(s.text), "" if s.score is None else style) for s in stretches))
 
 
-def _explained(reason: Reason) -> str:
-    old, new = (", ".join(words) or "(none)" for words in (reason.old, reason.new))
-    return one_line(f"{reason.kind}: {old} → {new}")
+def _table(rows: list[Change]) -> Iterator[RenderableType]:
+    yield Text.assemble(("table rows", "bold"), (f"   {one_line(labels.location(rows[0]))}", "dim"))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("row", overflow="fold")
+    table.add_column("old", overflow="fold", style="red")
+    table.add_column("new", overflow="fold", style="green")
+    for row in rows:
+        assert row.figures
+        cells = (" | ".join(own) for own in (row.figures.old, row.figures.new))
+        label = row.figures.label + (f" ({row.kind})" if row.kind in ("added", "removed") else "")
+        table.add_row(*(Text(one_line(text)) for text in (label, *cells)))
+    yield table

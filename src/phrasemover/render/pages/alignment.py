@@ -1,11 +1,13 @@
 """The page for one alignment."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover.render import reasons
 from phrasemover.render.pages.heat_map import heat_map
 from phrasemover.render.pages.templating import render
 from phrasemover.results.alignment import Alignment
@@ -24,6 +26,16 @@ class Piece(NamedTuple):
     mass: float = 0.0
     cost: float = 0.0
     shade: float = 0.0
+
+
+class LinkedPiece(NamedTuple):
+    """A stretch of a text that is alike in its link and its edit."""
+
+    text: str
+    word: int | None
+    """Where the linked word that it is part of starts."""
+    share: float | None
+    """The share of the edit that it is part of."""
 
 
 def alignment_page(alignment: Alignment) -> str:
@@ -45,7 +57,10 @@ def alignment_page(alignment: Alignment) -> str:
             "source": list(_pieces(alignment, source, "source", costs[0], full)),
             "target": list(_pieces(alignment, target, "target", costs[1], full)),
             "full": full,
-            "links": [
+            "linked": [list(_linked_words(alignment, name)) for name in ("source", "target")],
+            "links": [[link.source.start, link.target.start] for link in alignment.links],
+            "reasons": reasons,
+            "flows": [
                 [row, column, float(f"{flow.mass:.4g}"), round(flow.cost, 4)]
                 for row, column, flow in zip(rows, columns, flows, strict=True)
             ],
@@ -62,6 +77,20 @@ def alignment_page(alignment: Alignment) -> str:
     )
 
 
+def _linked_words(alignment: Alignment, name: str) -> Iterator[LinkedPiece]:
+    """The whole text of the "source" or the "target", once."""
+    text = getattr(alignment, name).text
+    words: list[int | None] = [None] * len(text)
+    shares: list[float | None] = [None] * len(text)
+    for span in (getattr(link, name) for link in alignment.links):
+        words[span.start : span.end] = [span.start] * len(span.text)
+    for edit in reasons.shown_edits(alignment):
+        if span := getattr(edit, name):
+            shares[span.start : span.end] = [edit.share] * len(span.text)
+    for marks, places in groupby(range(len(text)), lambda at: (words[at], shares[at])):
+        yield LinkedPiece("".join(text[at] for at in places), *marks)
+
+
 def _full_shade(alignment: Alignment, largest: float) -> float:
     """The cost that gets the deepest colour: that of unrelated words, so close pairs stay pale."""
     rows, columns = alignment.flow_places
@@ -75,7 +104,7 @@ def _pieces(
 ) -> Iterator[Piece]:
     """The whole text, once. Subwords that share a character have it shown by the first."""
     skipped = [word for word in alignment.skipped if word.side == name]
-    reasons = {word.start: word.reason for word in skipped}
+    causes = {word.start: word.reason for word in skipped}
     spans = [(unit.start, unit.end, place) for place, unit in enumerate(side.units)]
     covered = np.zeros(len(side.text) + 1, bool)
     for start, end, _ in spans:
@@ -86,7 +115,7 @@ def _pieces(
         if start > done:
             yield Piece(side.text[done:start])
         text = side.text[max(start, done) : end]
-        reason = next((reasons[at] for at in range(start, end) if at in reasons), "")
+        reason = next((causes[at] for at in range(start, end) if at in causes), "")
         if place < 0:
             yield Piece(text, skipped=reason)
         else:

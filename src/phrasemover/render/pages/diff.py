@@ -1,68 +1,38 @@
-"""The side-by-side page for a diff of documents."""
+"""The page for a diff of documents."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from phrasemover.render import labels, marking
 from phrasemover.render.pages.templating import render
-from phrasemover.results.changes import ScoredWord
-from phrasemover.results.diff import Change, Diff
-from phrasemover.text.sentences import unwrap
+from phrasemover.render.reasons import RELATIONS
+from phrasemover.results.diff import Change, Diff, Section
 
-_HEADLINES = 5
-
-
-class Stretch(NamedTuple):
-    text: str
-    score: float | None
-    """The highest change score of its words, or None if they were left alone."""
+_OUTLINE_LINES = 30  # deeper headings are shown only while the outline stays this short
+_LEAST_SENTENCES = 10  # a shorter section with no change, such as a cover line, is left out
+_CHUNK_ROWS = 40  # the browser lays out a chunk of rows only when it comes into view
 
 
-class Row(NamedTuple):
-    number: int
-    change: Change
-    old: list[Stretch]
-    new: list[Stretch]
-    opens_paragraph: bool
-
-
-def stretches(text: str | None, words: Sequence[ScoredWord]) -> Iterator[Stretch]:
-    """The whole text on one line. Edited words that stand together are one stretch."""
-    if text is None:
-        return
-    runs: list[tuple[int, int, float]] = []
-    joining = False
-    for word in words:
-        if word.edited and joining:
-            runs[-1] = runs[-1][0], word.end, max(runs[-1][2], word.score)
-        elif word.edited:
-            runs.append((word.start, word.end, word.score))
-        joining = word.edited
-    line, places = unwrap(text)
-    done = 0
-    for start, end, score in runs:
-        start, end = max(done, bisect_left(places, start)), bisect_left(places, end)
-        yield Stretch(line[done:start], None)
-        yield Stretch(line[start:end], score)
-        done = end
-    yield Stretch(line[done:], None)
-
-
-def both_sides(change: Change) -> tuple[list[Stretch], list[Stretch]]:
-    words = change.words
-    return (
-        list(stretches(change.old, words.source if words else ())),
-        list(stretches(change.new, words.target if words else ())),
-    )
+class OutlineLine(NamedTuple):
+    section: Section
+    depth: int
+    width: float
+    """Its amount of change, in percent of the largest."""
 
 
 def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
-    rows, paragraph = [], 0
-    for number, change in enumerate(diff.in_order, 1):
-        own = change.new_place.paragraph if change.new_place else paragraph
-        rows.append(Row(number, change, *both_sides(change), own != paragraph))
-        paragraph = own
-    ranked = sorted((r for r in rows if r.change.kind != "same"), key=lambda r: -r.change.distance)
+    numbers = {id(change): number for number, change in enumerate(diff.in_order, 1)}
+    heads = labels.column_heads(diff)
+    outline = list(_outline(diff))
+    paths = {line.section.path: place for place, line in enumerate(outline)}
+    judged = {change.relation for change in diff.in_order}
+
+    def within(change: Change) -> str:
+        """The lines of the outline that a change stands under, for the filter by section."""
+        prefixes = [change.section[: depth + 1] for depth in range(len(change.section))] or [()]
+        return " ".join(str(paths[path]) for path in prefixes if path in paths)
+
     return render(
         "diff.html",
         {
@@ -70,8 +40,51 @@ def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
             "lang": diff.lang,
             "old_name": old_name,
             "new_name": new_name,
-            "rows": rows,
-            "headlines": ranked[:_HEADLINES],
-            "others": ranked[_HEADLINES:],
+            "labels": labels,
+            "marking": marking,
+            "number": lambda change: numbers[id(change)],
+            "within": within,
+            "heads": lambda change: heads.get(id(change), ()),
+            "outline": outline,
+            "found": Counter(finding.lead.kind for finding in diff.findings),
+            "relations": {name: said for name, said in RELATIONS.items() if name in judged},
+            "chunks": _chunks(diff.in_order),
         },
     )
+
+
+def _outline(diff: Diff) -> Iterator[OutlineLine]:
+    """The top headings, and under them the sections that changed most, while there is room."""
+    sections = diff.outline
+    if not any(section.path for section in sections):
+        return
+    # A heading that encloses all the others, such as a title, would only indent them.
+    top = 1
+    while (level := [s for s in sections if len(s.path) == top]) and len(level) == 1:
+        if not any(len(section.path) > top for section in sections):
+            break
+        top += 1
+    outer = [s for s in sections if len(s.path) in (0, top)]
+    shown = {s.path for s in outer if s.changes or s.sentences >= _LEAST_SENTENCES}
+    deeper = [s for s in sections if len(s.path) > top and s.changes]
+    for section in sorted(
+        deeper, key=lambda s: (min(len(s.path), top + 3), -s.amount, len(s.path))
+    ):
+        if len(shown) < _OUTLINE_LINES and section.path[:-1] in shown:
+            shown.add(section.path)
+    largest = max((s.amount for s in sections if s.path in shown), default=0.0) or 1.0
+    for section in sections:
+        if section.path in shown:
+            yield OutlineLine(
+                section, max(len(section.path) - top, 0), 100 * section.amount / largest
+            )
+
+
+def _chunks(changes: list[Change]) -> list[list[tuple[Change, bool]]]:
+    """The changes in reading order, each with whether it opens a paragraph."""
+    rows, paragraph = [], 0
+    for change in changes:
+        own = change.new_place.paragraph if change.new_place else paragraph
+        rows.append((change, own != paragraph))
+        paragraph = own
+    return [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]

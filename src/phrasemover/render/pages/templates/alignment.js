@@ -3,27 +3,27 @@ const canvas = document.getElementById("links");
 const detail = document.getElementById("detail");
 const hint = detail.textContent;
 const heaviest = flows.reduce((most, flow) => Math.max(most, flow[2]), 0);
-// Past this many, links would hide the text, so only those of the chosen unit are drawn.
+// Past this many, lines would hide the text, so only those of the chosen unit are drawn.
 const crowded = flows.length > 250;
-const links = flows.map(([row, column, mass, cost]) => ({
+const streams = flows.map(([row, column, mass, cost]) => ({
   ends: [document.getElementById(`source-${row}`), document.getElementById(`target-${column}`)],
   cell: document.getElementById(`cell-${row}-${column}`),
   path: document.createElementNS(canvas.namespaceURI, "path"),
   mass,
   cost,
 }));
+for (const { path, mass } of streams) path.setAttribute("stroke-width", 0.3 + (7 * mass) / heaviest);
 
-function draw(shown) {
+function draw(canvas, shown) {
   const origin = canvas.getBoundingClientRect();
-  for (const { ends, path, mass } of shown) {
+  for (const { ends, path } of shown) {
     const from = [...ends[0].getClientRects()].at(-1), to = ends[1].getClientRects()[0];
     if (!from || !to) continue;
     const [x1, x2] = [from, to].map((box) => box.left + box.width / 2 - origin.left);
     const y1 = from.bottom - origin.top, y2 = to.top - origin.top, middle = (y1 + y2) / 2;
     path.setAttribute("d", `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}`);
-    path.setAttribute("stroke-width", 0.3 + (7 * mass) / heaviest);
   }
-  canvas.replaceChildren(...shown.map((link) => link.path));
+  canvas.replaceChildren(...shown.map((flow) => flow.path));
 }
 
 function pick(unit) {
@@ -31,21 +31,21 @@ function pick(unit) {
     node.classList.remove("lit", "picked");
     node.style.removeProperty("--share");
   }
-  const own = links.filter((link) => link.ends.includes(unit)).sort((a, b) => b.mass - a.mass);
+  const own = streams.filter((flow) => flow.ends.includes(unit)).sort((a, b) => b.mass - a.mass);
   texts.classList.toggle("picking", own.length > 0);
-  if (crowded) draw(own);
+  if (crowded) draw(canvas, own);
   if (!own.length) {
     detail.textContent = hint;
     return;
   }
   unit.classList.add("picked");
-  const total = own.reduce((sum, link) => sum + link.mass, 0);
-  const parts = own.map((link) => {
-    const partner = link.ends.find((end) => end !== unit);
-    for (const node of [partner, link.path, link.cell]) node?.classList.add("lit");
-    partner.style.setProperty("--share", 0.3 + (0.7 * link.mass) / own[0].mass);
-    const share = Math.round((100 * link.mass) / total);
-    return `${partner.textContent} (${share}%, cost ${link.cost.toFixed(3)})`;
+  const total = own.reduce((sum, flow) => sum + flow.mass, 0);
+  const parts = own.map((flow) => {
+    const partner = flow.ends.find((end) => end !== unit);
+    for (const node of [partner, flow.path, flow.cell]) node?.classList.add("lit");
+    partner.style.setProperty("--share", 0.3 + (0.7 * flow.mass) / own[0].mass);
+    const share = Math.round((100 * flow.mass) / total);
+    return `${partner.textContent} (${share}%, cost ${flow.cost.toFixed(3)})`;
   });
   detail.textContent = `${unit.textContent}, mass ${unit.dataset.mass} ↔ ${parts.join("; ")}`;
 }
@@ -56,6 +56,31 @@ texts.addEventListener("mouseleave", () => pick(unitAt(document.activeElement)))
 texts.addEventListener("focusin", (e) => pick(unitAt(e.target)));
 texts.addEventListener("focusout", () => pick(null));
 if (!crowded) {
-  draw(links);
-  new ResizeObserver(() => draw(links)).observe(texts);
+  draw(canvas, streams);
+  new ResizeObserver(() => draw(canvas, streams)).observe(texts);
 }
+
+const words = document.getElementById("words"), lines = document.getElementById("lines");
+const [firsts, seconds] = ["first", "second"].map(
+  (id) => new Map([...words.querySelectorAll(`#${id} .word`)].map((word) => [+word.dataset.start, word])),
+);
+const links = pairs.map(([first, second]) => {
+  const ends = [firsts.get(first), seconds.get(second)];
+  const path = document.createElementNS(lines.namespaceURI, "path");
+  path.classList.toggle("kept", ends[0].textContent.toLowerCase() === ends[1].textContent.toLowerCase());
+  return { ends, path };
+});
+
+// Lines would cross a text that wraps, so there only those of the word pointed at are drawn.
+function drawLinks(word) {
+  const start = word?.dataset.start, side = word?.closest("p");
+  const own = links.filter(({ ends }) => ends.some((end) => end.dataset.start === start && side.contains(end)));
+  for (const node of words.querySelectorAll(".lit")) node.classList.remove("lit");
+  for (const { ends, path } of own) for (const node of [...ends, path]) node.classList.add("lit");
+  const tall = [...words.querySelectorAll(".text")].some((text) => text.offsetHeight > 100);
+  draw(lines, tall ? own : links);
+}
+words.addEventListener("mouseover", (e) => drawLinks(e.target.closest(".word")));
+words.addEventListener("mouseleave", () => drawLinks(null));
+new ResizeObserver(() => drawLinks(null)).observe(words);
+drawLinks(null);
