@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import os
+import random
 import threading
 
 import pytest
@@ -49,6 +50,12 @@ def test_first_non_ascii_byte_comes_late(saved, text, encoding):
 @pytest.mark.parametrize("text", ["£5 or €6", "½", "±§¶", "円高", "Ã©", "■■■■ ①②③", "\x1b[1m%$#"])
 def test_utf8_is_read_however_odd(saved, text):
     assert read_text(saved(text)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_few_control_codes_do_not_make_a_file_binary(saved, encoding):
+    text = "Sales \x1b[2Jrose.\0 Costs fell."
+    assert read_text(saved(text.encode(encoding))) == text
 
 
 def test_a_chosen_encoding_is_named_with_the_flag(saved, caplog):
@@ -107,6 +114,7 @@ def test_a_pipe_is_read_like_a_file(tmp_path):
         (b"PK\x03\x04xl/broken", "not a readable .xlsx"),
         (b"PAR1\x15\x00broken", "not a readable Parquet"),
         (bytes(500), "binary"),
+        (random.Random(0).randbytes(5000), "binary"),
     ],
 )
 def test_what_is_not_text_is_named(saved, data, cause):

@@ -4,6 +4,7 @@ import gzip
 import html
 import io
 import random
+import textwrap
 import zipfile
 
 import docx
@@ -233,6 +234,34 @@ def test_sentences_run_over_lines_columns_and_pages(read, columns, style):
         "Acme Annual Report",
         *map(str, range(1, document.page_at(found[-1].end - 1) + 1)),
     }
+
+
+def test_lines_that_are_wrapped_by_counting_characters(read):
+    expected = [sentence.title() for sentence in made_up_sentences(60)]
+    lines = textwrap.wrap(" ".join(expected), 70)
+    pages = [
+        [(50, 700 - 14 * at, line) for at, line in enumerate(lines[first : first + 9])]
+        for first in range(0, len(lines), 9)
+    ]
+    assert [sentence.text for sentence in sentences(read(drawn(*pages)))] == expected
+
+
+def test_a_sentence_that_every_page_repeats_is_no_running_head(read):
+    assert len(body(read(drawn(PAGE, PAGE, PAGE)))) == 3
+
+
+def test_a_turned_page_reads_upright_and_a_watermark_is_furniture(read):
+    canvas = Canvas(data := io.BytesIO())
+    canvas.rotate(90)
+    canvas.drawString(100, -100, "Sales rose in the north and")
+    canvas.drawString(100, -114, "fell in the south.")
+    canvas.rotate(-45)
+    canvas.drawString(300, 100, "DRAFT")
+    canvas.save()
+    assert [(block.kind, block.text) for block in read(data.getvalue()).blocks] == [
+        ("paragraph", "Sales rose in the north and fell in the south."),
+        ("furniture", "DRAFT"),
+    ]
 
 
 def test_columns_that_are_drawn_line_by_line(read):

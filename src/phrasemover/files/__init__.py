@@ -1,6 +1,7 @@
-"""One way in for users' tables and text, and one way out for results.
+"""Reading users' tables, texts and documents, and writing results.
 
-The path "-" is standard input for every reader. docs/files.md describes the formats.
+The path "-" is standard input for every reader. docs/files.md and docs/formats.md describe the
+formats.
 """
 
 from phrasemover.files.atomic import atomic_path, write_text

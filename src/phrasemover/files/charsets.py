@@ -10,6 +10,9 @@ _ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp932", "euc_jp", "euc_jis_2004", "iso2022_jp_ext", "cp1252"),
 ]
+_MOST_CHAOS = 0.5
+"""charset-normalizer's measure of how garbled a decoded text looks; ordinary text has about 0."""
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = {
     rb"%PDF-": "a PDF file, where a table or a list is needed",
     rb"PK\x03\x04": "a zip archive or an Office file: save it as text or CSV",
@@ -36,14 +39,16 @@ def detect_encoding(source: InputFile, stated: str | None) -> str:
     if any(match.encoding == "utf_8" and match.multi_byte_usage for match in matches):
         return "utf-8"
     best = matches.best()
-    if b"\0" in source.head and (best is None or best.chaos > 0.5 or "\0\0" in str(best)):
+    text = str(best) if best else source.head.decode("latin-1")
+    if len(_CONTROL.findall(text)) > 8 + len(text) // 16:
         raise NotTextError(f"{source.name} holds binary data, not text")
-    if best is None or (best.chaos > 0.5 and best.encoding != "utf_8"):
+    guessed = best is None or not (best.bom or best.encoding == "utf_8")
+    if best is None or (guessed and best.chaos > _MOST_CHAOS):
         raise PhrasemoverError(
             f"{source.name} is not UTF-8 and its encoding is unclear: "
             "name it with --encoding, or save the file as UTF-8"
         )
-    if best.encoding != "utf_8" and not best.bom:
+    if guessed:
         notice(source.name, f"read as {best.encoding} (--encoding names another)")
     return codecs.lookup(best.encoding).name
 

@@ -34,7 +34,8 @@ def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record
         yield from _folder_records(Path(path), options)
         return
     source = InputFile(path)
-    if options.delimiter is None and (kind := document_format(source)):
+    kind = None if options.delimiter else document_format(source)
+    if kind and kind != "Markdown":  # which is plain text too, and so a text a line
         blocks = formatted_document(source, kind, options.encoding).blocks
         yield from (Record(None, block.text, {}) for block in blocks if block.kind != "furniture")
         return

@@ -11,7 +11,6 @@ import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any
 
@@ -199,7 +198,7 @@ class InputFile:
             for block in _blocks(stream, self.name):
                 if not _is_plain(block):
                     block += stream.readline(4 * limits.LINE_CHARACTERS)
-                    lines += b"".join(filterfalse(_is_plain, block.splitlines(keepends=True)))
+                    lines += b"".join(own for own in block.splitlines(True) if not _is_plain(own))
                 if len(lines) > _HEAD:
                     break
         return bytes(lines)

@@ -106,11 +106,12 @@ def mark_contents(drafts: Sequence[Draft]) -> None:
         if len(between) > 3 or any(len(d.text) > 150 or d.text[-1] in ".。" for d in between):
             runs.append([])
         runs[-1].append((at, entry))
+    last_seen = {_letters(d.text): at for at, d in enumerate(drafts) if _may_be_title(d)}
     for run in (run for run in runs if len(run) > 1):
         first = run[0][0]
         above = range(max(0, first - 4), first)
         titles = [at for at in above if _CONTENTS.fullmatch(drafts[at].text)]
-        if _is_contents([entry for _, entry in run], drafts[run[-1][0] + 1 :], bool(titles)):
+        if _is_contents(run, last_seen, bool(titles)):
             for draft in drafts[min([*titles, first]) : run[-1][0] + 1]:
                 draft.furniture = True
 
@@ -125,18 +126,24 @@ def _entry(draft: Draft) -> re.Match[str] | None:
     return _ENTRY.search(_LEADER.sub("...", draft.text[:2000])[-200:])
 
 
-def _is_contents(entries: list[re.Match[str]], rest: Sequence[Draft], titled: bool) -> bool:
+def _may_be_title(draft: Draft) -> bool:
+    return not draft.cells and len(draft.text) < _LONGEST_RUNNING_HEAD
+
+
+def _is_contents(
+    run: list[tuple[int, re.Match[str]]], last_seen: dict[str, int], titled: bool
+) -> bool:
     """A table of figures may rise too, but its labels do not come again as headings."""
-    numbers = [int(entry["page"]) for entry in entries if entry["page"].isdigit()]
+    numbers = [int(entry["page"]) for _, entry in run if entry["page"].isdigit()]
     if sum(a > b for a, b in pairwise(numbers)) > (len(numbers) + 1) // 5:
         return False
     if titled:
         return True
     if len(set(numbers)) < 2 or any(a > b for a, b in pairwise(numbers)):
         return False
-    later = {_letters(draft.text) for draft in rest if not draft.cells and len(draft.text) < 200}
-    titles = [_letters(entry.string[: entry.start("leader")]) for entry in entries]
-    return len(titles) > 2 and 2 * sum(title in later for title in titles) > len(titles)
+    titles = [_letters(entry.string[: entry.start("leader")]) for _, entry in run]
+    again = sum(last_seen.get(title, 0) > run[-1][0] for title in titles)
+    return len(titles) > 2 and 2 * again > len(titles)
 
 
 def _letters(text: str) -> str:

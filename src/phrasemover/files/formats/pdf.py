@@ -42,9 +42,10 @@ class _Page:
         inwards = self.lines if top else self.lines[::-1]
         lines = [Run(line) for line in inwards[: _EDGE_LINES + 1]]
         gaps = [abs(a.baseline - b.baseline) / b.style.size for a, b in pairwise(lines)]
-        if len(lines) <= _EDGE_LINES:
-            return lines
-        return lines[: max((at for at, gap in enumerate(gaps, 1) if gap > 1.7), default=1)]
+        if not gaps:
+            return [line for line in lines if not ENDED.search(line.text)]
+        least = int(gaps[0] > 1.35 or len(lines[0].text) < 40)
+        return lines[: max((at for at, gap in enumerate(gaps, 1) if gap > 1.7), default=least)]
 
 
 def pdf_document(data: bytes, name: str) -> Document:

@@ -17,7 +17,13 @@ _Row = list[list[Run]]
 """The lines of each cell. A line of prose is a row with one cell."""
 
 _JAPANESE = re.compile(f"[{JAPANESE}]")
-_FIGURE = re.compile(r"[\W\d]+")
+_UNBROKEN = re.compile(
+    rf"[「『（(【]*(?:[^{JAPANESE}]+|[Ａ-ｚ０-９]+|.)[、。，．・」』）】ーっゃゅょァ-ォッャュョ]*"
+)
+"""As much of a word as must stay on one line. Japanese breaks almost anywhere."""
+_NARROWEST_COLUMN = 130
+"""In points."""
+_LONGEST_LABEL = 100
 _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
 
@@ -76,12 +82,19 @@ class Layout:
             return False
         top = min(cell[0].baseline for cell in row[1:])
         bottom = max(cell[-1].baseline for cell in row[1:])
-        overhang = max(0.0, row[0][-1].baseline - bottom)  # as much above, if cells are centred
-        if run.baseline > top - overhang - 0.3 * run.style.size:
+        if run.baseline > top - 0.3 * run.style.size:
             return True
         if run.text.endswith((":", "：", "。")) or run.style != first.style:
             return False
+        overhang = row[0][-1].baseline - bottom  # A centred cell reaches as far above the others.
+        if row[0][1:] and overhang > 0:
+            pitch = row[0][1].baseline - first.baseline
+            even = first.baseline - run.baseline < 1.05 * pitch
+            return even and run.baseline > top - overhang - 0.3 * run.style.size
+        if run.baseline > top - overhang - 0.3 * run.style.size:
+            return True
         long = run.right - run.left > 0.75 * (limit - run.left) and not ENDED.search(run.text)
+        long = long and not _is_item(run)
         return long or first.text.split()[0].islower() or bool(UNFINISHED.search(run.text))
 
     def _cell(self, lines: list[Run], page: int) -> list[Draft]:
@@ -158,9 +171,11 @@ def _in_table(rows: list[_Row]) -> list[bool]:
     tabular = [len(row) > 1 for row in rows]
     for at in reversed(range(1, len(rows) - 1)):
         run, below = rows[at][0][0], rows[at + 1][0][0]
-        above = any(len(row) > 1 for row in rows[max(0, at - 2) : at])
+        before = rows[at - 1]
+        short = max(width(run.text), width(before[0][0].text) * (len(before) == 1)) < _LONGEST_LABEL
+        above = short and any(len(row) > 1 for row in rows[max(0, at - 2) : at])
         if not tabular[at] and above and tabular[at + 1] and not ENDED.search(run.text):
-            gaps = below.baseline - run.baseline, run.baseline - rows[at - 1][0][-1].baseline
+            gaps = below.baseline - run.baseline, run.baseline - before[0][-1].baseline
             titled = find_label(run.text) or (run.style.bold and not run.text.endswith(":"))
             tabular[at] = max(gaps) < 3.2 * run.style.size and not titled
     return tabular
@@ -178,19 +193,21 @@ def _own_margin(line: Run, near: list[Run]) -> float | None:
 
 
 def _is_full(line: Run, following: Run | None, margin: float) -> bool:
-    """Whether the next word would not have fitted on the line."""
-    size = line.style.size
-    if width(line.text) < _SHORTEST_WRAPPED:
+    """Whether the line ends because the next word would not have fitted on it."""
+    size, measure = line.style.size, margin - line.left
+    filled = (line.right - line.left) / max(measure, 1)
+    if width(line.text) < _SHORTEST_WRAPPED and (measure < _NARROWEST_COLUMN or filled < 0.4):
         return False
+    # Some programs wrap at a number of characters, which leaves a very ragged edge.
+    japanese = _JAPANESE.search(line.text)
+    if filled > (0.88 if japanese else 0.75) and not (ENDED.search(line.text) or _is_item(line)):
+        return True
     if following is None:
-        needed = (3 if _JAPANESE.match(line.text[-1]) else 7) * size
-    else:
-        word = following.words[0]
-        unbroken = re.match(rf"[^{JAPANESE}]*", word.text)
-        assert unbroken
-        share = width(unbroken[0]) / width(word.text)
-        needed = share * (word.right - word.left) + (1 if share == 1 else 3) * size
-    return line.right + needed > margin
+        return line.right + (3 if japanese else 7) * size > margin
+    word = following.words[0]
+    unbroken = _UNBROKEN.match(word.text)
+    share = width(unbroken[0]) / width(word.text) if unbroken else 1
+    return line.right + share * (word.right - word.left) + size > margin
 
 
 def _is_item(line: Run) -> bool:

@@ -86,7 +86,7 @@ def _widest_space(before: Word, after: Word) -> float:
     if after.order != before.order + 1:
         return (0.35 if japanese else 0.7) * size
     unspaced = japanese and not after.spaced and min(len(before.text), len(after.text)) > 1
-    return (0.8 if unspaced else 1.25) * size
+    return (0.55 if unspaced else 1.25) * size
 
 
 def _is_stretched(line: Sequence[Word], gaps: list[float], at: int) -> bool:
@@ -104,7 +104,7 @@ def column_runs(lines: list[list[Word]]) -> list[Run]:
     """The runs of a column. A loose line that is flush with the prose beside it is one run."""
     found = [find_runs(line) for line in lines]
     for at, (line, runs) in enumerate(zip(lines, found, strict=True)):
-        if len(runs) == 1 or (_FIGURE.fullmatch(runs[-1].text) and not line[-1].spaced):
+        if len(runs) == 1 or sum(not _FIGURE.fullmatch(word.text) for word in line) < 2:
             continue
         size = runs[0].style.size
         gaps = [b.left - a.right for a, b in pairwise(line)]
