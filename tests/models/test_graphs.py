@@ -182,3 +182,42 @@ def test_options_that_a_model_cannot_have(torch_bert):
         load_model(tiny.TOY, precision="int8")
     with pytest.raises(PhrasemoverError, match="at most half"):
         load_model(torch_bert, prefix="cat " * 20)
+
+
+def test_changed_weights_replace_their_graphs(monkeypatch, tmp_path):
+    monkeypatch.setenv("PHRASEMOVER_CACHE", str(tmp_path / "cache"))
+    folders = (tiny.write_judge(tmp_path / "model", seed) for seed in (0, 1))
+    assert len({Mover(folder, "wmd").distance("cat", "dog") for folder in folders}) == 2
+    assert len(list(tmp_path.rglob("weights.bin"))) == 1
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_int8_finds_each_kind_of_product_in_an_export(tmp_path, monkeypatch, dtype):
+    import onnx
+    from onnx.helper import make_node, make_tensor_value_info
+
+    rng = np.random.default_rng(0)
+    monkeypatch.setenv("PHRASEMOVER_CACHE", str(tmp_path / "cache"))
+    shapes = {"table": (50, 16), "first": (24, 16), "second": (16, 24), "bias": (16,)}
+    values = {name: rng.normal(size=shape).astype(dtype) for name, shape in shapes.items()}
+    nodes = [
+        make_node("Gather", ["table", "input_ids"], ["rows"]),
+        make_node("Transpose", ["first"], ["turned"]),
+        make_node("MatMul", ["rows", "turned"], ["inner"]),
+        make_node("Flatten", ["inner"], ["flat"], axis=2),
+        make_node("Gemm", ["flat", "second", "bias"], ["outer"], transB=1),
+        make_node("Shape", ["rows"], ["shape"]),
+        make_node("Reshape", ["outer", "shape"], ["out"]),
+    ]
+    ids = make_tensor_value_info("input_ids", onnx.TensorProto.INT64, ["texts", "tokens"])
+    stored = [onnx.numpy_helper.from_array(own, name) for name, own in values.items()]
+    graph = onnx.helper.make_graph(nodes, "", [ids], [onnx.ValueInfoProto(name="out")], stored)
+    versions = {"opset_imports": [onnx.helper.make_opsetid("", 18)], "ir_version": 8}
+    onnx.save(onnx.helper.make_model(graph, **versions), tmp_path / "model.onnx")
+    (tmp_path / "config.json").write_text('{"num_hidden_layers": 1}')
+    (row,) = random_rows(9)
+    ((outputs, _),) = outputs_by_row(tmp_path, "int8", [row], Request((1,)))
+    expected = values["table"][row] @ values["first"].T @ values["second"].T + values["bias"]
+    assert np.linalg.norm(outputs.states[0] - expected) < 0.03 * np.linalg.norm(expected)
+    (whole,) = tmp_path.rglob("whole.onnx")
+    assert whole.read_bytes().count(b"MatMulIntegerToFloat") == 2

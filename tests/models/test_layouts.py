@@ -19,6 +19,7 @@ from phrasemover.models.load import load_model
 
 A, B = "The bank 🚀 sued the Fund", "a CAT sat on 😭 the mat today"
 JAPANESE = "ｶﾞｽの売上高は、①１２％　増加した。 ABC𠮷"
+PIECES = "ガス の 売上 ##高 高 は 、 1 ##2 12 % 増 ##加 し た 。 A ##B ##C 売 上 加"
 
 
 def write_json(path, content):
@@ -137,7 +138,7 @@ def test_a_t5_encoder(tmp_path):
 
 @pytest.mark.parametrize("subwords", ["wordpiece", "character"])
 def test_tohoku_bert(folder, subwords):
-    pieces = "ガス の 売上 ##高 高 は 、 1 ##2 12 % 増 ##加 し た 。 A ##B ##C 売 上 加 営 業 営業 利 益 利益"
+    pieces = f"{PIECES} 営 業 営業 利 益 利益"
     entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "\u2028", *pieces.split()]
     (folder / "vocab.txt").write_text("\n".join(entries) + "\n", "utf-8")
     (folder / "tokenizer.json").unlink()

@@ -54,7 +54,7 @@ _MODULE_SETTINGS = [
 class ModelFolder:
     files: LocalFiles
     is_plain: bool = False
-    """The model is known to be a mean-pooled transformer, so the hub need not be asked."""
+    """The settings of sentence-transformers are known not to matter, so they are not fetched."""
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -96,6 +96,11 @@ class ModelFolder:
         for name in names:
             if isinstance(self.config.get(name), int):
                 return int(self.config[name])
+        if not self.config and self.modules[0].kind != "Transformer":
+            raise PhrasemoverError(
+                f"model {self.files.name} begins with a {self.modules[0].kind} module: only "
+                "Transformer and StaticEmbedding are supported"
+            )
         path = self.files.root / self.file("config.json")
         raise PhrasemoverError(f"{path} does not give {names[0]}")
 

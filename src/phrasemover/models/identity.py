@@ -18,11 +18,9 @@ from phrasemover.models.folder import ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import export_parts
 from phrasemover.models.sentence_pooling import released_mode
 from phrasemover.models.tokenizer_files import tokenizer_files
-from phrasemover.models.torch_backend import require_torch
+from phrasemover.models.torch_backend import require_torch, torch_threads
 
-_HEADS = re.compile(
-    r"(^|\.)(pooler|classifier|pre_classifier|cls|lm_head|lm_predictions|decoder)\."
-)
+_HEADS = re.compile(r"(^|\.)(pooler|classifier|pre_classifier|cls|lm_head|lm_predictions)\.")
 """The weights that an encoder does not use, and an export may leave out."""
 _BOOKKEEPING = re.compile(
     r"^_|^output_|^use_cache|^return_dict|^tie_|^architectures|^tokenizer_class|^torchscript"
@@ -104,7 +102,9 @@ def _pickled(path: Path) -> Iterator[tuple[str, NDArray[Any]]]:
     except Exception as error:  # pickle's and torch's errors share no base class
         raise PhrasemoverError(f"{path} is not a usable PyTorch checkpoint") from error
     for name, tensor in tensors.items():
-        yield name, (tensor.float() if tensor.is_floating_point() else tensor).numpy()
+        with torch_threads(torch, 1):
+            values = (tensor.float() if tensor.is_floating_point() else tensor).detach().numpy()
+        yield name, values
 
 
 def _tensor_digest(tensor: NDArray[Any]) -> str:

@@ -71,7 +71,7 @@ class JapaneseBertTokenizer:
         self.lowers_case = bool(settings.get("do_lower_case"))
         # Only a line feed ends an entry: some entries are other kinds of white space.
         entries = vocabulary.read_text("utf-8").removesuffix("\n").split("\n")
-        pieces = Tokenizer(models.WordPiece({entry: n for n, entry in enumerate(entries)}))
+        pieces: Any = Tokenizer(models.WordPiece({entry: n for n, entry in enumerate(entries)}))
         pieces.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
         end, start = ((token, pieces.token_to_id(token)) for token in ("[SEP]", "[CLS]"))
         pieces.post_processor = processors.BertProcessing(end, start)
@@ -106,7 +106,8 @@ class JapaneseBertTokenizer:
 
     def _words(self, text: str) -> list[tuple[str, int]]:
         """Each word, or each of its characters, with where it starts."""
-        words, end = [], 0
+        words: list[tuple[str, int]] = []
+        end = 0
         for word in self._split(text):
             start = text.index(word, end)
             end = start + len(word)

@@ -43,7 +43,7 @@ def load_judge(
     if precision is None:
         precision = "int8" if source in _INT8_JUDGES and device in (None, "cpu") else "float32"
     check_precision(precision)
-    return Judge(ModelFolder(open_files(source, "cross-encoder")), precision, device)
+    return Judge(ModelFolder(open_files(source, "cross-encoder"), is_plain=True), precision, device)
 
 
 class Judge:

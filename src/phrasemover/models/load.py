@@ -39,7 +39,9 @@ def load_model(
     if prefix is not None and not isinstance(prefix, str):
         raise PhrasemoverError(f"prefix must be a str, not {prefix!r:.60}")
     if isinstance(source, Transformer):
-        if precision in ("float32", source.precision) and prefix in (None, source.prefix):
+        precision = source.precision if precision == "float32" else precision
+        prefix = source.prefix if prefix is None else prefix
+        if (precision, prefix) == (source.precision, source.prefix):
             return source
         return Transformer(source.folder, device or source.device, precision, prefix)
     table = _word_vectors(source)

@@ -9,7 +9,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.models.architectures import Weights
 from phrasemover.models.backend import Outputs, Request, TokenBatch
 from phrasemover.models.checkpoint import read_safetensors, shards
-from phrasemover.models.derived import cache_key, remembered
+from phrasemover.models.derived import remembered
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.graphs import inputs, store
 
@@ -21,23 +21,22 @@ class UnsuitableExport(PhrasemoverError):
 class OnnxBackend:
     def __init__(
         self,
-        path: Path,
-        graph: Callable[..., Path],
+        cache: store.GraphCache,
         feed: Callable[[TokenBatch], inputs.Feed],
         request: Request,
         threads: int,
     ) -> None:
-        """`graph` gives the cached graph that was made from the weights at `path`."""
+        path = cache.sources[0]
         self._path, self._feed, self._request = path, feed, request
         self._outputs = _output_names(request)
         # Batches side by side use the cores better than one batch that is split among them.
         self.callers = min(threads, max(2, threads // 4))
         shared = threads - self.callers + 1
-        file = graph(self._outputs)
+        file = cache.graph(self._outputs)
         try:
             self._session = _session(file, shared, path)
         except PhrasemoverError:  # the cache may be damaged, and can always be made again
-            self._session = _session(graph(self._outputs, afresh=True), shared, path)
+            self._session = _session(cache.graph(self._outputs, afresh=True), shared, path)
         self.inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, batch: TokenBatch) -> Outputs:
@@ -67,9 +66,9 @@ def from_checkpoint(
         except (KeyError, ValueError, TypeError) as error:
             raise PhrasemoverError(f"{path} does not fit its config.json: {error}") from error
 
-    key = cache_key(shards(path), folder.config, int8, request.logits)
-    graph = partial(store.graph_file, key, folder.files.name, prepare)
-    return OnnxBackend(path, graph, partial(inputs.encoder_inputs, weights), request, threads)
+    sources, variant = [path, *shards(path)], (int8, request.logits)
+    cache = store.GraphCache(folder.files.name, sources, folder.config, variant, prepare)
+    return OnnxBackend(cache, partial(inputs.encoder_inputs, weights), request, threads)
 
 
 def from_export(
@@ -82,10 +81,10 @@ def from_export(
 
         return Export(path, folder.fetch_parts).adapted(file, folder.depth, int8)
 
-    key = cache_key([path, *export_parts(folder, path)], folder.depth, int8)
-    graph = partial(store.graph_file, key, folder.files.name, prepare)
+    sources = [path, *export_parts(folder, path)]
+    cache = store.GraphCache(folder.files.name, sources, folder.depth, int8, prepare)
     try:
-        backend = OnnxBackend(path, graph, inputs.export_inputs, request, threads)
+        backend = OnnxBackend(cache, inputs.export_inputs, request, threads)
     except store.HiddenOutput as error:
         raise UnsuitableExport(
             f"{path} does not show its inner layers or outputs (it has no {error}): use a plain, "

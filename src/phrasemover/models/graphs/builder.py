@@ -89,12 +89,12 @@ class Builder:
         zero_point = self.constant(np.uint8(zero))
         zero_points = self.add("Expand", zero_point, self.add("Shape", scales))
         integers = self.add("QuantizeLinear", rows, scales, zero_points, axis=0, domain=FUSED)
-        return integers, self.add("Reshape", scales, np.int64([-1, 1])), zero_point
+        return integers, self.add("Reshape", scales, [-1, 1]), zero_point
 
     def _of_each_row(self, operator: str, rows: str) -> str:
         if self.opset < 18:
             return self.add(operator, rows, axes=[1], keepdims=0)
-        return self.add(operator, rows, np.int64([1]), keepdims=0)
+        return self.add(operator, rows, [1], keepdims=0)
 
     def _new_name(self) -> str:
         return f"phrasemover/{next(self._numbers)}"

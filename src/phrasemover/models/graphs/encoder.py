@@ -68,7 +68,7 @@ class _Encoder:
             state = self.add("MatMul", state, self.weights["embeddings.embed_proj.weight"].T)
         norm = self._norm_weights("embeddings")
         state = self.add("LayerNormalization", state, *norm, epsilon=self.epsilon)
-        return self.add("Reshape", state, np.int64([-1, self.width]))
+        return self.add("Reshape", state, [-1, self.width])
 
     def _layer(self, state: str, layer: int, first_tokens_only: bool) -> str:
         name = f"encoder.layer.{layer}"
@@ -125,9 +125,9 @@ class _Encoder:
         if not self.int8:
             scores = self.add("Add", scores, self._padding_penalty)
         attention = self.add("Softmax", scores, axis=-1)
-        self.add("Squeeze", attention, np.int64([0]), name=f"attention.{layer}")
+        self.add("Squeeze", attention, [0], name=f"attention.{layer}")
         mixed = self.add("Transpose", self.add("MatMul", attention, values), perm=[0, 1, 3, 2, 4])
-        return self.add("Reshape", mixed, np.int64([-1, self.heads * self.head_width]))
+        return self.add("Reshape", mixed, [-1, self.heads * self.head_width])
 
     def _scaled(self, query: tuple[Matrix, Matrix]) -> tuple[Matrix, Matrix]:
         """Fold the scale of the attention scores into the projection of the queries."""
@@ -140,9 +140,9 @@ class _Encoder:
         """One of DeBERTa's two position terms. The positions' projection is a constant."""
         table = self._relative_embeddings @ projection[0] + projection[1]
         table = table.reshape(-1, self.heads, self.head_width).transpose(1, 2, 0)
-        in_use = self.add("Slice", table, "first_row", "stop_row", np.int64([2]))
+        in_use = self.add("Slice", table, "first_row", "stop_row", [2])
         products = self.add("MatMul", content, in_use)
-        products = self.add("Reshape", products, np.int64([0, 0, 0, -1]))
+        products = self.add("Reshape", products, [0, 0, 0, -1])
         picked = self.add("GatherElements", products, self._relative_places[term], axis=3)
         return self.add("Reshape", picked, self.add("Shape", scores))
 
@@ -160,17 +160,17 @@ class _Encoder:
     @cached_property
     def _relative_places(self) -> dict[str, str]:
         texts = self.add("Shape", "embeddings", end=1)
-        shape = self.add("Concat", np.int64([1]), texts, np.int64([self.heads, 1]), axis=0)
+        shape = self.add("Concat", [1], texts, [self.heads, 1], axis=0)
         return {term: self.add("Expand", term, shape) for term in ("c2p", "p2c")}
 
     @cached_property
     def _padding_penalty(self) -> str:
         penalty = self.add("Mul", self.add("Sub", "mask", np.float32(1)), np.float32(1e30))
-        return self.add("Unsqueeze", penalty, np.int64([1, 2]))
+        return self.add("Unsqueeze", penalty, [1, 2])
 
     def _convolution(self, embedded: str, state: str) -> str:
         """DeBERTa-v2 adds a convolution of the embeddings to the output of its first layer."""
-        mask = self.add("Unsqueeze", "mask", np.int64([2]))
+        mask = self.add("Unsqueeze", "mask", [2])
         inputs = self.add("Mul", self._by_text(embedded, self.width), mask)
         mixed = self.add(
             "Conv",
@@ -180,7 +180,7 @@ class _Encoder:
             group=self.config.get("conv_groups", 1),
         )
         mixed = self.add("Transpose", mixed, perm=[0, 2, 1])
-        mixed = self.add("Reshape", mixed, np.int64([-1, self.width]))
+        mixed = self.add("Reshape", mixed, [-1, self.width])
         bias, activation = (
             self.weights["encoder.conv.conv.bias"],
             self.config.get("conv_act", "tanh"),
@@ -213,11 +213,11 @@ class _Encoder:
         return self.add(operator, self.add("Add", rows, bias))
 
     def _first_tokens(self, rows: str, width: int | None = None) -> str:
-        return self.add("Gather", self._by_text(rows, width or self.width), np.int64(0), axis=1)
+        return self.add("Gather", self._by_text(rows, width or self.width), 0, axis=1)
 
     def _by_text(self, rows: str, *token_shape: int, name: str | None = None) -> str:
         """Reshape rows to (texts, tokens, *token_shape)."""
-        shape = self.add("Concat", self.batch_shape, np.int64(token_shape), axis=0)
+        shape = self.add("Concat", self.batch_shape, token_shape, axis=0)
         return self.add("Reshape", rows, shape, name=name)
 
     def _dense(self, name: str) -> tuple[Matrix, Matrix]:

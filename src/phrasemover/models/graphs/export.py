@@ -13,6 +13,8 @@ from phrasemover.models.graphs.builder import FUSED, Builder
 from phrasemover.models.graphs.store import read_by
 
 _PRODUCTS = ("MatMul", "Gemm", "MatMulInteger", "MatMulNBits", "DynamicQuantizeMatMul")
+_PLAIN_GEMM = {"alpha": 1, "beta": 1, "transA": 0}
+_FLOATS = (onnx.TensorProto.FLOAT, onnx.TensorProto.FLOAT16)
 
 
 class Export:
@@ -58,15 +60,10 @@ class Export:
         for tensor in self.tensors():
             if tensor.external_data and tensor.name not in stored:
                 tensor.CopyFrom(onnx.numpy_helper.from_array(self.values(tensor), tensor.name))
-        flattened: dict[str, str] = {}
-        for node in self.graph.node:
-            matrix = stored.get(node.input[1]) if int8 and node.op_type == "MatMul" else None
-            if matrix and len(matrix.dims) == 2 and matrix.data_type == onnx.TensorProto.FLOAT:
-                _int8_node(builder, node, self.values(matrix), flattened)
-            else:
-                builder.nodes.append(node)
-        if int8 and not flattened:
-            raise PhrasemoverError(f"{self.path} has no float32 matrices to turn into int8")
+        if int8:
+            self._add_int8_nodes(builder, stored)
+        else:
+            builder.nodes += self.graph.node
         for name, tensor in self._named_tensors(depth).items():
             builder.add("Cast", tensor, to=onnx.TensorProto.FLOAT, name=name)
         used = {name for node in builder.nodes for name in read_by(node)}
@@ -80,6 +77,31 @@ class Export:
             ir_version=max(self.model.ir_version, 4),
             functions=self.model.functions,
         )
+
+    def _add_int8_nodes(self, builder: Builder, stored: dict[str, Any]) -> None:
+        """Add the graph's nodes, with 8-bit products in place of those with a matrix of weights."""
+        matrices = {
+            name: (tensor, False)
+            for name, tensor in stored.items()
+            if len(tensor.dims) == 2 and tensor.data_type in _FLOATS
+        }  # each with whether it has been transposed
+        flattened: dict[str, str] = {}
+        for node in self.graph.node:
+            options = {own.name: onnx.helper.get_attribute_value(own) for own in node.attribute}
+            if node.op_type in ("Identity", "Transpose") and node.input[0] in matrices:
+                tensor, turned = matrices[node.input[0]]
+                turns = node.op_type == "Transpose" and options.get("perm") != [0, 1]
+                matrices[node.output[0]] = tensor, turned != turns
+            is_plain = all(options.get(key, usual) == usual for key, usual in _PLAIN_GEMM.items())
+            if node.op_type in ("MatMul", "Gemm") and is_plain and node.input[1] in matrices:
+                tensor, turned = matrices[node.input[1]]
+                matrix = self.values(tensor).astype(np.float32)
+                matrix = matrix.T if turned != bool(options.get("transB")) else matrix
+                _int8_node(builder, node, matrix, tensor.data_type, flattened)
+            else:
+                builder.nodes.append(node)
+        if not flattened:
+            raise PhrasemoverError(f"{self.path} has no floating-point weights to turn into int8")
 
     def _named_tensors(self, depth: int) -> dict[str, str]:
         """The tensors that can be told apart. A fused graph shows none of its inner ones."""
@@ -123,13 +145,15 @@ def _place(tensor: Any) -> dict[str, str]:
 
 
 def _int8_node(
-    builder: Builder, node: Any, matrix: NDArray[np.float32], flattened: dict[str, str]
+    builder: Builder, node: Any, matrix: NDArray[np.float32], kind: int, flattened: dict[str, str]
 ) -> None:
-    """Replace a MatMul. `flattened` lets the products of one input quantise it only once."""
-    given = node.input[0]
+    """Replace a product. `flattened` lets the products of one input quantise it only once."""
+    given, *bias = node.input[0], *filter(None, node.input[2:])
     if given not in flattened:
-        flattened[given] = builder.add("Reshape", given, np.int64([-1, len(matrix)]))
-    leading = builder.add("Slice", builder.add("Shape", given), np.int64([0]), np.int64([-1]))
-    shape = builder.add("Concat", leading, np.int64(matrix.shape[1:]), axis=0)
-    product = builder.int8_product(flattened[given], matrix)
-    builder.add("Reshape", product, shape, name=node.output[0])
+        rows = builder.add("Cast", given, to=onnx.TensorProto.FLOAT)
+        flattened[given] = builder.add("Reshape", rows, [-1, len(matrix)])
+    leading = builder.add("Slice", builder.add("Shape", given), [0], [-1])
+    shape = builder.add("Concat", leading, matrix.shape[1:], axis=0)
+    product = builder.add("Cast", builder.int8_product(flattened[given], matrix), to=kind)
+    total = builder.add("Add", product, *bias) if bias else product
+    builder.add("Reshape", total, shape, name=node.output[0])

@@ -5,7 +5,9 @@ small graph for each set of outputs in use, which stops at the last layer that t
 """
 
 import logging
+import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,28 +27,53 @@ class HiddenOutput(LookupError):
     """The graph does not compute the tensor that is asked for."""
 
 
-def graph_file(
-    key: str, name: str, prepare: Prepare, outputs: Sequence[str], afresh: bool = False
-) -> Path:
-    """The graph that computes `outputs`. One process prepares it while any others wait."""
-    folder = cache_dir("onnx") / f"{_VERSION}-{key}"
-    path = folder / f"{cache_key([], *outputs)}.onnx"
-    if path.exists() and not afresh:
-        return path
-    import onnx
-    from filelock import FileLock
+@dataclass(frozen=True)
+class GraphCache:
+    """The graphs of one model in one variant, such as a precision."""
 
-    folder.mkdir(exist_ok=True)
-    with FileLock(folder / "lock"):
-        if afresh or not (folder / _WHOLE_GRAPH).exists():
-            logging.getLogger("phrasemover").info("preparing %s (once)", name)
-            with atomic_path(folder / WEIGHTS_FILE) as temporary, temporary.open("wb") as weights:
-                model = prepare(weights)
-            _write(model, folder / _WHOLE_GRAPH)
-        model = onnx.load(str(folder / _WHOLE_GRAPH), load_external_data=False)
-        _keep_only(model.graph, outputs)
-        _write(model, path)
-    return path
+    name: str
+    sources: Sequence[Path]
+    """The files of weights. If they or the `config` change, the graphs are replaced."""
+    config: object
+    variant: object
+    prepare: Prepare
+
+    def graph(self, outputs: Sequence[str], afresh: bool = False) -> Path:
+        """The graph that computes `outputs`. One process prepares it while any others wait."""
+        place = cache_dir("onnx") / cache_key([], str(self.sources[0]), self.variant)
+        folder = place / cache_key(self.sources, self.config, _VERSION)
+        path = folder / f"{cache_key([], *outputs)}.onnx"
+        if path.exists() and not afresh:
+            return path
+        from filelock import FileLock
+
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(place / "lock"):
+            model = (None if afresh else _read(folder / _WHOLE_GRAPH)) or self._prepared(folder)
+            _keep_only(model.graph, outputs)
+            _write(model, path)
+        return path
+
+    def _prepared(self, folder: Path) -> Any:
+        logging.getLogger("phrasemover").info("preparing %s (once)", self.name)
+        for other in folder.parent.iterdir():
+            if other.is_dir() and other != folder:
+                shutil.rmtree(other, ignore_errors=True)
+        with atomic_path(folder / WEIGHTS_FILE) as temporary, temporary.open("wb") as weights:
+            model = self.prepare(weights)
+        _write(model, folder / _WHOLE_GRAPH)
+        return model
+
+
+def _read(path: Path) -> Any:
+    """The ONNX model, or None if the file is missing or damaged."""
+    import onnx
+
+    try:
+        model = onnx.load(str(path), load_external_data=False)
+    except Exception:  # protobuf's errors share no base class with the system's
+        return None
+    return model if model.graph.node else None
 
 
 def _write(model: Any, path: Path) -> None:
