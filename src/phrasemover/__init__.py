@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from phrasemover import methods, transport
     from phrasemover.corpus.duplicates import duplicates
     from phrasemover.documents import diff
+    from phrasemover.documents.timeline import timeline
     from phrasemover.evaluation.assessment import evaluate
     from phrasemover.evaluation.tuning import tune
     from phrasemover.mover import Mover
@@ -27,6 +28,7 @@ __all__ = [
     "duplicates",
     "evaluate",
     "methods",
+    "timeline",
     "transport",
     "tune",
 ]
@@ -40,6 +42,7 @@ _HOMES = {
     "diff": "documents",
     "duplicates": "corpus.duplicates",
     "evaluate": "evaluation.assessment",
+    "timeline": "documents.timeline",
     "tune": "evaluation.tuning",
 }
 

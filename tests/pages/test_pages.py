@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import tiny
 
-from phrasemover import Lexicon, Mover, diff
+from phrasemover import Lexicon, Mover, diff, timeline
 from phrasemover.results.diff import Finding
 
 MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; {{ 1 }} '"""
@@ -199,3 +199,23 @@ def test_several_results_in_a_notebook_do_not_clash(show, mover):
     second.locator("#source-0").focus()
     assert second.locator(".unit.lit").all_text_contents() == ["bank"]
     assert first.locator(".lit").count() == 0
+
+
+def test_a_timelines_chart_leads_to_each_diff(show, mover):
+    versions = {
+        "2020-01": "The rate rose.",
+        f"2020-04 {MARKUP}": f"The rate fell. A slow bond market {MARKUP}.",
+        "2020-07": "The rate fell. The bank sued the fund.",
+    }
+    page = show(timeline(versions, mover).to_html(MARKUP))
+    assert page.locator(".step:visible").count() == 0
+    page.click(".plot a >> nth=0")
+    assert page.inner_text(".step:visible h2").startswith("2020-01 → 2020-04")
+    assert MARKUP in page.inner_text(".step:visible")
+    page.keyboard.press("n")
+    page.click(".step:visible .verdict a >> nth=0")
+    assert page.locator("#step-2 .row.current").is_visible()
+    page.fill("#find", "bond")
+    assert " ".join(page.inner_text("#phrases li").split()) == "slow bond market 2020-04 → 2020-07"
+    page.click("#phrases .dates a >> nth=0")
+    assert page.locator("#step-1").is_visible() and not page.locator("#step-2").is_visible()

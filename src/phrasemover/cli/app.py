@@ -13,6 +13,7 @@ COMMANDS = (
     "compare",
     "score",
     "diff",
+    "timeline",
     "evaluate",
     "tune",
     "phrases",

@@ -31,13 +31,13 @@ def diff_view(diff: Diff, every_sentence: bool = False, top: int | None = None) 
         Text.assemble((f"distance {diff.distance:.4f}", "bold"), f"   {counts}")
     ]
     for finding in diff.findings[:top]:
-        parts += _entry(finding, diff.lang)
+        parts += finding_view(finding, diff.lang)
     if top is None:
         for rows in labels.tables(diff):
             parts += [Text(), *_table(rows)]
         unchanged = (c for c in diff.in_order if c.kind == "same" and (every_sentence or c.moved))
         for change in [*(diff.routine_changes if every_sentence else ()), *unchanged]:
-            parts += _entry(Finding((change,), None, change.section), diff.lang)
+            parts += finding_view(Finding((change,), None, change.section), diff.lang)
     if notes := list(_unlisted(diff, every_sentence, top)):
         parts += [Text(), *(Text(note, "dim") for note in notes)]
     return Group(*parts)
@@ -52,7 +52,7 @@ def _unlisted(diff: Diff, every_sentence: bool, top: int | None) -> Iterator[str
         yield f"{routine}: {labels.routine_summary(diff)}; --all lists them"
 
 
-def _entry(finding: Finding, lang: str) -> Iterator[RenderableType]:
+def finding_view(finding: Finding, lang: str) -> Iterator[RenderableType]:
     change = finding.lead
     names = labels.finding_labels(finding)
     if change.routine:

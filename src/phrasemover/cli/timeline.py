@@ -1,0 +1,94 @@
+"""phrasemover timeline: how a document changed over a series of versions."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from phrasemover.cli.console import notice, print_json, progress, rich_console
+from phrasemover.cli.diff import Section
+from phrasemover.cli.options import Encoding, Json, MoverOptions
+from phrasemover.cli.page import Html, page_writer
+from phrasemover.errors import PhrasemoverError
+from phrasemover.files import table_writer
+from phrasemover.files.atomic import is_standard_output
+
+Documents = Annotated[
+    list[Path],
+    Argument(metavar="VERSIONS...", help="A folder of versions, or the files, oldest first."),
+]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output", "-o", metavar="FILE", help="Also write a row for each step to a table file."
+    ),
+]
+Phrases = Annotated[
+    Path | None,
+    Option("--phrases", metavar="FILE", help="Also write a row for each phrase to a table file."),
+]
+
+
+def timeline(
+    documents: Documents,
+    html: Html = None,
+    output: Output = None,
+    phrases: Phrases = None,
+    section: Section = None,
+    as_json: Json = False,
+    encoding: Encoding = None,
+    *,
+    settings: MoverOptions,
+) -> None:
+    """Compare each version of a document with the next.
+
+    Shows the distance of each step, the largest changes, and when phrases entered and left. A
+    folder's files are ordered by the dates in their names, or else by name.
+    """
+    named = [path for path in (html, output, phrases) if path]
+    printed = as_json + sum(map(is_standard_output, named))
+    _check_outputs(named, printed, documents[0])
+    from phrasemover.documents import document_language
+    from phrasemover.documents.comparer import Comparer
+    from phrasemover.documents.timeline import compare_versions
+    from phrasemover.documents.timeline_versions import read_versions
+    from phrasemover.render.timeline_text import timeline_view
+    from phrasemover.results.timeline import PHRASE_COLUMNS, STEP_COLUMNS
+
+    versions = read_versions(documents[0] if len(documents) == 1 else documents, encoding)
+    inputs = [*map(str, documents), *settings.inputs]
+    with ExitStack() as stack:
+        write_page = stack.enter_context(page_writer(html, inputs))
+        steps = output and stack.enter_context(table_writer(output, STEP_COLUMNS, inputs))
+        uses = phrases and stack.enter_context(table_writer(phrases, PHRASE_COLUMNS, inputs))
+        # The Japanese model reads English too, so any one version can call for it.
+        sample = max(versions, key=lambda version: document_language([version[1]]) == "ja")[1]
+        mover = settings.build([block.text for block in sample.blocks])
+        with progress("Comparing versions", len(versions) - 1) as advance:
+            result = compare_versions(versions, Comparer(mover, section=section), advance)
+        write_page(lambda: result.to_html(documents[0].resolve().name * (len(documents) == 1)))
+        if steps:
+            for step in result.steps:
+                steps.write(step.to_row())
+        if uses:
+            for use in result.phrases:
+                uses.write(use.to_row())
+    for path in (output, phrases):
+        if not is_standard_output(path):
+            notice(f"wrote {path}")
+    if as_json:
+        print_json(result.to_dict())
+    elif not printed:
+        rich_console().print(timeline_view(result))
+    notice(f"signature: {result.signature}")
+
+
+def _check_outputs(named: list[Path], printed: int, folder: Path) -> None:
+    if printed > 1 or len({path.resolve() for path in named}) < len(named):
+        raise PhrasemoverError("--html, --output, --phrases and --json each need their own place")
+    for path in named:
+        if not is_standard_output(path) and folder.resolve() in path.resolve().parents:
+            raise PhrasemoverError(
+                f"{path} would lie in the input {folder}, and be read as a version next time"
+            )

@@ -1,0 +1,94 @@
+"""The page for a timeline: a chart of the steps, the phrases, and the diff of each step."""
+
+import datetime
+import math
+from collections import ChainMap
+from itertools import pairwise
+from typing import NamedTuple
+
+from phrasemover.render import labels, marking
+from phrasemover.render.pages.templating import render
+from phrasemover.render.reasons import RELATIONS
+from phrasemover.results.timeline import Edition, Timeline, first_day
+
+_MOST_TICKS = 9
+_WIDEST_BAR = 4.0
+
+
+class Tick(NamedTuple):
+    place: float
+    """In percent of the axis."""
+    label: str
+
+
+def timeline_page(timeline: Timeline, title: str) -> str:
+    places, ticks = _time_axis(timeline.versions)
+    gaps = sorted(after - before for before, after in pairwise(places))
+    top, levels = _distance_axis(max(timeline.distances))
+    numbers = {
+        id(change): f"{step.new.position}-{number}"
+        for step in timeline.steps
+        for number, change in enumerate(step.diff.in_order, 1)
+    }
+    heads = ChainMap(*(labels.column_heads(step.diff) for step in timeline.steps))
+    phrases = [
+        [
+            phrase.text,
+            phrase.entered.position if phrase.entered else 0,
+            phrase.left.position if phrase.left else None,
+            phrase.sentence,
+        ]
+        for phrase in timeline.phrases
+    ]
+    sentences = {text: at for at, text in enumerate(dict.fromkeys(row[-1] for row in phrases))}
+    return render(
+        "timeline.html",
+        {
+            "timeline": timeline,
+            "title": title,
+            "lang": timeline.lang,
+            "places": places,
+            "bar_width": min(0.7 * gaps[len(gaps) // 2], _WIDEST_BAR),
+            "ticks": ticks,
+            "top": top,
+            "levels": levels,
+            "data": {
+                "places": places,
+                "labels": [version.label for version in timeline.versions],
+                "phrases": [[*row[:-1], sentences[row[-1]]] for row in phrases],
+                "sentences": list(sentences),
+            },
+            # What the parts of the diff page need.
+            "labels": labels,
+            "marking": marking,
+            "number": lambda change: numbers[id(change)],
+            "heads": lambda change: heads.get(id(change), ()),
+            "relations": RELATIONS,
+            "outline": [],
+        },
+    )
+
+
+def _time_axis(versions: list[Edition]) -> tuple[list[float], list[Tick]]:
+    """Where each version stands, in percent: by date if the dates allow, or else evenly spaced."""
+    days = [first_day(version.date) for version in versions if version.date]
+    by_date = len(days) == len(versions) and all(a < b for a, b in pairwise(days))
+    values = [day.toordinal() for day in days] if by_date else list(range(len(versions)))
+
+    def place(value: int) -> float:
+        return round(2 + 94 * (value - values[0]) / (values[-1] - values[0]), 2)
+
+    years = range(days[0].year + 1, days[-1].year + 1) if by_date else range(0)
+    if len(years) > 2 and len(versions) > _MOST_TICKS:
+        ticks = [Tick(place(datetime.date(year, 1, 1).toordinal()), str(year)) for year in years]
+    else:
+        ticks = [Tick(place(at), own.label) for at, own in zip(values, versions, strict=True)]
+    return list(map(place, values)), ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+
+
+def _distance_axis(largest: float) -> tuple[float, list[Tick]]:
+    """The round distance at the top of the chart, and the lines across it."""
+    steps = (factor * 10.0**power for power in range(-4, 1) for factor in (1, 2, 5))
+    step = next(step for step in steps if 5 * step >= largest)
+    count = max(math.ceil(largest / step), 1)
+    return step * count, [Tick(100 * at / count, f"{step * at:g}") for at in range(count + 1)]
