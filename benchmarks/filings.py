@@ -29,13 +29,16 @@ PAIRS = {
 # Each edit is a pattern, and what one match of it in the running text becomes.
 EDITS = {
     "en": {
-        "risk became fact": (r"\b(?:could|can|may) ((?:\w+ly )*(?:affect|impact|result))\b", r"have \1ed"),
+        "risk became fact": (r"\b(?:could|can|may) ((?:\w+ly )*(?:affect|impact))\b", r"have \1ed"),
         "negation dropped": (r"\b(does|do|did|is|are) not\b", r"\1"),
         "reversal": (r"\bincreased(?= during)", "decreased"),
         "figure": (r"(\$[\d.]+) billion", r"\1 million"),
         "qualifier dropped": (r"\b(?:material|significant) (?=adverse|impact|portion)", ""),
         "obligation": (r"\bmay(?= use| be re)", "must"),
-        "disclosure added": (r"(?<=[a-z]{4}\. )(?=The )", "Two lenders ended their commitments after an audit found errors. "),
+        "disclosure added": (
+            r"(?<=[a-z]{4}\. )(?=The )",
+            "Two lenders ended their commitments after an audit found errors. ",
+        ),
         "disclosure dropped": (r"(?<=[a-z]{4}\. )The [a-zA-Z ,]{70,200}\. (?=[A-Z])", ""),
     },
     "ja": {
@@ -45,10 +48,13 @@ EDITS = {
         "figure": (r"(?<=\d)百万円(?=と)", "億円"),
         "qualifier dropped": ("重要な(?=影響|経営|課題)", ""),
         "name": ("インテック(?=では|は)", "北浜電算"),
-        "disclosure added": ("(?<=ます。)(?=また、)", "主要な取引先との契約は監査で誤りが見つかったため打ち切られました。"),
+        "disclosure added": (
+            "(?<=ます。)(?=また、)",
+            "主要な取引先との契約は監査で誤りが見つかったため打ち切られました。",
+        ),
         "disclosure dropped": ("(?<=ます。)また、[^。<>&]{40,120}。", ""),
     },
-}  # fmt: skip
+}
 CONTEXT = 12
 
 
@@ -78,7 +84,7 @@ def with_edits(markup: str, lang: str, rng: random.Random) -> tuple[str, dict[st
     """The edited markup, and for each edit a piece of text by which to know its sentence."""
     marks = {}
     for name, (pattern, replacement) in EDITS[lang].items():
-        plain = rf"[^<>&.。\d]{{{CONTEXT}}}"
+        plain = rf"[^<>&;。]{{{CONTEXT}}}"
         whole = name.startswith("disclosure")
         found = [
             match
@@ -138,11 +144,9 @@ def is_reported(result: Diff) -> bool:
 
 def repeated(document: Document, times: int) -> Document:
     """A longer document. Each copy has other words for the company, so that nothing is reused."""
-    names = (
-        ["Company", "Concern", "Venture", "Startup", "Insurer", "Builder", "Grocery", "Airline", "Brewery", "Factory"]
-    )
+    names = "Company Concern Venture Startup Insurer Builder Grocery Airline Brewery Factory"
     texts, blocks, size = [], [], len(document.text) + 1
-    for copy, name in enumerate(names[:times]):
+    for copy, name in enumerate(names.split()[:times]):
         letter = "abcdefghij"[copy]
 
         def renamed(text: str, name: str = name, letter: str = letter) -> str:

@@ -84,15 +84,15 @@ def test_a_risk_that_came_true_outranks_its_reverse(old, new, words):
     ("cause", "old", "new"),
     [
         ("period", "We had no debt in 2023.", "We had no debt in 2024."),
-        ("period", "It is for the six months ended May 3.", "It is for the nine months ended August 2."),
-        ("period", "It rose in the fourth quarter of 2022.", "It rose in the first quarter of 2023."),
-        ("period", "第9期の状況は平成29年3月31日現在です。", "第10期の状況は平成30年3月31日現在です。"),
+        ("period", "For the six months ended May 3.", "For the nine months ended August 2."),
+        ("period", "In the fourth quarter of 2022.", "In the first quarter of 2023."),
+        ("period", "第9期は平成29年3月31日現在です。", "第10期は平成30年3月31日現在です。"),
         ("numbering", "See Note 4 and Section 9.1(a).", "See Note 5 and Section 8.1(b)."),
         ("numbering", "Sections 3.1 and 3.2 apply.", "Sections 4.1 and 4.2 apply."),
         ("numbering", "第5条の規定によります。", "第6条の規定によります。"),
         ("punctuation", "The totals were as follows.", "The totals, were as follows:"),
     ],
-)  # fmt: skip
+)
 def test_routine_changes(cause, old, new):
     found = change(old, new)
     assert found.routine == found.to_dict()["routine"] == cause

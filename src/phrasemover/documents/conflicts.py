@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,17 +39,18 @@ def value_differences(revision: Revision) -> list[Difference]:
             lost, gained = _traded_values(revision, members)
         elif (
             kind == "number"
-            and (units := _units(lost) & _units(gained))
+            and (shared := units(lost) & units(gained))
             and len(lost) != len(gained)
         ):
-            lost, gained = ([t for t in side if _units([t]) <= units] for side in (lost, gained))
+            lost, gained = ([t for t in side if units([t]) <= shared] for side in (lost, gained))
         # A figure that comes or goes is a change of figures; a name or date, one of content.
         if (lost and gained) or (kind == "number" and any(t.value != "1" for t in lost + gained)):
             found.append(Difference(kind, Rewrite(lost, gained)))
     return found
 
 
-def _units(numbers: list[Token]) -> set[str]:
+def units(numbers: Sequence[Token]) -> set[str]:
+    """The units of some numbers, with "" for one that has none."""
     return {token.quantity.unit for token in numbers if token.quantity}
 
 
@@ -76,15 +77,21 @@ def word_differences(revision: Revision) -> list[Difference]:
         tokens = Rewrite(*(_covering(*side) for side in sides))
         return Difference(kind, tokens if kind == "realised" else _in_place(revision, tokens))
 
-    direction = spans("direction", flipped(old, new, "direction"))
+    flips = flipped(old, new, "direction")
+    direction = spans("direction", flips)
     if revision.translated:
         return [direction] if any(direction.tokens) else []
-    negation, undone = spans("negation", negated(old, new)), realised(new, old)
-    # In a rewritten sentence, a negation that moved or that meets an opposite may cancel out.
-    cancels = all(negation.tokens) or (any(negation.tokens) and any(direction.tokens))
+    denials, undone = negated(old, new), realised(new, old)
+    negation = spans("negation", denials)
+    if revision.is_light:
+        reversals = [direction, negation]
+    elif all(denials) or (any(denials) and any(flips)):
+        reversals = []  # in a rewritten sentence, these may well cancel out
+    else:
+        reversals = [direction, *[negation] * _stands_alone(revision, negation.tokens)]
     found = [
         spans("realised", realised(old, new)),
-        *([] if cancels and not revision.is_light else [direction, negation]),
+        *reversals,
         spans("certainty", (undone[1], undone[0])),
         spans("degree", flipped(old, new, "degree")),
         Difference("order", _traded_places(*revision.tokens)),
@@ -104,6 +111,16 @@ def _in_place(revision: Revision, tokens: Rewrite) -> Rewrite:
     )
     left = Rewrite(*([t for t in a if t not in b] for a, b in zip(tokens, in_clauses, strict=True)))
     return left if all(left) == all(tokens) else Rewrite([], [])
+
+
+def _stands_alone(revision: Revision, tokens: Rewrite) -> bool:
+    """Whether no other content word came or went along with these tokens."""
+    return all(
+        token in own[side] or not token.is_content or token not in revision.unshared[side]
+        for rewrite, own in revision.by_rewrite(tokens)
+        for side in (0, 1)
+        for token in rewrite[side]
+    )
 
 
 def _covering(tokens: list[Token], statement: Statement, facts: list[Fact]) -> list[Token]:

@@ -140,26 +140,24 @@ def _prose(
 ) -> Change:
     relation = signals.verdict.relation if signals.verdict else None
     change = replace(change, relation=relation)
+    dated = [reason for reason in routine_reasons(revision) if reason.kind == "date"]
     if not differences:
         # A sentence that was rolled forward is no less routine for a change of its grammar.
         if revision.settled and not any(t.is_content for side in revision.unshared for t in side):
             rolled = revision.is_rolled
             return _routine(change, revision, "period" if rolled else "numbering")
-        reasons = tuple(routine_reasons(revision))
+        reasons = tuple(dated)
         distance = ranking.edited_distance([], signals.relative)
         return replace(
             change, kind="changed" if reasons else "reworded", distance=distance, reasons=reasons
         )
-    dated = [
-        r for r in routine_reasons(revision) if r.kind == "date" and len(revision.rewrites) < 2
-    ]
     gravities = [ranking.gravity(difference, revision, relation) for difference in differences]
     ranked = sorted(zip(gravities, differences, strict=True), key=lambda item: -item[0])
     return replace(
         change,
         kind="changed",
         distance=ranking.edited_distance(gravities, signals.relative),
-        reasons=(*(as_reason(d, revision, signals) for _, d in ranked), *dated),
+        reasons=(*(as_reason(d, revision, signals) for _, d in ranked), *dated * revision.is_light),
         relation="different" if relation == "same" else relation,
     )
 

@@ -15,7 +15,7 @@ from phrasemover.documents.findings import find_findings
 from phrasemover.documents.revision import Revision
 from phrasemover.documents.tokens import Token
 from phrasemover.documents.vocabulary import is_watched_section, names_a_risk
-from phrasemover.results.diff import Change
+from phrasemover.results.diff import Change, Finding
 
 ROUTINE = {"period": 0.008, "numbering": 0.006, "punctuation": 0.004, "furniture": 0.002}
 _LEAST = 0.02
@@ -35,6 +35,8 @@ _GRAVITY = {
 }
 _RISK = 0.1
 _WATCHED = 0.06
+_RARE_FIGURE = 0.2
+_FEW_FIGURES = 3
 _REPEATED = 0.6
 """What is left of the distance of a change that repeats or elaborates a higher one."""
 _LEADS_IN = re.compile(
@@ -51,7 +53,7 @@ def gravity(difference: Difference, revision: Revision, relation: str | None) ->
         return (0.22 if revision.is_rolled else 0.3) + 0.22 * moved
     if difference.kind in _GRAVITY:
         return _GRAVITY[difference.kind]
-    if relation == "opposite" and len(old) == len(new) == 1 and not revision.unshared.old[1:]:
+    if relation == "opposite" and revision.is_light and max(len(old), len(new)) <= 2:
         return _GRAVITY["opposite"]
     amount = 1.0 - math.exp(-max(len(old), len(new)) / 8)
     return 0.28 + 0.25 * amount + _RISK * _names_a_risk([*old, *new])
@@ -108,28 +110,39 @@ def _names_a_risk(tokens: Sequence[Token]) -> bool:
 def weigh_together(in_order: list[Change]) -> list[Change]:
     """Adjust the distances of the prose for what only the whole diff shows.
 
-    Sections on risks count for more. Each piece of news is ranked once: a whole passage by one of
-    its sentences, and an edit that recurs by one of its occurrences.
+    Sections on risks count for more, and so does a new figure where few changed. Each piece of
+    news is ranked once: a whole passage by one of its sentences, and an edit that recurs by its
+    first occurrences.
     """
+    findings = find_findings(in_order)
+    figures_are_rare = sum(_kinds(f.lead)[:1] == ["number"] for f in findings) <= _FEW_FIGURES
     distances: dict[int, float] = {}
     seen = Counter[object]()
-    for finding in find_findings(in_order):
-        lead, distance = finding.lead, finding.lead.distance
-        distances |= {id(change): _REPEATED * change.distance for change in finding.changes}
-        if distance > _MINOR:
-            more = min(0.1, 0.025 * math.log2(len(finding.changes)))
-            more += _WATCHED * any(map(is_watched_section, finding.section))
-            distance += 2 * more * min(0.5, 1.0 - distance)
-        kinds = [reason.kind for reason in lead.reasons[:2]]
+    for finding in findings:
+        lead, kinds = finding.lead, _kinds(finding.lead)
+        distance = _raised(finding, figures_are_rare and kinds[:1] == ["number"])
         edit = lead.reasons[0] if kinds and kinds[0] not in ("direction", "negation") else None
-        if seen[lead.old, lead.new] or (edit and seen[edit] > 1):
+        if seen[lead.new or lead.old] or (edit and seen[edit] > 1):
             distance *= _REPEATED
-        elif kinds == ["direction", "number"]:  # in a report of results, many figures turn
-            distance *= max(0.75, 0.96 ** seen["turns"])
-            seen["turns"] += 1
-        seen.update([(lead.old, lead.new), edit])
-        distances[id(lead)] = max([distance, *(distances[id(c)] for c in finding.changes)])
+        elif kinds[:2] == ["direction", "number"]:  # in a report of results, many figures turn
+            distance *= max(0.75, 0.96 ** seen["direction", "number"])
+            seen["direction", "number"] += 1
+        seen.update([lead.new or lead.old, edit])
+        distances |= {id(change): _REPEATED * change.distance for change in finding.changes}
+        distances[id(lead)] = distance
     return [
         replace(c, distance=max(distances[id(c)], _LEAST)) if id(c) in distances else c
         for c in in_order
     ]
+
+
+def _kinds(change: Change) -> list[str]:
+    return [reason.kind for reason in change.reasons]
+
+
+def _raised(finding: Finding, is_rare_figure: bool) -> float:
+    """The distance of a finding, raised for its length, its section, or a figure among few."""
+    distance = finding.lead.distance
+    more = min(0.1, 0.025 * math.log2(len(finding.changes))) + _RARE_FIGURE * is_rare_figure
+    more += _WATCHED * any(map(is_watched_section, finding.section))
+    return distance + 2 * more * min(0.5, 1.0 - distance) * (distance > _MINOR)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from phrasemover.documents.conflicts import Difference, value_differences, word_differences
+from phrasemover.documents.conflicts import Difference, units, value_differences, word_differences
 from phrasemover.documents.revision import Revision, Rewrite
 from phrasemover.documents.tokens import Token
 from phrasemover.results.units import Edit, Span
@@ -22,6 +22,8 @@ _NO_SYNONYM = 0.55
 _DENIED = 0.1
 """The entailment under which words added to, or dropped from, a rewritten sentence are news."""
 _NEW_CONTENT_WORDS = 2
+_CLAUSE = 6
+"""So many more content words on one side are news, whatever the judge says."""
 _FEW_REWRITES = 2
 _MOST_PHRASES = 3
 _DECIDING = 0.2
@@ -48,7 +50,8 @@ def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
     for difference in (*word_differences(revision), *value_differences(revision)):
         if _holds(difference, revision, signals.verdict) and any(_left(difference.tokens, found)):
             found.append(difference)
-    content = revision.unshared.where(lambda token: token.is_content)
+    periods = ("date", "period") if revision.is_rolled else ()
+    content = revision.unshared.where(lambda token: token.is_content and token.kind not in periods)
     if any(names := _replaced_names(revision, _left(content, found), signals)):
         found.append(Difference("name", names))
     if revision.rewrites:
@@ -99,9 +102,15 @@ def _left(tokens: Rewrite, found: Sequence[Difference]) -> Rewrite:
 def _holds(difference: Difference, revision: Revision, verdict: Verdict | None) -> bool:
     """Word lists are trusted in a light edit. In a rewritten sentence the judge must agree."""
     kind = difference.kind
-    if kind == "number" and not all(difference.tokens):  # it may only be part of a new clause
+    old_units, new_units = map(units, difference.tokens)
+    if (
+        kind == "number"
+        and not old_units & new_units
+        and not (revision.is_light and all(difference.tokens))
+    ):
+        # With no like figure on the other side, it may only be part of a new clause.
         alone = not any(revision.unshared.where(lambda t: t.is_content and t.word is not None))
-        return alone if revision.is_light or not verdict else alone and _denies(verdict)
+        return alone and (revision.is_light or not verdict or _denies(verdict))
     if kind == "date" and revision.is_rolled and len(revision.rewrites) > 1:
         return False  # the new period was put in other words
     if kind in ("number", "identifier", "realised") or not verdict or revision.is_light:
@@ -156,12 +165,15 @@ def _judged(
             yield Difference("meaning" if _balanced(rest) else "content", rest)
         if revision.is_light:
             yield from _deliberate(revision, rest, signals, _UNRELATED)
-    elif (
-        _denies(verdict)
-        and not explained
-        and not any(revision.unshared.where(lambda t: not t.word))
-    ):
-        yield Difference("meaning", revision.rewritten.where(lambda token: token.word is not None))
+        if abs(len(rest.old) - len(rest.new)) >= _CLAUSE and not revision.translated:
+            yield Difference("content", rest)
+    elif _denies(verdict) and not explained and not any(revision.unshared.where(_is_value)):
+        if any(grammar := revision.rewritten.where(revision.is_wording)):
+            yield Difference("meaning", grammar)
+
+
+def _is_value(token: Token) -> bool:
+    return token.word is None
 
 
 def _unjudged(revision: Revision, rest: Rewrite, signals: Signals) -> Iterator[Difference]:

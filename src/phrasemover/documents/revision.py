@@ -97,7 +97,8 @@ class Revision:
                 routine.update(token for token in self.rewritten[side] if token.names_a_period)
             sides.append([token for token in tokens if token not in routine])
             edited.append({*self.rewritten[side], *(pair[side] for pair in self.substitutions)})
-        return Rewrite(_surplus(*sides, edited[0]), _surplus(*sides[::-1], edited[1]))
+        old, new = sides
+        return Rewrite(_surplus(old, new, edited[0]), _surplus(new, old, edited[1]))
 
     def by_rewrite(self, tokens: Rewrite) -> Iterator[tuple[Rewrite, Rewrite]]:
         """Each rewrite that has any of these tokens, with the ones that it has."""
@@ -120,13 +121,13 @@ class Revision:
 
         It has a single rewrite, or one more for every 20 tokens. Periods are not counted.
         """
-        wording = [r for r in self.rewrites if any(r.where(self._is_wording))]
+        wording = [r for r in self.rewrites if any(r.where(self.is_wording))]
         replaced = sum(min(map(len, rewrite)) for rewrite in wording)
         shorter = min(map(len, self.tokens))
         few = len(wording) <= 1 + shorter // _TOKENS_A_REWRITE
         return few and replaced <= max(2, _LIGHT_EDIT * shorter) and not self.translated
 
-    def _is_wording(self, token: Token) -> bool:
+    def is_wording(self, token: Token) -> bool:
         """Whether a token is more than a period or a reference, or a word that goes with one."""
         if self.is_rolled and (token.names_a_period or token.slot in ("the", "and", "of", "in")):
             return False

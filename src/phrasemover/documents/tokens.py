@@ -26,7 +26,7 @@ _PERIOD_WORDS = fact_words.word_set(
     "same compared period periods quarter quarters month months year years over fiscal first ended"
 )
 _QUARTER = re.compile("Q[1-4]")
-_REPORTED_SPAN = re.compile(r"(?:-? and \w+.months?)?(?: periods?)? (?:then )?end(?:ed|ing)\b")
+_REPORTED_SPAN = re.compile(r"(?i)(?:-? and \w+.months?)?(?: periods?)? (?:then )?end(?:ed|ing)\b")
 _FISCAL_YEAR = re.compile("[前当](?:連結会計|事業)年度")
 _COUNTED_PERIOD = re.compile(r"\s?(?:期|回|事業年度|連結会計年度)")
 
@@ -72,17 +72,21 @@ def tokenize(statement: Statement, label: int = 0) -> list[Token]:
     found += [Token(*m.span(), "period", m[0]) for m in _FISCAL_YEAR.finditer(text)]
     dates = (fact for fact in statement.of("date") if fact.value)
     found += [Token(*statement.span(fact), "date", str(fact.value)) for fact in dates]
-    found += [Token(word.start, word.end, "word", word.key, word) for word in statement.words]
     tokens: list[Token] = []
-    for token in sorted(found, key=lambda t: (t.start, t.kind == "word", -t.end)):
-        if not tokens or token.start >= tokens[-1].end:
+    covered = bytearray(len(text))
+    for token in sorted(found, key=lambda token: (token.start, -token.end)):
+        if not covered[token.start]:
             tokens.append(token)
-        elif token.word and token.end > tokens[-1].end:  # the end of a word, after a quantity
-            rest = text[tokens[-1].end : token.end]
-            tokens.append(
-                Token(tokens[-1].end, token.end, "word", rest, token.word._replace(form=rest))
-            )
-    return tokens
+            covered[token.start : token.end] = b"\1" * (token.end - token.start)
+    for word in statement.words:
+        # A Japanese word may reach into a quantity. What lies outside is then a word by itself.
+        for rest in re.finditer(b"\0+", covered[word.start : word.end]):
+            start, end = word.start + rest.start(), word.start + rest.end()
+            if (start, end) == (word.start, word.end):
+                tokens.append(Token(start, end, "word", word.key, word))
+            elif part := text[start:end].strip():
+                tokens.append(Token(start, end, "word", part, word._replace(form=part)))
+    return sorted(tokens, key=lambda token: token.start)
 
 
 def _quantities(statement: Statement) -> Iterator[Token]:
