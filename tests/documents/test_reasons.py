@@ -46,6 +46,8 @@ def change(old, new):
         ("direction", "They raised rates.", "They lowered rates."),
         ("degree", "It grew at a solid pace.", "It grew at a modest pace."),
         ("degree", "We will act.", "We may act."),
+        ("degree", "Users should log in.", "Users must log in."),
+        ("degree", "Frost harms the crop.", "Frost can harm the crop."),
         ("opposite", "The assets are overvalued.", "The assets are undervalued."),
         ("opposite", "Notice goes to the licensor.", "Notice goes to the licensee."),
         ("opposite", "保守は有償です。", "保守は無償です。"),
@@ -123,6 +125,8 @@ def test_a_trivial_reason_hides_no_real_one():
         "name: Peru → Chile",
         "date: first quarter → second quarter",
     ]
+    found = change("In 2023 the fee is due each month.", "In 2024 the fee is due each year.")
+    assert (found.routine, found.reasons[0].new) == (None, ("year",))
     found = change("We sold 5 mills.", "We sold 6 flooded mills.")
     assert {reason.kind for reason in found.reasons} == {"number", "content"}
 

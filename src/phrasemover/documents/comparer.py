@@ -97,7 +97,7 @@ class Comparer:
         rulers: dict[Match, Ruler | None] = {Match.between(*pair): None for pair in keyed}
         rulers |= dict.fromkeys(pairing.singles, ruler) | dict.fromkeys(pairing.regrouped, rejoined)
 
-        describer = Describer(self.engine, versions)
+        describer = Describer(self.engine, self._judge, versions)
         same = {match for match in rulers if _is_same(*versions, match)}
         edited = [
             Edited(match, _revision(*versions, match), own, pairing.overlap(match) if own else 1.0)

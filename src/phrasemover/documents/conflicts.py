@@ -95,7 +95,7 @@ def word_differences(revision: Revision) -> list[Difference]:
         spans("certainty", (undone[1], undone[0])),
         spans("degree", flipped(old, new, "degree")),
         Difference("order", _traded_places(*revision.tokens)),
-        *(_contraries(revision) if revision.is_light else ()),
+        *((*_contraries(revision), _modality(revision)) if revision.is_light else ()),
     ]
     return [difference for difference in found if any(difference.tokens)]
 
@@ -144,6 +144,14 @@ def _contraries(revision: Revision) -> Iterator[Difference]:
                 a in c and b in c and c[a] != c[b] for c in vocabulary.CONNECTIVES
             ):
                 yield Difference("connective", Rewrite([old], [new]))
+
+
+def _modality(revision: Revision) -> Difference:
+    """A modal verb that took the place of one of another force, or that alone came or went."""
+    modals = revision.unshared.where(lambda token: token.slot in vocabulary.MODALS)
+    old, new = ({vocabulary.MODALS[token.slot] for token in side} for side in modals)
+    differs = old != new and (all(modals) or _stands_alone(revision, modals))
+    return Difference("degree", modals if differs else Rewrite([], []))
 
 
 def _contrary_affixes(a: str, b: str) -> bool:

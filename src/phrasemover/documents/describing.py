@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from phrasemover.documents import ranking
-from phrasemover.documents.conflicts import Difference
+from phrasemover.documents.judging import JudgeSession
 from phrasemover.documents.reasons import Signals, as_reason, find_differences, routine_reasons
 from phrasemover.documents.revision import Revision
 from phrasemover.documents.routine import routine_cause
@@ -41,8 +41,10 @@ class Edited(NamedTuple):
 class Describer:
     """Makes the changes between two versions."""
 
-    def __init__(self, engine: Engine, versions: tuple[Version, Version]) -> None:
-        self._engine, self._versions = engine, versions
+    def __init__(
+        self, engine: Engine, judge: JudgeSession, versions: tuple[Version, Version]
+    ) -> None:
+        self._engine, self._judge, self._versions = engine, judge, versions
         self._common_words = versions[0].common_words | versions[1].common_words
         self._wordings = [set(version.wordings) for version in versions]
 
@@ -101,7 +103,7 @@ class Describer:
         relative = ruler.relative(alignment.distance, overlap) if ruler else 0.0
         remoteness = ruler.remoteness(alignment, revision.unshared) if ruler else {}
         signals = Signals(relative, remoteness, verdict, self._common_words, edits)
-        change = _prose(change, revision, find_differences(revision, signals), signals)
+        change = _prose(change, revision, signals, self._judge.is_present)
         if not change.routine and _is_label(self._versions[1], match.new):
             return replace(change, distance=ranking.label_distance(change.distance))
         return change
@@ -135,17 +137,17 @@ def _routine(change: Change, revision: Revision, cause: Routine) -> Change:
     )
 
 
-def _prose(
-    change: Change, revision: Revision, differences: list[Difference], signals: Signals
-) -> Change:
+def _prose(change: Change, revision: Revision, signals: Signals, judged: bool) -> Change:
+    differences = find_differences(revision, signals)
     relation = signals.verdict.relation if signals.verdict else None
+    if judged and not relation:  # only values differ, and those the rules compare
+        relation = "same"
     change = replace(change, relation=relation)
     dated = [reason for reason in routine_reasons(revision) if reason.kind == "date"]
     if not differences:
         # A sentence that was rolled forward is no less routine for a change of its grammar.
         if revision.settled and not any(t.is_content for side in revision.unshared for t in side):
-            rolled = revision.is_rolled
-            return _routine(change, revision, "period" if rolled else "numbering")
+            return _routine(change, revision, "period" if revision.is_rolled else "numbering")
         reasons = tuple(dated)
         distance = ranking.edited_distance([], signals.relative)
         return replace(
@@ -171,9 +173,8 @@ def _row(change: Change, figures: Figures, revision: Revision) -> Change:
     if [c for c in old if c not in years] == [c for c in new if c not in years]:
         if cause := routine_cause(revision):
             return _routine(change, revision, cause)
-        kind, (lost, gained) = "content", revision.unshared
-        kind = "number" if any(token.kind == "number" for token in (*lost, *gained)) else kind
-        reason = Reason(kind, *revision.quote(revision.unshared))
+        numbers = revision.unshared.where(lambda token: token.kind == "number")
+        reason = Reason("number" if any(numbers) else "content", *revision.quote(revision.unshared))
     else:
         pairs = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
         lost_cells, gained_cells = zip(*pairs, strict=True) if len(old) == len(new) else (old, new)
@@ -190,10 +191,6 @@ def _rewrapper(written: str) -> Callable[[Spanned], Spanned]:
 
     def rewrap(span: Spanned) -> Spanned:
         start, end = places[span.start], places[span.end - 1] + 1
-        return (
-            span
-            if line == written
-            else replace(span, text=written[start:end], start=start, end=end)
-        )
+        return replace(span, text=written[start:end], start=start, end=end)
 
-    return rewrap
+    return (lambda span: span) if line == written else rewrap

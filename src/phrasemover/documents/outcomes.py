@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from phrasemover.documents.vocabulary import MODALS
 from phrasemover.text.fact_words import FILLERS, word_set
 from phrasemover.text.facts import Conflict, Fact, Statement
 from phrasemover.text.wording import KeyedWord
 
-_MODALS = word_set("can could may might will would shall should must")
 _INTENTIONS = re.compile(
     "(?:expect|plan|intend|anticipat|aim|propos|schedul|seek|hop|project|likely|going|about)"
 )
@@ -81,7 +81,7 @@ def _verbs(statement: Statement) -> Iterator[_Verb]:
 
 def _mood(statement: Statement, place: int) -> str | None:
     form = statement.form(place)
-    if form in _MODALS:
+    if form in MODALS:
         return None if statement.words[place].parsed.form == "May" else "possible"
     if _intends(statement, place) or (form in _PRESENT and _intends(statement, place + 1)):
         return "possible"

@@ -168,8 +168,8 @@ def _judged(
         if abs(len(rest.old) - len(rest.new)) >= _CLAUSE and not revision.translated:
             yield Difference("content", rest)
     elif _denies(verdict) and not explained and not any(revision.unshared.where(_is_value)):
-        if any(grammar := revision.rewritten.where(revision.is_wording)):
-            yield Difference("meaning", grammar)
+        grammar = revision.rewritten.where(revision.is_wording)
+        yield from [Difference("meaning", grammar)] * any(grammar)
 
 
 def _is_value(token: Token) -> bool:

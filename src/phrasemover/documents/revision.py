@@ -15,7 +15,9 @@ _TOKENS_A_REWRITE = 20
 _LIGHT_EDIT = 0.2
 """The largest share of its tokens that a light edit of a long sentence replaces."""
 
+_PERIOD_GRAMMAR = ("the", "and", "of", "in")
 _PHRASE_GAP = 3
+"""The most words between two tokens that are quoted as one phrase."""
 
 Quotes = tuple[str, ...]
 Substitution = tuple[Token, Token]
@@ -85,6 +87,15 @@ class Revision:
         return "period" in self.settled.values()
 
     @cached_property
+    def _period_names(self) -> set[Token]:
+        """The rewritten tokens that only name a rolled period. "Month" for "year" is not one."""
+        phrases = (
+            r for r in self.rewrites if any(len(side) != 1 or not side[0].word for side in r)
+        )
+        tokens = (token for side in Rewrite.joined(phrases) for token in side)
+        return {token for token in tokens if self.is_rolled and token.names_a_period}
+
+    @cached_property
     def unshared(self) -> Rewrite:
         """The tokens whose value the other sentence has fewer of, once routine ones are settled.
 
@@ -93,8 +104,7 @@ class Revision:
         sides, edited = [], []
         for side, tokens in enumerate(self.tokens):
             routine = {pair[side] for pair in self.settled}
-            if self.is_rolled:
-                routine.update(token for token in self.rewritten[side] if token.names_a_period)
+            routine.update(t for t in self.rewritten[side] if t in self._period_names)
             sides.append([token for token in tokens if token not in routine])
             edited.append({*self.rewritten[side], *(pair[side] for pair in self.substitutions)})
         old, new = sides
@@ -129,7 +139,7 @@ class Revision:
 
     def is_wording(self, token: Token) -> bool:
         """Whether a token is more than a period or a reference, or a word that goes with one."""
-        if self.is_rolled and (token.names_a_period or token.slot in ("the", "and", "of", "in")):
+        if token in self._period_names or (self.is_rolled and token.slot in _PERIOD_GRAMMAR):
             return False
         return token.kind != "reference" and token.slot not in ("a", "an")
 

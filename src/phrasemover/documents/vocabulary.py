@@ -25,6 +25,12 @@ CONNECTIVES = [
     {word: choice for choice, words in enumerate(line.split(";")) for word in words.split()}
     for line in _CONNECTIVES.strip().split("\n")
 ]
+MODALS = {
+    word: force
+    for force, words in enumerate(("can could may might", "should ought", "will would shall must"))
+    for word in words.split()
+}
+"""From what is possible or allowed to what is certain or required."""
 COORDINATORS = word_set("and or と や 及び および 又は または")
 
 CONTRARY_PREFIXES = [

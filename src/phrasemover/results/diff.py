@@ -74,7 +74,7 @@ class Change:
     routine: Routine | None = None
     """Why the change is of no substance, or None if it is of some."""
     relation: str | None = None
-    """The judge's "same", "adds", "drops", "opposite" or "different", if it read the pair."""
+    """With a judge, for edited prose: "same", "adds", "drops", "opposite" or "different"."""
     edits: tuple[Edit, ...] = field(default=(), repr=False)
     """The edits that the verdict rests on, largest first, with spans into `old` and `new`."""
     figures: Figures | None = None
