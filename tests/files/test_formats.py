@@ -309,6 +309,35 @@ def test_a_sentence_runs_over_a_footer_in_html(read, page_break):
     assert [document.page_at(document.text.index(word)) for word in ("weak", "north")] == [1, 2]
 
 
+def test_a_running_head_that_occurs_once_inside_a_sentence(read):
+    markup = "<p>We expect that demand for pumps<p>12<p>Acme Annual Report<p>will fall.<p>12 Fell."
+    assert (
+        read(markup, "a.html").content == "We expect that demand for pumps will fall.\n\n12 Fell."
+    )
+
+
+def test_cells_that_nearly_touch(read):
+    rows = [("Big pumps", "1,200", "(35)"), ("Valves", "80", "75")]
+    page = [
+        (x, 660 - 14 * at, cell)
+        for at, row in enumerate(rows)
+        for x, cell in zip((50, 113, 147.5), row, strict=True)
+    ]
+    assert [block.cells for block in read(drawn(page)).blocks] == rows
+
+
+def test_bullets_that_are_drawn_as_shapes(read):
+    canvas = Canvas(data := io.BytesIO())
+    for at, item in enumerate(["pumps for mines", "valves for pipelines"]):
+        canvas.circle(60, 704 - 14 * at, 2, stroke=0, fill=1)
+        canvas.drawString(72, 700 - 14 * at, item)
+    canvas.save()
+    assert [(block.kind, block.text) for block in read(data.getvalue()).blocks] == [
+        ("list item", "pumps for mines"),
+        ("list item", "valves for pipelines"),
+    ]
+
+
 def test_html_gives_what_a_browser_shows(read):
     markup = """<title>T</title><style>.gone {display:none} p.big {font-size:2em}</style>
         <script>var a = "<p>x</p>";</script><p class=big>Out<!-- c -->look</p><p class=gone>No.</p>

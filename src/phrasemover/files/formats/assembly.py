@@ -12,7 +12,7 @@ from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.labels import BULLET, find_label
 from phrasemover.files.formats.outline import outlined
 from phrasemover.files.hyphens import LINE_END_HYPHEN, Spelling, broken_words
-from phrasemover.files.stops import UNFINISHED, ends_at_line_end
+from phrasemover.files.stops import GOES_ON, UNFINISHED, ends_at_line_end
 from phrasemover.files.text import check_length
 
 _BETWEEN_BLOCKS = "\n\n"
@@ -26,6 +26,7 @@ def assemble(name: str, drafts: Iterable[Draft], spelling: Spelling | None = Non
     if not kept:
         raise PhrasemoverError(f"{name} holds no text")
     furniture.mark_lone_footers(kept)
+    furniture.mark_interruptions(kept)
     furniture.mark_contents(kept)
     body = "\n".join(draft.text for draft in kept if not draft.furniture)
     kept = _rejoined(kept, spelling or Spelling(body))
@@ -89,7 +90,7 @@ def _continues(cut: Draft, rest: Draft) -> bool:
     unfinished = UNFINISHED.search(cut.text[-12:]) is not None
     if find_label(rest.text) and not (unfinished and cut.full):
         return False
-    if unfinished or rest.text.split()[0].islower():
+    if unfinished or GOES_ON.match(rest.text):
         return True
     full = width(cut.text[:_LONGEST_TITLE]) >= _LONGEST_TITLE if cut.full is None else cut.full
     return full and cut.text[-1] not in ":：" and cut.style[1:] == rest.style[1:]

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.labels import find_label
-from phrasemover.files.stops import ENDED
+from phrasemover.files.stops import ENDED, GOES_ON
 
 _DASH = "[-‐–—―－─]"
 _FOLIO = r"(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,5})"
@@ -26,6 +26,7 @@ _EDGE_DRAFTS = 3
 _DIGITS = re.compile(r"\d{1,4}")
 _CONTENTS = re.compile(r"(?i)(?:table of )?contents|index|目 ?次|page|頁|ページ")
 _ENTRY = re.compile(rf"[^\W\d].*?(?P<leader>\| |(?:[.…・·‥] ?){{3,}}| )(?P<page>{_FOLIO})$")
+_BROKEN_OFF = re.compile(r"\b[a-z]+ [a-z]+ .*[\w,]$|[はがを、][^。]*\w$")
 _LEADER = re.compile(r"(?:[.·・] ?){5,}|[…‥]{3,}")
 
 
@@ -97,6 +98,28 @@ def mark_lone_footers(drafts: Sequence[Draft]) -> None:
             draft.furniture |= bool(numbered or FOOTER.fullmatch(draft.text))
 
 
+def mark_interruptions(drafts: Sequence[Draft]) -> None:
+    """Mark the numbers and titles that stand between the two halves of a sentence."""
+    for at, cut in enumerate(drafts):
+        if cut.cells or cut.furniture or not _BROKEN_OFF.search(cut.text[-100:]):
+            continue
+        between = list(takewhile(_is_number_or_title, drafts[at + 1 : at + 2 + _EDGE_DRAFTS]))
+        for rest in drafts[at + 1 + len(between) : at + 2 + len(between)]:
+            goes_on = GOES_ON.match(rest.text) and not find_label(rest.text)
+            if goes_on and not (rest.cells or rest.listed or rest.level):
+                for draft in between:
+                    draft.furniture = True
+
+
+def _is_number_or_title(draft: Draft) -> bool:
+    if draft.furniture or PAGE_NUMBER.fullmatch(draft.text):
+        return True
+    if draft.level or draft.listed or draft.cells or len(draft.text) > _LONGEST_RUNNING_HEAD // 2:
+        return False
+    small = [word for word in draft.text.split() if word.islower() and len(word) > 3]
+    return draft.text[0].isupper() and not small and not find_label(draft.text)
+
+
 def mark_contents(drafts: Sequence[Draft]) -> None:
     """Mark each table of contents: a run of titles with page numbers that do not fall."""
     entries = [(at, entry) for at, draft in enumerate(drafts) if (entry := _entry(draft))]
@@ -110,7 +133,9 @@ def mark_contents(drafts: Sequence[Draft]) -> None:
     for run in (run for run in runs if len(run) > 1):
         first = run[0][0]
         above = range(max(0, first - 4), first)
+        # Many filings have a link to the contents at the top of every page.
         titles = [at for at in above if _CONTENTS.fullmatch(drafts[at].text)]
+        titles = [at for at in titles if not drafts[at].furniture]
         if _is_contents(run, last_seen, bool(titles)):
             for draft in drafts[min([*titles, first]) : run[-1][0] + 1]:
                 draft.furniture = True
@@ -143,7 +168,8 @@ def _is_contents(
         return False
     titles = [_letters(entry.string[: entry.start("leader")]) for _, entry in run]
     again = sum(last_seen.get(title, 0) > run[-1][0] for title in titles)
-    return len(titles) > 2 and 2 * again > len(titles)
+    marked = all("." in entry["leader"] or find_label(entry.string) for _, entry in run)
+    return len(titles) > (2 if marked else 5) and 2 * again > len(titles)
 
 
 def _letters(text: str) -> str:

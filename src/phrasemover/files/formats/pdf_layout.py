@@ -23,6 +23,7 @@ _UNBROKEN = re.compile(
 """As much of a word as must stay on one line. Japanese breaks almost anywhere."""
 _NARROWEST_COLUMN = 130
 """In points."""
+_ENDS_ITEM = re.compile(r"(?:[:;]|; and|; or)$")
 _LONGEST_LABEL = 100
 _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
@@ -129,11 +130,12 @@ class Layout:
             hanging = following.left < line.left - 0.5 * size and not opens
             return full and not ended and not hanging and _is_cited(line, following)
         if not full:
-            return unfinished and (lower or width(line.text) > _SHORTEST_WRAPPED)
+            long = width(line.text) > _SHORTEST_WRAPPED
+            return unfinished and (lower or long) and not _ENDS_ITEM.search(line.text)
         if ended:
             indented = following.left > line.left + 0.5 * size and not (opens and _is_item(line))
             return not indented and line.style == following.style
-        return unfinished or line.style.bold == following.style.bold or not opens
+        return unfinished or line.style.bold <= following.words[0].style.bold or not opens
 
     def _draft(self, lines: list[Run], page: int, full: bool | None) -> Draft:
         written = "\n".join(line.text for line in lines)
@@ -200,7 +202,8 @@ def _is_full(line: Run, following: Run | None, margin: float) -> bool:
         return False
     # Some programs wrap at a number of characters, which leaves a very ragged edge.
     japanese = _JAPANESE.search(line.text)
-    if filled > (0.88 if japanese else 0.75) and not (ENDED.search(line.text) or _is_item(line)):
+    ended = ENDED.search(line.text) or _ENDS_ITEM.search(line.text)
+    if filled > (0.88 if japanese else 0.75) and not (ended or _is_item(line)):
         return True
     if following is None:
         return line.right + (3 if japanese else 7) * size > margin
@@ -220,8 +223,11 @@ def _begins_item(line: Run, following: Run) -> bool:
 
 def _is_cited(line: Run, following: Run) -> bool:
     """Whether a label at the start of a line is part of a sentence, as in "see / Note 5. The"."""
-    if following.text[0] in "•●▪◦" or line.text[-1] in ":：":
+    if following.text[0] in "•●▪◦":
         return False
+    if line.text[-1] in ":：":  # An inline list goes on at the margin, and in lower case.
+        level = abs(following.left - line.left) < 0.3 * line.style.size
+        return level and re.match(r"\(\w+\) [a-z]", following.text) is not None
     words = following.words
     set_off = len(words) > 2 and words[1].left - words[0].right > 0.2 * words[0].style.size + (
         words[2].left - words[1].right

@@ -13,6 +13,8 @@ from phrasemover.files.formats.pdf_words import Word
 _FIGURE = re.compile(r"[\W\d]+")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _SENTENCE_END = re.compile(r"。|[a-z]{3}[.?!](?: |$)")
+_INDENT = 70
+"""The deepest that is expected within a column, in points."""
 _NARROWEST_COLUMN = 22
 """In the widths of Latin characters."""
 
@@ -62,18 +64,30 @@ def _is_script(small: list[Word], line: list[Word]) -> bool:
     return abs(small[0].baseline - line[0].baseline) < 0.6 * size and _size(small) < 0.9 * size
 
 
-def find_runs(line: Sequence[Word]) -> list[Run]:
-    """The line, cut at the gaps that are too wide for spaces."""
+def find_runs(line: Sequence[Word], nearby: Sequence[Word] = ()) -> list[Run]:
+    """The line, cut at wide gaps, and before last figures that line up with words nearby."""
     gaps = [b.left - a.right for a, b in pairwise(line)]
     parts = [[line[0]]]
+    last_worded = max((at for at, w in enumerate(line) if not _FIGURE.fullmatch(w.text)), default=0)
     for at, (before, word) in enumerate(pairwise(line)):
-        if gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at):
+        wide = gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at)
+        if wide or (at >= last_worded and _is_tight_cell(before, word, nearby)):
             parts.append([])
         parts[-1].append(word)
     runs = [Run(part) for part in parts]
     while 1 < len(runs) < 4 and _is_numbered(runs):
         runs[:2] = [Run([*runs[0].words, *runs[1].words])]
     return runs
+
+
+def _is_tight_cell(before: Word, word: Word, nearby: Sequence[Word]) -> bool:
+    """Whether a word with no space drawn before it lines up with a word on a different line."""
+    if word.spaced or word.left - before.right < 0.2 * word.style.size:
+        return False
+    if any(other.text == before.text and other.left == before.left for other in nearby):
+        return False  # Lines that begin alike line up anyway.
+    close = (other for other in nearby if abs(other.baseline - word.baseline) < 2 * word.style.size)
+    return any(abs(other.left - word.left) < 0.2 and not other.spaced for other in close)
 
 
 def _widest_space(before: Word, after: Word) -> float:
@@ -102,7 +116,8 @@ def _is_stretched(line: Sequence[Word], gaps: list[float], at: int) -> bool:
 
 def column_runs(lines: list[list[Word]]) -> list[Run]:
     """The runs of a column. A loose line that is flush with the prose beside it is one run."""
-    found = [find_runs(line) for line in lines]
+    padded = [[], *lines, []]
+    found = [find_runs(line, padded[at] + padded[at + 2]) for at, line in enumerate(lines)]
     for at, (line, runs) in enumerate(zip(lines, found, strict=True)):
         if len(runs) == 1 or sum(not _FIGURE.fullmatch(word.text) for word in line) < 2:
             continue
@@ -122,7 +137,10 @@ def column_runs(lines: list[list[Word]]) -> list[Run]:
 
 def _is_numbered(runs: list[Run]) -> bool:
     """Whether the line is a bullet or a number with its text, and no row of a table."""
-    return all(is_marker(run.text) for run in runs[:-1]) and not _FIGURE.fullmatch(runs[-1].text)
+    *numbers, text = runs
+    heading = text.style.bold and len(runs) == 2 and re.fullmatch(r"\d\d?", runs[0].text)
+    marked = heading or all(is_marker(run.text) for run in numbers)
+    return bool(marked) and not _FIGURE.fullmatch(text.text)
 
 
 def find_columns(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
@@ -146,11 +164,16 @@ def find_columns(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
 
 def _gutters(lines: list[list[Word]]) -> list[float]:
     """Where a gutter may end: the commonest left edges of prose away from the left margin."""
-    runs = [run for line in lines for run in find_runs(line) if _is_prose(run)]
-    least = min((run.right for run in runs), default=0)
-    edges = Counter(round(run.left) for run in runs if run.left > least)
-    common = [edge for edge, _ in edges.most_common(4)]
-    return [edge - 1.5 for edge in sorted(common)]
+    runs = [run for line in lines for run in find_runs(line)]
+    prose = [run for run in runs if _is_prose(run)]
+    least = min((run.right for run in prose), default=0)
+    edges = Counter(round(run.left) for run in prose if run.left > least)
+    gutters = set()
+    for edge, _ in edges.most_common(4):
+        # Headings and list numbers may stand further left than the commonest edge.
+        near = sorted({round(run.left) - 1.5 for run in runs if -1 < edge - run.left < _INDENT})
+        gutters.add(min(near, key=lambda gutter: sum(_crosses(line, gutter) for line in lines)))
+    return sorted(gutters)
 
 
 def _is_prose(run: Run) -> bool:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.files.formats.drafts import Style
@@ -15,6 +16,8 @@ _WORD = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?|[{_HYPHENS}]")
 _AS_HYPHENS = str.maketrans(_HYPHENS, "--")
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi$|W[6-9]\b|CMBX")
 _ITALIC = re.compile(r"(?i)ital|oblique|-it$|CMTI|CMSL")
+_MOST_BULLETS = 300
+"""More dots than this on a page are a chart or a pattern."""
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 
 
@@ -45,6 +48,8 @@ def page_text(page: Any) -> PageText:
     angles = Counter(angle for angle, _ in turned)
     usual = max(angles, key=angles.__getitem__, default=0)
     words = [word for angle, word in turned if angle == usual]
+    if usual == 0:
+        words = _with_bullets(words, list(_dots(page)))
     left, bottom, right, top = page.get_bbox()
     edges = [_upright(x, y, usual)[1] for x, y in ((left, bottom), (right, top))]
     return PageText(
@@ -53,6 +58,36 @@ def page_text(page: Any) -> PageText:
         min(edges),
         max(edges),
     )
+
+
+def _dots(page: Any) -> Iterator[tuple[float, float]]:
+    """The centres of the small round or square shapes on the page."""
+    import pypdfium2.raw as pdfium
+
+    bounds = [ctypes.c_float() for _ in range(4)]
+    for at in range(pdfium.FPDFPage_CountObjects(page.raw)):
+        shape = pdfium.FPDFPage_GetObject(page.raw, at)
+        if pdfium.FPDFPageObj_GetType(shape) == pdfium.FPDF_PAGEOBJ_PATH:
+            pdfium.FPDFPageObj_GetBounds(shape, *bounds)
+            left, bottom, right, top = (bound.value for bound in bounds)
+            if 2 < right - left < 8 and abs((right - left) - (top - bottom)) < 0.3:
+                yield (left + right) / 2, -(top + bottom) / 2
+
+
+def _with_bullets(words: list[Word], dots: list[tuple[float, float]]) -> list[Word]:
+    """Browsers draw bullets as shapes. Each dot that stands before a line becomes a character."""
+    if not 0 < len(dots) <= _MOST_BULLETS:
+        return words
+    marked = []
+    for before, word in pairwise([None, *words]):
+        size = word.style.size
+        if before is None or abs(before.baseline - word.baseline) > size / 2:
+            for x, y in dots:
+                if 0.4 * size < word.left - x < 2 * size and 0.1 < (word.baseline - y) / size < 0.6:
+                    marked.append(word._replace(text="•", left=x - 1, right=x + 1))
+                    break
+        marked.append(word)
+    return marked
 
 
 def _upright(x: float, y: float, angle: int) -> tuple[float, float]:
