@@ -1,6 +1,7 @@
 """What the benchmarks share: arguments, public data sets, timing and the report line."""
 
 import argparse
+import csv
 import json
 import random
 import time
@@ -45,6 +46,26 @@ def jsts(data: Path, split: str) -> Pairs:
         [r["sentence2"] for r in rows],
         [r["label"] for r in rows],
     )
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def jsick(data: Path, split: str) -> Pairs:
+    """Only JSICK's training set is at hand, so every fifth pair of it is kept apart as "dev"."""
+    rows = table(data / "jsick" / "train-graded.csv")
+    rows = [row for place, row in enumerate(rows) if (place % 5 == 0) == (split == "dev")]
+    first, second, labels = ([row[k] for row in rows] for k in ("sentence1", "sentence2", "score"))
+    return first, second, list(map(float, labels))
+
+
+def demetr(data: Path, split: str) -> list[dict[str, str]]:
+    """A quarter of the sentences are "train", with all their edits, and the others are "dev"."""
+    rows = table(data / "claims" / "demetr-dev.csv")
+    trained = set(sorted({row["text"] for row in rows})[::4])
+    return [row for row in rows if (row["text"] in trained) == (split == "train")]
 
 
 def fed_sentences(data: Path, count: int) -> list[str]:

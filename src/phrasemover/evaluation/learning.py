@@ -36,7 +36,7 @@ PASSES, RATE = 10, 0.02
 _COST_UNITS, _MASS_UNITS = 32, 8
 _BATCH = 64
 _SHARPNESS = 8.0
-_DECAY = 1e-3
+_DECAY = 0.04
 
 
 class Example(NamedTuple):

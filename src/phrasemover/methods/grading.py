@@ -7,6 +7,10 @@ import numpy as np
 
 from phrasemover.transport.clouds import Floats
 
+_UNLIKELY = 1e-3
+_NEAR_COPY = (0.78, 0.92)
+"""The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
+
 
 @dataclass(frozen=True)
 class Grading:
@@ -39,13 +43,12 @@ class Grading:
         return np.exp(-((np.asarray(distances) / scale) ** power))
 
 
-def doubts(entailment: Floats, contradiction: Floats) -> Floats:
-    """From the probabilities of both directions, a row of four for each pair.
+def doubts(entailment: Floats, contradiction: Floats, overlap: Floats) -> Floats:
+    """Four values from 0 to 1 for each pair, from the probabilities of both directions.
 
-    They say that one direction is not entailed, that neither is, that one direction is
-    contradicted, and that both are.
+    They say that one direction is not entailed, that neither is, that one is contradicted, and
+    that a near copy is not entailed: where only a word or two differ, those were meant to matter.
     """
-    lacking = 1.0 - entailment
-    return np.column_stack(
-        [lacking.max(1), lacking.min(1), contradiction.max(1), contradiction.min(1)]
-    )
+    surprise = np.log(entailment + _UNLIKELY * (1.0 - entailment)) / np.log(_UNLIKELY)
+    edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * (1.0 - entailment.min(axis=1))
+    return np.column_stack([surprise.max(1), surprise.min(1), contradiction.max(1), edited]).clip(0)

@@ -34,6 +34,7 @@ from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
 from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
 from phrasemover.scoring.weighing import unusable, weigh
 from phrasemover.text import lexicon as lexicons
+from phrasemover.text.agreement import wording_overlap
 from phrasemover.text.language import is_japanese, language
 from phrasemover.text.lexicon import Detector, Lexicon
 from phrasemover.text.reading import Reader, TextOrTokens
@@ -300,6 +301,14 @@ class Engine:
         """For each pair, the probabilities of entailment, neutral and contradiction."""
         return self._judging.one_way(*self._as_read(premises, hypotheses))
 
+    def doubts(self, firsts: Sequence[str], seconds: Sequence[str]) -> tuple[list[Verdict], Floats]:
+        """Each pair's verdict, and the row of values by which `claim` prices it."""
+        xs, ys = self._as_read(firsts, seconds)
+        verdicts = self._judging.both_ways(xs, ys)
+        overlaps = np.array([wording_overlap(x, y, self.lang) for x, y in zip(xs, ys, strict=True)])
+        entailment, contradiction = np.reshape(verdicts, (-1, 2, 2)).transpose(1, 0, 2)
+        return verdicts, doubts(entailment, contradiction, overlaps)
+
     def judged(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
     ) -> tuple[Floats, list[Relation]]:
@@ -308,9 +317,9 @@ class Engine:
         assert grading is not None
         trust = grading.trust(stage_one)
         near = np.flatnonzero(trust).tolist()
-        verdicts = self.verdicts([firsts[at] for at in near], [seconds[at] for at in near])
+        verdicts, found = self.doubts([firsts[at] for at in near], [seconds[at] for at in near])
         doubt = np.zeros((len(stage_one), len(grading.weights)))
-        doubt[near] = doubts(*np.reshape(verdicts, (-1, 2, 2)).transpose(1, 0, 2))
+        doubt[near] = found
         relations: list[Relation] = ["different"] * len(stage_one)
         for at, verdict in zip(near, verdicts, strict=True):
             # Judges call unrelated sentences contradictory.

@@ -8,7 +8,7 @@ import numpy as np
 
 from phrasemover.models.judge import DEFAULT_JUDGES, Judge, load_judge
 from phrasemover.scoring.passages import Centroids, passage_pairs
-from phrasemover.text.agreement import compare_quantities
+from phrasemover.text.agreement import compare_quantities, only_adds_words
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats
 
@@ -16,6 +16,7 @@ Relation = Literal["same", "adds", "drops", "opposite", "different"]
 Progress = Callable[[int], None]
 """Is told how many more pairs are done."""
 
+_OVERLOOKED = 0.01
 _PAIRS_AT_ONCE = 128
 _ENTAILED, _CONTRADICTED = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
@@ -98,7 +99,10 @@ class Judging(NamedTuple):
         for name, own in asked.items():
             premises, hypotheses = map(list, zip(*own.values(), strict=True))
             found = _loaded(name, self.precision).probabilities(premises, hypotheses, self.threads)
-            known.update(zip(own, found.tolist(), strict=True))
+            for (pair, shown), row in zip(own.items(), found, strict=True):
+                if only_adds_words(*shown, self._language(*pair)):  # judges overlook one word
+                    row[:2] = _OVERLOOKED * row[0], row[1] + (1.0 - _OVERLOOKED) * row[0]
+                known[pair] = row.tolist()
         return known
 
     def _language(self, *texts: str) -> str:

@@ -1,14 +1,17 @@
-"""Whether the quantities of two texts agree, which a rule can tell better than a judge."""
+"""What rules tell better than a judge: whether quantities agree, and how alike wordings are."""
 
 import re
-from difflib import SequenceMatcher
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.text.quantities import Quantity, find_quantities
+from phrasemover.text.wording import keyed_words
 
 _PICTURE = re.compile("[\u2190-\u21ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
-_PIECE = re.compile(r"[A-Za-z]+|\S")
-_LEAST_SHARED = 0.85
+_ONE_SENTENCE = 0.75
+"""In texts whose wording overlaps less, other figures may well be about other things."""
 
 
 class Compared(NamedTuple):
@@ -33,11 +36,33 @@ def compare_quantities(first: str, second: str, lang: str) -> Compared:
     }
     alike = dict(sorted(spellings, key=lambda item: (-len(item[1]), item[1])))  # the shortest wins
     lost, gained = _unmatched(own, other), _unmatched(other, own)
-    replaced = any(_rivals(a, b) for a in lost for b in gained) and _one_sentence(
-        _rewritten(first, own, {q.standard: "#" for q in own}),
-        _rewritten(second, other, {q.standard: "#" for q in other}),
-    )
+    replaced = any(_rivals(a, b) for a in lost for b in gained)
+    if replaced:
+        blank = dict.fromkeys((quantity.standard for quantity in own + other), " 0 ")
+        frames = _rewritten(first, own, blank), _rewritten(second, other, blank)
+        replaced = wording_overlap(*frames, lang) >= _ONE_SENTENCE
     return Compared(_rewritten(first, own, alike), _rewritten(second, other, alike), replaced)
+
+
+def wording_overlap(first: str, second: str, lang: str) -> float:
+    """The share of their words, and of their pairs of adjacent words, that two texts both have."""
+    a, b = (_grams([word.key for word in keyed_words(text, lang)]) for text in (first, second))
+    return 2 * (a & b).total() / (a.total() + b.total())
+
+
+def _grams(keys: Sequence[str]) -> Counter[object]:
+    return Counter([*keys, *pairwise(["", *keys, ""])])
+
+
+def only_adds_words(first: str, second: str, lang: str) -> bool:
+    """Whether the second text is the first, word for word, with content words put in."""
+    if len(second) <= len(first):
+        return False
+    old, new = keyed_words(first, lang), keyed_words(second, lang)
+    remaining = iter(word.key for word in new)
+    gained = Counter(word.key for word in new if not word.function)
+    gained -= Counter(word.key for word in old)
+    return bool(gained) and all(word.key in remaining for word in old)
 
 
 def _quantities(text: str, lang: str) -> list[Quantity]:
@@ -60,12 +85,6 @@ def _compatible(a: Quantity, b: Quantity) -> bool:
 
 def _rivals(a: Quantity, b: Quantity) -> bool:
     return a.kind == b.kind and (a.unit == b.unit or bool(a.unit and b.unit))
-
-
-def _one_sentence(first: str, second: str) -> bool:
-    """In sentences that differ more, other figures may well be about other things."""
-    a, b = sorted(_PIECE.findall(text.casefold()) for text in (first, second))
-    return SequenceMatcher(None, a, b, autojunk=False).ratio() >= _LEAST_SHARED
 
 
 def _rewritten(text: str, quantities: list[Quantity], spellings: dict[str, str]) -> str:
