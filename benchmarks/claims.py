@@ -46,7 +46,9 @@ def triples(name, rows, every, lexicon=None):
     texts, right, wrong, kinds = map(list, zip(*rows[::every], strict=True))
     for stage, distances in stages("en", lexicon).items():
         won = np.less(*distances(texts * 2, right + wrong).reshape(2, -1))
-        low, high = metrics.interval(np.random.default_rng(0).choice(won, (1_000, len(won))).mean(1))
+        low, high = metrics.interval(
+            np.random.default_rng(0).choice(won, (1_000, len(won))).mean(1)
+        )
         figure = f"{won.mean():.1%} [{low:.1%}, {high:.1%}]"
         for kind in sorted(set(kinds) - {""}):
             figure += f"  {kind} {won[np.array(kinds) == kind].mean():.0%}"

@@ -57,7 +57,9 @@ def test_the_distance_is_optimal_transport_under_the_networks(mover):
         alignment = mover.align(a, b)
         moved = sum(flow.mass * flow.cost for flow in alignment.flows)
         assert moved == pytest.approx(expected, abs=1e-5)
-        assert moved + sum(alignment.terms.values()) == pytest.approx(mover.distance(b, a), abs=1e-5)
+        assert moved + sum(alignment.terms.values()) == pytest.approx(
+            mover.distance(b, a), abs=1e-5
+        )
         assert alignment.relation is None and "sentence" not in alignment.terms
 
 
@@ -171,7 +173,9 @@ def test_the_judge_adds_to_stage_one_in_every_call(tiny_judge, shown):
     texts = [f"the stock price {word} in the market" for word in ("rose", "fell", "up")]
     alignment = mover.align(texts[0], texts[1])
     assert alignment.relation == "opposite" and alignment.terms["judge"] > 0.2
-    assert alignment.distance == pytest.approx(alone.distance(*texts[:2]) + alignment.terms["judge"])
+    assert alignment.distance == pytest.approx(
+        alone.distance(*texts[:2]) + alignment.terms["judge"]
+    )
     assert alignment.similarity == pytest.approx(mover.similarity(*texts[:2]))
     assert (alignment.edits[0].source.text, alignment.edits[0].target.text) == ("rose", "fell")
     assert mover.distance(texts[0], texts[2]) == pytest.approx(alone.distance(texts[0], texts[2]))
@@ -198,7 +202,9 @@ def test_the_judge_is_shown_an_idiom_as_its_meaning(tiny_judge, shown):
 
 @pytest.mark.parametrize("stop", [". ", " "])
 def test_long_texts_are_judged_whole(tiny_judge, shown, stop):
-    sentences = [text.replace("rose", "up").replace("fell", "down") for text in tiny.random_texts(90)]
+    sentences = [
+        text.replace("rose", "up").replace("fell", "down") for text in tiny.random_texts(90)
+    ]
     old, new = (
         stop.join(s.capitalize() for s in [*sentences, f"the stock price {word} in market", "cat"])
         for word in ("rose", "fell")

@@ -14,7 +14,8 @@ from phrasemover.models.encoders.space import Centring, Fit, Space, Whitening
 from phrasemover.models.load import Model, load_model
 from phrasemover.models.static import StaticVectors
 from phrasemover.parallel import thread_count
-from phrasemover.scoring.engine import Engine, short_name
+from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.transport_engine import short_name
 from phrasemover.text import lexicon as lexicons
 from phrasemover.text.entries import Entries
 from phrasemover.text.language import language

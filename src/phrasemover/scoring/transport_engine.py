@@ -1,0 +1,310 @@
+"""A model, a method and a lexicon at work on batches: all of an engine but its judge."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from phrasemover import limits
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.methods.builtin import Method
+from phrasemover.methods.files import UnitChoice, choose_method, settle
+from phrasemover.methods.settings import Settings
+from phrasemover.models.encoders import Encoder, encoder_for
+from phrasemover.models.encoders.points import EncoderOptions
+from phrasemover.models.encoders.space import Fit, Space, fit
+from phrasemover.models.load import Model
+from phrasemover.ragged import starts_of
+from phrasemover.results.alignment import Alignment
+from phrasemover.scoring.distances import text_distances
+from phrasemover.scoring.explain import explain
+from phrasemover.scoring.literal import price_literal_readings
+from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
+from phrasemover.scoring.weighing import unusable, weigh
+from phrasemover.text import lexicon as lexicons
+from phrasemover.text.language import is_japanese, language
+from phrasemover.text.lexicon import Detector, Lexicon
+from phrasemover.text.reading import Reader, TextOrTokens
+from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
+
+_SETTLED = ("model", "settings", "units", "special_tokens", "layer", "method", "stored_space")
+_FREE_PARTS = ("phrasemover", "judge")
+"""Of a signature. The revision is in the method's digest too, and a judge reads only the texts."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TransportEngine:
+    model: Model
+    settings: Settings
+    lang: str
+    lexicon: Lexicon
+    units: str = "words"
+    special_tokens: bool = False
+    layer: int | None = None
+    """The transformer layer of the vectors, from 0; None for static vectors."""
+    threads: int
+    fit: Fit | None = None
+    method: Method | None = None
+    """What the caller asked for. An engine that was stored has only its settings."""
+    stored_space: Space | None = field(default=None, repr=False)
+    """The `space` as it was stored: worked out again, it would differ in its last bits."""
+
+    @classmethod
+    def settled(cls, method: Method, model: Model, asked: UnitChoice, **rest: Any) -> Self:
+        settings, chosen = settle(method, model, rest["lang"], asked)
+        rest.update(units=chosen.units, special_tokens=chosen.special_tokens, method=method)
+        return cls(model=model, settings=settings, layer=_checked_layer(model, chosen), **rest)
+
+    @cached_property
+    def signature(self) -> str:
+        parts = self.signature_parts.items()
+        return "|".join(f"{name}:{value}" for name, value in parts if value is not None)
+
+    @property
+    def signature_parts(self) -> dict[str, object]:
+        return {
+            "phrasemover": self.settings.revision,
+            "model": f"{short_name(self.model.name)}@{self.model.fingerprint}",
+            "precision": None if self.model.precision == "float32" else self.model.precision,
+            "prefix": repr(self.model.prefix) if self.model.prefix else None,
+            "layer": self.layer,
+            "method": f"{self.settings.name}@{self.settings.digest}",
+            "lang": self.lang,
+            "units": self.units + "+special" * self.special_tokens,
+            "lexicon": lexicons.signature(self.lexicon),
+            "fit": self.fit.digest if self.fit else "none",
+        }
+
+    def disagreement(self, asked: Self) -> str | None:
+        """Which part of the signature keeps this stored engine from serving for another.
+
+        The same request stays acceptable when its method has had a later revision, its built-in
+        lexicon has changed, or its model or lexicon goes by another name.
+        """
+        if asked.method and asked.settings.revision != self.settings.revision:
+            asked = asked.with_method(asked.method._at_revision(self.settings.revision))
+        own, other = self.signature_parts, asked.signature_parts
+        same = {name: own[name] == other[name] for name in own if name not in _FREE_PARTS}
+        same["model"] = asked.model.has_fingerprint(self.model.fingerprint)
+        if not self.model.prefix and asked.model.prefix == asked.model.default_prefix:
+            same["prefix"] = True  # release 0.1 did not read a model's default prompt
+        same["lexicon"] = lexicons.stands_for(self.lexicon, asked.lexicon)
+        return next((name for name, agrees in same.items() if not agrees), None)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        settings, tongue = self.settings, language(self.lang)
+        lexicon = Lexicon() if settings.phrases == "ignored" else self.lexicon
+        reader = Reader(tongue, Detector(lexicon, tongue, settings.compounds), settings.meanings)
+        options = EncoderOptions(
+            method=settings.name,
+            phrases=settings.phrases,
+            extractors={term.key: term.extractor for term in settings.terms if term.extractor},
+            most_units=_most_units(settings),
+            layer=self.layer or 0,
+            subwords=self.units == "subwords",
+            special_tokens=self.special_tokens,
+            heads=settings.heads,
+            own_sentence_vector=settings.own_sentence_vector,
+            average_attention=bool(settings.fused and settings.fused.average_attention),
+        )
+        return encoder_for(self.model, reader, options)
+
+    @cached_property
+    def space(self) -> Space | None:
+        """The map that the model's vectors go through before they are compared."""
+        if self.fit and self.fit.whitening:
+            return self.fit.whitening
+        if not self.settings.centre:
+            return None
+        return self.stored_space or self.encoder.own_space(self.threads)
+
+    def encode(self, sources: Sequence[TextOrTokens | None]) -> Batch:
+        """Encode every source, repeated ones too. The batch says why any cannot be scored."""
+        refused = self._refused(sources)
+        texts: Any = sources or [""]
+        if refused:
+            texts = ["" if place in refused else source for place, source in enumerate(sources)]
+        tagged = self.fit is not None or self.settings.same_word != 1
+        points = self.encoder.points(texts, tagged, self.threads)
+        batch = weigh(points, self.settings, self.space, self.fit)
+        faults = unusable(batch, points, self.settings)
+        price_literal_readings(self.settings, batch, points.literal, faults, self.threads)
+        if faults:
+            batch = _without(batch, faults)
+            batch.problems.update(refused)
+        return batch if sources else batch.take(np.arange(0))
+
+    def _refused(self, sources: Sequence[TextOrTokens | None]) -> dict[int, str]:
+        refused = {}
+        foreign = None
+        for place, source in enumerate(sources):
+            if source is None:
+                refused[place] = "missing text"
+            elif len(source) > limits.TEXT_CHARACTERS:
+                refused[place] = f"longer than {limits.TEXT_CHARACTERS:,} characters"
+            elif isinstance(source, str):
+                if not source or source.isspace():
+                    refused[place] = "empty text"
+                elif self.lang == "en" and foreign is None and is_japanese(source):
+                    foreign = source
+        if foreign:
+            warn(
+                f"{foreign[:20]!r} looks Japanese, but lang is 'en', so its score means little: "
+                "use lang='ja' (--lang ja)"
+            )
+        return refused
+
+    def gather(self, items: Sequence[Any]) -> tuple[Batch, Integers]:
+        """A batch for a mix of texts, token lists, None and measures, and each one's place in it.
+
+        Each distinct text is encoded once.
+        """
+        # Tokens are keyed by a string: as many tuples would keep the garbage collector busy.
+        places: dict[str | None, int] = {}
+        sources: list[TextOrTokens | None] = []
+        positions: list[int] = []
+        measures: dict[Batch, list[tuple[int, int]]] = {}
+        for item in items:
+            if isinstance(item, Measure):
+                maker, item, batch, text = item.origin
+                if maker is self or maker.signature == self.signature:
+                    measures.setdefault(batch, []).append((len(positions), text))
+                    positions.append(0)
+                    continue
+                if self.disagreement(maker):  # else it is encoded again, as this engine does it
+                    raise PhrasemoverError(
+                        f"a measure was encoded by {maker.signature}, not by {self.signature}"
+                    )
+            if isinstance(item, list):
+                place = places.setdefault("\0".join(item) + "\0", len(sources))
+            elif isinstance(item, str) or item is None:
+                place = places.setdefault(item, len(sources))
+            else:
+                raise _not_a_text(item)
+            if place == len(sources) or sources[place] != item:
+                place = len(sources)
+                sources.append(item)
+            positions.append(place)
+        found = np.array(positions, np.int64)
+        batches = [self.encode(sources)] if sources or not measures else []
+        offset = len(sources)
+        for batch, uses in measures.items():
+            at, texts = np.array(uses, np.int64).T
+            if sources or len(measures) > 1:
+                kept, texts = np.unique(texts, return_inverse=True)
+                batch = batch.take(kept)
+            found[at] = offset + texts
+            offset += len(batch)
+            batches.append(batch)
+        return concatenate(batches), found
+
+    def gather_pairs(self, xs: list[Any], ys: list[Any]) -> tuple[Batch, Integers, Integers]:
+        """One batch for both sides of some pairs, and the place in it of each text of each side."""
+        batch, places = self.gather(xs + ys)
+        return batch, places[: len(xs)], places[len(xs) :]
+
+    def measures(self, items: Sequence[Any]) -> list[Measure]:
+        batch, places = self.gather(items)
+        sources = (item.origin.source if isinstance(item, Measure) else item for item in items)
+        return [
+            Measure(self.written(source), batch.problems.get(at), Origin(self, source, batch, at))
+            for source, at in zip(sources, places.tolist(), strict=True)
+        ]
+
+    def written(self, item: Any) -> str:
+        """The text of anything that `gather` takes."""
+        if isinstance(item, Measure):
+            return item.text
+        if not isinstance(item, str | list | None):
+            raise _not_a_text(item)
+        return self.encoder.reader.joined(item or "")
+
+    def distances(self, left: Batch, right: Batch, firsts: Integers, seconds: Integers) -> Floats:
+        return text_distances(self.settings, left, right, firsts, seconds, self.threads)
+
+    def _similarity(self, distances: Any, judged: bool = False) -> Any:
+        grading = self.settings.grading
+        return grading.similarity(distances, judged) if grading else 1.0 / (1.0 + distances)
+
+    def align(self, batch: Batch, first: int, second: int) -> Alignment:
+        """The transport between two texts of a batch, with no judge. Both must have a reading."""
+        found = explain(self.settings, batch, first, second, self.signature, self.lang)
+        return replace(found, similarity=float(self._similarity(found.distance)))
+
+    def centroids(self, texts: Sequence[str]) -> Vectors:
+        """The mean word vector of each text at unit length, or zeros."""
+        batch, places = self.gather(texts)
+        means = np.zeros((len(batch.surcharges) + 1, batch.clouds.table.shape[1]), np.float32)
+        means_into(batch.clouds, means[:-1])
+        first, stop = batch.readings[places], batch.readings[places + 1]
+        return means[np.where(first < stop, first, -1)]
+
+    @property
+    def unit_choice(self) -> UnitChoice:
+        is_last = self.layer == self.model.depth - 1
+        return UnitChoice(self.units, self.special_tokens, None if is_last else self.layer)
+
+    def with_method(self, method: object) -> Self:
+        """The same model, lexicon and fit under another method."""
+        kept = {
+            name: getattr(self, name) for name in ("lang", "lexicon", "threads", "fit", "judge")
+        }
+        engine = self.settled(choose_method(method), self.model, self.unit_choice, **kept)
+        if self.fit and engine.unit_choice != self.unit_choice:
+            raise PhrasemoverError("the tuned method encodes texts in another way than the fit did")
+        return engine
+
+    def fitted(self, sources: Sequence[TextOrTokens], idf: bool, whiten: bool) -> Self:
+        """An engine with IDF and whitening from these texts, in place of any earlier fit."""
+        plain = replace(self.settings, meanings=False, heads=(), fused=None)
+        encoder = replace(self, settings=plain).encoder
+        points = encoder.points(sources or [""], True, self.threads)
+        if not len(points.rows):
+            raise PhrasemoverError("the corpus to fit on has no word with a vector")
+        return replace(self, fit=fit(points, idf, whiten))
+
+
+def _not_a_text(item: object) -> PhrasemoverError:
+    kind = type(item).__name__
+    return PhrasemoverError(f"a text is a str, a list of tokens or a measure, not {kind}")
+
+
+def short_name(model: str) -> str:
+    """A hub name, or the last part of a path: a file is the same model wherever it lies."""
+    return Path(model).name if Path(model).is_absolute() else model
+
+
+def _most_units(settings: Settings) -> float:
+    if settings.fused and settings.fused.absolute:
+        return limits.ABSOLUTE_LOSS_UNITS
+    if settings.heads:
+        return limits.STRUCTURE_UNITS
+    return limits.UNITS if settings.words else math.inf
+
+
+def _without(batch: Batch, faults: dict[int, str]) -> Batch:
+    kept = np.ones(len(batch.surcharges), bool)
+    kept[list(faults)] = False
+    readings = starts_of(kept)[batch.readings]
+    lost = np.flatnonzero(np.diff(readings) == 0).tolist()
+    problems = {text: faults[int(batch.readings[text])] for text in lost}
+    return batch.regrouped(np.flatnonzero(kept), readings, problems)
+
+
+def _checked_layer(model: Model, chosen: UnitChoice) -> int | None:
+    if not model.depth:
+        if chosen != UnitChoice():
+            raise PhrasemoverError(
+                "subwords, special tokens and layers need a transformer, "
+                f"but {model.name} is a table of static vectors"
+            )
+        return None
+    layer = -1 if chosen.layer is None else chosen.layer
+    if not isinstance(layer, int | np.integer) or not -model.depth <= layer < model.depth:
+        raise PhrasemoverError(f"{model.name} has layers 0 to {model.depth - 1}, not {layer!r}")
+    return int(layer) % model.depth
