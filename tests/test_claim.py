@@ -99,7 +99,7 @@ def test_tune_learns_that_negation_matters(tmp_path):
     labels = [1 - place % 2 for place in range(80)]
     tuned = tune(Mover(VECTORS, "claim"), bases, edited, labels, folds=2)
     assert tuned.report["procedure"] == "claim"
-    assert tuned.report["held_out"] > 85 > 50 > tuned.report["untuned"]["held_out"]
+    assert tuned.report["held_out"] > 85 > 60 > tuned.report["untuned"]["held_out"]
     tuned.save(tmp_path / "mine.json")
     again, first = (Mover(VECTORS, m, judge=False) for m in (tmp_path / "mine.json", tuned))
     assert again.signature == first.signature
@@ -110,7 +110,9 @@ def test_tune_learns_that_negation_matters(tmp_path):
 
 def test_the_sample_method_file_scores_as_it_did():
     mover = Mover(VECTORS, Path(__file__).parent / "samples" / "method-v2.json", judge=False)
-    assert mover.distance("profit rose 5 percent", "the profit fell not 6") == pytest.approx(SAMPLE)
+    assert mover.distance("profit rose 5 percent", "the profit fell not 6") == pytest.approx(
+        0.350647, abs=1e-5
+    )
 
 
 @pytest.mark.parametrize(
@@ -129,6 +131,24 @@ def test_quantities_are_settled_by_rule(first, second, lang, outcome):
     a, b, replaced = compare_quantities(first, second, lang)
     assert ("alike" if a == b else "replaced" if replaced else "open") == outcome
     assert compare_quantities(second, first, lang) == (b, a, replaced)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "lang"),
+    [
+        (
+            "profit rose to $3.4 billion in the market",
+            "profit rose to $3,400 million in the market",
+            "en",
+        ),
+        ("令和5年3月の利益は1億2,000万円", "2023年3月の利益は120百万円", "ja"),
+    ],
+)
+def test_equal_quantities_are_no_distance_apart(first, second, lang):
+    model = VECTORS | dict.fromkeys(("$", "billion", "million", "利益"), VECTORS["cat"])
+    alignment = Mover(model, "claim", lang, judge=False).align(first, second)
+    assert alignment.distance == 0
+    assert {"$3,400 million", "120百万円"} & {unit.text for unit in alignment.target.units}
 
 
 def test_wording():

@@ -35,6 +35,7 @@ PASSES, RATE = 10, 0.02
 
 _COST_UNITS, _MASS_UNITS = 32, 8
 _BATCH = 64
+_LEAST_STEPS = 60
 _SHARPNESS = 8.0
 _DECAY = 0.04
 
@@ -52,7 +53,7 @@ class Example(NamedTuple):
 def examples(engine: Engine, pairs: Labelled) -> list[Example | None]:
     """None for a pair that has no label or cannot be scored. Texts are read as written."""
     term = Values(1.0)
-    settings = replace(engine.with_method("meaning").settings, meanings=False, terms=(term,))
+    settings = replace(engine.with_method("claim").settings, meanings=False, terms=(term,))
     engine = replace(engine, settings=settings)
     found: list[Example | None] = []
     for xs, ys in pairs.chunks():
@@ -159,7 +160,8 @@ def train(
     """Adam, in place, with a rate that falls to 0. A batch is of one task, whose labels compare."""
     rng = np.random.default_rng(0)
     steps: list[tuple[int, Integers]] = []
-    for _ in range(passes):
+    while passes > 0 or len(steps) < _LEAST_STEPS:
+        passes -= 1
         batches = [
             (task, rows)
             for task, pairs in enumerate(tasks)

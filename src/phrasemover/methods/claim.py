@@ -34,6 +34,7 @@ class WeightedClaim(Method):
             plain,
             name="claim",
             revision=1,
+            respell=True,
             words=self.words if self.transport else plain.words,
             terms=weighted_terms({"sentence": sentence, "values": self.quantities}),
             learned=self.transport,

@@ -56,6 +56,8 @@ class Settings:
     """shown: words travel apart. merged: a phrase's own vector if it has one, else summed."""
     meanings: bool = True
     compounds: bool = False
+    respell: bool = False
+    """Read quantities in their standard spelling: $1,200 million as $1.2 billion."""
     literal: float = 0.6
     """The most that a literal reading costs, as a share of its distance from a meaning."""
 

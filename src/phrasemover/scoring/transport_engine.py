@@ -99,7 +99,8 @@ class TransportEngine:
     def encoder(self) -> Encoder:
         settings, tongue = self.settings, language(self.lang)
         lexicon = Lexicon() if settings.phrases == "ignored" else self.lexicon
-        reader = Reader(tongue, Detector(lexicon, tongue, settings.compounds), settings.meanings)
+        detector = Detector(lexicon, tongue, settings.compounds)
+        reader = Reader(tongue, detector, settings.meanings, settings.respell)
         options = EncoderOptions(
             method=settings.name,
             phrases=settings.phrases,

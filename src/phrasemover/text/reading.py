@@ -10,6 +10,7 @@ from typing import NamedTuple
 from phrasemover.text.language import Language
 from phrasemover.text.lexicon import Detector, Match
 from phrasemover.text.normalise import Normalised, normalise
+from phrasemover.text.respelling import respelled
 from phrasemover.text.words import Word
 
 TextOrTokens = str | list[str]
@@ -57,6 +58,8 @@ class Reader:
     language: Language
     detector: Detector
     meanings: bool
+    respell: bool = False
+    """Whether quantities are read in their standard spelling."""
 
     def joined(self, source: TextOrTokens) -> str:
         return source if isinstance(source, str) else self.language.space.join(source)
@@ -66,6 +69,8 @@ class Reader:
         original = self.joined(source)
         if isinstance(source, str):
             normalised = normalise(source)
+            if self.respell:
+                normalised = respelled(normalised, self.language)
             words = self.language.words(normalised.text)
         else:
             normalised, words = self._tokens(source)
