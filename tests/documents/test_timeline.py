@@ -120,6 +120,13 @@ def test_a_folder_is_put_in_order(mover, tmp_path, names):
     assert [v.name for v in timeline(folder, mover).versions] == [f"{n}.txt" for n in names]
 
 
+def test_versions_that_share_a_date_go_by_their_names(mover):
+    versions = timeline(
+        dict.fromkeys(["2020 draft", "2020 final", "2021 draft"], CALM), mover
+    ).versions
+    assert [version.label for version in versions] == ["2020 draft", "2020 final", "2021"]
+
+
 def test_a_list_keeps_its_order_and_warns_if_the_dates_disagree(mover, tmp_path):
     paths = sorted(write(tmp_path, VERSIONS).iterdir())
     assert timeline(map(str, paths), mover).distances == timeline(VERSIONS, mover).distances

@@ -46,11 +46,13 @@ def read_versions(documents: Any, encoding: str | None = None) -> Versions:
         )
     if len(named) < 2:
         raise PhrasemoverError(f"a timeline needs at least two versions, not {len(named)}")
-    editions = [Edition(at, name, date_in(name)) for at, (name, _) in enumerate(named)]
-    dates = [edition.date for edition in editions if edition.date]
-    if dates != sorted(dates, key=first_day):
+    dates = [date_in(name) for name, _ in named]
+    if (known := [date for date in dates if date]) != sorted(known, key=first_day):
         warn("the versions are compared in the order listed, which is not that of their dates")
-    return [(edition, document) for edition, (_, document) in zip(editions, named, strict=True)]
+    return [
+        (Edition(at, name, date, date if date and known.count(date) == 1 else name), document)
+        for at, ((name, document), date) in enumerate(zip(named, dates, strict=True))
+    ]
 
 
 def _read(source: Any, name: str, encoding: str | None) -> Document:

@@ -25,10 +25,8 @@ class Edition:
     name: str
     date: str | None
     """From the name, and as exact as that is: 2024-03-20, 2024-03, 2024-Q1 or 2024."""
-
-    @property
-    def label(self) -> str:
-        return self.date or self.name
+    label: str
+    """The date, or the name if there is no date or another version has the same one."""
 
 
 def first_day(date: str) -> datetime.date:
