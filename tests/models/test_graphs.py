@@ -124,6 +124,12 @@ def test_int8_is_near_float32_and_ignores_the_batch(tmp_path, onnx_bert, case):
     together, exact = np.vstack(states("int8", rows, 3)), np.vstack(states("float32", rows))
     assert 1e-3 < np.linalg.norm(together - exact) / np.linalg.norm(exact) < 0.06
     assert np.array_equal(together, np.vstack([states("int8", [row])[0] for row in rows]))
+    if case != "export":
+        rounded, exact = (
+            [found.logits[row] for found, row in outputs_by_row(folder, precision, rows, LOGITS)]
+            for precision in ("int8", "float32")
+        )
+        assert 0 < np.linalg.norm(np.subtract(rounded, exact)) < 0.1 * np.linalg.norm(exact)
 
 
 def test_an_inner_layer_is_reached_without_running_the_later_ones(

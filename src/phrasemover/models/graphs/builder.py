@@ -1,5 +1,6 @@
 """Writing an ONNX graph node by node, and matrix products in 8-bit integers."""
 
+import math
 from itertools import count
 from typing import IO, Any
 
@@ -12,8 +13,6 @@ from phrasemover.models.graphs.store import WEIGHTS_FILE
 FUSED = "com.microsoft"
 """The domain of onnxruntime's own operators."""
 
-# AVX2 adds two products of an unsigned and a signed byte in 16 bits: 2 * 255 * 64 still fits.
-_LARGEST_WEIGHT = 64
 _GELU_MINIMUM = -0.171
 _GELU_ZERO = 24
 _INLINE_BYTES = 1_024
@@ -67,13 +66,28 @@ class Builder:
         Each column of the matrix and each row of the input has a scale of its own. So a token's
         result does not depend on the other tokens in the batch, and one outlier spoils no others.
         """
-        column_scales = np.maximum(np.abs(matrix).max(axis=0), 1e-20) / np.float32(_LARGEST_WEIGHT)
+        column_scales = _column_scales(matrix)
         weights = np.rint(matrix / column_scales).astype(np.int8)
         if rows not in self._quantised:
             self._quantised[rows] = self._quantise(rows, after_gelu)
         integers, row_scales, zero = self._quantised[rows]
         inputs = integers, weights, np.float32(1), column_scales, zero
         return self.add("Mul", self.add("MatMulIntegerToFloat", *inputs, domain=FUSED), row_scales)
+
+    def rotated_int8_product(self, rows: str, matrix: NDArray[np.float32], block: int) -> str:
+        """A slower and more exact `int8_product`, for rows in which a few values are huge.
+
+        A Hadamard rotation spreads each value over a block of its neighbours, and the matrix is
+        rotated back. `block` is a power of two.
+        """
+        rotation = np.ones((1, 1), np.float32)
+        while len(rotation) < math.gcd(block, len(matrix)):
+            rotation = np.kron(rotation, np.array([[1, 1], [1, -1]], np.float32))
+        rotation /= math.sqrt(len(rotation))
+        blocks = self.add("MatMul", self.add("Reshape", rows, [-1, len(rotation)]), rotation)
+        undone = rotation @ matrix.reshape(-1, len(rotation), matrix.shape[1])
+        rotated = self.add("Reshape", blocks, [-1, len(matrix)])
+        return self.int8_product(rotated, undone.reshape(matrix.shape))
 
     def _quantise(self, rows: str, after_gelu: bool) -> tuple[str, str, str]:
         """The rows as unsigned bytes, the scale of each, and the byte that stands for zero."""
@@ -98,3 +112,14 @@ class Builder:
 
     def _new_name(self) -> str:
         return f"phrasemover/{next(self._numbers)}"
+
+
+def _column_scales(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The finest scales at which no sum overflows.
+
+    Processors without VNNI add the products of two neighbouring rows in 16 bits. An input can be
+    255, so the sum of those two weights must fit in a byte, like each of them.
+    """
+    pair_sums = matrix[:-1:2] + matrix[1::2]
+    largest = np.maximum(np.abs(matrix).max(axis=0), np.abs(pair_sums).max(axis=0, initial=1e-20))
+    return np.asarray(largest / np.float32(127))

@@ -31,7 +31,7 @@ _INPUTS = {
 def build_encoder(weights: Weights, file: IO[bytes], int8: bool, classifier: bool) -> Any:
     """The model, whose large constants are written to `file`. An int8 graph takes no padding."""
     builder = Builder(file)
-    _Encoder(builder, weights, int8).build(classifier)
+    _Encoder(builder, weights, int8, classifier).build()
     inputs = [onnx.helper.make_tensor_value_info(name, *kind) for name, kind in _INPUTS.items()]
     graph = onnx.helper.make_graph(builder.nodes, "encoder", inputs, [], builder.constants)
     opsets = [onnx.helper.make_opsetid("", builder.opset), onnx.helper.make_opsetid(FUSED, 1)]
@@ -39,7 +39,8 @@ def build_encoder(weights: Weights, file: IO[bytes], int8: bool, classifier: boo
 
 
 class _Encoder:
-    def __init__(self, builder: Builder, weights: Weights, int8: bool) -> None:
+    def __init__(self, builder: Builder, weights: Weights, int8: bool, classifier: bool) -> None:
+        self.classifier = classifier
         self.builder, self.add, self.weights, self.int8 = builder, builder.add, weights, int8
         self.config = config = weights.config
         self.width, self.heads = config["hidden_size"], config["num_attention_heads"]
@@ -47,9 +48,9 @@ class _Encoder:
         self.epsilon = float(config.get("layer_norm_eps", weights.architecture.epsilon))
         self.batch_shape = self.add("Shape", "embeddings", end=2)
 
-    def build(self, classifier: bool) -> None:
+    def build(self) -> None:
         state = embedded = self._embeddings()
-        depth = self.config["num_hidden_layers"]
+        depth, classifier = self.config["num_hidden_layers"], self.classifier
         for layer in range(depth):
             self._by_text(state, self.width, name=f"state.{layer}")
             convolves = layer == 0 and self.config.get("conv_kernel_size", 0) > 0
@@ -96,7 +97,7 @@ class _Encoder:
             rows = state = self._normalised(attended, attended_bias, state, gain, shift)
         activation = self.config.get("hidden_act", "gelu")
         inner = self._activate(self._product(rows, expansion), inner_bias, activation)
-        outer = self._product(inner, contraction, after_gelu=activation.startswith("gelu"))
+        outer = self._product(inner, contraction, activation.startswith("gelu"), block=32)
         return self._normalised(outer, outer_bias, state, *self._norm_weights(f"{name}.output"))
 
     def _attention(self, state: str, layer: int) -> str:
@@ -108,7 +109,7 @@ class _Encoder:
         matrix, bias = (
             np.concatenate(parts, axis=-1) for parts in zip(query, key, value, strict=True)
         )
-        joined = self.add("Add", self._product(state, matrix), bias)
+        joined = self.add("Add", self._product(state, matrix, block=64), bias)
         joined = self._by_text(joined, 3, self.heads, self.head_width)
         queries, keys, values = self.builder.split(
             self.add("Transpose", joined, perm=[2, 0, 3, 1, 4]), 3
@@ -201,10 +202,16 @@ class _Encoder:
         total = self.add("Add", self.add("Add", rows, bias), state)
         return self.add("LayerNormalization", total, gain, shift, epsilon=self.epsilon)
 
-    def _product(self, rows: str, matrix: Matrix, after_gelu: bool = False) -> str:
-        if self.int8:
-            return self.builder.int8_product(rows, matrix, after_gelu)
-        return self.add("MatMul", rows, matrix)
+    def _product(self, rows: str, matrix: Matrix, after_gelu: bool = False, block: int = 0) -> str:
+        """A classifier's int8 products are rotated in blocks, where the caller gives a size.
+
+        Its label rests on one token, whereas an embedding's errors average out over the text.
+        """
+        if not self.int8:
+            return self.add("MatMul", rows, matrix)
+        if self.classifier and block:
+            return self.builder.rotated_int8_product(rows, matrix, block)
+        return self.builder.int8_product(rows, matrix, after_gelu)
 
     def _activate(self, rows: str, bias: Matrix, activation: str) -> str:
         operator = ACTIVATIONS[activation]

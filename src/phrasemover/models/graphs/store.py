@@ -17,7 +17,7 @@ from phrasemover.models.derived import cache_key
 
 WEIGHTS_FILE = "weights.bin"
 _WHOLE_GRAPH = "whole.onnx"
-_VERSION = 1
+_VERSION = 2
 
 Prepare = Callable[[IO[bytes]], Any]
 """Writes the weights to the file that it is given, and returns the ONNX model that uses them."""
