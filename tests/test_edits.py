@@ -77,6 +77,12 @@ def test_trials_are_bounded_and_no_edit_is_lost():
     assert [len(edits) for edits in many] == [40, 1, 0] and engine.batches[1:] == [3]
 
 
+def test_one_edit_in_a_long_text_of_few_words():
+    words = random.Random(0).choices(tiny.WORDS, k=3000)
+    first, second = (" ".join([*words[:900], word, *words[900:]]) for word in ("gain", "drop"))
+    assert texts(find_edits(WordJudge(), first, second)) == [("gain", "drop")]
+
+
 def test_undoing_every_difference_restores_the_words():
     rng = random.Random(0)
     for first, second in zip(tiny.random_texts(200, 1), tiny.random_texts(200, 2), strict=True):

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -170,7 +172,7 @@ def _path(old: list[Token], new: list[Token], linked: Collection[_Place]) -> Ite
     """How many tokens of each text are done after each step of the cheapest edit script."""
     forms = [token.form for token in old], [token.form for token in new]
     i = j = 0
-    for k, m, size in SequenceMatcher(None, *forms).get_matching_blocks():
+    for k, m, size in _common_runs(*forms):
         small = (k - i) * (m - j) <= _MOST_CELLS
         if 0 < size < _ANCHOR_WORDS and (k + size - i) * (m + size - j) <= _MOST_CELLS // 4:
             continue
@@ -180,6 +182,17 @@ def _path(old: list[Token], new: list[Token], linked: Collection[_Place]) -> Ite
             yield k, m
         yield from ((k + step, m + step) for step in range(1, size + 1))
         i, j = k + size, m + size
+
+
+def _common_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+    """Their places and lengths, ending with an empty run.
+
+    difflib starts no run at a frequent word of a long text, so a common ending is split off first.
+    """
+    tail = sum(1 for _ in takewhile(bool, map(eq, reversed(old), reversed(new))))
+    k, m = len(old) - tail, len(new) - tail
+    runs = SequenceMatcher(None, old[:k], new[:m]).get_matching_blocks()[:-1]
+    return [*runs, (k, m, tail), (len(old), len(new), 0)]
 
 
 def _cheapest(old: list[Token], new: list[Token], linked: Collection[_Place]) -> list[_Place]:
