@@ -17,6 +17,7 @@ from phrasemover.files.text import check_length
 
 _BETWEEN_BLOCKS = "\n\n"
 _CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n|\n(?=[–—]\S)")
+_PROSE = re.compile(r"\b[a-z]{4}|[.,] |[ぁ-ん、]")
 _LONGEST_TITLE = 100
 
 
@@ -85,7 +86,9 @@ def _last_paragraph(drafts: Sequence[Draft], following: Draft) -> Draft | None:
 def _continues(cut: Draft, rest: Draft) -> bool:
     if cut.cells or rest.cells or cut.level or rest.level or rest.listed:
         return False
-    if rest.style.size < 0.93 * cut.style.size or ends_at_line_end(cut.text, rest.text):
+    if not 0.93 < rest.style.size / (cut.style.size or 1) < 1.07 or ends_at_line_end(
+        cut.text, rest.text
+    ):
         return False
     unfinished = UNFINISHED.search(cut.text[-12:]) is not None
     if find_label(rest.text) and not (unfinished and cut.full):
@@ -93,4 +96,6 @@ def _continues(cut: Draft, rest: Draft) -> bool:
     if unfinished or GOES_ON.match(rest.text):
         return True
     full = width(cut.text[:_LONGEST_TITLE]) >= _LONGEST_TITLE if cut.full is None else cut.full
+    if len(cut.text) < _LONGEST_TITLE and not _PROSE.search(cut.text):
+        return False  # a heading that happens to fill the last line of its page
     return full and cut.text[-1] not in ":：" and cut.style[1:] == rest.style[1:]

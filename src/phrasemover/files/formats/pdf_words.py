@@ -5,7 +5,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.files.formats.drafts import Style
@@ -79,7 +78,7 @@ def _with_bullets(words: list[Word], dots: list[tuple[float, float]]) -> list[Wo
     if not 0 < len(dots) <= _MOST_BULLETS:
         return words
     marked = []
-    for before, word in pairwise([None, *words]):
+    for before, word in zip([None, *words], words, strict=False):
         size = word.style.size
         if before is None or abs(before.baseline - word.baseline) > size / 2:
             for x, y in dots:
