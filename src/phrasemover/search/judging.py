@@ -16,7 +16,8 @@ STANCES = ("agree", "oppose")
 _ENTAILMENT, _CONTRADICTION = 0, 2
 _BATCH = 8
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.9, 0.97
-_SUPPORTING = 0.8
+_SUPPORTING, _MIXED = 0.8, 0.02
+"""A text that says one thing in one clause and the opposite in another has a little of both."""
 _SAME_WORD, _RELATED_WORDS = 0.7, 0.25
 """Cosines between word vectors."""
 _FEW_WORDS = 5
@@ -95,7 +96,7 @@ class Shortlist(NamedTuple):
         entailment = reading[_ENTAILMENT]
         if entailment < 1 - _SUPPORTING or reading[_CONTRADICTION] > entailment:
             return None
-        supporting = entailment > _SUPPORTING
+        supporting = entailment > _SUPPORTING and reading[_CONTRADICTION] < _MIXED
         own, asked = len(self._content(text)), len(self._content(self.query))
         if own > 1.5 * asked + 2:
             return "adds" if supporting else None

@@ -88,15 +88,15 @@ def _reusable(folder: Path, empty: Contents) -> Contents:
     """The folder's contents if they were made as `empty` would make them; else `empty`."""
     if not (folder / folders.MANIFEST).exists():
         return empty
-    try:
-        if folders.read_manifest(folder).signature == empty.engine.signature:
-            stored = Contents.from_folder(folder, empty.engine, *folders.read(folder))
-            if stored.layout == empty.layout:
-                return stored
-        cause = "has other options"
-    except PhrasemoverError:
-        cause = "cannot be read"
-    logging.getLogger("phrasemover").info("the index in %s %s: encoding everything", folder, cause)
+    engine = empty.engine
+    with suppress(PhrasemoverError):
+        stored = Contents.open(folder, engine.model, engine.threads)
+        stored.engine = stored.engine.with_judge(engine.judge)
+        if (stored.engine.signature, stored.layout) == (engine.signature, empty.layout):
+            return stored
+    logging.getLogger("phrasemover").info(
+        "the index in %s has other options, or is damaged: encoding everything", folder
+    )
     return empty
 
 
