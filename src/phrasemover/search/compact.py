@@ -1,7 +1,7 @@
-"""A compact index of a transformer's vectors: the sign of each number, and each vector's length.
+"""Texts in a compact index of a transformer's vectors.
 
-The signs estimate the cost of moving the words well enough to choose a few texts, and the search
-encodes those again to get their distances.
+The stored signs estimate the cost of moving the words well enough to choose a few texts, and the
+search encodes those again to get their distances.
 """
 
 from typing import Any
@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.contextual import ContextualCollection
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.packing import LENGTHS, SIGNS
+from phrasemover.search.store.packing import unpack
+from phrasemover.search.store.signs import COMPONENTS, SIGNS, decoded
 from phrasemover.transport.clouds import Integers, Vectors
-
-_SIGNS_OF_BYTE = 2 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype("f4") - 1
 
 
 class CompactCollection(ContextualCollection):
@@ -24,12 +23,17 @@ class CompactCollection(ContextualCollection):
     def _open_units(self, store: Store, units: int) -> None:
         width = -(-self._dimensions // 8)
         self._signs = sized(store, SIGNS, units * width).reshape(units, width)
-        self._lengths = checked(store, LENGTHS, units, 0, 1e30)
+        self._components = checked(store, COMPONENTS, 2 * units, -1e30, 1e30).reshape(units, 2)
+
+    def _unit_lengths(self) -> Vectors:
+        return np.asarray(np.hypot(*self._components.T))
 
     def _unit_vectors(self, points: Integers) -> Vectors:
-        signs = _SIGNS_OF_BYTE.take(self._signs[points], axis=0)
-        vectors = signs.reshape(len(points), 8 * self._signs.shape[1])[:, : self._dimensions]
-        return np.asarray(vectors * (self._lengths[points, None] * self._dimensions**-0.5))
+        readings, own = np.unique(
+            np.searchsorted(self.starts, points, "right") - 1, return_inverse=True
+        )
+        sentences = unpack(self.sentences, readings, self._dimensions)[own]
+        return decoded(self._signs[points], self._components[points], sentences)
 
     def _unit_arrays(self, points: Integers) -> dict[str, NDArray[Any]]:
-        return {SIGNS: self._signs[points], LENGTHS: self._lengths[points]}
+        return {SIGNS: self._signs[points], COMPONENTS: self._components[points]}

@@ -44,8 +44,10 @@ class ContextualCollection(Collection):
 
     def _open_units(self, store: Store, units: int) -> None:
         self._units = self._packed(store, "unit", units)
-        self._lengths = self._units.scales[:, 1]
-        self._longest = float(self._lengths.max(initial=0.0))
+        self._longest = float(self._unit_lengths().max(initial=0.0))
+
+    def _unit_lengths(self) -> Vectors:
+        return self._units.scales[:, 1]
 
     def _unit_vectors(self, points: Integers) -> Vectors:
         return packing.unpack(self._units, points, self._dimensions)
@@ -147,7 +149,7 @@ class ContextualCollection(Collection):
     def _spreads(self) -> Floats:
         """The mean squared distance of each reading's units from their centre of mass."""
         weights, firsts = self._weights.astype(np.float64), self.starts[:-1]
-        squares = np.add.reduceat(weights * self._lengths**2, firsts)
+        squares = np.add.reduceat(weights * self._unit_lengths() ** 2, firsts)
         return np.asarray(
             squares / np.add.reduceat(weights, firsts) - self.sentences.scales[:, 1] ** 2
         )

@@ -21,8 +21,8 @@ from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
 from phrasemover.search.store.folder import FolderStore, Manifest
 from phrasemover.search.store.layout import Layout, model_note
-from phrasemover.search.store.packing import with_signs
 from phrasemover.search.store.records import Entry, record_arrays
+from phrasemover.search.store.signs import with_signs
 
 Chunk = list[Entry]
 

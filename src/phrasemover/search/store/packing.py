@@ -17,7 +17,6 @@ from phrasemover.transport.bounds_table import Codes, Shorts
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _LARGEST = 2_047
-SIGNS, LENGTHS = "unit-signs.u1", "unit-lengths.f4"
 
 
 class Packed(NamedTuple):
@@ -44,18 +43,6 @@ def pack(kind: str, vectors: Vectors) -> dict[str, NDArray]:
         np.stack([scales, lengths(whole) * scales], axis=1).astype(np.float32),
     )
     return dict(zip(file_names(kind), packed, strict=True))
-
-
-def with_signs(arrays: dict[str, NDArray], dimensions: int) -> dict[str, NDArray]:
-    """For a compact index: the arrays with each unit's vector reduced to its signs and length."""
-    high, _, scales = names = file_names("unit")
-    if high not in arrays:
-        return arrays
-    reduced = {
-        SIGNS: np.packbits(arrays[high][:, :dimensions] >= 0, axis=1),
-        LENGTHS: arrays[scales][:, 1],
-    }
-    return {name: values for name, values in arrays.items() if name not in names} | reduced
 
 
 def stored(store: Store, kind: str, dimensions: int) -> Packed:
