@@ -56,6 +56,7 @@ def index(mover):
         ("filed<=2023-03", lambda row: row["filed"] < datetime.date(2023, 4, 1)),
         ("filed=2024", lambda row: row["filed"].year == 2024),
         ("filed>=令和6年10月", lambda row: row["filed"] >= datetime.date(2024, 10, 1)),
+        ({"year": range(1000, 1400)}, lambda row: 1000 <= int(row["year"]) < 1400),
         ("score<-0.5", lambda row: row["score"] < -0.5),
         ("company=x' OR '1'='1", lambda row: False),
         ([], lambda row: True),

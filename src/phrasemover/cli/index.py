@@ -54,10 +54,12 @@ def index(
     An index that is already in DIR is replaced, unless --add or --remove is given. If the command
     is stopped, the old index stays whole, and the same command resumes.
     """
-    _check_arguments(output, corpus, add, bool(remove), rewrite)
+    _check_arguments(corpus, add, bool(remove), rewrite)
     from phrasemover.search import updating
     from phrasemover.search.store.layout import Layout
 
+    if corpus not in (None, "-"):
+        updating.check_outside(output, Path(str(corpus)))
     old, layout = None, Layout(passages, compact)
     if add or remove or (rewrite and corpus is None):
         old = checked_index(output, settings, method).contents
@@ -79,15 +81,11 @@ def index(
     _summarise(outcome, output, rewrite, as_json)
 
 
-def _check_arguments(
-    output: Path, corpus: str | None, add: bool, remove: bool, rewrite: bool
-) -> None:
+def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool) -> None:
     if corpus is None and (add or not (remove or rewrite)):
         raise PhrasemoverError("name the CORPUS to index (see phrasemover index --help)")
     if corpus is not None and remove and not add:
         raise PhrasemoverError("--remove with a CORPUS needs --add too; give one id per --remove")
-    if corpus not in (None, "-") and output.resolve().is_relative_to(Path(str(corpus)).resolve()):
-        raise PhrasemoverError(f"{output} would lie in the input {corpus}: choose another folder")
 
 
 def _read(
@@ -123,7 +121,7 @@ def _summarise(outcome: "Outcome", output: Path, rewritten: bool, as_json: bool)
     from phrasemover.search.index import Index
 
     built, (_, added, removed, documents) = Index(outcome.contents), outcome
-    if documents:
+    if documents and any(documents.values()):
         notice("documents: " + ", ".join(f"{n:,} {what}" for what, n in documents.items() if n))
     kind = "passages" if documents else "texts"
     notice(f"{output}: {len(built):,} {kind} ({added:,} added, {removed:,} removed)")

@@ -16,6 +16,7 @@ from phrasemover.results.hit import SECTION_JOINER, Answer, Hit, Place
 _SHOWN_CHARACTERS = 400
 _NEIGHBOUR_CHARACTERS = 100
 _SHOWN_PLACES = 3
+_RELATION_STYLES = {"same": "green", "adds": "green", "opposite": "red"}
 _COLUMNS = ("query_id", "query", "rank", "id", "distance", "similarity", "text", "search", "status")
 _PLACE_COLUMNS = ("file", "section", "page", "start", "end", "places")
 
@@ -83,7 +84,7 @@ def answer_view(answer: Answer) -> RenderableType:
 def _heading(rank: int, hit: Hit) -> Text:
     heading = Text.assemble((f"{rank:>2}. distance {hit.distance:.4f}", "bold"))
     if hit.relation:
-        heading.append(f"   {hit.relation}", "red" if hit.relation == "opposite" else "green")
+        heading.append(f"   {hit.relation}", _RELATION_STYLES.get(hit.relation))
     heading.append("   " + one_line(location(hit.places[0]) if hit.places else f"id {hit.id}"))
     for name, value in hit.extra.items():
         heading.append(f"   {one_line(name)}: {_short(str(value))}", "dim")

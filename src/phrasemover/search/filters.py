@@ -30,7 +30,11 @@ _BY_VALUE = """CASE WHEN number NOT NULL AND :number NOT NULL THEN number {0} :n
     END"""
 """A date is compared as precisely as the condition writes it: date<=2024-03 includes all March."""
 _BY_TEXT = "text {0} :text AND text != ''"
-_EQUAL = f"text = :text OR ({_BY_VALUE.format('=')})"
+_EQUAL = """text = :text UNION SELECT code FROM cells WHERE name = :name AND number = :number
+    UNION SELECT code FROM cells WHERE name = :name AND date BETWEEN :date AND :date || '~'
+    AND (number IS NULL OR :number IS NULL)"""
+_INDEXED_FROM = 8
+"""A condition with this many values repays the making of SQL indexes."""
 _CONTAINS = "instr(folded(text), folded(:text))"
 
 
@@ -113,11 +117,15 @@ class Filter:
     def _meeting(self, condition: Condition) -> Mask:
         column = self._column(condition.column)
         meets = np.zeros(column.distinct, bool)
+        for field in ("text", "number", "date") if len(condition.values) >= _INDEXED_FROM else ():
+            self._database.execute(
+                f"CREATE INDEX IF NOT EXISTS by_{field} ON cells (name, {field})"
+            )
         for text in condition.values:
             value = Value() if condition.quoted else read_value(text, column.day_first)
             test = _test(condition, column, value)
             found = self._database.execute(
-                f"SELECT code FROM cells WHERE name = :name AND ({test})",
+                f"SELECT code FROM cells WHERE name = :name AND {test}",
                 {"name": condition.column, "text": text, **value._asdict()},
             )
             meets[[code for (code,) in found]] = True

@@ -69,8 +69,10 @@ class Index:
             index = cls(Contents.empty(engine, layout))
             index.add(texts, ids, extras, metadata=metadata)
             return index
-        items = _items(layout, texts, ids, extras, metadata)
-        outcome = updating.build_folder(_folder(path), engine, layout, items, updating.Work())
+        items, folder = _items(layout, texts, ids, extras, metadata), _folder(path)
+        if passages and isinstance(texts, str | os.PathLike):
+            updating.check_outside(folder, Path(texts).expanduser())
+        outcome = updating.build_folder(folder, engine, layout, items, updating.Work())
         return cls(outcome.contents)
 
     @classmethod

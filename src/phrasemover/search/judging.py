@@ -29,7 +29,7 @@ def most_judged(k: int) -> int:
 
 class Judged(NamedTuple):
     ranked: list[Ranked]
-    count: int
+    read: int
     """How many texts the judge was given."""
     capped: bool = False
     """Whether a text beyond those could be nearer than one of the hits."""

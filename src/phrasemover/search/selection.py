@@ -1,7 +1,7 @@
 """Which of an index's texts a search may return: those that are present and meet a filter."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,14 @@ class Selector:
 
     def __init__(self, records: Records, places: Places | None, text_of: Integers) -> None:
         self._records, self._places, self._text_of = records, places, text_of
-        self.select = lru_cache(_SELECTIONS_KEPT)(self._select)
+        self._recent: dict[tuple[Condition, ...], Selection] = {}
+
+    def select(self, conditions: tuple[Condition, ...]) -> Selection:
+        if (selection := self._recent.get(conditions)) is None:
+            selection = self._select(conditions)
+            kept = list(self._recent.items())[1 - _SELECTIONS_KEPT :]
+            self._recent = dict([*kept, (conditions, selection)])
+        return selection
 
     def _select(self, conditions: tuple[Condition, ...]) -> Selection:
         texts, rows = self._records.present, None

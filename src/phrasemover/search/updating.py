@@ -75,6 +75,11 @@ def save(contents: Contents, folder: Path, compact: bool = False) -> None:
         contents.origins[folder.resolve()] = manifest
 
 
+def check_outside(folder: Path, corpus: Path) -> None:
+    if folder.resolve().is_relative_to(corpus.resolve()):
+        raise PhrasemoverError(f"{folder} would lie in the input {corpus}: choose another folder")
+
+
 def language_for(folder: Path, documents: list[Original]) -> str:
     """The language of the folder's index if that has one of the documents; else their own."""
     with suppress(ValueError, TypeError, LookupError):
