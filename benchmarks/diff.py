@@ -134,7 +134,7 @@ def seeded_edits(data: Path, name: str, mover: Mover, seed: int, most: int) -> N
 def consecutive(data: Path, mover: Mover) -> None:
     pairs, whole = list(pairwise(texts_in(data / "fomc-statements"))), 0
     for old, new in pairs:
-        result = diff(old, new, mover)
+        result = diff(old, new, mover, judge=False)
         result.to_html()
         olds = sorted((c.old_place.start, c.old) for c in result.changes if c.old)
         news = sorted((c.new_place.start, c.new) for c in result.changes if c.new)
@@ -149,9 +149,9 @@ def timing(data: Path, mover: Mover) -> None:
     old, new = texts_in(data / "fomc-minutes")[-2:]
     sentences = [s.text for text in (old, new) for s in split_sentences(text)]
     encoding = common.seconds(lambda: mover.encode(sentences), 2)
-    whole = common.seconds(lambda: diff(old, new, mover), 2)
+    whole = common.seconds(lambda: diff(old, new, mover, judge=False), 2)
     ratio = f"{whole:.2f} s, {whole / encoding:.2f}x encoding"
-    common.report(f"two sets of minutes, {len(sentences)} sentences", ratio, "≤ 1.5x")
+    common.report(f"two sets of minutes, {len(sentences)} sentences, no judge", ratio, "≤ 1.5x")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     common.report("peak memory", f"{peak:.2f} GB", "< 1.5")
 
@@ -159,7 +159,7 @@ def timing(data: Path, mover: Mover) -> None:
     lines = (data / "fed-sentences" / "sentences.txt").read_text("utf-8")
     size = 10 * (len(old) + len(new)) // 2
     long_old, long_new = lines[:size], lines[size : 2 * size]
-    longer = common.seconds(lambda: diff(long_old, long_new, mover), 1)
+    longer = common.seconds(lambda: diff(long_old, long_new, mover, judge=False), 1)
     common.report("ten times the length", f"{longer:.2f} s, {longer / whole:.1f}x", "≤ 15x")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     common.report("peak memory at that length", f"{peak:.2f} GB")

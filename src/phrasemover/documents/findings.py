@@ -48,13 +48,18 @@ def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
 
 
 def _continues(before: Finding, finding: Finding) -> bool:
-    """Whether a paragraph belongs with the one before. One of a single sentence opens a topic."""
+    """Whether a sentence or a paragraph belongs with what was added or removed just before it.
+
+    A paragraph of a single sentence does not, since it may be the caption of a new topic.
+    """
     last, first = before.changes[-1].place, finding.changes[0].place
+    step = first.sentences[0] - last.sentences[-1]
+    if last.paragraph == first.paragraph:
+        return step == 1
     if before.whole not in ("paragraph", "passage") or finding.whole != "paragraph":
         return False
     elaborates = len(finding.changes) > 1 or first.block == "list item"
-    adjacent = first.sentences[0] - last.sentences[-1] <= 2  # a running foot may lie between
-    return elaborates and adjacent and last.section == first.section
+    return elaborates and step <= 2 and last.section == first.section  # a footer may lie between
 
 
 def _enclosing(section: Headings) -> list[Headings]:

@@ -154,7 +154,7 @@ class Finding:
     changes: tuple[Change, ...]
     """In reading order."""
     whole: Whole | None = None
-    """What was added or removed whole. A passage is several paragraphs in a row."""
+    """What was added or removed whole. A passage is several sentences or paragraphs in a row."""
     section: tuple[str, ...] = ()
     """The headings that it stands under. For a whole section, the last is its own."""
 
