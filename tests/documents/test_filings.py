@@ -232,3 +232,12 @@ def test_a_sentence_of_9000_words_needs_no_transport(mover, scripted):
     assert (change.kind, change.method_distance) == ("changed", None)
     assert [word.text for word in change.words.target if word.edited] == ["rated"]
     assert max(len(text.split()) for pair in scripted for text in pair) < 100
+
+
+def test_neighbouring_new_sentences_are_one_finding_and_a_copy_is_minor(mover):
+    kept, news = "We own two plants.", "A bank declared a default. Repayment would exhaust cash."
+    first, copy = diff(
+        f"{kept} We make pumps.", f"{kept} {news} We make pumps. {kept}", mover
+    ).findings
+    assert (first.whole, " ".join(change.new for change in first.changes)) == ("passage", news)
+    assert copy.lead.new == kept and copy.lead.distance <= 0.2

@@ -105,12 +105,13 @@ class Comparer:
             if match not in same
         ]
         changes = [*map(describer.same, same), *self._edited(edited, describer)]
-        for side in (0, 1):
+        for side, version in enumerate(versions):
             matched = {place for match in rulers for place in match[side]}
+            kept, nearest = {version.wordings[place] for place in matched}, pairing.nearest[side]
             changes += [
-                describer.unmatched(side, place, pairing.nearest[side].get(place, 1.0))
-                for place in left[side]
-                if place not in matched
+                describer.unmatched(side, at, nearest.get(at, 1.0), version.wordings[at] in kept)
+                for at in left[side]
+                if at not in matched
             ]
         return changes
 

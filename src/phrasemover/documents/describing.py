@@ -46,7 +46,6 @@ class Describer:
     ) -> None:
         self._engine, self._judge, self._versions = engine, judge, versions
         self._common_words = versions[0].common_words | versions[1].common_words
-        self._wordings = [set(version.wordings) for version in versions]
 
     def same(self, match: Match) -> Change:
         old, new = self._versions
@@ -54,8 +53,12 @@ class Describer:
         places = old.place(match.old), new.place(match.new)
         return Change("same", *texts, 0.0, *places, 0.0, figures=self._figures(*match))
 
-    def unmatched(self, side: int, place: int, nearest: float) -> Change:
-        """A removed (side 0) or added (1) sentence, `nearest` away from any on the other side."""
+    def unmatched(self, side: int, place: int, nearest: float, is_copy: bool) -> Change:
+        """The change for a removed (side 0) or added (side 1) sentence.
+
+        nearest: the relative distance to the sentence most like it on the other side.
+        is_copy: whether a sentence with the same wording has a partner.
+        """
         version, run = self._versions[side], single(place)
         text, passage, role = version.written(run), version.place(run), version.roles[place]
         routine: Routine | None = None
@@ -68,9 +71,10 @@ class Describer:
         elif role == "row":
             distance = ranking.row_distance(1.0)
         else:
-            nearest *= version.wordings[place] not in self._wordings[1 - side]
             distance = ranking.unmatched_distance(text, version.tokens(run), nearest, bool(side))
-            distance = ranking.label_distance(distance) if _is_label(version, run) else distance
+            if _is_label(version, run):
+                distance = ranking.label_distance(distance)
+            distance = min(distance, ranking.MINOR) if is_copy else distance
         if side:
             change = Change("added", None, text, distance, None, passage)
             return replace(change, routine=routine, figures=self._figures(range(0), run))

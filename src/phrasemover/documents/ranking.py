@@ -19,7 +19,7 @@ from phrasemover.results.diff import Change, Finding
 
 ROUTINE = {"period": 0.008, "numbering": 0.006, "punctuation": 0.004, "furniture": 0.002}
 _LEAST = 0.02
-_MINOR = 0.2
+MINOR = 0.2
 _GRAVITY = {
     "realised": 0.85,
     "negation": 0.7,
@@ -74,14 +74,14 @@ def figures_moved(old: Sequence[Token], new: Sequence[Token]) -> float:
 def edited_distance(gravities: Sequence[float], relative: float) -> float:
     """The gravest difference decides. The others and the vectors' distance add a little."""
     if not gravities:
-        return _LEAST + (_MINOR - _LEAST) * relative
+        return _LEAST + (MINOR - _LEAST) * relative
     gravest = max(gravities)
     return gravest + (1.0 - gravest) * min(0.3, 0.2 * relative + 0.03 * (len(gravities) - 1))
 
 
 def row_distance(moved: float) -> float:
     """For a table row whose figures moved by this much, from 0 to 1."""
-    return _LEAST + (_MINOR - _LEAST) * moved
+    return _LEAST + (MINOR - _LEAST) * moved
 
 
 def unmatched_distance(text: str, tokens: Sequence[Token], nearest: float, added: bool) -> float:
@@ -145,4 +145,4 @@ def _raised(finding: Finding, is_rare_figure: bool) -> float:
     distance = finding.lead.distance
     more = min(0.1, 0.025 * math.log2(len(finding.changes))) + _RARE_FIGURE * is_rare_figure
     more += _WATCHED * any(map(is_watched_section, finding.section))
-    return distance + 2 * more * min(0.5, 1.0 - distance) * (distance > _MINOR)
+    return distance + 2 * more * min(0.5, 1.0 - distance) * (distance > MINOR)
