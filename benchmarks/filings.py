@@ -194,7 +194,7 @@ def timing(arguments: argparse.Namespace) -> None:
 
 def growth(arguments: argparse.Namespace) -> None:
     documents = [read_document(arguments.data / "filings" / file) for file in PAIRS["apple-html"]]
-    mover = Mover(threads=1)
+    mover = Mover()
     diff("Sales rose in Asia.", "Sales fell in all of Asia.", mover)
     once, tenfold = (
         cpu_seconds(lambda n=n: diff(*(repeated(d, n) for d in documents), mover)) for n in (1, 10)

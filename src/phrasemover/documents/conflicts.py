@@ -89,13 +89,15 @@ def word_differences(revision: Revision) -> list[Difference]:
         reversals = []  # in a rewritten sentence, these may well cancel out
     else:
         reversals = [direction, *[negation] * _stands_alone(revision, negation.tokens)]
+    word_for_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)] * 2
     found = [
         spans("realised", realised(old, new)),
         *reversals,
         spans("certainty", (undone[1], undone[0])),
         spans("degree", flipped(old, new, "degree")),
         Difference("order", _traded_places(*revision.tokens)),
-        *((*_contraries(revision), _modality(revision)) if revision.is_light else ()),
+        *(_contraries(revision) if revision.is_light or word_for_word else ()),
+        *([_modality(revision)] if revision.is_light else ()),
     ]
     return [difference for difference in found if any(difference.tokens)]
 

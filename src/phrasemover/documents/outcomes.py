@@ -14,7 +14,9 @@ _INTENTIONS = re.compile(
 )
 _PERFECT = word_set("has have had was were did")
 _PRESENT = word_set("is are am")
-_BETWEEN = word_set("not be been being have become in the future past from time to also") | FILLERS
+_BETWEEN = (
+    word_set("not be been being have become in the future past from time to whether") | FILLERS
+)
 _JAPANESE_HEDGE = re.compile(
     "可能性|おそれ|恐れ|虞|懸念|かもしれ|リスクが|予定|見込[みまん]|見通し|予想|方針で|計画[でし]"
 )
@@ -90,7 +92,10 @@ def _mood(statement: Statement, place: int) -> str | None:
 
 def _intends(statement: Statement, place: int) -> bool:
     form = statement.form(place)
-    return bool(_INTENTIONS.match(form)) and statement.form(place + 1) == "to"
+    following = statement.form(place + 1)
+    if form in ("considering", "evaluating"):
+        return following == "whether" or following.endswith("ing")
+    return bool(_INTENTIONS.match(form)) and following == "to"
 
 
 def _is_between(statement: Statement, place: int) -> bool:

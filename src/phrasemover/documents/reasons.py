@@ -55,7 +55,8 @@ def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
     if any(names := _replaced_names(revision, _left(content, found), signals)):
         found.append(Difference("name", names))
     if revision.rewrites:
-        explained = any(d.kind not in ("number", "identifier", "date") for d in found)
+        values = () if revision.translated else ("number", "identifier", "date")
+        explained = any(difference.kind not in values for difference in found)
         rest = _left(content, found)
         others = (
             _judged(revision, rest, signals, explained)
@@ -115,6 +116,8 @@ def _holds(difference: Difference, revision: Revision, verdict: Verdict | None) 
         return False  # the new period was put in other words
     if kind in ("number", "identifier", "realised") or not verdict or revision.is_light:
         return True
+    if kind in ("opposite", "connective"):
+        return True  # found only where words were replaced one for one
     return verdict.relation != "same" if kind in ("direction", "date") else _denies(verdict)
 
 

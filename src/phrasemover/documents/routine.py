@@ -20,11 +20,13 @@ _REPORTED_AFTER = re.compile(
     r"\s?(?:現在|末|時点|期|提出|[)）]|(?i:form|annual|quarterly|meeting)\b)"
 )
 _DEADLINE = re.compile(
-    r"""\b(?:by|until|till|before|no\slater\sthan|deadline|due|through|(?:matur|expir|terminat)\w+)
+    r"""\b(?:by|until|till|before|no\slater\sthan|deadline|due|ends|begins
+        |(?:matur|expir|terminat)\w+)
         (?:\s(?:on|in|at|of|the|end|fiscal|year|date|is|early|late|mid))*[\s-]$
     | \b(?:will|shall|to|be)\s(?:\w+\s)?
-        (?:complet|clos|open|launch|begin|start|commenc|deliver|finish|end|occur|resum|repa)\w*\b
-        [^.;,]{0,50}$""",
+        (?:complet|clos|open|launch|begin|start|commenc|deliver|finish|end|occur|resum|repa
+        |become|achiev|reach)\w*\b[^.;,]{0,50}$
+    | \b(?:will|shall|may|expect|extend|available|effective|valid)\w*\b[^.;,]{0,60}\sthrough\s$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DEADLINE_AFTER = re.compile(r"まで|を?(?:期限|満期|目途|めど)|[^。、]{0,15}(?:予定|見込み)")

@@ -18,14 +18,15 @@ _REFERENCE = re.compile(
     rf"""(?:\b(?i:(?:{_PARTS})s|pages?|paragraphs?|footnotes?)\s|§§?\s?)
         {_NUMBER}(?:(?:,?\s(?:and|or|to|through)\s|,\s){_NUMBER})*
     | [(（](?:[注※]\s?)?(?:\d\d?|[a-zａ-ｚァ-ン]|[ivx]{{2,4}})[)）] | [①-⑳¹²³⁴-⁹](?<![\dm][²³])
-    | (?:[(（]注[)）]|注記?|※)\s?\d\d?(?!\d) | 第\s?\d+\s?[条項号章節] | \d+\s?(?:ページ|頁)""",
+    | (?:[(（]注[)）]|注記?|※)\s?\d\d?(?!\d) | 第\s?\d+\s?[条項号章節] | \d+\s?(?:ページ|頁)
+    | (?<=「)第\s?\d\d?(?=[\s【])""",
     re.VERBOSE,
 )
 _OF_A_LAW = re.compile(r" of the (?:[A-Z]\S* ){1,6}(?:Act|Code)\b")
 _PERIOD_WORDS = fact_words.word_set(
     "same compared period periods quarter quarters month months year years over fiscal first ended"
 )
-_QUARTER = re.compile("Q[1-4]")
+_PERIOD_CODE = re.compile(r"(?:Q[1-4]|[1-4]Q|H[12]|[12]H|[FC]Y)(?:(?:FY)?(?:20)?\d\d)?")
 _REPORTED_SPAN = re.compile(r"(?i)(?:-? and \w+.months?)?(?: periods?)? (?:then )?end(?:ed|ing)\b")
 _FISCAL_YEAR = re.compile("[前当](?:連結会計|事業)年度")
 _COUNTED_PERIOD = re.compile(r"\s?(?:期|回|事業年度|連結会計年度)")
@@ -67,8 +68,8 @@ def tokenize(statement: Statement, label: int = 0) -> list[Token]:
     """The tokens in order. The first `label` characters are a list or heading number."""
     text = statement.text
     found = [Token(0, label, "reference", text[:label])] if label else []
-    found += _quantities(statement)
     found += [Token(*m.span(), "reference", m[0]) for m in _REFERENCE.finditer(text)]
+    found += _quantities(statement)
     found += [Token(*m.span(), "period", m[0]) for m in _FISCAL_YEAR.finditer(text)]
     dates = (fact for fact in statement.of("date") if fact.value)
     found += [Token(*statement.span(fact), "date", str(fact.value)) for fact in dates]
@@ -107,7 +108,7 @@ def _kind(quantity: Quantity, text: str) -> str:
     if quantity.kind == "identifier" and _NAMED_PART.fullmatch(quantity.standard):
         return "identifier" if _OF_A_LAW.match(text, quantity.end) else "reference"
     is_period = (
-        _QUARTER.fullmatch(quantity.standard)
+        _PERIOD_CODE.fullmatch(quantity.standard)
         or (quantity.unit == "th" and _COUNTED_PERIOD.match(text, quantity.end))
         or (quantity.unit in ("month", "day", "") and _REPORTED_SPAN.match(text, quantity.end))
         or (quantity.unit == "month" and text.endswith("first ", 0, quantity.start))

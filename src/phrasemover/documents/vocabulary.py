@@ -36,7 +36,7 @@ COORDINATORS = word_set("and or と や 及び および 又は または")
 CONTRARY_PREFIXES = [
     pair.split("/")
     for pair in """en/dis in/ex im/ex in/de ac/de in/out over/under up/down pre/post max/min
-    有/無 増/減 上/下 高/低""".split()  # noqa: SIM905
+    有/無 増/減 上/下 高/低 売/買 貸/借 入/出""".split()  # noqa: SIM905
 ]
 CONTRARY_SUFFIXES = [
     pair.split("/") for pair in ("or/ee", "er/ee", "ful/less", "前/後", "内/外", "高/安", "増/減")

@@ -51,7 +51,7 @@ NEGATIONS = word_set(
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "不", "非", "未", "無")
 FILLERS = word_set(
     """also any yet longer even ever still now currently presently further furthermore additionally
-    moreover accordingly respectively already otherwise very really actually itself each other
+    moreover accordingly respectively already otherwise actually itself each other
     なお また さらに 更に 引き続き 今後 等 など これら 各 お ご 御
     つい つき おい おけ 関する 対する 係る"""
 )
