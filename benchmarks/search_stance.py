@@ -24,7 +24,10 @@ QUERIES = {
 
 
 def paraphrases(given) -> None:
-    """Each query has its paraphrase and its edited copy in one index with those of the others."""
+    """Each query has its paraphrase and its edited copy in one index with those of the others.
+
+    The judge reads only the nearest four, to save time.
+    """
     with (given.data / "claims" / "demetr-dev.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     random.Random(given.seed).shuffle(rows)
@@ -32,7 +35,7 @@ def paraphrases(given) -> None:
     mover = Mover(threads=1 if given.cpu else None)
     index = Index.build(mover, [row[name] for row in rows for name in ("paraphrase", "edit")])
     for stance, target in ((None, ""), ("agree", "at least 85%")):
-        found = (index.search(row["text"], 1, 4, stance=stance) for row in rows)
+        found = (index.search(row["text"], 1, stance=stance, most_judged=4) for row in rows)
         right = [bool(hits) and hits[0].id == 2 * at for at, hits in enumerate(found)]
         share = sum(right) / len(right)
         figure = f"{share:.1%} ± {196 * (share * (1 - share) / len(right)) ** 0.5:.1f}"
@@ -61,7 +64,10 @@ def speed(given) -> None:
         (found,) = util.semantic_search(vector, corpus, top_k=count, score_function=util.dot_score)
         judge.predict([(texts[own["corpus_id"]], query) for own in found])
 
-    peer("Both are loaded.", index.search("Both are loaded.", 1, 8, stance="agree").judged)
+    peer(
+        "Both are loaded.",
+        index.search("Both are loaded.", 1, stance="agree", most_judged=8).judged,
+    )
     ours = theirs = judged = 0
     for query, stance in QUERIES.items():
         start = clock()

@@ -8,7 +8,6 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError
 from phrasemover.cli import main
-from phrasemover.search import judging
 
 YES, MAYBE, NO = (0.99, 0.01, 0.0), (0.0, 1.0, 0.0), (0.0, 0.01, 0.99)
 QUERY = "the bank rate rose"
@@ -56,7 +55,7 @@ def test_a_text_on_another_subject_does_not_oppose(index):
 
 def test_the_judge_reads_no_more_than_it_must_or_may(index):
     assert index.search(QUERY, 1, stance="agree").judged == 8
-    assert index.search(QUERY, 10, 3, stance="agree").judged == 3
+    assert index.search(QUERY, stance="agree", most_judged=3).judged == 3
     assert index.search(QUERY, stance="oppose", where="id>0") == []
 
 
@@ -69,7 +68,7 @@ def test_bad_stances(index):
 
 @pytest.mark.parametrize("kind", ["static", "transformer"])
 def test_claim_ranks_as_brute_force_or_says_that_it_may_not(
-    kind, vector_file, onnx_bert, tiny_judge, monkeypatch
+    kind, vector_file, onnx_bert, tiny_judge
 ):
     mover = Mover(vector_file if kind == "static" else onnx_bert, "claim", judge=tiny_judge)
     texts = sorted(set(tiny.random_texts(40, 3, longest=5)))
@@ -79,8 +78,7 @@ def test_claim_ranks_as_brute_force_or_says_that_it_may_not(
     assert not hits.approximate and all(hit.relation for hit in hits)
     assert hits[0].similarity == pytest.approx(mover.similarity(QUERY, hits[0].text), abs=2e-3)
     assert index.search(texts[0], 1).judged <= 8  # nothing can beat a distance of 0
-    monkeypatch.setattr(judging, "most_judged", lambda k: 3)
-    assert "only the nearest 3" in index.search(QUERY, 3).caveat
+    assert "only the nearest 3" in index.search(QUERY, 3, most_judged=3).caveat
 
 
 def test_the_judge_is_chosen_when_searching(vector_file, tiny_judge, tmp_path, capsys):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _WHERE = 'Only the texts that meet a condition, such as "year>=2020". May be repeated.'
 _STANCE = "Only the texts that support the query's claim, or contradict it."
-_CANDIDATES = "Approximate: rank only N likely texts. With a judge: the most that it reads."
+_MOST_JUDGED = "With --stance or claim, the most texts that the judge reads; 50 or 5 k by default."
 
 
 def search(
@@ -34,10 +34,13 @@ def search(
     ] = None,
     candidates: Annotated[
         int | None,
-        Option("--candidates", metavar="N", min=1, help=_CANDIDATES),
+        Option("--candidates", metavar="N", min=1, help="Approximate: rank only N likely texts."),
     ] = None,
     where: Annotated[list[str] | None, Option("--where", metavar="CONDITION", help=_WHERE)] = None,
     stance: Annotated[str | None, Option("--stance", metavar="agree|oppose", help=_STANCE)] = None,
+    most_judged: Annotated[
+        int | None, Option("--most-judged", metavar="N", min=1, help=_MOST_JUDGED)
+    ] = None,
     align: Annotated[bool, Option("--align", help="Show each hit's alignment.")] = False,
     output: Annotated[
         Path | None,
@@ -67,7 +70,7 @@ def search(
     with page_writer(html, inputs) as write_page:
         index = checked_index(folder, settings, method)
         mark = bool(html or (index.contents.layout.passages and not output))
-        request = Request(k, candidates, where or (), stance, align, mark)
+        request = Request(k, candidates, where or (), stance, most_judged, align, mark)
         answers: Iterable[Answer]
         if query is not None:
             answers = [request.answer(index, 0, query, strict=True)]

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from phrasemover.results.hit import Answer, Hit, Hits, Id
 from phrasemover.results.units import Link
 from phrasemover.scoring.links import find_links
+from phrasemover.search.finding import usual_caveat
 from phrasemover.search.index import Index
 from phrasemover.text.wording import keyed_words
 
 
 @dataclass(frozen=True)
 class Request:
-    """How to answer each of some queries. The first four fields are those of `Index.search`."""
+    """How to answer each of some queries. The first five fields are those of `Index.search`."""
 
     k: int
     candidates: int | None
     where: Sequence[str]
     stance: str | None
+    most_judged: int | None
     align: bool
     mark: bool
 
@@ -25,11 +27,17 @@ class Request:
         """Unless `strict`, a query that cannot be scored is answered with the reason."""
         (measure,) = index.mover.encode([query])
         if measure.problem and not strict:
-            caveat = "the index is compact" if index.contents.layout.compact else None
-            hits = Hits(caveat="only candidates are ranked" if self.candidates else caveat)
+            hits = Hits(caveat=usual_caveat(index.contents, self.candidates))
             return Answer(key, query, hits, self.where, self.stance, status=measure.problem)
         asked = query if strict else measure
-        hits = index.search(asked, self.k, self.candidates, where=self.where, stance=self.stance)
+        hits = index.search(
+            asked,
+            self.k,
+            self.candidates,
+            where=self.where,
+            stance=self.stance,
+            most_judged=self.most_judged,
+        )
         alignments = [index.align(query, hit) for hit in hits if self.align]
         matches = _matches(index, query, hits) if self.mark else []
         return Answer(key, query, hits, self.where, self.stance, alignments, matches)

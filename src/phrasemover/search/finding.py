@@ -10,11 +10,15 @@ from phrasemover.search.filters import Where, conditions
 from phrasemover.search.ranking import Ranked, encoded_query, rank
 from phrasemover.search.selection import Selection
 
-_COMPACT = "the index is compact"
-
 
 def find(
-    contents: Contents, text: Any, k: int, candidates: int | None, where: Where, stance: str | None
+    contents: Contents,
+    text: Any,
+    k: int,
+    candidates: int | None,
+    where: Where,
+    stance: str | None,
+    most_judged: int | None,
 ) -> Hits:
     if stance not in (None, *judging.STANCES):
         raise PhrasemoverError(f"stance must be 'agree' or 'oppose', not {stance!r:.40}")
@@ -22,21 +26,29 @@ def find(
     if stance and not engine.has_judge:
         raise PhrasemoverError("a stance needs the judge, which was turned off")
     query, judged = encoded_query(engine, text), 0
-    caveat = _COMPACT if contents.layout.compact else None
+    caveat = usual_caveat(contents, candidates)
     if stance or engine.judges_distance:
-        nearest = rank(contents, query, selection, candidates or judging.most_judged(k))
+        nearest = rank(contents, query, selection, most_judged or max(50, 5 * k), candidates)
         texts = [contents.records.text(own.position) for own in nearest]
         shortlist = judging.Shortlist(engine, engine.written(query.source), nearest, texts)
         ranked, judged, capped = (
             shortlist.with_stance(stance, k) if stance else shortlist.by_claim(k)
         )
         if capped and judged < selection.texts:
-            caveat = f"the judge read only the nearest {judged:,} texts"
+            caveat = "; ".join(
+                filter(None, [caveat, f"the judge read only the nearest {judged:,} texts"])
+            )
     else:
         ranked = rank(contents, query, selection, k, candidates)
-        caveat = f"the nearest of {candidates:,} candidates" if candidates else caveat
     hits = (_hit(contents, own, selection, caveat is not None) for own in ranked)
     return Hits(hits, selection.texts, judged, caveat)
+
+
+def usual_caveat(contents: Contents, candidates: int | None) -> str | None:
+    """Why a search is approximate, whatever its query."""
+    if candidates:
+        return f"the nearest of {candidates:,} candidates"
+    return "the index is compact" if contents.layout.compact else None
 
 
 def _hit(contents: Contents, ranked: Ranked, selection: Selection, approximate: bool) -> Hit:

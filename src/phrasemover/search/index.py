@@ -137,20 +137,24 @@ class Index:
         *,
         where: Where = None,
         stance: str | None = None,
+        most_judged: int | None = None,
     ) -> Hits:
         """The k nearest texts, nearest first; ties go by position.
 
         candidates: rank only this many texts, chosen by a quick estimate. That is approximate.
-            With a stance, or under `claim`, it is the most texts that the judge reads.
         where: only the texts that meet a condition such as "year>=2020", all of a list of
             conditions, or a dict of column to value.
         stance: only the texts that "agree" with the query's claim, or "oppose" it. There may be
             fewer than k.
+        most_judged: with a stance or under `claim`, how many texts the judge may read; by default
+            50, or 5 k if that is more.
         """
         _check_count("k", k)
-        if candidates is not None:
-            _check_count("candidates", candidates)
-        return find(self.contents, query, int(k), candidates and int(candidates), where, stance)
+        for name, count in (("candidates", candidates), ("most_judged", most_judged)):
+            if count is not None:
+                _check_count(name, count)
+        candidates, most_judged = candidates and int(candidates), most_judged and int(most_judged)
+        return find(self.contents, query, int(k), candidates, where, stance, most_judged)
 
     def align(self, query: Text, hit: Hit) -> Alignment:
         """Why a hit is as near as it is."""

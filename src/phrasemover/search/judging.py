@@ -23,10 +23,6 @@ _SAME_WORD, _RELATED_WORDS = 0.7, 0.25
 _FEW_WORDS = 5
 
 
-def most_judged(k: int) -> int:
-    return max(50, 5 * k)
-
-
 class Judged(NamedTuple):
     ranked: list[Ranked]
     read: int
