@@ -18,6 +18,8 @@ def test_probabilities_are_those_of_a_cross_encoder_in_our_order(tiny_judge):
     judge = pickle.loads(pickle.dumps(load_judge(tiny_judge)))
     np.testing.assert_allclose(judge.probabilities(PREMISES, HYPOTHESES, 2), expected, atol=1e-4)
     assert judge.probabilities([], []).shape == (0, 3)
+    broken, replaced = judge.probabilities(["cat \ud800", "cat \ufffd"], ["", ""])
+    assert (broken == replaced).all()
 
 
 def test_the_order_of_labels_comes_from_the_config(tiny_judge, tmp_path):

@@ -14,7 +14,7 @@ from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
 from phrasemover.models.network import Network, check_precision
-from phrasemover.models.tokenizer_files import load_tokenizer
+from phrasemover.models.tokenizer_files import load_tokenizer, tokenizable
 from phrasemover.parallel import thread_count
 
 DEFAULT_JUDGES = {
@@ -71,7 +71,8 @@ class Judge:
 
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Whether the model can read the whole of both texts at once."""
-        return len(self._tokenizer.encode(premise, hypothesis).ids) <= self.window
+        encoding = self._tokenizer.encode(tokenizable(premise), tokenizable(hypothesis))
+        return len(encoding.ids) <= self.window
 
     def probabilities(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int | None = None
@@ -80,7 +81,7 @@ class Judge:
 
         A pair that does not `fit` is an error: no text is cut. A repeated pair is run once.
         """
-        pairs = list(zip(premises, hypotheses, strict=True))
+        pairs = list(zip(map(tokenizable, premises), map(tokenizable, hypotheses), strict=True))
         distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
         logits = np.empty((len(distinct), len(self._columns)))
         for start in range(0, len(distinct), _TOKENIZE_AT_ONCE):
@@ -118,9 +119,9 @@ def _label_columns(folder: ModelFolder) -> list[int]:
         if str(name).lower().startswith(stem)
     ]
     if sorted(columns) != [0, 1, 2] or len(labels) != 3:
-        found = f"the labels {', '.join(map(str, labels.values())):.80}" if labels else "no labels"
+        found = ", ".join(map(str, labels.values())) or "none"
         raise PhrasemoverError(
-            f"the judge {folder.files.name} is not an entailment model: its config.json has "
-            f"{found}, not entailment, neutral and contradiction"
+            f"the judge {folder.files.name} is not an entailment model: it needs the labels "
+            f"entailment, neutral and contradiction, and its config.json has {found:.80}"
         )
     return columns

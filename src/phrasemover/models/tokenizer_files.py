@@ -1,5 +1,6 @@
 """A model's tokenizer, from whichever files it comes in."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from phrasemover.models.derived import remembered
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.japanese_bert import JapaneseBertTokenizer
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SETTINGS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 _PLAIN_WORD_PIECES = ("BertTokenizer", "DistilBertTokenizer", "bert", "distilbert")
 
@@ -123,6 +125,11 @@ def load_tokenizer(folder: ModelFolder) -> Any:
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True  # "[SEP]" or "<s>" in a user's text is text
     return tokenizer
+
+
+def tokenizable(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate, which no tokenizer accepts."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def lower_case_first(tokenizer: Any) -> None:

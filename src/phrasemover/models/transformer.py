@@ -17,7 +17,7 @@ from phrasemover.models.network import Network
 from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes, released_mode
 from phrasemover.models.subword_table import SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
-from phrasemover.models.tokenizer_files import load_tokenizer, lower_case_first
+from phrasemover.models.tokenizer_files import load_tokenizer, lower_case_first, tokenizable
 
 _TOKENIZE_AT_ONCE = 4_096
 _HARMLESS_MODULES = ("Pooling", "Normalize", "Dropout")
@@ -54,7 +54,7 @@ class Transformer:
         self.name, self.revision = folder.files.name, folder.files.revision
         self.device, self.precision = None if device == "cpu" else device, precision
         self.default_prefix = folder.default_prompt
-        self.prefix = folder.default_prompt if prefix is None else prefix
+        self.prefix = tokenizable(self.default_prefix if prefix is None else prefix)
         self._network: Network | SubwordTable
         if folder.is_static:
             self._network = SubwordTable(folder, precision)
