@@ -5,10 +5,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.render.reasons import LISTED_EDITS, RELATIONS, link_phrases, shown_edits
+from phrasemover.render.reasons import LISTED_EDITS, RELATIONS, is_move, link_phrases, shown_edits
 from phrasemover.render.safe import one_line
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.units import Flow, Unit
+from phrasemover.results.units import Edit, Flow, Unit
 
 _SMALL_SHARE = 0.4  # of its larger unit: such a flow only evens the masses out
 _BAR_CELLS = 12
@@ -44,13 +44,7 @@ def _reasons(alignment: Alignment, everything: bool) -> Table:
     grid.add_column(overflow="fold")
     edits = shown_edits(alignment)
     for place, edit in enumerate(listed := edits if everything else edits[:LISTED_EDITS]):
-        old, new = (
-            one_line(span.text) if span else "(nothing)" for span in (edit.source, edit.target)
-        )
-        share = f"{edit.share:4.0%}  "
-        grid.add_row(
-            "" if place else "edits", Text.assemble(share, (old, "red"), " → ", (new, "green"))
-        )
+        grid.add_row("" if place else "edits", Text(f"{edit.share:4.0%}  ") + _edit(edit))
     if rest := edits[len(listed) :]:
         share = f"{sum(edit.share for edit in rest):4.0%}"
         grid.add_row("", Text(f"{share}  {len(rest)} more (--all lists them)", "dim"))
@@ -63,6 +57,15 @@ def _reasons(alignment: Alignment, everything: bool) -> Table:
     if links:
         grid.add_row("links", Text(" · ").join(links))
     return grid
+
+
+def _edit(edit: Edit) -> Text:
+    old, new = (one_line(span.text) if span else "" for span in (edit.source, edit.target))
+    if is_move(edit):
+        return Text.assemble(new, (" (moved)", "dim"))
+    if old and new:
+        return Text.assemble((old, "red"), " → ", (new, "green"))
+    return Text.assemble((old, "red"), (new, "green"), (" (added)" if new else " (dropped)", "dim"))
 
 
 def _table(alignment: Alignment, every_flow: bool) -> Table:

@@ -18,6 +18,12 @@ def shown_edits(alignment: Alignment) -> tuple[Edit, ...]:
     return alignment.edits if alignment.method == "claim" else ()
 
 
+def is_move(edit: Edit) -> bool:
+    if edit.source is None or edit.target is None:
+        return False
+    return edit.source.text.casefold() == edit.target.text.casefold()
+
+
 def link_phrases(alignment: Alignment) -> list[tuple[str, str]]:
     """The links as pairs of texts, with neighbours joined where that reads better.
 
