@@ -45,3 +45,13 @@ def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, share, monke
     found = list(duplicates(mover, TEXTS, threshold).pairs())
     np.testing.assert_allclose(found, expected, atol=1e-5)
     assert judged and max(judged) <= threshold
+
+
+def test_pruning_loses_no_pair_under_the_default_models_learned_costs():
+    mover, texts = Mover(method="claim", judge=False), [text for text in TEXTS if text]
+    assert mover.engine.settings.learned
+    distances = mover.matrix(texts)
+    values = np.unique(distances.round(3))
+    for threshold in values[[2, len(values) // 3, -3]] + 5e-4:
+        expected = np.argwhere(np.triu(distances <= threshold, 1)).tolist()
+        assert [[a, b] for a, b, _ in duplicates(mover, texts, threshold).pairs()] == expected

@@ -76,7 +76,7 @@ def test_one_odd_version_of_a_long_series_ends_no_phrase(mover):
 
 def test_japanese_phrases():
     mover = Mover({"景気": (1, 0), "回復": (0, 1), "影響": (1, 1)}, lang="ja")
-    texts = ["景気は回復している。", "景気は回復している。物価上昇の影響がある。"]
+    texts = ["景気は回復している。", "景気は回復している。続く物価上昇等の影響がある。"]
     assert ("物価上昇", "version 2", None) in runs(timeline(texts, mover))
 
 

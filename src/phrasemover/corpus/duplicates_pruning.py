@@ -123,9 +123,15 @@ class TileBounds:
         """Those of the pairs that are close, and their distances."""
         left, right = self.left.batch, self.right.batch
         a, b = self._narrowed(a, b)
-        if self.settings.structured and self.share:
+        if (self.settings.structured or self.settings.learned) and self.share:
+            # Plain transport is a lower bound on these, and several times quicker to solve.
             words_alone = replace(
-                self.settings, words=self.share, heads=(), fused=None, position_weights=()
+                self.settings,
+                words=self.share,
+                heads=(),
+                fused=None,
+                position_weights=(),
+                learned=None,
             )
             bounds = reading_distances(words_alone, left, right, a, b, threads, self.limit)
             a, b = _where(bounds <= self.limit, a, b)

@@ -20,7 +20,8 @@ from phrasemover.text.wording import KeyedWord
 
 _LONGEST = 5
 _JOINT = re.compile(r"[\s‐‑-]?")
-_KANA = re.compile(r"[ぁ-ん]{1,2}")
+_GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|等")
+_INFLECTED = re.compile(r"(?:ing|ly|[ぁ-ん])$")
 _VERSIONS_A_GAP = 50
 _LONGEST_GAP = 2
 """A long series has odd versions, such as a brief unscheduled notice, that end no phrase's use."""
@@ -85,7 +86,7 @@ def _weight(key: Key, mention: _Mention, terms: set[str], ubiquitous: set[Key]) 
     traits = {
         "term": mention.text.casefold() in terms,
         "fragment": len(key) == 1 and not mention.is_whole_run,
-        "inflected word": len(key) == 1 and mention.text.endswith(("ing", "ly")),
+        "inflected word": len(key) == 1 and bool(_INFLECTED.search(mention.text)),
         "usual subject": len(key) > 1 and key[:1] in ubiquitous and mention.is_name,
         "looks ahead": bool(_LOOKS_AHEAD.search(mention.sentence)),
     }
@@ -125,15 +126,21 @@ def _word_runs(sentence: str, lang: str) -> list[list[KeyedWord]]:
     for place, word in enumerate(statement.words):
         if place in left_out or not _is_content(word):
             continue
-        if runs and _JOINT.fullmatch(sentence, runs[-1][-1].end, word.start):
+        if runs and _are_joined(sentence, runs[-1][-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
     return runs
 
 
+def _are_joined(sentence: str, first: KeyedWord, second: KeyedWord) -> bool:
+    """A Japanese verb before a noun ends a clause, and is no part of that noun's phrase."""
+    ends_clause = first.parsed.tag[:1] == ("動詞",)
+    return not ends_clause and bool(_JOINT.fullmatch(sentence, first.end, second.start))
+
+
 def _is_content(word: KeyedWord) -> bool:
-    grammar = word.function or word.form in FUNCTION_WORDS or _KANA.fullmatch(word.form)
+    grammar = word.function or word.form in FUNCTION_WORDS or _GRAMMAR.fullmatch(word.form)
     return not grammar and word.form[0].isalpha()
 
 
