@@ -51,7 +51,7 @@ class Grouping:
         links = np.column_stack([parts[pairs.firsts[rest]], parts[pairs.seconds[rest]]])
         links = links[np.sort(np.unique(links, axis=0, return_index=True)[1])]
         labels = self._merged(dict(zip(parts.tolist(), stances.tolist(), strict=True)), links)
-        return _by_label(self._positions, labels[parts[node_at]])
+        return _by_label(self._positions, labels[parts[node_at.ravel()]])
 
     def _merged(self, stance_of: dict[int, int], links: Integers) -> Integers:
         """Label the parts, each of one stance, after merging along the links that are safe."""
