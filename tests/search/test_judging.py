@@ -44,6 +44,7 @@ def test_agreeing_texts_with_the_same_claim_come_first(index):
         "the weak bank rate rose": "adds",
         "the rate rose": "drops",
     }
+    assert hits[-1].relation == "drops"
     assert (hits.judged, hits.searched, hits.approximate) == (37, 37, False)
     assert [hit.distance for hit in hits] == [index.mover.distance(QUERY, h.text) for h in hits]
 

@@ -145,7 +145,7 @@ class Index:
         where: only the texts that meet a condition such as "year>=2020", all of a list of
             conditions, or a dict of column to value.
         stance: only the texts that "agree" with the query's claim, or "oppose" it. There may be
-            fewer than k.
+            fewer than k, and those that make the very same claim come first.
         most_judged: with a stance or under `claim`, how many texts the judge may read; by default
             50, or 5 k if that is more.
         """

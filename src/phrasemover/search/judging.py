@@ -15,6 +15,7 @@ STANCES = ("agree", "oppose")
 
 _ENTAILMENT, _CONTRADICTION = 0, 2
 _BATCH = 8
+_ORDER = {"same": 0, "adds": 1, "drops": 2, "opposite": 3}
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.9, 0.97
 _SUPPORTING, _MIXED = 0.8, 0.02
 """A text that says one thing in one clause and the opposite in another has a little of both."""
@@ -68,14 +69,14 @@ class Shortlist(NamedTuple):
             stop = min(count + max(k - len(relations), _BATCH), len(self.nearest))
             relations.update(self._read(range(count, stop), relation_of))
             count = stop
-        places = sorted(relations, key=lambda at: (relations[at] != "same", at))[:k]
+        places = sorted(relations, key=lambda at: (_ORDER[relations[at]], at))[:k]
         ranked = [self.nearest[at] for at in places]
         if self.engine.judges_distance and places:
             ranked = self._with_judge_costs(places)
         ranked = [
             own._replace(relation=relations[at]) for own, at in zip(ranked, places, strict=True)
         ]
-        return Judged(sorted(ranked, key=lambda own: (own.relation != "same", own)), count)
+        return Judged(sorted(ranked, key=lambda own: (_ORDER[str(own.relation)], own)), count)
 
     def _read(
         self, places: range, relation_of: Callable[[str, Floats], str | None]
