@@ -241,3 +241,11 @@ def test_neighbouring_new_sentences_are_one_finding_and_a_copy_is_minor(mover):
     ).findings
     assert (first.whole, " ".join(change.new for change in first.changes)) == ("passage", news)
     assert copy.lead.new == kept and copy.lead.distance <= 0.2
+
+
+def test_a_new_amount_is_reported_whatever_the_judge_says(mover, scripted):
+    old = "We own two plants and make pumps for mines near our foundries."
+    new = "Our two plants make $5 million of pumps for mines close to our foundries."
+    (change,) = diff(old, new, mover, judge=True).changes
+    assert (change.kind, change.relation) == ("changed", "different")
+    assert "$5 million" in str(change.reasons[0])

@@ -9,12 +9,13 @@ from phrasemover.documents.tokens import Token
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.verdicts import Verdict
 from phrasemover.text.facts import Reason, Statement
+from phrasemover.text.quantity_words import CURRENCIES
 
 WORDING = ("meaning", "topic", "content", "unknown word")
 """The kinds of difference that no rule describes more exactly."""
 
 _REWORDED = 0.3
-"""Without a judge, the greatest relative distance between two wordings of one meaning."""
+"""The greatest relative distance between two wordings of one meaning, unless the judge vouches."""
 _UNRELATED = 1.0
 """The remoteness past which a word has nothing like it in the other sentence."""
 _NO_SYNONYM = 0.55
@@ -65,6 +66,8 @@ def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
         )
         if other := next(others, None):
             found.append(other)
+        elif any(figures := rest.where(_is_amount)) and not revision.translated:
+            found.append(Difference("number", figures))
     return found
 
 
@@ -104,11 +107,8 @@ def _holds(difference: Difference, revision: Revision, verdict: Verdict | None) 
     """Word lists are trusted in a light edit. In a rewritten sentence the judge must agree."""
     kind = difference.kind
     old_units, new_units = map(units, difference.tokens)
-    if (
-        kind == "number"
-        and not old_units & new_units
-        and not (revision.is_light and all(difference.tokens))
-    ):
+    replaced = old_units & new_units or (revision.is_light and all(difference.tokens))
+    if kind == "number" and not replaced:
         # With no like figure on the other side, it may only be part of a new clause.
         alone = not any(revision.unshared.where(lambda t: t.is_content and t.word is not None))
         return alone and (revision.is_light or not verdict or _denies(verdict))
@@ -162,9 +162,7 @@ def _judged(
     if revision.translated and explained:
         return
     if any(rest):
-        focused = not _balanced(rest) or len(list(revision.by_rewrite(rest))) <= _FEW_REWRITES
-        says_more = focused and min(verdict.entailment) < _DENIED
-        if verdict.relation != "same" if revision.is_light else _denies(verdict) or says_more:
+        if _objects(revision, rest, signals, verdict):
             yield Difference("meaning" if _balanced(rest) else "content", rest)
         if revision.is_light:
             yield from _deliberate(revision, rest, signals, _UNRELATED)
@@ -173,6 +171,22 @@ def _judged(
     elif _denies(verdict) and not explained and not any(revision.unshared.where(_is_value)):
         grammar = revision.rewritten.where(revision.is_wording)
         yield from [Difference("meaning", grammar)] * any(grammar)
+
+
+def _objects(revision: Revision, rest: Rewrite, signals: Signals, verdict: Verdict) -> bool:
+    """Whether the verdict is reason enough. One-way entailment is common among paraphrases."""
+    if verdict.relation == "same":
+        return False
+    if revision.is_light or _denies(verdict):
+        return True
+    focused = not _balanced(rest) or len(revision.rewrites) <= _FEW_REWRITES
+    unlike = signals.relative > _REWORDED or max(map(len, rest)) >= _CLAUSE
+    return (focused and min(verdict.entailment) < _DENIED) or (unlike and not revision.translated)
+
+
+def _is_amount(token: Token) -> bool:
+    """Whether a token is a sum of money or a percentage, which no paraphrase adds or drops."""
+    return not units([token]).isdisjoint({"%", "percentage point", *CURRENCIES.values()})
 
 
 def _is_value(token: Token) -> bool:
