@@ -25,6 +25,8 @@ from phrasemover.methods.grading import Grading
 PASSES = 20
 JUDGED_PAIRS = {"en": 1_150, "ja": 400}
 CLAIMS_IMPORTANCE = 0.08
+# People's ratings of similarity forgive a contradiction more than users of this method would.
+LEAST_FOR_CONTRADICTION = 0.24
 RELATED_LABEL = 2.5
 FADING_WIDTH = 0.15
 
@@ -81,7 +83,8 @@ def fit_grading(mover, sets, claims):
             total += np.average(losses, weights=(labels[i] - labels[j]).clip(0))
         return total
 
-    weights = minimize(loss, [5.0, 0.1, 0.1, 0.1, 0.1], bounds=[(0, None)] * 5).x[1:]
+    bounds = [(least, None) for least in (0, 0, 0, LEAST_FOR_CONTRADICTION, 0)]
+    weights = minimize(loss, [5.0, 0.1, 0.1, 0.1, 0.1], bounds=bounds).x[1:]
     moved, doubts, labels, _ = tasks[0]
     start = np.quantile(moved[labels >= RELATED_LABEL], 0.995)
     unrelated = (doubts[moved > start] @ weights).mean()

@@ -7,7 +7,10 @@ import numpy as np
 
 from phrasemover.transport.clouds import Floats
 
-_UNLIKELY = 1e-3
+_UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
+"""The probabilities of entailment and of contradiction below which nothing more is told."""
+_ROUGH_READING = (0.5, 1.0, 0.5, 0.0)
+"""An idiom's meaning, put in its place, reads roughly. Such a pair's doubts count for less."""
 _NEAR_COPY = (0.78, 0.92)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
 
@@ -43,12 +46,20 @@ class Grading:
         return np.exp(-((np.asarray(distances) / scale) ** power))
 
 
-def doubts(entailment: Floats, contradiction: Floats, overlap: Floats) -> Floats:
+def doubts(entailment: Floats, contradiction: Floats, overlap: Floats, rough: Any) -> Floats:
     """Four values from 0 to 1 for each pair, from the probabilities of both directions.
 
     They say that one direction is not entailed, that neither is, that one is contradicted, and
     that a near copy is not entailed: where only a word or two differ, those were meant to matter.
     """
-    surprise = np.log(entailment + _UNLIKELY * (1.0 - entailment)) / np.log(_UNLIKELY)
+    lacking = _surprise(entailment, _UNLIKELY)
+    opposed = 1.0 - _surprise(contradiction.max(axis=1), _NEGLIGIBLE)
     edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * (1.0 - entailment.min(axis=1))
-    return np.column_stack([surprise.max(1), surprise.min(1), contradiction.max(1), edited]).clip(0)
+    found = np.column_stack([lacking.max(axis=1), lacking.min(axis=1), opposed, edited]).clip(0)
+    found[rough] *= _ROUGH_READING
+    return found
+
+
+def _surprise(probability: Floats, least: float) -> Floats:
+    """On a logarithmic scale from 0, for what is certain, to 1."""
+    return np.asarray(np.log(probability + least * (1.0 - probability)) / np.log(least))

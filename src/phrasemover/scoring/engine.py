@@ -88,7 +88,8 @@ class Engine(TransportEngine):
         verdicts = self._judging.both_ways(xs, ys)
         overlaps = np.array([wording_overlap(x, y, self.lang) for x, y in zip(xs, ys, strict=True)])
         entailment, contradiction = np.reshape(verdicts, (-1, 2, 2)).transpose(1, 0, 2)
-        return verdicts, doubts(entailment, contradiction, overlaps)
+        rough = [at for at, x in enumerate(xs) if (x, ys[at]) != (firsts[at], seconds[at])]
+        return verdicts, doubts(entailment, contradiction, overlaps, rough)
 
     def judged(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
@@ -127,5 +128,7 @@ class Engine(TransportEngine):
             for at, first, second in zip(part, *places, strict=True):
                 if not batch.problems.keys() & {first, second}:
                     readings = closest_readings(self.settings, batch, first, second)[:2]
-                    xs[at], ys[at] = (batch.layouts[own]().reading.text for own in readings)
+                    x, y = (batch.layouts[own]().reading for own in readings)
+                    if any(phrase.meaning for phrase in x.phrases + y.phrases):
+                        xs[at], ys[at] = x.text, y.text
         return xs, ys
