@@ -206,3 +206,15 @@ def test_learning_japanese_terms():
     texts = ["営業利益が増えた。"] * 4 + ["営業利益等と設備投資は横ばい。"] * 3 + ["為替差損が出た"]
     found_terms = [(term.text, term.occurrences) for term in learn_terms(texts, "ja", 2)]
     assert found_terms == [("営業利益", 7), ("設備投資", 3)]
+
+
+@pytest.mark.parametrize("entry", ["猿も木から落ちる", "さるも木から落ちる", "サルも木から落ちる"])
+@pytest.mark.parametrize("written", ["猿", "さる", "サル"])
+def test_a_saying_matches_in_any_script(entry, written):
+    mover = Mover({"失敗": (1.0, 0.0), "木": (0.0, 1.0)}, lang="ja", lexicon={entry: "失敗"})
+    assert mover.distance(f"{written}も木から落ちる", "失敗") == 0
+
+
+def test_other_kanji_with_the_same_sound_are_no_match():
+    mover = Mover({"用心": (1.0, 0.0), "渡る": (0.0, 1.0)}, lang="ja", lexicon={"橋を渡る": "用心"})
+    assert mover.distance("橋を渡る", "用心") == 0 < mover.distance("箸を渡る", "用心")

@@ -48,7 +48,7 @@ def evaluate(
         if plot and picture:
             views.write_plot(evaluation, picture, plot.suffix)
     if as_json:
-        print_json(views.evaluation_data(evaluation))
+        print_json(evaluation.to_dict())
     else:
         rich_console().print(views.evaluation_table(evaluation))
         notice(f"signature: {mover.signature}")

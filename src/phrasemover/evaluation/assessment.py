@@ -1,7 +1,7 @@
 """Methods against labels, and against the cosine baseline."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,9 @@ class Result:
     distances: Floats = field(repr=False)
     """For every row given, NaN where unscored."""
 
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "distances"}
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
@@ -46,6 +49,12 @@ class Evaluation:
     results: tuple[Result, ...]
     baseline: Result
     labels: Floats = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The first method's figures stand at the top, and every method's under "methods"."""
+        counts = {"pairs": self.pairs, "unscored": self.unscored}
+        each = [counts | result.to_dict() for result in self.results]
+        return {**each[0], "baseline": counts | self.baseline.to_dict(), "methods": each}
 
 
 def evaluate(

@@ -1,29 +1,16 @@
-"""An evaluation as a table, as plain data and as a scatter plot."""
+"""An evaluation as a table and as a scatter plot."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from rich import box
 from rich.table import Table
 
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.evaluation.assessment import Evaluation, Result
+from phrasemover.evaluation.assessment import Evaluation
 from phrasemover.evaluation.metrics import main_metric
 
 _NAMES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC"}
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
-
-
-def evaluation_data(evaluation: Evaluation) -> dict[str, Any]:
-    """The first method's figures stand at the top, and every method's under "methods"."""
-
-    def data(result: Result) -> dict[str, Any]:
-        fields = {name: value for name, value in asdict(result).items() if name != "distances"}
-        return {"pairs": evaluation.pairs, "unscored": evaluation.unscored, **fields}
-
-    each = [data(result) for result in evaluation.results]
-    return {**each[0], "baseline": data(evaluation.baseline), "methods": each}
 
 
 def evaluation_table(evaluation: Evaluation) -> Table:

@@ -9,7 +9,7 @@ from typing import Any
 from phrasemover.cache import cache_dir
 from phrasemover.files import atomic_path
 
-_CACHE_VERSION = 1  # of the readers and the matcher's keys
+_CACHE_VERSION = 2  # of the readers and the matcher's keys
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Japanese words and compound nouns, through SudachiPy."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -12,6 +13,7 @@ from phrasemover.text.words import Word
 # Sudachi refuses more than 49,149 bytes, or 65,535 once it has normalised them. The text is
 # already in NFKC but for fractions and the like, which grow to at most 9 bytes a character.
 _PIECE_CHARACTERS = 6_000
+_KANJI = re.compile("[\u3400-\u9fff]")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _NEGATIVE_ENDINGS = {("ない", "助動詞"), ("ず", "助動詞")}
 # Tagged as nouns or affixes, but they stand beside a term and are no part of it.
@@ -52,7 +54,8 @@ def words(text: str, mode: str = "C") -> list[Word]:
             form = text[start:end]
             if form.isalnum() or english.WORD.search(form):
                 base, normal = morpheme.dictionary_form(), morpheme.normalized_form()
-                found.append(Word(start, end, form, base, normal, morpheme.part_of_speech()))
+                tag, sound = morpheme.part_of_speech(), morpheme.reading_form()
+                found.append(Word(start, end, form, base, normal, tag, sound))
     return found
 
 
@@ -91,6 +94,24 @@ def stems(sentence: Sequence[Word]) -> list[str]:
     return keys
 
 
+def sounds(sentence: Sequence[Word]) -> list[str]:
+    """Like `stems`, but nouns go by their sound: 籠, かご and カゴ are one."""
+    return [
+        word.sound.translate(_TO_HIRAGANA) if word.tag[:1] == ("名詞",) and word.sound else stem
+        for word, stem in zip(sentence, stems(sentence), strict=True)
+    ]
+
+
+def are_homophones(first: Sequence[Word], second: Sequence[Word]) -> bool:
+    """Whether two phrases that sound alike have different kanji for a word, as 橋 and 箸 do."""
+    return any(
+        a.sound == b.sound and a.normal != b.normal and all(_KANJI.search(w.form) for w in (a, b))
+        for a in first
+        for b in second
+        if a.tag[:2] == b.tag[:2] == ("名詞", "普通名詞")
+    )
+
+
 def compound_nouns(sentence: Sequence[Word]) -> Iterator[tuple[int, int]]:
     """Ranges of two or more adjacent nouns with their affixes. Quantities stay apart."""
     start = 0
@@ -103,7 +124,7 @@ def compound_nouns(sentence: Sequence[Word]) -> Iterator[tuple[int, int]]:
 
 
 def _in_compound(sentence: Sequence[Word], position: int) -> bool:
-    normal, tag = sentence[position][-2:]
+    normal, tag = sentence[position].normal, sentence[position].tag
     if not tag or tag[1] == "数詞" or normal in _GRAMMAR_NOUNS:
         return False
     if position and (

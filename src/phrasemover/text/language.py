@@ -26,6 +26,8 @@ class Language:
     """The ways to spell a sentence for lexicon look-up, each with one key a word."""
     space: str
     compounds: Callable[[Sequence[Word]], Iterable[tuple[int, int]]] | None = None
+    sounds: Callable[[Sequence[Word]], list[str]] | None = None
+    """One more spelling, for sayings, whose nouns are written in several scripts."""
 
 
 def _english_keys(sentence: Sequence[Word]) -> list[list[str]]:
@@ -40,7 +42,13 @@ def _japanese_keys(sentence: Sequence[Word]) -> list[list[str]]:
 _LANGUAGES = {
     "en": Language("en", english.words, english.pieces, _english_keys, " "),
     "ja": Language(
-        "ja", japanese.words, japanese.pieces, _japanese_keys, "", japanese.compound_nouns
+        "ja",
+        japanese.words,
+        japanese.pieces,
+        _japanese_keys,
+        "",
+        japanese.compound_nouns,
+        japanese.sounds,
     ),
 }
 

@@ -148,6 +148,8 @@ class Detector:
 
     def _entries(self, text: str, words: Sequence[Word]) -> Iterator[Match]:
         spellings = self._language.keys(words)
+        if self._language.sounds:
+            spellings.append(self._language.sounds(words))
         first = 0
         while first < len(words):
             hits = [

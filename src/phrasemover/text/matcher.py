@@ -9,11 +9,13 @@ from typing import Any
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.text.entries import Entries, cached
+from phrasemover.text.japanese import are_homophones
 from phrasemover.text.language import Language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word
 
 _BREAK = re.compile(r"[.,;:!?()。、—]|\n\s*\n")
+_SAYING_WORDS = 3
 _WORTH_CACHING = 5_000
 _PAST_ALL_KEYS = "\U0010ffff"
 
@@ -25,7 +27,7 @@ class Matcher:
     """
 
     def __init__(self, entries: Entries, language: Language) -> None:
-        self.entries = entries
+        self.entries, self._language = entries, language
         if len(entries.phrases) < _WORTH_CACHING:
             compiled = _compile(entries, language)
         else:
@@ -49,9 +51,16 @@ class Matcher:
                 return
             while known[place] == prefix:
                 # "bear. Market" is no phrase, unless the entry has such punctuation itself.
-                if count_breaks(text, words[first:stop]) <= self._breaks[place]:
-                    yield stop, self._entries[place]
+                own, entry = words[first:stop], self._entries[place]
+                if count_breaks(text, own) <= self._breaks[place] and not self._pun(own, entry):
+                    yield stop, entry
                 place += 1
+
+    def _pun(self, words: Sequence[Word], entry: int) -> bool:
+        """Whether the words only sound like the entry. Only sayings are matched by sound."""
+        if not self._language.sounds:
+            return False
+        return are_homophones(words, self._language.words(self.entries.phrases[entry]))
 
 
 def count_breaks(text: str, words: Sequence[Word]) -> int:
@@ -71,5 +80,8 @@ def _compile(entries: Entries, language: Language) -> list[Any]:
             )
         if len(words) > 1 or (words and entries.meanings[entry]):
             breaks = count_breaks(text, words)
-            rows.update(("".join(keys), entry, breaks) for keys in language.keys(words))
+            spellings = language.keys(words)
+            if language.sounds and len(words) >= _SAYING_WORDS:
+                spellings.append(language.sounds(words))
+            rows.update(("".join(keys), entry, breaks) for keys in spellings)
     return [list(column) for column in zip(*sorted(rows), strict=True)]

@@ -14,3 +14,5 @@ class Word(NamedTuple):
     """The dictionary form in its standard spelling, likewise."""
     tag: tuple[str, ...] = ()
     """The part of speech, likewise."""
+    sound: str = ""
+    """How it is read, in katakana, likewise."""
