@@ -24,9 +24,9 @@ from phrasemover.methods.grading import Grading
 
 PASSES = 20
 JUDGED_PAIRS = {"en": 1_150, "ja": 400}
-CLAIMS_IMPORTANCE = 0.08
-# People's ratings of similarity forgive a contradiction more than users of this method would.
-LEAST_FOR_CONTRADICTION = 0.24
+CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.025}
+"""Against graded similarity, which forgives a contradiction; most of all in JSICK."""
+LARGEST_WEIGHT = 0.35
 RELATED_LABEL = 2.5
 FADING_WIDTH = 0.15
 
@@ -64,10 +64,10 @@ def judged(mover, xs, ys):
 
 def fit_grading(mover, sets, claims):
     """Weights of one sign, by the same ranking loss as stage one's."""
-    rng = np.random.default_rng(0)
+    rng, lang = np.random.default_rng(0), mover.engine.lang
     tasks = []
     for columns in sets:
-        xs, ys, labels = (c[:: len(c) // JUDGED_PAIRS[mover.engine.lang]] for c in columns)
+        xs, ys, labels = (c[:: len(c) // JUDGED_PAIRS[lang]] for c in columns)
         tasks.append(
             (*judged(mover, xs, ys), np.array(labels), rng.integers(len(xs), size=(2, 30_000)))
         )
@@ -76,14 +76,14 @@ def fit_grading(mover, sets, claims):
     def loss(parameters):
         sharpness, weights = parameters[0], parameters[1:]
         lead = kept[0] - changed[0] + (kept[1] - changed[1]) @ weights
-        total = CLAIMS_IMPORTANCE * len(tasks) * np.logaddexp(0, 3 * sharpness * lead).mean()
+        total = CLAIMS_IMPORTANCE[lang] * len(tasks) * np.logaddexp(0, 3 * sharpness * lead).mean()
         for moved, doubts, labels, (i, j) in tasks:
             distances = sharpness * (moved + doubts @ weights)
             losses = np.logaddexp(0, distances[i] - distances[j])
             total += np.average(losses, weights=(labels[i] - labels[j]).clip(0))
         return total
 
-    bounds = [(least, None) for least in (0, 0, 0, LEAST_FOR_CONTRADICTION, 0)]
+    bounds = [(0, None)] + [(0, LARGEST_WEIGHT)] * 4
     weights = minimize(loss, [5.0, 0.1, 0.1, 0.1, 0.1], bounds=bounds).x[1:]
     moved, doubts, labels, _ = tasks[0]
     start = np.quantile(moved[labels >= RELATED_LABEL], 0.995)

@@ -11,7 +11,7 @@ _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
 _ROUGH_READING = (0.5, 1.0, 0.5, 0.0)
 """An idiom's meaning, put in its place, reads roughly. Such a pair's doubts count for less."""
-_NEAR_COPY = (0.78, 0.92)
+_NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
 
 
@@ -50,11 +50,12 @@ def doubts(entailment: Floats, contradiction: Floats, overlap: Floats, rough: An
     """Four values from 0 to 1 for each pair, from the probabilities of both directions.
 
     They say that one direction is not entailed, that neither is, that one is contradicted, and
-    that a near copy is not entailed: where only a word or two differ, those were meant to matter.
+    that a near copy is neither: where only a word or two differ, those were meant to matter.
     """
     lacking = _surprise(entailment, _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction.max(axis=1), _NEGLIGIBLE)
-    edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * (1.0 - entailment.min(axis=1))
+    neutral = (1.0 - entailment.min(axis=1)) * (1.0 - contradiction.max(axis=1))
+    edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * neutral
     found = np.column_stack([lacking.max(axis=1), lacking.min(axis=1), opposed, edited]).clip(0)
     found[rough] *= _ROUGH_READING
     return found
