@@ -113,7 +113,7 @@ def main():
     plain, sets = Mover(lang=arguments.lang), graded_sets(arguments.data, arguments.lang)
     engine = plain.engine
     tasks = [list(filter(None, learning.examples(engine, labelled(*own)))) for own in sets]
-    start = learning.Weights.starting_from(None, 0.15)
+    start = learning.Parameters.starting_from(None, 0.15)
     weights = learning.train(start, tasks, PASSES, learning.RATE)
     # On the scale of `meaning`, whose transport other models use with the same grading.
     scale = (

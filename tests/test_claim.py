@@ -23,7 +23,7 @@ TEXTS = list(dict.fromkeys([*tiny.random_texts(40, seed=3), "profit rose 5 perce
 
 
 def random_weights():
-    weights = learning.Weights.starting_from(None, 0.2)
+    weights = learning.Parameters.starting_from(None, 0.2)
     for network in (weights.mass, weights.cost):
         network.outer[:] *= 20
     return weights
@@ -202,7 +202,7 @@ def test_the_judge_adds_to_stage_one_in_every_call(tiny_judge, shown):
     assert mover.matrix(texts)[0] == pytest.approx(mover.paired(texts[:1] * 3, texts))
     assert np.isnan(mover.paired(["", texts[0]], texts[:2])).tolist() == [True, False]
     copy = pickle.loads(pickle.dumps(alignment))
-    assert copy.to_dict() == alignment.to_dict() and copy.reasons is None
+    assert copy.to_dict() == alignment.to_dict() and copy.explainer is None
 
 
 def test_the_judge_is_skipped_where_it_cannot_matter(tiny_judge, shown):

@@ -23,7 +23,7 @@ from phrasemover.corpus.cluster import open_workers
 from phrasemover.corpus.cluster_dask import open_client
 from phrasemover.search.sources import originals
 from phrasemover.search.store import building
-from phrasemover.search.store.layout import Layout
+from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.records import entries
 from phrasemover.search.updating import Work, build_folder
 
@@ -78,7 +78,7 @@ def test_duplicates_are_those_of_one_machine_and_the_model_is_loaded_once(mover,
     assert all(first[at].items() <= engines.items() for at, engines in client.run(loaded).items())
 
 
-@pytest.mark.parametrize("layout", [Layout(), Layout("sentence", compact=True)])
+@pytest.mark.parametrize("layout", [IndexLayout(), IndexLayout("sentence", compact=True)])
 def test_an_index_has_the_bytes_of_one_machine(mover, address, layout, monkeypatch, tmp_path):
     monkeypatch.setattr(building, "chunk_limits", lambda engine: (7, 10**6))
     texts = [text for text in TEXTS if isinstance(text, str)] if layout.passages else TEXTS

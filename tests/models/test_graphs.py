@@ -16,7 +16,7 @@ from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.hub import LocalFiles
 from phrasemover.models.load import load_model
-from phrasemover.models.network import Network
+from phrasemover.models.network import ModelRunner
 from phrasemover.models.onnx_backend import OnnxBackend
 
 SIZES = {
@@ -72,7 +72,7 @@ def saved(folder, case, **saving):
 
 
 def outputs_by_row(folder, precision, rows, request, threads=1, types=None):
-    network = Network(ModelFolder(LocalFiles(folder, "made-up")), precision, None)
+    network = ModelRunner(ModelFolder(LocalFiles(folder, "made-up")), precision, None)
     found = {
         place: (outputs, row)
         for places, outputs in network.run(rows, request, threads, types)

@@ -14,7 +14,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.files import ReadOptions, read_corpus
 
 if TYPE_CHECKING:
-    from phrasemover.search.store.layout import Layout
+    from phrasemover.search.store.layout import IndexLayout
     from phrasemover.search.updating import Outcome
 
 _PASSAGES = "Index each sentence or paragraph of the files. A rerun encodes only what is new."
@@ -56,11 +56,11 @@ def index(
     """
     _check_arguments(corpus, add, bool(remove), rewrite)
     from phrasemover.search import updating
-    from phrasemover.search.store.layout import Layout
+    from phrasemover.search.store.layout import IndexLayout
 
     if corpus not in (None, "-"):
         updating.check_outside(output, Path(str(corpus)))
-    old, layout = None, Layout(passages, compact)
+    old, layout = None, IndexLayout(passages, compact)
     if add or remove or (rewrite and corpus is None):
         old = checked_index(output, settings, method).contents
         old.check_layout(passages, compact and not rewrite)
@@ -89,7 +89,7 @@ def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool)
 
 
 def _read(
-    corpus: str | None, layout: "Layout", metadata: Path | None, reading: ReadOptions
+    corpus: str | None, layout: "IndexLayout", metadata: Path | None, reading: ReadOptions
 ) -> tuple[list[Any], Iterable[Any]]:
     """A sample to tell the language by, and all the entries or documents."""
     from phrasemover.search.metadata import joined

@@ -16,7 +16,7 @@ from phrasemover.render.safe import one_line
 
 if TYPE_CHECKING:
     from phrasemover.results.hit import Answer
-    from phrasemover.search.answering import Request
+    from phrasemover.search.answering import SearchOptions
     from phrasemover.search.index import Index
 
 _WHERE = 'Only the texts that meet a condition, such as "year>=2020". May be repeated.'
@@ -64,13 +64,13 @@ def search(
         raise PhrasemoverError("a table cannot hold alignments: use --align without -o")
     if html and output and html.resolve() == output.resolve():
         raise PhrasemoverError("--html and -o name the same file")
-    from phrasemover.search.answering import Request
+    from phrasemover.search.answering import SearchOptions
 
     inputs = [name for name in (str(folder), queries, *settings.inputs, method) if name]
     with page_writer(html, inputs) as write_page:
         index = checked_index(folder, settings, method)
         mark = bool(html or (index.contents.layout.passages and not output))
-        request = Request(k, candidates, where or (), stance, most_judged, align, mark)
+        request = SearchOptions(k, candidates, where or (), stance, most_judged, align, mark)
         answers: Iterable[Answer]
         if query is not None:
             answers = [request.answer(index, 0, query, strict=True)]
@@ -89,7 +89,9 @@ def search(
         notice(f"signature: {index.signature}")
 
 
-def _each(index: "Index", records: Iterable[Record], request: "Request") -> Iterator["Answer"]:
+def _each(
+    index: "Index", records: Iterable[Record], request: "SearchOptions"
+) -> Iterator["Answer"]:
     count = unscored = 0
     for count, record in enumerate(records, 1):
         key = count - 1 if record.id is None else record.id

@@ -88,14 +88,14 @@ class _Solved(NamedTuple):
 
 
 @dataclass
-class Weights:
+class Parameters:
     mass: Network
     cost: Network
     logs: Vectors
     """The logarithms of the weight of quantities, and of the sharpness of the loss."""
 
     @classmethod
-    def starting_from(cls, given: LearnedTransport | None, quantities: float) -> "Weights":
+    def starting_from(cls, given: LearnedTransport | None, quantities: float) -> "Parameters":
         """Without networks, nearly those that leave masses and costs as they are."""
         logs = np.log([max(quantities, 0.01), _SHARPNESS]).astype(np.float32)
         if given:
@@ -155,8 +155,8 @@ class Weights:
 
 
 def train(
-    weights: Weights, tasks: Sequence[Sequence[Example]], passes: int, rate: float
-) -> Weights:
+    weights: Parameters, tasks: Sequence[Sequence[Example]], passes: int, rate: float
+) -> Parameters:
     """Adam, in place, with a rate that falls to 0. A batch is of one task, whose labels compare."""
     rng = np.random.default_rng(0)
     steps: list[tuple[int, Integers]] = []

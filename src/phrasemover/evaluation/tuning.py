@@ -94,9 +94,9 @@ def _claim(
     examples = [example for example, kept in zip(found, usable, strict=True) if example and kept]
     rate = _FINE_TUNING_RATE if built_in.transport else learning.RATE
 
-    def learned(rows: Integers) -> learning.Weights:
+    def learned(rows: Integers) -> learning.Parameters:
         scale = built_in.words if built_in.transport else 1.0
-        start = learning.Weights.starting_from(built_in.transport, built_in.quantities / scale)
+        start = learning.Parameters.starting_from(built_in.transport, built_in.quantities / scale)
         trained = learning.train(start, [[examples[row] for row in rows]], learning.PASSES, rate)
         if progress:
             progress(len(found) // (folds + 1))

@@ -13,7 +13,7 @@ from phrasemover.models import identity
 from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
-from phrasemover.models.network import Network, check_precision
+from phrasemover.models.network import ModelRunner, check_precision
 from phrasemover.models.tokenizer_files import load_tokenizer, tokenizable
 from phrasemover.parallel import thread_count
 
@@ -57,7 +57,7 @@ class Judge:
         """The most tokens that the two texts of a pair and the special tokens may have."""
         self._folder, self._device = folder, device
         self._columns = _label_columns(folder)
-        self._network = Network(folder, precision, device)
+        self._network = ModelRunner(folder, precision, device)
         self._tokenizer = load_tokenizer(folder)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -32,7 +32,7 @@ def check_precision(precision: object) -> None:
         raise PhrasemoverError(f"precision must be float32 or int8, not {precision!r}")
 
 
-class Network:
+class ModelRunner:
     def __init__(self, folder: ModelFolder, precision: str, device: str | None) -> None:
         check_precision(precision)
         self.folder, self.precision = folder, precision

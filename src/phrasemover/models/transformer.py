@@ -13,7 +13,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.models import identity
 from phrasemover.models.backend import Outputs, Request
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.network import Network
+from phrasemover.models.network import ModelRunner
 from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes, released_mode
 from phrasemover.models.subword_table import SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
@@ -55,7 +55,7 @@ class Transformer:
         self.device, self.precision = None if device == "cpu" else device, precision
         self.default_prefix = folder.default_prompt
         self.prefix = tokenizable(self.default_prefix if prefix is None else prefix)
-        self._network: Network | SubwordTable
+        self._network: ModelRunner | SubwordTable
         if folder.is_static:
             self._network = SubwordTable(folder, precision)
             self.depth, self.heads, self.dimensions = 1, 0, self._network.dimensions
@@ -63,7 +63,7 @@ class Transformer:
             self.depth = folder.depth
             self.heads = folder.size("num_attention_heads", "n_heads", "n_head", "num_heads")
             self.dimensions = folder.size("hidden_size", "dim", "n_embd", "d_model")
-            self._network = Network(folder, precision, device)
+            self._network = ModelRunner(folder, precision, device)
         self._splitter = load_tokenizer(folder)
         if folder.lowers_case and not released_as:
             lower_case_first(self._splitter)

@@ -11,7 +11,7 @@ from phrasemover.results.changes import WordChanges, word_changes
 from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped
 
 
-class Reasons(Protocol):
+class Explainer(Protocol):
     """Works out the parts of an alignment that need the model again."""
 
     def links(self, alignment: "Alignment") -> tuple[Link, ...]: ...
@@ -36,22 +36,22 @@ class Alignment:
     similarity: float = np.nan
     relation: str | None = None
     """The judge's verdict under `claim`: "same", "adds", "drops", "opposite" or "different"."""
-    reasons: Reasons | None = field(default=None, repr=False)
+    explainer: Explainer | None = field(default=None, repr=False)
     """Internal."""
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
         """The words and phrases that correspond. A word may have no link."""
-        return self.reasons.links(self) if self.reasons else ()
+        return self.explainer.links(self) if self.explainer else ()
 
     @cached_property
     def edits(self) -> tuple[Edit, ...]:
         """The differences between the texts, the one that matters most first."""
-        return self.reasons.edits(self) if self.reasons else ()
+        return self.explainer.edits(self) if self.explainer else ()
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a copy holds the links and edits, and not the model that finds them."""
-        return {**vars(self), "links": self.links, "edits": self.edits, "reasons": None}
+        return {**vars(self), "links": self.links, "edits": self.edits, "explainer": None}
 
     @cached_property
     def plan(self) -> NDArray[np.float64]:

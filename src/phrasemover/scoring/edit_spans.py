@@ -19,7 +19,7 @@ _MOST_MOVES = 8
 _GAP_COST, _PARTNER_COST = 0.6, 0.5  # replacing a word costs 1
 
 
-class Token(NamedTuple):
+class EditToken(NamedTuple):
     """A word, or a quantity in its standard spelling."""
 
     start: int
@@ -33,27 +33,27 @@ class Token(NamedTuple):
     """The number of the moved run of tokens that it belongs to, counted from 1."""
 
 
-class Difference(NamedTuple):
+class Hunk(NamedTuple):
     """Some consecutive tokens of the first text, and those that the second has in their place."""
 
-    old: list[Token]
-    new: list[Token]
+    old: list[EditToken]
+    new: list[EditToken]
     old_stretch: tuple[int, int]
     new_stretch: tuple[int, int]
     """The characters to exchange, with the spaces and punctuation around the tokens."""
 
 
-def span_of(text: str, tokens: Sequence[Token]) -> Span | None:
+def span_of(text: str, tokens: Sequence[EditToken]) -> Span | None:
     if not tokens:
         return None
     return Span(text[tokens[0].start : tokens[-1].end], tokens[0].start, tokens[-1].end)
 
 
-def differences(first: str, second: str, lang: str, links: Sequence[Link]) -> list[Difference]:
+def differences(first: str, second: str, lang: str, links: Sequence[Link]) -> list[Hunk]:
     """In reading order. Case, punctuation and the spelling of a quantity make no difference."""
     old, new = _tokens(first, lang), _tokens(second, lang)
     if is_japanese(first) != is_japanese(second) and not _shares_most(old, new):
-        return [Difference(old, new, (0, len(first)), (0, len(second)))]  # a translation
+        return [Hunk(old, new, (0, len(first)), (0, len(second)))]  # a translation
     linked = {(link.source.start, link.target.start) for link in links}
     blocks = list(_blocks(old, new, linked))
     if _mark_moves(old, new, blocks):
@@ -61,16 +61,16 @@ def differences(first: str, second: str, lang: str, links: Sequence[Link]) -> li
     found = []
     for (i, j), (k, m), closed in blocks:
         stretches = _stretch(first, old, i, k, closed), _stretch(second, new, j, m, closed)
-        found.append(Difference(old[i:k], new[j:m], *stretches))
+        found.append(Hunk(old[i:k], new[j:m], *stretches))
     return found
 
 
-def _shares_most(old: list[Token], new: list[Token]) -> bool:
+def _shares_most(old: list[EditToken], new: list[EditToken]) -> bool:
     forms = [{token.form for token in side if not token.quantity} for side in (old, new)]
     return 2 * len(forms[0] & forms[1]) >= min(map(len, forms))
 
 
-def undone(first: str, second: str, chosen: Sequence[Difference]) -> str:
+def undone(first: str, second: str, chosen: Sequence[Hunk]) -> str:
     """The second text with the first one's wording at the chosen differences, given in order."""
     parts, done = [], 0
     for difference in chosen:
@@ -83,24 +83,24 @@ def undone(first: str, second: str, chosen: Sequence[Difference]) -> str:
     return text
 
 
-def _tokens(text: str, lang: str) -> list[Token]:
+def _tokens(text: str, lang: str) -> list[EditToken]:
     taken = np.zeros(len(text), bool)
     tokens = []
     for found in find_quantities(text, lang):
         taken[found.start : found.end] = True
-        tokens.append(Token(*found[:2], found.standard, found.standard, False, found.kind))
+        tokens.append(EditToken(*found[:2], found.standard, found.standard, False, found.kind))
     for word in keyed_words(text, lang):
         free = word.start + np.flatnonzero(~taken[word.start : word.end])
         if len(free) == word.end - word.start:
-            tokens.append(Token(word.start, word.end, word.form, word.key, word.function))
+            tokens.append(EditToken(word.start, word.end, word.form, word.key, word.function))
         elif len(free) and free[-1] - free[0] < len(free):  # the 期 of 3月期
             start, end = int(free[0]), int(free[-1]) + 1
-            tokens.append(Token(start, end, text[start:end], text[start:end]))
+            tokens.append(EditToken(start, end, text[start:end], text[start:end]))
     return sorted(tokens)
 
 
 def _stretch(
-    text: str, tokens: list[Token], start: int, stop: int, closed: bool
+    text: str, tokens: list[EditToken], start: int, stop: int, closed: bool
 ) -> tuple[int, int]:
     """From the token before to the next token, or if another difference follows, to its own end."""
     begin = tokens[start - 1].end if start else 0
@@ -113,7 +113,7 @@ _Place = tuple[int, int]
 
 
 def _mark_moves(
-    old: list[Token], new: list[Token], blocks: list[tuple[_Place, _Place, bool]]
+    old: list[EditToken], new: list[EditToken], blocks: list[tuple[_Place, _Place, bool]]
 ) -> bool:
     """Mark the runs of two or more differing tokens that both texts have, unless they swapped."""
     wordings = [
@@ -139,7 +139,7 @@ def _mark_moves(
 
 
 def _blocks(
-    old: list[Token], new: list[Token], linked: Collection[_Place]
+    old: list[EditToken], new: list[EditToken], linked: Collection[_Place]
 ) -> Iterator[tuple[_Place, _Place, bool]]:
     """Each run of differing tokens: where it begins and ends, and whether equal text follows.
 
@@ -168,7 +168,9 @@ def _blocks(
         yield begun, here, True
 
 
-def _path(old: list[Token], new: list[Token], linked: Collection[_Place]) -> Iterator[_Place]:
+def _path(
+    old: list[EditToken], new: list[EditToken], linked: Collection[_Place]
+) -> Iterator[_Place]:
     """How many tokens of each text are done after each step of the cheapest edit script."""
     forms = [token.form for token in old], [token.form for token in new]
     i = j = 0
@@ -195,10 +197,12 @@ def _common_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
     return [*runs, (k, m, tail), (len(old), len(new), 0)]
 
 
-def _cheapest(old: list[Token], new: list[Token], linked: Collection[_Place]) -> list[_Place]:
+def _cheapest(
+    old: list[EditToken], new: list[EditToken], linked: Collection[_Place]
+) -> list[_Place]:
     """Levenshtein's alignment, in which replacing a word by its partner costs less."""
 
-    def replacing(a: Token, b: Token) -> float:
+    def replacing(a: EditToken, b: EditToken) -> float:
         partners = a.key == b.key or (a.start, b.start) in linked
         if a.moved or b.moved:
             return np.inf

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.results.units import Edit, Link
-from phrasemover.scoring.edit_spans import Difference, Token, differences, span_of, undone
+from phrasemover.scoring.edit_spans import EditToken, Hunk, differences, span_of, undone
 from phrasemover.scoring.engine import Engine
 from phrasemover.transport.clouds import Floats
 
@@ -26,7 +26,7 @@ class _Edit(NamedTuple):
 
     places: tuple[int, ...]
     """Positions among the pair's differences."""
-    shown: list[tuple[list[Token], list[Token]]]
+    shown: list[tuple[list[EditToken], list[EditToken]]]
     size: float
 
 
@@ -87,7 +87,7 @@ def _trials(
     return _Trials(first, second, groups, [undo(group, False) for group in groups], without)
 
 
-def _edits(found: list[Difference]) -> list[_Edit]:
+def _edits(found: list[Hunk]) -> list[_Edit]:
     """Join each difference with its mirror image: words that changed places, or that moved."""
     edits: list[_Edit] = []
     waiting: dict[tuple[tuple[str, ...], ...], int] = {}
@@ -105,7 +105,7 @@ def _edits(found: list[Difference]) -> list[_Edit]:
     return edits
 
 
-def _size(tokens: list[Token]) -> float:
+def _size(tokens: list[EditToken]) -> float:
     """A guess at how much an edit matters, which decides only the order of the trials."""
     weights = (2.0 if t.quantity == "number" else 0.3 if t.function else 1.0 for t in tokens)
     return float(np.sqrt(sum(weights)))

@@ -30,7 +30,7 @@ _EDGE = 0.8  # the two beginnings count as neighbours that match, and so do the 
 _DECAY = 0.6  # of a match's influence, for each word of distance
 
 
-class Network(NamedTuple):
+class LinkNetwork(NamedTuple):
     """One hidden layer of rectified units, and a logistic output."""
 
     weights: Matrix
@@ -44,9 +44,9 @@ class Network(NamedTuple):
 
 
 @cache
-def _networks() -> list[Network]:
+def _networks() -> list[LinkNetwork]:
     stored = json.loads(WEIGHTS_FILE.read_text("utf-8"))["networks"]
-    return [Network(*(np.array(part, np.float32) for part in parts)) for parts in stored]
+    return [LinkNetwork(*(np.array(part, np.float32) for part in parts)) for parts in stored]
 
 
 def link_chances(source: LinkText, target: LinkText) -> Matrix:

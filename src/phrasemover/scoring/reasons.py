@@ -13,7 +13,7 @@ from phrasemover.scoring.measure import Batch
 
 
 @dataclass(frozen=True)
-class _Reasons:
+class _EngineExplainer:
     engine: Engine
 
     def links(self, alignment: Alignment) -> tuple[Link, ...]:
@@ -25,7 +25,7 @@ class _Reasons:
 
 
 def reasoned_alignment(engine: Engine, batch: Batch, first: int, second: int) -> Alignment:
-    alignment = replace(engine.align(batch, first, second), reasons=_Reasons(engine))
+    alignment = replace(engine.align(batch, first, second), explainer=_EngineExplainer(engine))
     if not engine.judges_distance:
         return alignment
     texts = [alignment.source.text], [alignment.target.text]

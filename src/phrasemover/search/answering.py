@@ -12,7 +12,7 @@ from phrasemover.text.wording import keyed_words
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchOptions:
     """How to answer each of some queries. The first five fields are those of `Index.search`."""
 
     k: int

@@ -21,7 +21,7 @@ from phrasemover.search.static import StaticCollection
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.layout import Layout, moved_model
+from phrasemover.search.store.layout import IndexLayout, moved_model
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Records, known_ids
 from phrasemover.text.lexicon import combine
@@ -35,7 +35,7 @@ class Contents:
 
     def __init__(self, engine: Engine, store: Store) -> None:
         self.engine, self.store = engine, store
-        self.layout = Layout.of(store).checked(engine)
+        self.layout = IndexLayout.of(store).checked(engine)
         self.origins: dict[Path, folders.Manifest] = {}
         """What each folder held when these contents were last loaded from it or saved to it."""
         self._read_arrays()
@@ -52,7 +52,7 @@ class Contents:
         return Contents, (self.engine, self.store), {"origins": self.origins}
 
     @classmethod
-    def empty(cls, engine: Engine, layout: Layout) -> Self:
+    def empty(cls, engine: Engine, layout: IndexLayout) -> Self:
         store = Store()
         store.extend(layout.checked(engine).arrays())
         return cls(engine, store)
@@ -121,14 +121,14 @@ class Contents:
             )
         return origin
 
-    def change(self, items: Iterable[Any], removed: Id | Iterable[Id] = ()) -> building.Change:
+    def change(self, items: Iterable[Any], removed: Id | Iterable[Id] = ()) -> building.IndexUpdate:
         """The change that removes some ids, then adds entries or, as passages, documents."""
         if not self.layout.passages:
             return building.TextChange(items, self.records.positions_of(removed))
         dropped = known_ids(removed, self.places.documents, "document")
         return DocumentChange(self.layout.passages, self.records, self.places, items, dropped)
 
-    def apply(self, change: building.Change) -> None:
+    def apply(self, change: building.IndexUpdate) -> None:
         """Make all of a change in memory or, after an error, none of it."""
         marks, first = self.store.marks(), len(self.records.present)
         chunks = building.chunked(self.engine, change.entries())

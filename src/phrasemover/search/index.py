@@ -20,7 +20,7 @@ from phrasemover.search.filters import Where
 from phrasemover.search.finding import find
 from phrasemover.search.metadata import joined
 from phrasemover.search.sources import originals
-from phrasemover.search.store.layout import Layout
+from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.records import entries
 
 Texts = Iterable[Text | StrPath | None] | StrPath
@@ -64,7 +64,7 @@ class Index:
 
         A text that cannot be scored, or a file that cannot be read, is in `problems`.
         """
-        engine, layout = require_mover(mover).engine, Layout(passages, compact)
+        engine, layout = require_mover(mover).engine, IndexLayout(passages, compact)
         if path is None:
             index = cls(Contents.empty(engine, layout))
             index.add(texts, ids, extras, metadata=metadata)
@@ -168,7 +168,7 @@ class Index:
         return self.mover.align(query, records[hit.position].source)
 
 
-def _items(layout: Layout, texts: Any, ids: Any, extras: Any, metadata: Any) -> Iterable[Any]:
+def _items(layout: IndexLayout, texts: Any, ids: Any, extras: Any, metadata: Any) -> Iterable[Any]:
     if layout.passages:
         return joined(originals(texts, ids, extras), metadata)
     if metadata is not None:

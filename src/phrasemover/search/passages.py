@@ -27,7 +27,7 @@ from phrasemover.text.sentences import document_sentences, unwrap
 _SAMPLED_DOCUMENTS = 8
 
 
-class Passage(NamedTuple):
+class CutPassage(NamedTuple):
     text: str
     """On one line, so that it recurs however it was wrapped."""
     start: int
@@ -35,7 +35,7 @@ class Passage(NamedTuple):
     block: Block
 
 
-def passages_of(document: Document, unit: str) -> Iterator[Passage]:
+def passages_of(document: Document, unit: str) -> Iterator[CutPassage]:
     """Leaves out running heads, page and list numbers, and whatever has no letter or digit."""
     if unit == "sentence":
         spans = [(s.start, s.end, document.blocks[s.block]) for s in document_sentences(document)]
@@ -46,7 +46,7 @@ def passages_of(document: Document, unit: str) -> Iterator[Passage]:
             start = max(start, block.start + len(block.label or ""))
         written = document.readable[start:end].lstrip()
         if block.kind != "furniture" and any(map(str.isalnum, written)):
-            yield Passage(unwrap(written)[0].strip(), end - len(written), end, block)
+            yield CutPassage(unwrap(written)[0].strip(), end - len(written), end, block)
 
 
 def language_of(documents: list[Original]) -> str:

@@ -14,7 +14,7 @@ from phrasemover.search.selection import Selection
 from phrasemover.transport.clouds import Floats
 
 
-class Query(NamedTuple):
+class EncodedQuery(NamedTuple):
     source: Any
     """A text, its tokens or its measure."""
     batch: Batch
@@ -27,17 +27,21 @@ class Ranked(NamedTuple):
     relation: str | None = None
 
 
-def encoded_query(engine: Engine, query: Any) -> Query:
+def encoded_query(engine: Engine, query: Any) -> EncodedQuery:
     (source,) = as_texts([query], "[query]")
     batch, (place,) = engine.gather([source])
     if place in batch.problems:
         shown = engine.written(source)[:40]
         raise PhrasemoverError(f"the query, {shown!r}, cannot be scored: {batch.problems[place]}")
-    return Query(source, batch, place)
+    return EncodedQuery(source, batch, place)
 
 
 def rank(
-    contents: Contents, query: Query, selection: Selection, k: int, candidates: int | None = None
+    contents: Contents,
+    query: EncodedQuery,
+    selection: Selection,
+    k: int,
+    candidates: int | None = None,
 ) -> list[Ranked]:
     """The k nearest of the selected texts, nearest first; ties go by position."""
     collection, wanted = contents.collection, k
@@ -74,14 +78,16 @@ def _estimated(engine: Engine, wanted: int, texts: int) -> int:
     )
 
 
-def _distances(engine: Engine, query: Query, sources: list[Any]) -> Floats:
+def _distances(engine: Engine, query: EncodedQuery, sources: list[Any]) -> Floats:
     batch, places = engine.gather(sources)
     distances = engine.distances(query.batch, batch, np.full(len(places), query.place), places)
     distances[[source == query.source for source in sources]] = 0.0
     return distances
 
 
-def _unrounded(contents: Contents, query: Query, sources: list[Any], stored: Floats) -> Floats:
+def _unrounded(
+    contents: Contents, query: EncodedQuery, sources: list[Any], stored: Floats
+) -> Floats:
     """The rounding of stored vectors shows most near 0, so such texts are encoded again."""
     resolution = contents.collection.resolution()
     distances = np.where([source == query.source for source in sources], 0.0, stored)

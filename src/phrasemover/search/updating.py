@@ -21,7 +21,7 @@ from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
-from phrasemover.search.store.layout import Layout, model_note
+from phrasemover.search.store.layout import IndexLayout, model_note
 from phrasemover.search.store.places import Places
 
 
@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
 
 
 def build_folder(
-    folder: Path, engine: Engine, layout: Layout, items: Iterable[Any], work: Work
+    folder: Path, engine: Engine, layout: IndexLayout, items: Iterable[Any], work: Work
 ) -> Outcome:
     """Replace the folder's index. Passages that it holds under the same engine are kept."""
     start = Contents.empty(engine, layout)
@@ -105,7 +105,7 @@ def _reusable(folder: Path, empty: Contents) -> Contents:
     return empty
 
 
-def _write(folder: Path, start: Contents, change: building.Change, work: Work) -> Outcome:
+def _write(folder: Path, start: Contents, change: building.IndexUpdate, work: Work) -> Outcome:
     engine, before = start.engine, start.records.present
     chunk_map = None if work.scheduler is None else chunk_mapper(work.scheduler, engine)
     base = start.unchanged_origin(folder)

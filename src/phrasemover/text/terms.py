@@ -28,14 +28,14 @@ _BEFORE_NOUN = frozenset(
 Gram = tuple[str, ...]
 
 
-class Term(NamedTuple):
+class DomainTerm(NamedTuple):
     text: str
     """Its most frequent written form."""
     occurrences: int
     score: float
 
 
-def learn_terms(texts: Iterable[str], lang: str, least: int) -> list[Term]:
+def learn_terms(texts: Iterable[str], lang: str, least: int) -> list[DomainTerm]:
     """The terms that occur at least `least` times, best first."""
     clean = (normalise(text).text for text in texts)
     terms = _japanese_terms(clean, least) if lang == "ja" else _english_terms(clean, least)
@@ -70,7 +70,7 @@ def _is_content(form: str) -> bool:
     return form.replace(".", "").replace("&", "").isalpha() and form.lower() not in FUNCTION_WORDS
 
 
-def _english_terms(texts: Iterable[str], least: int) -> Iterator[Term]:
+def _english_terms(texts: Iterable[str], least: int) -> Iterator[DomainTerm]:
     runs = Counter(run for text in texts for run in _runs(text))
     counts: Counter[Gram] = Counter()
     whole: Counter[Gram] = Counter()
@@ -95,7 +95,7 @@ def _english_terms(texts: Iterable[str], least: int) -> Iterator[Term]:
             continue
         if (cohesion := _npmi(gram, counts, total)) >= _LEAST_NPMI:
             score = math.log2(len(gram)) * whole[gram] * cohesion
-            yield Term(written.most_common(1)[0][0], count, score)
+            yield DomainTerm(written.most_common(1)[0][0], count, score)
 
 
 def _npmi(gram: Gram, counts: Counter[Gram], total: int) -> float:
@@ -104,7 +104,7 @@ def _npmi(gram: Gram, counts: Counter[Gram], total: int) -> float:
     return math.log(counts[gram] * total / chance) / math.log(total / counts[gram])
 
 
-def _japanese_terms(texts: Iterable[str], least: int) -> Iterator[Term]:
+def _japanese_terms(texts: Iterable[str], least: int) -> Iterator[DomainTerm]:
     forms: defaultdict[Gram, Counter[str]] = defaultdict(Counter)
     for text in texts:
         words = japanese.words(text)
@@ -120,4 +120,4 @@ def _japanese_terms(texts: Iterable[str], least: int) -> Iterator[Term]:
         if (count := written.total()) >= least:
             joins = math.prod((before[part] + 1) * (after[part] + 1) for part in gram[:_LONGEST])
             score = count * joins ** (1 / (2 * len(gram[:_LONGEST])))
-            yield Term(written.most_common(1)[0][0], count, score)
+            yield DomainTerm(written.most_common(1)[0][0], count, score)

@@ -12,7 +12,7 @@ from phrasemover.files.document import Document
 from phrasemover.files.formats.assembly import assemble
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.furniture import FOOTER, PAGE_NUMBER, running_lines
-from phrasemover.files.formats.pdf_layout import Layout
+from phrasemover.files.formats.pdf_layout import PageLayout
 from phrasemover.files.formats.pdf_lines import (
     Run,
     column_runs,
@@ -55,7 +55,7 @@ def pdf_document(data: bytes, name: str) -> Document:
     columns = {page.number: list(map(column_runs, find_columns(page.lines))) for page in pages}
     every = [column for own in columns.values() for column in own]
     spelling = Spelling("\n".join(run.text for column in every for run in column))
-    layout = Layout(spelling, _usual_leading(every))
+    layout = PageLayout(spelling, _usual_leading(every))
     drafts = []
     for page in pages:
         drafts += _furniture([run.text for run in page.heads], page)

@@ -29,7 +29,7 @@ _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
 
 
-class Layout:
+class PageLayout:
     def __init__(self, spelling: Spelling, leading: float) -> None:
         self._spelling = spelling
         self._leading = leading

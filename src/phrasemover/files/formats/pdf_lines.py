@@ -8,7 +8,7 @@ from itertools import pairwise
 from phrasemover.files.characters import JAPANESE, width
 from phrasemover.files.formats.drafts import common_style
 from phrasemover.files.formats.labels import is_marker
-from phrasemover.files.formats.pdf_words import Word
+from phrasemover.files.formats.pdf_words import PrintedWord
 
 _FIGURE = re.compile(r"[\W\d]+")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
@@ -22,7 +22,7 @@ _NARROWEST_COLUMN = 22
 class Run:
     """Words that follow one another on a line: a line of a paragraph, or of a table cell."""
 
-    def __init__(self, words: Sequence[Word]) -> None:
+    def __init__(self, words: Sequence[PrintedWord]) -> None:
         self.words = words
         self.text = words[0].text + "".join(_space(a, b) + b.text for a, b in pairwise(words))
         self.left, self.right = words[0].left, max(word.right for word in words)
@@ -31,21 +31,21 @@ class Run:
         self.baseline, self.order = longest.baseline, longest.order
 
 
-def _space(before: Word, after: Word) -> str:
+def _space(before: PrintedWord, after: PrintedWord) -> str:
     gap = (after.left - before.right) / max(before.style.size, after.style.size)
     japanese = _JAPANESE.search(before.text[-1] + after.text[0])
     return " " if after.spaced or gap > (0.45 if japanese else 0.1) else ""
 
 
-def find_lines(words: Sequence[Word]) -> list[list[Word]]:
+def find_lines(words: Sequence[PrintedWord]) -> list[list[PrintedWord]]:
     """The words that share a baseline, from the top down and from left to right."""
-    lines: list[list[Word]] = []
+    lines: list[list[PrintedWord]] = []
     for word in sorted(words, key=lambda word: word.baseline):
         if lines and word.baseline - lines[-1][0].baseline < 0.25 * word.style.size:
             lines[-1].append(word)
         else:
             lines.append([word])
-    merged: list[list[Word]] = []
+    merged: list[list[PrintedWord]] = []
     for line in lines:
         if merged and (_is_script(merged[-1], line) or _is_script(line, merged[-1])):
             merged[-1] = max(merged[-1], line, key=_size) + min(merged[-1], line, key=_size)
@@ -54,17 +54,17 @@ def find_lines(words: Sequence[Word]) -> list[list[Word]]:
     return [sorted(line, key=lambda word: word.left) for line in merged]
 
 
-def _size(line: list[Word]) -> float:
+def _size(line: list[PrintedWord]) -> float:
     return max(word.style.size for word in line)
 
 
-def _is_script(small: list[Word], line: list[Word]) -> bool:
+def _is_script(small: list[PrintedWord], line: list[PrintedWord]) -> bool:
     """Whether the first words are superscripts or subscripts of the line."""
     size = _size(line)
     return abs(small[0].baseline - line[0].baseline) < 0.6 * size and _size(small) < 0.9 * size
 
 
-def find_runs(line: Sequence[Word], nearby: Sequence[Word] = ()) -> list[Run]:
+def find_runs(line: Sequence[PrintedWord], nearby: Sequence[PrintedWord] = ()) -> list[Run]:
     """The line, cut at wide gaps, and before last figures that line up with words nearby."""
     gaps = [b.left - a.right for a, b in pairwise(line)]
     parts = [[line[0]]]
@@ -80,7 +80,7 @@ def find_runs(line: Sequence[Word], nearby: Sequence[Word] = ()) -> list[Run]:
     return runs
 
 
-def _is_tight_cell(before: Word, word: Word, nearby: Sequence[Word]) -> bool:
+def _is_tight_cell(before: PrintedWord, word: PrintedWord, nearby: Sequence[PrintedWord]) -> bool:
     """Whether a word with no space drawn before it lines up with a word on a different line."""
     if word.spaced or word.left - before.right < 0.2 * word.style.size:
         return False
@@ -90,7 +90,7 @@ def _is_tight_cell(before: Word, word: Word, nearby: Sequence[Word]) -> bool:
     return any(abs(other.left - word.left) < 0.2 and not other.spaced for other in close)
 
 
-def _widest_space(before: Word, after: Word) -> float:
+def _widest_space(before: PrintedWord, after: PrintedWord) -> float:
     size = max(before.style.size, after.style.size)
     if after.text == "$" and _FIGURE.fullmatch(before.text):
         return 0
@@ -103,7 +103,7 @@ def _widest_space(before: Word, after: Word) -> float:
     return (0.55 if unspaced else 1.25) * size
 
 
-def _is_stretched(line: Sequence[Word], gaps: list[float], at: int) -> bool:
+def _is_stretched(line: Sequence[PrintedWord], gaps: list[float], at: int) -> bool:
     """Whether a wide gap is a space in justified prose, where all spaces are widened alike."""
     for first in range(max(0, at - 1), min(at + 1, len(gaps) - 1)):
         words = line[first : first + 3]
@@ -114,7 +114,7 @@ def _is_stretched(line: Sequence[Word], gaps: list[float], at: int) -> bool:
     return False
 
 
-def column_runs(lines: list[list[Word]]) -> list[Run]:
+def column_runs(lines: list[list[PrintedWord]]) -> list[Run]:
     """The runs of a column. A loose line that is flush with the prose beside it is one run."""
     padded = [[], *lines, []]
     found = [find_runs(line, padded[at] + padded[at + 2]) for at, line in enumerate(lines)]
@@ -143,12 +143,12 @@ def _is_numbered(runs: list[Run]) -> bool:
     return bool(marked) and not _FIGURE.fullmatch(text.text)
 
 
-def find_columns(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
+def find_columns(lines: list[list[PrintedWord]]) -> Iterator[list[list[PrintedWord]]]:
     """The lines of each column, and of each stretch across the columns, in reading order."""
     for gutter in _gutters(lines):
         bands = list(_bands(lines, gutter))
         if any(len(sides) > 1 for sides in bands):
-            across: list[list[Word]] = []
+            across: list[list[PrintedWord]] = []
             for sides in bands:
                 if len(sides) == 1:
                     across += sides[0]
@@ -162,7 +162,7 @@ def find_columns(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
         yield lines
 
 
-def _gutters(lines: list[list[Word]]) -> list[float]:
+def _gutters(lines: list[list[PrintedWord]]) -> list[float]:
     """Where a gutter may end: the commonest left edges of prose away from the left margin."""
     runs = [run for line in lines for run in find_runs(line)]
     prose = [run for run in runs if _is_prose(run)]
@@ -181,9 +181,11 @@ def _is_prose(run: Run) -> bool:
     return width(run.text) >= _NARROWEST_COLUMN and 2 * letters > len(run.text)
 
 
-def _bands(lines: list[list[Word]], gutter: float) -> Iterator[list[list[list[Word]]]]:
+def _bands(
+    lines: list[list[PrintedWord]], gutter: float
+) -> Iterator[list[list[list[PrintedWord]]]]:
     """Stretches of lines, each as two columns if it has prose on both sides of the gutter."""
-    band: list[list[Word]] = []
+    band: list[list[PrintedWord]] = []
     for line in [*lines, []]:
         if line and not _crosses(line, gutter):
             band.append(line)
@@ -195,7 +197,7 @@ def _bands(lines: list[list[Word]], gutter: float) -> Iterator[list[list[list[Wo
         band = []
 
 
-def _crosses(line: list[Word], gutter: float) -> bool:
+def _crosses(line: list[PrintedWord], gutter: float) -> bool:
     before = [word for word in line if word.left < gutter]
     if not before:
         return False
@@ -205,19 +207,19 @@ def _crosses(line: list[Word], gutter: float) -> bool:
     return last.right > gutter + 2
 
 
-def _is_drawn_across(left: list[list[Word]], right: list[list[Word]]) -> bool:
+def _is_drawn_across(left: list[list[PrintedWord]], right: list[list[PrintedWord]]) -> bool:
     """Whether the sides are drawn in turns, as the rows of a table are."""
     begun = min(line[0].order for line in right)
     return 2 * sum(line[0].order > begun for line in left) >= len(left) - 1
 
 
-def _has_sentences(lines: list[list[Word]]) -> bool:
+def _has_sentences(lines: list[list[PrintedWord]]) -> bool:
     text = " ".join(word.text for line in lines for word in line)
     whole = 2 * sum(len(find_runs(line)) == 1 for line in lines) > len(lines)
     return whole and _SENTENCE_END.search(text) is not None
 
 
-def _are_columns(left: list[list[Word]], right: list[list[Word]]) -> bool:
+def _are_columns(left: list[list[PrintedWord]], right: list[list[PrintedWord]]) -> bool:
     """In a table, the labels at the left are ragged and the cells at the right are short."""
     if len(left) < 2 or not right:
         return False

@@ -20,7 +20,7 @@ _MOST_BULLETS = 300
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 
 
-class Word(NamedTuple):
+class PrintedWord(NamedTuple):
     text: str
     left: float
     right: float
@@ -34,7 +34,7 @@ class Word(NamedTuple):
 
 
 class PageText(NamedTuple):
-    words: list[Word]
+    words: list[PrintedWord]
     aside: str
     """Text at another angle than the rest, such as a watermark or a stamp in the margin."""
     top: float
@@ -52,7 +52,7 @@ def page_text(page: Any) -> PageText:
     left, bottom, right, top = page.get_bbox()
     edges = [_upright(x, y, usual)[1] for x, y in ((left, bottom), (right, top))]
     return PageText(
-        [Word(*word[:-1], order) for order, word in enumerate(words)],
+        [PrintedWord(*word[:-1], order) for order, word in enumerate(words)],
         " ".join(word.text for angle, word in turned if angle != usual),
         min(edges),
         max(edges),
@@ -73,7 +73,7 @@ def _dots(page: Any) -> Iterator[tuple[float, float]]:
                 yield (left + right) / 2, -(top + bottom) / 2
 
 
-def _with_bullets(words: list[Word], dots: list[tuple[float, float]]) -> list[Word]:
+def _with_bullets(words: list[PrintedWord], dots: list[tuple[float, float]]) -> list[PrintedWord]:
     """Browsers draw bullets as shapes. Each dot that stands before a line becomes a character."""
     if not 0 < len(dots) <= _MOST_BULLETS:
         return words
@@ -114,7 +114,7 @@ class _Characters:
         self._font = ctypes.create_string_buffer(256)
         self._styles: dict[tuple[bytes, int, float], Style] = {}
 
-    def words(self, match: re.Match[str]) -> Iterator[tuple[int, Word]]:
+    def words(self, match: re.Match[str]) -> Iterator[tuple[int, PrintedWord]]:
         """The word with its angle, in parts if its characters do not stand side by side."""
         spans = [match.span()]
         while spans:
@@ -128,7 +128,10 @@ class _Characters:
                 spaced = spaced and not self._pdfium.FPDFText_IsGenerated(self._page, start - 1)
                 text = self.text[start:end].translate(_AS_HYPHENS)
                 text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                yield angle, Word(text, left, right, max(baseline, last_baseline), style, spaced)
+                yield (
+                    angle,
+                    PrintedWord(text, left, right, max(baseline, last_baseline), style, spaced),
+                )
             else:
                 middle = (start + end) // 2
                 spans += [(middle, end), (start, middle)]

@@ -5,5 +5,5 @@ from phrasemover.methods.terms.base import Term
 
 TERMS: dict[str, type[Term]] = {
     term.key: term
-    for term in (sentence.Sentence, numbers.Numbers, quantities.Quantities, values.Values)
+    for term in (sentence.SentenceGap, numbers.Numbers, quantities.Quantities, values.Values)
 }

@@ -10,7 +10,7 @@ from phrasemover.transport.clouds import Clouds, Floats, Integers, means_into
 from phrasemover.transport.terms import cosine_pairs
 
 
-class Sentence(Term):
+class SentenceGap(Term):
     """1 - cosine of the model's own sentence vectors or, if it has none, of the words' means.
 
     It has no files: an index stores and bounds sentence vectors with the word vectors, since it

@@ -20,7 +20,7 @@ from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
 from phrasemover.search.store.folder import FolderStore, Manifest
-from phrasemover.search.store.layout import Layout, model_note
+from phrasemover.search.store.layout import IndexLayout, model_note
 from phrasemover.search.store.records import Entry, record_arrays
 from phrasemover.search.store.signs import with_signs
 
@@ -31,7 +31,7 @@ def chunked(engine: Engine, entries: Iterable[Entry]) -> Iterator[Chunk]:
     return batches(entries, *chunk_limits(engine), lambda entry: len(engine.written(entry.text)))
 
 
-class Change(Protocol):
+class IndexUpdate(Protocol):
     """Texts to encode and append, and the arrays to append once they are all in."""
 
     def entries(self) -> Iterable[Entry]: ...
@@ -54,7 +54,7 @@ class TextChange(NamedTuple):
 class Appender:
     """Appends the arrays of encoded texts to a store, in the form that its layout keeps them."""
 
-    def __init__(self, engine: Engine, store: Store, layout: Layout) -> None:
+    def __init__(self, engine: Engine, store: Store, layout: IndexLayout) -> None:
         self._store, self._compact, self._vocabulary = store, layout.compact, None
         self._dimensions = engine.model.dimensions
         if not engine.model.contextual:
@@ -71,7 +71,7 @@ class Appender:
 def append(
     engine: Engine,
     store: Store,
-    layout: Layout,
+    layout: IndexLayout,
     chunks: Iterable[Chunk],
     chunk_map: ChunkMap | None = None,
 ) -> Iterator[Chunk]:
@@ -94,9 +94,9 @@ def append(
 def write_update(
     folder: Path,
     engine: Engine,
-    layout: Layout,
+    layout: IndexLayout,
     base: Manifest | None,
-    change: Change,
+    change: IndexUpdate,
     chunk_map: ChunkMap | None,
     advance: Callable[[int], None],
 ) -> None:

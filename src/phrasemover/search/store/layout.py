@@ -14,16 +14,16 @@ LAYOUT_FILE = "layout.json"
 _MODEL_NAMES = "model-names.txt"
 
 
-class Layout(NamedTuple):
+class IndexLayout(NamedTuple):
     passages: str | None = None
     """What documents are cut into; None if each text is indexed whole."""
     compact: bool = False
 
     @classmethod
-    def of(cls, store: Store) -> "Layout":
+    def of(cls, store: Store) -> "IndexLayout":
         return cls(**json.loads(store.array(LAYOUT_FILE).tobytes() or "{}"))
 
-    def checked(self, engine: Engine) -> "Layout":
+    def checked(self, engine: Engine) -> "IndexLayout":
         if self.passages not in (None, "sentence", "paragraph"):
             raise PhrasemoverError(
                 f"passages must be 'sentence' or 'paragraph', not {self.passages!r:.40}"
@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Nothing for the default layout, whose indexes stay in format version 1."""
-        return {} if self == Layout() else {LAYOUT_FILE: _json_line(self._asdict())}
+        return {} if self == IndexLayout() else {LAYOUT_FILE: _json_line(self._asdict())}
 
 
 def moved_model(store: Store) -> str | None:
