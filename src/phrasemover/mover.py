@@ -162,10 +162,10 @@ class Mover:
         items = as_texts([a, b], "(a, b)")
         batch, places = self.engine.gather(items)
         for which, item, place in zip(("first", "second"), items, places.tolist(), strict=True):
-            if place in batch.problems:
+            if place in batch.faults:
                 shown = self.engine.written(item)[:40]
                 raise PhrasemoverError(
-                    f"the {which} text, {shown!r}, cannot be scored: {batch.problems[place]}"
+                    f"the {which} text, {shown!r}, cannot be scored: {batch.faults[place]}"
                 )
         return batch, places, dict(zip(places.tolist(), items, strict=True))
 

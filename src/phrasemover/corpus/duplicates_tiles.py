@@ -48,7 +48,7 @@ def sketch_shard(engine: Engine, texts: list[Any]) -> SketchedShard:
     keys = [text if shard.texts else _measure_key(batch, text) for text in range(len(batch))]
     measure_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
     vector_lengths = lengths(batch.clouds.table)[batch.clouds.rows]
-    summary = Summary(measure_of, batch.problems, float(vector_lengths.sum()), len(vector_lengths))
+    summary = Summary(measure_of, batch.faults, float(vector_lengths.sum()), len(vector_lengths))
     if len(numbers) < len(batch):
         shard = Shard(batch.take(np.unique(measure_of, return_index=True)[1]), [])
     return SketchedShard(shard, sketch(engine.settings, shard.batch), summary)

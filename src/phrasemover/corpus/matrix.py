@@ -126,7 +126,7 @@ def matrix_rows(stream: IO[bytes]) -> Iterator[Floats]:
 
 
 def _faults(engine: Engine, shard: Shard) -> dict[int, str]:
-    return shard.batch.problems
+    return shard.batch.faults
 
 
 def _tile(engine: Engine, left: Shard, right: Shard | None) -> Floats:

@@ -17,7 +17,7 @@ from phrasemover.documents.revision import Revision
 from phrasemover.documents.routine import settle
 from phrasemover.documents.ruler import Ruler
 from phrasemover.documents.sections import find_sections
-from phrasemover.documents.version import Match, Version, single, wording
+from phrasemover.documents.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import Document, read_document, text_document
 from phrasemover.mover import Mover, require_mover
@@ -94,7 +94,7 @@ class Comparer:
         pairing = Pairing(versions, prose, ruler, keyed)
         # The parts of a split are encoded again as one text: a word's vector depends on the rest.
         rejoined = self._ruler(versions, [[m[side] for m in pairing.regrouped] for side in (0, 1)])
-        rulers: dict[Match, Ruler | None] = {Match.between(*pair): None for pair in keyed}
+        rulers: dict[Partners, Ruler | None] = {Partners.between(*pair): None for pair in keyed}
         rulers |= dict.fromkeys(pairing.singles, ruler) | dict.fromkeys(pairing.regrouped, rejoined)
 
         describer = Describer(self.engine, self._judge, versions)
@@ -176,14 +176,14 @@ def _warn_of_unscored(versions: Sequence[Version], places: Sequence[list[int]]) 
         )
 
 
-def _is_same(old: Version, new: Version, match: Match) -> bool:
+def _is_same(old: Version, new: Version, match: Partners) -> bool:
     if len(match.old) == len(match.new) == 1:
         a, b = match.old[0], match.new[0]
         return old.wordings[a] == new.wordings[b] or same_but_for_line_ends(old, new, a, b)
     return wording(old.written(match.old)) == wording(new.written(match.new))
 
 
-def _revision(old: Version, new: Version, match: Match) -> Revision:
+def _revision(old: Version, new: Version, match: Partners) -> Revision:
     statements = old.statement(match.old), new.statement(match.new)
     return Revision(*statements, old.tokens(match.old), new.tokens(match.new))
 

@@ -19,14 +19,14 @@ _LONGEST_EXCHANGE = 4
 _SHORT_SENTENCE = 20
 
 
-class Difference(NamedTuple):
+class Discrepancy(NamedTuple):
     """A reason before it is quoted: its kind, and the tokens at issue in each sentence."""
 
     kind: str
     tokens: Rewrite
 
 
-def value_differences(revision: Revision) -> list[Difference]:
+def value_differences(revision: Revision) -> list[Discrepancy]:
     """The numbers, identifiers and dates that differ in value, apart from routine ones."""
     found = []
     for kind, members in (
@@ -45,7 +45,7 @@ def value_differences(revision: Revision) -> list[Difference]:
             lost, gained = ([t for t in side if units([t]) <= shared] for side in (lost, gained))
         # A figure that comes or goes is a change of figures; a name or date, one of content.
         if (lost and gained) or (kind == "number" and any(t.value != "1" for t in lost + gained)):
-            found.append(Difference(kind, Rewrite(lost, gained)))
+            found.append(Discrepancy(kind, Rewrite(lost, gained)))
     return found
 
 
@@ -66,16 +66,16 @@ def _traded_values(revision: Revision, kinds: str) -> tuple[list[Token], list[To
     return [old for old, _ in pairs], [new for _, new in pairs]
 
 
-def word_differences(revision: Revision) -> list[Difference]:
+def word_differences(revision: Revision) -> list[Discrepancy]:
     """Outcomes, negations, directions, degrees, connectives and roles that differ."""
     old, new = revision.old, revision.new
     if not revision.rewrites:
         return []
 
-    def spans(kind: str, conflict: Conflict) -> Difference:
+    def spans(kind: str, conflict: Conflict) -> Discrepancy:
         sides = zip(revision.tokens, (old, new), conflict, strict=True)
         tokens = Rewrite(*(_covering(*side) for side in sides))
-        return Difference(kind, tokens if kind == "realised" else _in_place(revision, tokens))
+        return Discrepancy(kind, tokens if kind == "realised" else _in_place(revision, tokens))
 
     flips = flipped(old, new, "direction")
     direction = spans("direction", flips)
@@ -95,7 +95,7 @@ def word_differences(revision: Revision) -> list[Difference]:
         *reversals,
         spans("certainty", (undone[1], undone[0])),
         spans("degree", flipped(old, new, "degree")),
-        Difference("order", _traded_places(*revision.tokens)),
+        Discrepancy("order", _traded_places(*revision.tokens)),
         *(_contraries(revision) if revision.is_light or word_for_word else ()),
         *([_modality(revision)] if revision.is_light else ()),
     ]
@@ -131,7 +131,7 @@ def _covering(tokens: list[Token], statement: Statement, facts: list[Fact]) -> l
     return [t for t in tokens if any(start < t.end and t.start < end for start, end in spans)]
 
 
-def _contraries(revision: Revision) -> Iterator[Difference]:
+def _contraries(revision: Revision) -> Iterator[Discrepancy]:
     """Single words replaced by one that grammar or word formation sets against them."""
     for rewrite in revision.rewrites:
         if len(rewrite.old) != len(rewrite.new) or len(rewrite.old) > 2:
@@ -141,19 +141,19 @@ def _contraries(revision: Revision) -> Iterator[Difference]:
                 continue  # both words have only moved
             a, b = old.slot, new.slot
             if _contrary_affixes(a, b) or _contrary_affixes(b, a) or _contrary_agents(a, b):
-                yield Difference("opposite", Rewrite([old], [new]))
+                yield Discrepancy("opposite", Rewrite([old], [new]))
             elif len(rewrite.old) == 1 and any(
                 a in c and b in c and c[a] != c[b] for c in vocabulary.CONNECTIVES
             ):
-                yield Difference("connective", Rewrite([old], [new]))
+                yield Discrepancy("connective", Rewrite([old], [new]))
 
 
-def _modality(revision: Revision) -> Difference:
+def _modality(revision: Revision) -> Discrepancy:
     """A modal verb that took the place of one of another force, or that alone came or went."""
     modals = revision.unshared.where(lambda token: token.slot in vocabulary.MODALS)
     old, new = ({vocabulary.MODALS[token.slot] for token in side} for side in modals)
     differs = old != new and (all(modals) or _stands_alone(revision, modals))
-    return Difference("degree", modals if differs else Rewrite([], []))
+    return Discrepancy("degree", modals if differs else Rewrite([], []))
 
 
 def _contrary_affixes(a: str, b: str) -> bool:

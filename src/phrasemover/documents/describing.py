@@ -12,7 +12,7 @@ from phrasemover.documents.reasons import Signals, as_reason, find_differences, 
 from phrasemover.documents.revision import Revision
 from phrasemover.documents.routine import routine_cause
 from phrasemover.documents.ruler import Ruler, unscored
-from phrasemover.documents.version import Match, Version, single, wording
+from phrasemover.documents.version import Partners, Version, single, wording
 from phrasemover.results.changes import ScoredWord, WordChanges
 from phrasemover.results.diff import Change, Figures, Routine
 from phrasemover.results.units import Edit, Span
@@ -31,7 +31,7 @@ _CAPTION_WORDS = 12
 class Edited(NamedTuple):
     """A match whose two sides differ."""
 
-    match: Match
+    match: Partners
     revision: Revision
     ruler: Ruler | None
     """What has both sides encoded. Table rows and furniture are never encoded."""
@@ -47,7 +47,7 @@ class Describer:
         self._engine, self._judge, self._versions = engine, judge, versions
         self._common_words = versions[0].common_words | versions[1].common_words
 
-    def same(self, match: Match) -> Change:
+    def same(self, match: Partners) -> Change:
         old, new = self._versions
         texts = old.written(match.old), new.written(match.new)
         places = old.place(match.old), new.place(match.new)

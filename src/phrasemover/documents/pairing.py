@@ -10,7 +10,7 @@ from phrasemover.documents.matching import best_pairs, detours, pair_costs
 from phrasemover.documents.order import Pair, in_sequence
 from phrasemover.documents.regrouping import regroupings
 from phrasemover.documents.ruler import Ruler
-from phrasemover.documents.version import Match, Version, single
+from phrasemover.documents.version import Partners, Version, single
 from phrasemover.text.language import is_japanese
 
 _HEADING_WITH_SENTENCE = 0.15
@@ -38,7 +38,7 @@ class Pairing:
             for version, own in zip(versions, places, strict=True)
         ]
         pairs = self._shortlist()
-        overlaps = [self.overlap(Match.between(*pair)) for pair in pairs]
+        overlaps = [self.overlap(Partners.between(*pair)) for pair in pairs]
         olds, news = ([self._lines[side][pair[side]] for pair in pairs] for side in (0, 1))
         relative = list(map(ruler.relative, ruler.distances(olds, news).tolist(), overlaps))
         self.regrouped = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
@@ -50,7 +50,7 @@ class Pairing:
             for nearest, place in zip(self.nearest, pair, strict=True):
                 nearest[place] = min(value, nearest.get(place, 1.0))
 
-    def overlap(self, match: Match) -> float:
+    def overlap(self, match: Partners) -> float:
         """The share of their words that the two sides of a match have in common."""
         old, new = (
             pooled(bags[place] for place in run)
@@ -69,7 +69,7 @@ class Pairing:
 
     def _match(
         self, pairs: list[Pair], relative: np.ndarray, overlaps: np.ndarray, known: list[Pair]
-    ) -> list[Match]:
+    ) -> list[Partners]:
         if not pairs:
             return []
         old, new = self._versions
@@ -87,4 +87,4 @@ class Pairing:
         for side in (0, 1):
             taken = [place for match in self.regrouped for place in match[side]]
             costs[np.isin(places[:, side], taken)] = np.inf
-        return [Match.between(*pair) for pair in best_pairs(places, costs)]
+        return [Partners.between(*pair) for pair in best_pairs(places, costs)]

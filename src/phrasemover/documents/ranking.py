@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phrasemover.documents.conflicts import Difference
+from phrasemover.documents.conflicts import Discrepancy
 from phrasemover.documents.findings import find_findings
 from phrasemover.documents.revision import Revision
 from phrasemover.documents.tokens import Token
@@ -44,7 +44,7 @@ _LEADS_IN = re.compile(
 )
 
 
-def gravity(difference: Difference, revision: Revision, relation: str | None) -> float:
+def gravity(difference: Discrepancy, revision: Revision, relation: str | None) -> float:
     """The distance that one difference is worth by itself, given the judge's relation."""
     old, new = difference.tokens
     if difference.kind == "number":

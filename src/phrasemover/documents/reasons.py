@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from phrasemover.documents.conflicts import Difference, units, value_differences, word_differences
+from phrasemover.documents.conflicts import Discrepancy, units, value_differences, word_differences
 from phrasemover.documents.revision import Revision, Rewrite
 from phrasemover.documents.tokens import Token
 from phrasemover.results.units import Edit, Span
@@ -45,16 +45,16 @@ class Signals:
     edits: Sequence[Edit] = ()
 
 
-def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
+def find_differences(revision: Revision, signals: Signals) -> list[Discrepancy]:
     """Every difference of substance. Words that one of them accounts for are in no later one."""
-    found: list[Difference] = []
+    found: list[Discrepancy] = []
     for difference in (*word_differences(revision), *value_differences(revision)):
         if _holds(difference, revision, signals.verdict) and any(_left(difference.tokens, found)):
             found.append(difference)
     periods = ("date", "period") if revision.is_rolled else ()
     content = revision.unshared.where(lambda token: token.is_content and token.kind not in periods)
     if any(names := _replaced_names(revision, _left(content, found), signals)):
-        found.append(Difference("name", names))
+        found.append(Discrepancy("name", names))
     if revision.rewrites:
         values = () if revision.translated else ("number", "identifier", "date")
         explained = any(difference.kind not in values for difference in found)
@@ -67,11 +67,11 @@ def find_differences(revision: Revision, signals: Signals) -> list[Difference]:
         if other := next(others, None):
             found.append(other)
         elif any(figures := rest.where(_is_amount)) and not revision.translated:
-            found.append(Difference("number", figures))
+            found.append(Discrepancy("number", figures))
     return found
 
 
-def as_reason(difference: Difference, revision: Revision, signals: Signals) -> Reason:
+def as_reason(difference: Discrepancy, revision: Revision, signals: Signals) -> Reason:
     """Quote the words at issue: of reworded phrases, the few that the verdict rests on most."""
     kind, tokens = difference
     if kind not in WORDING:
@@ -97,13 +97,13 @@ def routine_reasons(revision: Revision) -> list[Reason]:
     return reasons
 
 
-def _left(tokens: Rewrite, found: Sequence[Difference]) -> Rewrite:
+def _left(tokens: Rewrite, found: Sequence[Discrepancy]) -> Rewrite:
     """The tokens that none of the differences accounts for."""
     old, new = ({token for d in found for token in d.tokens[side]} for side in (0, 1))
     return Rewrite([t for t in tokens.old if t not in old], [t for t in tokens.new if t not in new])
 
 
-def _holds(difference: Difference, revision: Revision, verdict: Verdict | None) -> bool:
+def _holds(difference: Discrepancy, revision: Revision, verdict: Verdict | None) -> bool:
     """Word lists are trusted in a light edit. In a rewritten sentence the judge must agree."""
     kind = difference.kind
     old_units, new_units = map(units, difference.tokens)
@@ -155,7 +155,7 @@ def _is_name(statement: Statement, token: Token, signals: Signals) -> bool:
 
 def _judged(
     revision: Revision, rest: Rewrite, signals: Signals, explained: bool
-) -> Iterator[Difference]:
+) -> Iterator[Discrepancy]:
     """What the judge objects to, or what it is known to overlook in a light edit."""
     verdict = signals.verdict
     assert verdict
@@ -163,14 +163,14 @@ def _judged(
         return
     if any(rest):
         if _objects(revision, rest, signals, verdict):
-            yield Difference("meaning" if _balanced(rest) else "content", rest)
+            yield Discrepancy("meaning" if _balanced(rest) else "content", rest)
         if revision.is_light:
             yield from _deliberate(revision, rest, signals, _UNRELATED)
         if abs(len(rest.old) - len(rest.new)) >= _CLAUSE and not revision.translated:
-            yield Difference("content", rest)
+            yield Discrepancy("content", rest)
     elif _denies(verdict) and not explained and not any(revision.unshared.where(_is_value)):
         grammar = revision.rewritten.where(revision.is_wording)
-        yield from [Difference("meaning", grammar)] * any(grammar)
+        yield from [Discrepancy("meaning", grammar)] * any(grammar)
 
 
 def _objects(revision: Revision, rest: Rewrite, signals: Signals, verdict: Verdict) -> bool:
@@ -193,20 +193,20 @@ def _is_value(token: Token) -> bool:
     return token.word is None
 
 
-def _unjudged(revision: Revision, rest: Rewrite, signals: Signals) -> Iterator[Difference]:
+def _unjudged(revision: Revision, rest: Rewrite, signals: Signals) -> Iterator[Discrepancy]:
     """What the vectors and the count of words show, the gravest first."""
     if revision.translated:
         return
     if any(unknown := rest.where(lambda t: t.word is not None and t not in signals.remoteness)):
-        yield Difference("unknown word", unknown)
+        yield Discrepancy("unknown word", unknown)
     if revision.is_light:
         yield from _deliberate(revision, rest, signals, _NO_SYNONYM)
     if all(unrelated := _remote(rest, signals, _UNRELATED)):
-        yield Difference("topic", unrelated)
+        yield Discrepancy("topic", unrelated)
     if not _balanced(rest) and abs(len(rest.old) - len(rest.new)) >= _NEW_CONTENT_WORDS:
-        yield Difference("content", rest)
+        yield Discrepancy("content", rest)
     if signals.relative > _REWORDED and any(rest):
-        yield Difference("meaning", rest)
+        yield Discrepancy("meaning", rest)
 
 
 def _balanced(tokens: Rewrite) -> bool:
@@ -224,7 +224,7 @@ def _remote(tokens: Rewrite, signals: Signals, past: float) -> Rewrite:
 
 def _deliberate(
     revision: Revision, rest: Rewrite, signals: Signals, past: float
-) -> Iterator[Difference]:
+) -> Iterator[Discrepancy]:
     """Content words inserted, deleted or replaced in a sentence that is otherwise identical."""
     replaced, inserted = [], []
     for rewrite, own in revision.by_rewrite(rest):
@@ -234,7 +234,7 @@ def _deliberate(
         elif _is_insertion(rewrite) or abs(len(own.old) - len(own.new)) >= _NEW_CONTENT_WORDS:
             inserted.append(own)
     if replaced or inserted:
-        yield Difference("topic" if replaced else "content", Rewrite.joined(replaced + inserted))
+        yield Discrepancy("topic" if replaced else "content", Rewrite.joined(replaced + inserted))
 
 
 def _is_insertion(rewrite: Rewrite) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from phrasemover.documents.bags import Bag, overlap, pooled, shared
 from phrasemover.documents.order import Pair
-from phrasemover.documents.version import Match
+from phrasemover.documents.version import Partners
 
 _MOST_PARTS = 5
 _LEAST_OVERLAP = 0.6
@@ -15,21 +15,21 @@ _LEAST_SHARE = 0.35
 
 def regroupings(
     old: dict[int, Bag], new: dict[int, Bag], pairs: Sequence[Pair], overlaps: Sequence[float]
-) -> list[Match]:
+) -> list[Partners]:
     """Find splits and merges, given the bags by place and the `overlaps` of the likely `pairs`."""
     best_old: dict[int, float] = {}
     best_new: dict[int, float] = {}
     for (a, b), common in zip(pairs, overlaps, strict=True):
         best_old[a] = max(common, best_old.get(a, 0.0))
         best_new[b] = max(common, best_new.get(b, 0.0))
-    offers: dict[Match, float] = {}
+    offers: dict[Partners, float] = {}
     for (a, b), common in zip(pairs, overlaps, strict=True):
         if common < _LEAST_OVERLAP / 2:
             continue
         for run, score in _runs(old[a], best_old[a], new, best_new, b):
-            offers[Match(range(a, a + 1), run)] = score
+            offers[Partners(range(a, a + 1), run)] = score
         for run, score in _runs(new[b], best_new[b], old, best_old, a):
-            offers[Match(run, range(b, b + 1))] = score
+            offers[Partners(run, range(b, b + 1))] = score
     matches = []
     old_taken: set[int] = set()
     new_taken: set[int] = set()

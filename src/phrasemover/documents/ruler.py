@@ -59,7 +59,7 @@ class Ruler:
     def align(self, old: str, new: str) -> Alignment:
         """The alignment has no units if a text cannot be scored."""
         first, second = self._places[old], self._places[new]
-        if first in self.batch.problems or second in self.batch.problems:
+        if first in self.batch.faults or second in self.batch.faults:
             return unscored(self.engine, old, new)
         return self.engine.align(self.batch, first, second)
 
@@ -92,7 +92,7 @@ def unscored(engine: Engine, old: str, new: str) -> Alignment:
 def _unrelated_distance(engine: Engine, own: Batch) -> float:
     """The typical distance of unrelated sentences, or of `own` if the model knows no others."""
     neutral = engine.encode(neutral_sentences(engine.lang)[:_UNRELATED_SENTENCES])
-    known = not neutral.problems and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
+    known = not neutral.faults and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
     batch = neutral if known else own
     firsts, seconds = np.triu_indices(min(len(batch), _UNRELATED_SENTENCES), 1)
     distances = engine.distances(batch, batch, firsts.astype(np.int64), seconds.astype(np.int64))

@@ -19,15 +19,15 @@ _LOOSE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 _SENTENCE_IN_CELL = re.compile(r"(?:\S+ ){11}\S*[a-z)]\.(?: |$)|[^|]{24}。")
 
 
-class Match(NamedTuple):
+class Partners(NamedTuple):
     """Sentences of the old version, and those of the new one that they became."""
 
     old: range
     new: range
 
     @staticmethod
-    def between(old: int, new: int) -> "Match":
-        return Match(single(old), single(new))
+    def between(old: int, new: int) -> "Partners":
+        return Partners(single(old), single(new))
 
 
 def single(place: int) -> range:

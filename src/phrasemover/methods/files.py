@@ -192,7 +192,11 @@ def read_method(path: Path) -> Tuned:
 def _tuned(content: Any) -> Tuned:
     given = dict(content["method"])
     kind = given.pop("kind")
-    readers = {"fgw": lambda own: methods.FGW(**own), "weighted": _weighted, "claim": _claim}
+    readers: dict[str, Any] = {
+        "fgw": lambda own: methods.FGW(**own),
+        "weighted": _weighted,
+        "claim": _claim,
+    }
     if kind not in readers:
         raise ValueError(f"unknown kind {kind!r}")
     encoding = UnitChoice(**content["encoding"])

@@ -67,7 +67,7 @@ def missing_weights(path: Path, example: str, kind: str) -> PhrasemoverError:
 
 
 @dataclass(frozen=True)
-class Weights:
+class EncoderWeights:
     """A checkpoint of one of the `ARCHITECTURES`, with its config."""
 
     path: Path

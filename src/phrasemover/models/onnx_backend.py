@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.architectures import Weights
+from phrasemover.models.architectures import EncoderWeights
 from phrasemover.models.backend import Outputs, Request, TokenBatch
 from phrasemover.models.checkpoint import read_safetensors, shards
 from phrasemover.models.derived import remembered
@@ -54,7 +54,7 @@ def from_checkpoint(
     folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
 ) -> OnnxBackend:
     """Run safetensors through a graph that is built from the model's config."""
-    weights = Weights(path, read_safetensors(path), folder.config)
+    weights = EncoderWeights(path, read_safetensors(path), folder.config)
 
     def prepare(file: IO[bytes]) -> Any:
         from phrasemover.models.graphs.encoder import build_encoder

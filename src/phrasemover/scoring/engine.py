@@ -126,7 +126,7 @@ class Engine(TransportEngine):
         for part in batches(chosen, size=lambda at: len(xs[at]) + len(ys[at])):
             batch, *places = self.gather_pairs([xs[at] for at in part], [ys[at] for at in part])
             for at, first, second in zip(part, *places, strict=True):
-                if not batch.problems.keys() & {first, second}:
+                if not batch.faults.keys() & {first, second}:
                     readings = closest_readings(self.settings, batch, first, second)[:2]
                     x, y = (batch.layouts[own]().reading for own in readings)
                     if any(phrase.meaning for phrase in x.phrases + y.phrases):

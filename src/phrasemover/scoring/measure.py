@@ -21,7 +21,7 @@ class Batch:
     """
 
     readings: Integers
-    problems: dict[int, str]
+    faults: dict[int, str]
     """Why a text has no reading."""
 
     # The rest has an item for each reading.
@@ -47,21 +47,21 @@ class Batch:
     def take(self, texts: Integers) -> "Batch":
         """A batch of some texts, with only the table rows that they use."""
         chosen, readings = ragged_take(self.readings, texts)
-        problems = {
-            place: self.problems[text]
+        faults = {
+            place: self.faults[text]
             for place, text in enumerate(texts.tolist())
-            if text in self.problems
+            if text in self.faults
         }
-        return self.regrouped(chosen, readings, problems)
+        return self.regrouped(chosen, readings, faults)
 
-    def regrouped(self, chosen: Integers, readings: Integers, problems: dict[int, str]) -> "Batch":
+    def regrouped(self, chosen: Integers, readings: Integers, faults: dict[int, str]) -> "Batch":
         """A batch of the chosen readings, which `readings` groups into texts."""
         points, starts = ragged_take(self.clouds.starts, chosen)
         used, rows = np.unique(self.clouds.rows[points], return_inverse=True)
         table, weights, tags = self.clouds[:3]
         return Batch(
             readings,
-            problems,
+            faults,
             Clouds(table[used], weights[used], tags[used], rows.astype(np.int32), starts),
             self.surcharges[chosen],
             {key: own.take(chosen) for key, own in self.features.items()},
@@ -79,9 +79,9 @@ def concatenate(batches: Sequence[Batch]) -> Batch:
     return Batch(
         joined_starts([batch.readings for batch in batches]),
         {
-            first + text: problem
+            first + text: fault
             for first, batch in zip(first_texts, batches, strict=False)
-            for text, problem in batch.problems.items()
+            for text, fault in batch.faults.items()
         },
         Clouds(
             np.concatenate([cloud.table for cloud in clouds]),

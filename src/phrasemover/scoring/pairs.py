@@ -35,7 +35,7 @@ def score_pairs(engine: Engine, xs: Iterable[Any], ys: Iterable[Any]) -> Scores:
             distances[part] += engine.judge_costs(next(texts), next(texts), distances[part])
         for pair in np.flatnonzero(np.isnan(distances[part])).tolist():
             sides = ("first", firsts[pair]), ("second", seconds[pair])
-            found = [f"{side}: {batch.problems[at]}" for side, at in sides if at in batch.problems]
+            found = [f"{side}: {batch.faults[at]}" for side, at in sides if at in batch.faults]
             faults[part.start + pair] = "; ".join(found)
     return Scores(distances, faults)
 

@@ -137,7 +137,7 @@ class TransportEngine:
         price_literal_readings(self.settings, batch, points.literal, faults, self.threads)
         if faults:
             batch = _without(batch, faults)
-            batch.problems.update(refused)
+            batch.faults.update(refused)
         return batch if sources else batch.take(np.arange(0))
 
     def _refused(self, sources: Sequence[TextOrTokens | None]) -> dict[int, str]:
@@ -213,7 +213,7 @@ class TransportEngine:
         batch, places = self.gather(items)
         sources = (item.origin.source if isinstance(item, Measure) else item for item in items)
         return [
-            Measure(self.written(source), batch.problems.get(at), Origin(self, source, batch, at))
+            Measure(self.written(source), batch.faults.get(at), Origin(self, source, batch, at))
             for source, at in zip(sources, places.tolist(), strict=True)
         ]
 
@@ -293,8 +293,8 @@ def _without(batch: Batch, faults: dict[int, str]) -> Batch:
     kept[list(faults)] = False
     readings = starts_of(kept)[batch.readings]
     lost = np.flatnonzero(np.diff(readings) == 0).tolist()
-    problems = {text: faults[int(batch.readings[text])] for text in lost}
-    return batch.regrouped(np.flatnonzero(kept), readings, problems)
+    reasons = {text: faults[int(batch.readings[text])] for text in lost}
+    return batch.regrouped(np.flatnonzero(kept), readings, reasons)
 
 
 def _checked_layer(model: Model, chosen: UnitChoice) -> int | None:

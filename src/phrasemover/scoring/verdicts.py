@@ -61,8 +61,9 @@ class Judging(NamedTuple):
         for start in range(0, len(firsts), _PAIRS_AT_ONCE):
             part = by_length[start : start + _PAIRS_AT_ONCE].tolist()
             a, b = [firsts[pair] for pair in part], [seconds[pair] for pair in part]
-            found = self.one_way(a + b, b + a).reshape(2, len(part), 3).transpose(1, 2, 0).tolist()
-            verdicts += [Verdict(tuple(own[0]), tuple(own[2])) for own in found]
+            forward, backward = self.one_way(a + b, b + a).reshape(2, len(part), 3).tolist()
+            ways = zip(forward, backward, strict=True)
+            verdicts += [Verdict((x[0], y[0]), (x[2], y[2])) for x, y in ways]
             if progress:
                 progress(len(part))
         return [verdicts[place] for place in np.argsort(by_length).tolist()]

@@ -22,10 +22,10 @@ def classed(points: Points) -> tuple[Points, Integers]:
         _mark(points.layouts[reading](), own)
     if np.array_equal(points.rows, np.arange(len(points.table))):
         return replace(points, tags=tags), points.rows.astype(np.int64)
-    distinct, rows = np.unique(np.column_stack([points.rows, tags]), axis=0, return_inverse=True)
+    distinct, inverse = np.unique(np.column_stack([points.rows, tags]), axis=0, return_inverse=True)
     before, tags = distinct.T.copy()
     table, salience = points.table[before], points.salience[before]
-    rows = rows.reshape(-1).astype(np.int32)
+    rows = inverse.reshape(-1).astype(np.int32)
     return replace(points, table=table, salience=salience, tags=tags, rows=rows), before
 
 

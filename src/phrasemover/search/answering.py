@@ -50,7 +50,7 @@ def _matches(index: Index, query: str, hits: Sequence[Hit]) -> list[list[tuple[i
     found = []
     for hit, place in zip(hits, places, strict=True):
         links: Sequence[Link] = ()
-        if not batch.problems.keys() & {first, place}:
+        if not batch.faults.keys() & {first, place}:
             alignment = engine.align(batch, first, place)
             links = find_links(engine, alignment.source, alignment.target)
         content = [word.start for word in keyed_words(hit.text, engine.lang) if not word.function]

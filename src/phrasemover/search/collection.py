@@ -86,7 +86,7 @@ class Collection(ABC):
         features = {key: own.take(readings) for key, own in self._features.items()}
         return Batch(
             readings=np.arange(len(readings) + 1),
-            problems={},
+            faults={},
             clouds=clouds,
             surcharges=self.surcharges[readings],
             features=features | {"sentence": Ragged.of_rows(pooled)},

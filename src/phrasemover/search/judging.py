@@ -126,7 +126,7 @@ class Shortlist(NamedTuple):
     def _best_cosines(self, text: str) -> Floats:
         """For each content word of the query, its cosine with the likest word of the text."""
         batch, (first, second) = self.engine.gather([self.query, text])
-        if batch.problems:
+        if batch.faults:
             return np.zeros(1)
         alignment, starts = self.engine.align(batch, first, second), self._content(self.query)
         cosines = (alignment.source.directions @ alignment.target.directions.T).max(axis=1)

@@ -30,9 +30,9 @@ class Ranked(NamedTuple):
 def encoded_query(engine: Engine, query: Any) -> EncodedQuery:
     (source,) = as_texts([query], "[query]")
     batch, (place,) = engine.gather([source])
-    if place in batch.problems:
+    if place in batch.faults:
         shown = engine.written(source)[:40]
-        raise PhrasemoverError(f"the query, {shown!r}, cannot be scored: {batch.problems[place]}")
+        raise PhrasemoverError(f"the query, {shown!r}, cannot be scored: {batch.faults[place]}")
     return EncodedQuery(source, batch, place)
 
 

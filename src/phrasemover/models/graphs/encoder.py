@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from phrasemover.models.architectures import ACTIVATIONS, DEBERTA, Weights
+from phrasemover.models.architectures import ACTIVATIONS, DEBERTA, EncoderWeights
 from phrasemover.models.graphs.builder import FUSED, Builder
 
 Matrix = NDArray[np.float32]
@@ -28,7 +28,7 @@ _INPUTS = {
 }
 
 
-def build_encoder(weights: Weights, file: IO[bytes], int8: bool, classifier: bool) -> Any:
+def build_encoder(weights: EncoderWeights, file: IO[bytes], int8: bool, classifier: bool) -> Any:
     """The model, whose large constants are written to `file`. An int8 graph takes no padding."""
     builder = Builder(file)
     _Encoder(builder, weights, int8, classifier).build()
@@ -39,7 +39,9 @@ def build_encoder(weights: Weights, file: IO[bytes], int8: bool, classifier: boo
 
 
 class _Encoder:
-    def __init__(self, builder: Builder, weights: Weights, int8: bool, classifier: bool) -> None:
+    def __init__(
+        self, builder: Builder, weights: EncoderWeights, int8: bool, classifier: bool
+    ) -> None:
         self.classifier = classifier
         self.builder, self.add, self.weights, self.int8 = builder, builder.add, weights, int8
         self.config = config = weights.config

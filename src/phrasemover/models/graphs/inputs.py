@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.models.architectures import Weights
+from phrasemover.models.architectures import EncoderWeights
 from phrasemover.models.backend import TokenBatch
 
 Feed = dict[str, NDArray[Any]]
@@ -18,7 +18,7 @@ def export_inputs(batch: TokenBatch) -> Feed:
     return dict(zip(EXPORT_INPUTS, (*batch, np.indices(batch.ids.shape)[1]), strict=True))
 
 
-def encoder_inputs(weights: Weights, batch: TokenBatch) -> Feed:
+def encoder_inputs(weights: EncoderWeights, batch: TokenBatch) -> Feed:
     """The inputs of a graph that `graphs.encoder` built."""
     feed = {"embeddings": weights.embed(batch.ids, batch.types), "mask": batch.mask.astype("f4")}
     if weights.config.get("relative_attention"):
@@ -26,7 +26,7 @@ def encoder_inputs(weights: Weights, batch: TokenBatch) -> Feed:
     return feed
 
 
-def _relative_inputs(weights: Weights, length: int) -> Feed:
+def _relative_inputs(weights: EncoderWeights, length: int) -> Feed:
     """DeBERTa multiplies each token with the position embeddings from `first_row` to `stop_row`.
 
     "c2p" and "p2c" say where, among those products, the score of each (query, key) pair is.

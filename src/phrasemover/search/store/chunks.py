@@ -43,7 +43,7 @@ def encode_chunk(engine: Engine, texts: Sequence[Any]) -> EncodedChunk:
     for term in engine.settings.terms:
         arrays |= term.store(batch.features[term.key])
     own = _contextual if engine.model.contextual else _static
-    return arrays | own(engine, batch), batch.problems
+    return arrays | own(engine, batch), batch.faults
 
 
 def _static(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
