@@ -90,7 +90,7 @@ def fit_grading(mover, sets, claims):
     unrelated = (doubts[moved > start] @ weights).mean()
     rounded = [float(f"{x:.3g}") for x in (*weights, start, start + FADING_WIDTH, unrelated)]
     grading = Grading(tuple(rounded[:4]), tuple(rounded[4:6]), rounded[6], (1, 1), (1, 1))
-    whole = moved + grading.costs(moved, doubts)
+    whole = moved + grading.costs(grading.trust(moved, np.zeros(len(moved))), doubts)
     return replace(grading, curve=fit_curve(moved, labels), judged_curve=fit_curve(whole, labels))
 
 

@@ -15,7 +15,7 @@ from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods import learned
 from phrasemover.models.judge import Judge
 from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.agreement import compare_quantities, only_adds_words, wording_overlap
+from phrasemover.text.agreement import compare_quantities, overlooked, wording_overlap
 from phrasemover.transport import learned as kernels
 
 VECTORS = tiny.random_vectors()
@@ -153,9 +153,23 @@ def test_equal_quantities_are_no_distance_apart(first, second, lang):
 
 def test_wording():
     assert wording_overlap("a b c", "a x c", "en") == pytest.approx(2 * 4 / 14)
-    assert only_adds_words("Demand is weak.", "Demand is unusually weak.", "en")
-    assert not only_adds_words("Demand is weak.", "The demand is weak.", "en")
-    assert not only_adds_words("Demand is weak.", "Orders are unusually weak.", "en")
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "lang", "found"),
+    [
+        ("Demand is weak.", "Demand is unusually weak.", "en", "adds"),
+        ("Demand is unusually weak.", "Demand is weak.", "en", None),
+        ("Demand is weak.", "The demand is weak.", "en", None),
+        ("Demand is weak.", "Orders are unusually weak.", "en", None),
+        ("The stock is overvalued.", "The stock is undervalued.", "en", "opposite"),
+        ("Demand is not weak.", "Demand is strong.", "en", None),
+        ("輸出は伸びている。", "輸出は伸びに陰りがみえる。", "ja", "adds"),
+        ("この修理は有償です。", "この修理は無償です。", "ja", "opposite"),
+    ],
+)
+def test_what_judges_overlook(premise, hypothesis, lang, found):
+    assert overlooked(premise, hypothesis, lang) == found
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from phrasemover.documents.judging import JudgeChoice, JudgeSession, Progress
 from phrasemover.documents.keyed import pair_by_keys, same_but_for_line_ends
 from phrasemover.documents.order import in_sequence
 from phrasemover.documents.pairing import Pairing
-from phrasemover.documents.revision import Revision
 from phrasemover.documents.routine import settle
 from phrasemover.documents.ruler import Ruler
 from phrasemover.documents.sections import find_sections
@@ -22,6 +21,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.files import Document, read_document, text_document
 from phrasemover.mover import Mover, require_mover
 from phrasemover.results.diff import Change, Diff
+from phrasemover.text.rewrites.revision import Revision
 
 DocumentSource = str | os.PathLike[str] | Document
 

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 from phrasemover.documents import ranking
 from phrasemover.documents.judging import JudgeSession
 from phrasemover.documents.reasons import Signals, as_reason, find_differences, routine_reasons
-from phrasemover.documents.revision import Revision
 from phrasemover.documents.routine import routine_cause
 from phrasemover.documents.ruler import Ruler, unscored
 from phrasemover.documents.version import Partners, Version, single, wording
@@ -19,6 +18,7 @@ from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.verdicts import Verdict
 from phrasemover.text.facts import Reason
+from phrasemover.text.rewrites.revision import Revision
 from phrasemover.text.sentences import unwrap
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)

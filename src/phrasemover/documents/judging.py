@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 
-from phrasemover.documents.revision import Revision, Substitution
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.edits import find_edits_of_pairs
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.verdicts import Verdict
+from phrasemover.text.rewrites.revision import Revision, Substitution
 
 JudgeChoice = str | os.PathLike[str] | bool | None
 Progress = Callable[[str, int, int], None]

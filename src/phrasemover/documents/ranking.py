@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phrasemover.documents.conflicts import Discrepancy
 from phrasemover.documents.findings import find_findings
-from phrasemover.documents.revision import Revision
-from phrasemover.documents.tokens import Token
-from phrasemover.documents.vocabulary import is_watched_section, names_a_risk
 from phrasemover.results.diff import Change, Finding
+from phrasemover.text.rewrites.conflicts import Discrepancy
+from phrasemover.text.rewrites.revision import Revision
+from phrasemover.text.rewrites.tokens import Token
+from phrasemover.text.rewrites.vocabulary import is_watched_section, names_a_risk
 
 ROUTINE = {"period": 0.008, "numbering": 0.006, "punctuation": 0.004, "furniture": 0.002}
 _LEAST = 0.02

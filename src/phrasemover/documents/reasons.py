@@ -3,13 +3,18 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from phrasemover.documents.conflicts import Discrepancy, units, value_differences, word_differences
-from phrasemover.documents.revision import Revision, Rewrite
-from phrasemover.documents.tokens import Token
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.verdicts import Verdict
 from phrasemover.text.facts import Reason, Statement
 from phrasemover.text.quantity_words import CURRENCIES
+from phrasemover.text.rewrites.conflicts import (
+    Discrepancy,
+    units,
+    value_differences,
+    word_differences,
+)
+from phrasemover.text.rewrites.revision import Revision, Rewrite
+from phrasemover.text.rewrites.tokens import Token
 
 WORDING = ("meaning", "topic", "content", "unknown word")
 """The kinds of difference that no rule describes more exactly."""

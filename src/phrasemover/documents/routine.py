@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from phrasemover.documents.revision import Revision
-from phrasemover.documents.tokens import Token
 from phrasemover.results.diff import Routine
+from phrasemover.text.rewrites.revision import Revision
+from phrasemover.text.rewrites.tokens import Token
 
 _PAGE_LINE = re.compile(
     r"(?i)(?:page \d{1,4}(?: of \d{1,4})?|[-–—] ?\d{1,4} ?[-–—]"

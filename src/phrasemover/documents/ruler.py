@@ -5,14 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phrasemover.documents.revision import Rewrite
-from phrasemover.documents.tokens import Token
 from phrasemover.models.encoders.space import neutral_sentences
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.changes import by_word
 from phrasemover.results.units import AlignedText
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
+from phrasemover.text.rewrites.revision import Rewrite
+from phrasemover.text.rewrites.tokens import Token
 from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
 
 _UNRELATED_SENTENCES = 12

@@ -5,12 +5,12 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from phrasemover.documents.routine import is_page_line
-from phrasemover.documents.tokens import Token, tokenize
 from phrasemover.files import Block, Document
 from phrasemover.results.diff import Passage
 from phrasemover.scoring.measure import Measure
 from phrasemover.text.facts import Statement
 from phrasemover.text.normalise import normalise
+from phrasemover.text.rewrites.tokens import Token, tokenize
 from phrasemover.text.sentences import document_sentences, unwrap
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—―−〜", "''\"\"------~")

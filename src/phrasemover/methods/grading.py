@@ -11,6 +11,7 @@ _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
 _ROUGH_READING = (0.5, 1.0, 0.5, 0.0)
 """An idiom's meaning, put in its place, reads roughly. Such a pair's doubts count for less."""
+_SAME_SUBJECT = 0.55
 _NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
 
@@ -33,12 +34,15 @@ class Grading:
         if len(values) != 11 or not ((values >= 0) & (values < 1e6)).all() or min(positive) <= 0:
             raise ValueError("the weights for the judge are not usable")
 
-    def trust(self, stage_one: Floats) -> Floats:
-        """How much the verdict counts, from 1 down to 0. It is 0 for a pair with no distance."""
-        return np.nan_to_num(np.interp(stage_one, self.fading, [1.0, 0.0]))
+    def trust(self, stage_one: Floats, overlap: Floats) -> Floats:
+        """How much the verdict counts, from 1 down to 0. It is 0 for a pair with no distance.
 
-    def costs(self, stage_one: Floats, doubt: Floats) -> Floats:
-        trust = self.trust(stage_one)
+        Short texts can be far apart for one word, so those with much the same wording count fully.
+        """
+        related = np.where(overlap >= _SAME_SUBJECT, 0.0 * stage_one, stage_one)
+        return np.nan_to_num(np.interp(related, self.fading, [1.0, 0.0]))
+
+    def costs(self, trust: Floats, doubt: Floats) -> Floats:
         return np.asarray(trust * (doubt @ self.weights) + (1.0 - trust) * self.unrelated)
 
     def similarity(self, distances: Any, judged: bool) -> Any:

@@ -97,7 +97,10 @@ class Engine(TransportEngine):
         """What the judge adds to each pair's distance, and its relation. Far pairs are not read."""
         grading = self.settings.grading
         assert grading is not None
-        trust = grading.trust(stage_one)
+        overlaps = np.zeros(len(stage_one))
+        for at in np.flatnonzero(stage_one > grading.fading[0]).tolist():
+            overlaps[at] = wording_overlap(firsts[at], seconds[at], self.lang)
+        trust = grading.trust(stage_one, overlaps)
         near = np.flatnonzero(trust).tolist()
         verdicts, found = self.doubts([firsts[at] for at in near], [seconds[at] for at in near])
         doubt = np.zeros((len(stage_one), len(grading.weights)))
@@ -107,7 +110,7 @@ class Engine(TransportEngine):
             # Judges call unrelated sentences contradictory.
             if verdict.relation != "opposite" or trust[at] == 1:
                 relations[at] = verdict.relation
-        return grading.costs(stage_one, doubt), relations
+        return grading.costs(trust, doubt), relations
 
     def judge_costs(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats

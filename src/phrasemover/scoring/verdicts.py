@@ -8,7 +8,7 @@ import numpy as np
 
 from phrasemover.models.judge import DEFAULT_JUDGES, Judge, load_judge
 from phrasemover.scoring.passages import Centroids, passage_pairs
-from phrasemover.text.agreement import compare_quantities, only_adds_words
+from phrasemover.text.agreement import compare_quantities, overlooked
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats
 
@@ -17,6 +17,7 @@ Progress = Callable[[int], None]
 """Is told how many more pairs are done."""
 
 _OVERLOOKED = 0.01
+"""What is left of an entailment that a rule speaks against."""
 _PAIRS_AT_ONCE = 128
 _ENTAILED, _CONTRADICTED = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
@@ -101,8 +102,9 @@ class Judging(NamedTuple):
             premises, hypotheses = map(list, zip(*own.values(), strict=True))
             found = _loaded(name, self.precision).probabilities(premises, hypotheses, self.threads)
             for (pair, shown), row in zip(own.items(), found, strict=True):
-                if only_adds_words(*shown, self._language(*pair)):  # judges overlook one word
-                    row[:2] = _OVERLOOKED * row[0], row[1] + (1.0 - _OVERLOOKED) * row[0]
+                if row[0] > _OVERLOOKED and (kind := overlooked(*shown, self._language(*pair))):
+                    row[2 if kind == "opposite" else 1] += (1.0 - _OVERLOOKED) * row[0]
+                    row[0] *= _OVERLOOKED
                 known[pair] = row.tolist()
         return known
 

@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from phrasemover.text.facts import Statement
 from phrasemover.text.quantities import Quantity, find_quantities
+from phrasemover.text.rewrites.conflicts import word_differences
+from phrasemover.text.rewrites.revision import Revision
+from phrasemover.text.rewrites.tokens import tokenize
 from phrasemover.text.wording import keyed_words
 
 _PICTURE = re.compile("[\u2190-\u21ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
+_REVERSALS = ("direction", "opposite")
 _ONE_SENTENCE = 0.75
 """In texts whose wording overlaps less, other figures may well be about other things."""
 
@@ -46,23 +51,34 @@ def compare_quantities(first: str, second: str, lang: str) -> Compared:
 
 def wording_overlap(first: str, second: str, lang: str) -> float:
     """The share of their words, and of their pairs of adjacent words, that two texts both have."""
-    a, b = (_grams([word.key for word in keyed_words(text, lang)]) for text in (first, second))
+    a, b = _grams(first, lang), _grams(second, lang)
     return 2 * (a & b).total() / (a.total() + b.total())
 
 
-def _grams(keys: Sequence[str]) -> Counter[object]:
+@lru_cache(maxsize=1_024)
+def _grams(text: str, lang: str) -> Counter[object]:
+    keys = [word.key for word in keyed_words(text, lang)]
     return Counter([*keys, *pairwise(["", *keys, ""])])
 
 
-def only_adds_words(first: str, second: str, lang: str) -> bool:
-    """Whether the second text is the first, word for word, with content words put in."""
-    if len(second) <= len(first):
-        return False
-    old, new = keyed_words(first, lang), keyed_words(second, lang)
-    remaining = iter(word.key for word in new)
-    gained = Counter(word.key for word in new if not word.function)
-    gained -= Counter(word.key for word in old)
-    return bool(gained) and all(word.key in remaining for word in old)
+def overlooked(premise: str, hypothesis: str, lang: str) -> Literal["opposite", "adds"] | None:
+    """What keeps a sentence from entailing a near copy, though judges often take it to.
+
+    One word gave way to its opposite, or content words were put in and none was taken out.
+    """
+    old, new = Statement(premise, lang), Statement(hypothesis, lang)
+    revision = Revision(old, new, tokenize(old), tokenize(new))
+    one_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)]
+    if one_word and any(found.kind in _REVERSALS for found in word_differences(revision)):
+        return "opposite"
+    lost, gained = revision.unshared.where(lambda token: token.is_content)
+    inserted = not revision.rewritten.old and not revision.substitutions
+    if inserted or not revision.is_light:
+        return "adds" if inserted and gained else None
+    # A verb that became a noun, as "expand" becomes "expansion", was not taken out.
+    stems = [token.value[: max(2, len(token.value) - 1)] for token in lost]
+    kept = all(any(token.value.startswith(stem) for token in gained) for stem in stems)
+    return "adds" if kept and len(gained) - len(lost) > 1 else None
 
 
 def _quantities(text: str, lang: str) -> list[Quantity]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from phrasemover.documents import vocabulary
-from phrasemover.documents.outcomes import realised
-from phrasemover.documents.revision import Revision, Rewrite
-from phrasemover.documents.tokens import Token
 from phrasemover.text.english import stem
 from phrasemover.text.fact_words import DIRECTIONS
 from phrasemover.text.facts import Conflict, Fact, Statement, flipped, negated
+from phrasemover.text.rewrites import vocabulary
+from phrasemover.text.rewrites.outcomes import realised
+from phrasemover.text.rewrites.revision import Revision, Rewrite
+from phrasemover.text.rewrites.tokens import Token
 
 _LONGEST_EXCHANGE = 4
 """The most words in a phrase that takes the place of another."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from phrasemover.documents.vocabulary import MODALS
 from phrasemover.text.fact_words import FILLERS, word_set
 from phrasemover.text.facts import Conflict, Fact, Statement
+from phrasemover.text.rewrites.vocabulary import MODALS
 from phrasemover.text.wording import KeyedWord
 
 _INTENTIONS = re.compile(

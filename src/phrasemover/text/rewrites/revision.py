@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from phrasemover.documents.tokens import Token
 from phrasemover.text.facts import Statement
 from phrasemover.text.language import is_japanese
+from phrasemover.text.rewrites.tokens import Token
 from phrasemover.text.wording import common_ends, common_runs
 
 _JOINTS = ("", "to", "-", "–", "〜", "～")
