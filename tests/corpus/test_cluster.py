@@ -145,7 +145,7 @@ def test_a_scheduler_that_goes_away_is_one_error(mover):
     ):
         (shard,) = workers.keep(allpairs.encode_shard, [TEXTS])
         cluster.close()
-        list(workers.map(allpairs._problems, [(shard,)]))
+        list(workers.map(allpairs._faults, [(shard,)]))
 
 
 @pytest.mark.parametrize(
