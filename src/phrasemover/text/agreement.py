@@ -71,10 +71,12 @@ def overlooked(premise: str, hypothesis: str, lang: str) -> Literal["opposite", 
     one_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)]
     if one_word and any(found.kind in _REVERSALS for found in word_differences(revision)):
         return "opposite"
+    if not revision.rewritten.old and not revision.substitutions:
+        grammar = all(token.word and token.word.function for token in revision.rewritten.new)
+        return None if grammar else "adds"
+    if not revision.is_light:
+        return None
     lost, gained = revision.unshared.where(lambda token: token.is_content)
-    inserted = not revision.rewritten.old and not revision.substitutions
-    if inserted or not revision.is_light:
-        return "adds" if inserted and gained else None
     # A verb that became a noun, as "expand" becomes "expansion", was not taken out.
     stems = [token.value[: max(2, len(token.value) - 1)] for token in lost]
     kept = all(any(token.value.startswith(stem) for token in gained) for stem in stems)
