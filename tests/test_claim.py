@@ -165,6 +165,8 @@ def test_wording():
         ("The stock is overvalued.", "The stock is undervalued.", "en", "opposite"),
         ("Demand is not weak.", "Demand is strong.", "en", None),
         ("輸出は伸びている。", "輸出は伸びに陰りがみえる。", "ja", "adds"),
+        ("親会社が子会社に支払う。", "子会社が親会社に支払う。", "ja", "opposite"),
+        ("親会社が子会社に支払う。", "子会社に親会社が支払う。", "ja", None),
         ("この修理は有償です。", "この修理は無償です。", "ja", "opposite"),
     ],
 )

@@ -64,12 +64,14 @@ def _grams(text: str, lang: str) -> Counter[object]:
 def overlooked(premise: str, hypothesis: str, lang: str) -> Literal["opposite", "adds"] | None:
     """What keeps a sentence from entailing a near copy, though judges often take it to.
 
-    One word gave way to its opposite, or content words were put in and none was taken out.
+    One word gave way to its opposite, two Japanese phrases traded their particles, or content
+    words were put in and none was taken out.
     """
     old, new = Statement(premise, lang), Statement(hypothesis, lang)
     revision = Revision(old, new, tokenize(old), tokenize(new))
     one_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)]
-    if one_word and any(found.kind in _REVERSALS for found in word_differences(revision)):
+    kinds = {found.kind for found in word_differences(revision)} if one_word or lang == "ja" else ()
+    if any(one_word if kind in _REVERSALS else kind == "order" for kind in kinds):
         return "opposite"
     if not revision.rewritten.old and not revision.substitutions:
         grammar = all(token.word and token.word.function for token in revision.rewritten.new)
