@@ -17,16 +17,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from phrasemover.methods.settings import Settings, transport_share
 from phrasemover.scoring.distances import reading_distances, sum_of_terms
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import ground
-from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+from phrasemover.transport.clouds import Floats, Integers, Vectors
 from phrasemover.transport.pair_bounds import Floors, cost_floors, relaxed_pairs, rounding
-from phrasemover.transport.terms import cosine_pairs
+from phrasemover.transport.terms import centres_of_mass, cosine_pairs
 
 _DIMENSIONS = 64
 _BLOCK_ROWS = 256
@@ -60,17 +59,11 @@ def _sketches(settings: Settings, batch: Batch) -> Vectors:
     """
     share = transport_share(settings) * min(settings.same_word, 1.0)
     if not settings.cosine:
-        return (share * _centres(batch.clouds)).astype(np.float32)
+        return (share * centres_of_mass(batch.clouds)).astype(np.float32)
     parts: list[NDArray[Any]] = [math.sqrt(settings.sentence / 2) * batch.sentence_vectors]
     if share or not settings.sentence:
-        parts.append(math.sqrt(share / 2) * _centres(batch.clouds))
+        parts.append(math.sqrt(share / 2) * centres_of_mass(batch.clouds))
     return np.concatenate(parts, axis=1, dtype=np.float32)
-
-
-def _centres(clouds: Clouds) -> Floats:
-    shape = len(clouds.starts) - 1, len(clouds.table)
-    masses = csr_array((clouds.weights[clouds.rows], clouds.rows, clouds.starts), shape)
-    return np.asarray(masses @ clouds.table.astype(np.float64) / (masses @ np.ones((shape[1], 1))))
 
 
 def _radius(settings: Settings, threshold: float) -> float:

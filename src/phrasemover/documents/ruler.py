@@ -13,7 +13,7 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
 from phrasemover.text.rewrites.revision import Rewrite
 from phrasemover.text.rewrites.tokens import Token
-from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
+from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _UNRELATED_SENTENCES = 12
 _scales: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
@@ -50,11 +50,7 @@ class Ruler:
 
     def centroids(self, texts: Sequence[str]) -> Vectors:
         """The mean word vector of each text at unit length, or zeros."""
-        batch, places = self.batch, self.places(texts)
-        means = np.zeros((len(batch.surcharges) + 1, batch.clouds.table.shape[1]), np.float32)
-        means_into(batch.clouds, means[:-1])
-        first, stop = batch.readings[places], batch.readings[places + 1]
-        return means[np.where(first < stop, first, -1)]
+        return self.batch.centroids(self.places(texts))
 
     def align(self, old: str, new: str) -> Alignment:
         """The alignment has no units if a text cannot be scored."""

@@ -9,7 +9,7 @@ import numpy as np
 from phrasemover.models.encoders.points import Layout
 from phrasemover.ragged import Ragged, joined_starts, ragged_take, starts_of
 from phrasemover.text.reading import TextOrTokens
-from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors, means_into
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,13 @@ class Batch:
         """Of unit length, with no columns if the method does not use them."""
         found = self.features.get("sentence")
         return found.values if found else np.empty((len(self.surcharges), 0), np.float32)
+
+    def centroids(self, texts: Integers) -> Vectors:
+        """The mean word vector of each of some texts as written, at unit length, or zeros."""
+        means = np.zeros((len(self.surcharges) + 1, self.clouds.table.shape[1]), np.float32)
+        means_into(self.clouds, means[:-1])
+        first, stop = self.readings[texts], self.readings[texts + 1]
+        return means[np.where(first < stop, first, -1)]
 
     def take(self, texts: Integers) -> "Batch":
         """A batch of some texts, with only the table rows that they use."""

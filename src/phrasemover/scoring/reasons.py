@@ -1,6 +1,7 @@
 """An alignment with all its reasons: the judge's verdict now, links and edits when asked for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -12,9 +13,13 @@ from phrasemover.scoring.links import find_links
 from phrasemover.scoring.measure import Batch
 
 
-@dataclass(frozen=True)
 class _EngineExplainer:
-    engine: Engine
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """`dataclasses.asdict` copies every field, and must not copy the model."""
+        return self
 
     def links(self, alignment: Alignment) -> tuple[Link, ...]:
         return find_links(self.engine, alignment.source, alignment.target)

@@ -29,7 +29,7 @@ from phrasemover.text import lexicon as lexicons
 from phrasemover.text.language import is_japanese, language
 from phrasemover.text.lexicon import Detector, Lexicon
 from phrasemover.text.reading import Reader, TextOrTokens
-from phrasemover.transport.clouds import Floats, Integers, Vectors, means_into
+from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _SETTLED = ("model", "settings", "units", "special_tokens", "layer", "method", "stored_space")
 _FREE_PARTS = ("phrasemover", "judge")
@@ -240,10 +240,7 @@ class TransportEngine:
     def centroids(self, texts: Sequence[str]) -> Vectors:
         """The mean word vector of each text at unit length, or zeros."""
         batch, places = self.gather(texts)
-        means = np.zeros((len(batch.surcharges) + 1, batch.clouds.table.shape[1]), np.float32)
-        means_into(batch.clouds, means[:-1])
-        first, stop = batch.readings[places], batch.readings[places + 1]
-        return means[np.where(first < stop, first, -1)]
+        return batch.centroids(places)
 
     @property
     def unit_choice(self) -> UnitChoice:

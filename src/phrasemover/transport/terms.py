@@ -1,7 +1,9 @@
 """Parts of a distance that need no plan: whole vectors, and sets of numbers."""
 
+import numpy as np
+
 from phrasemover.jit import fast_kernel, kernel
-from phrasemover.transport.clouds import Floats, Integers, Vectors
+from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 
 
 @fast_kernel
@@ -41,3 +43,19 @@ def conflict_pairs(
             i += x <= y
             j += y <= x
         out[pair] = (smaller - shared) / smaller if smaller else 0.0
+
+
+@kernel
+def centres_of_mass(clouds: Clouds) -> Floats:
+    """The weighted mean of each cloud's points."""
+    centres = np.zeros((len(clouds.starts) - 1, clouds.table.shape[1]))
+    for cloud in range(len(centres)):
+        centre, weight = centres[cloud], 0.0
+        for row in clouds.rows[clouds.starts[cloud] : clouds.starts[cloud + 1]]:
+            vector, own = clouds.table[row], clouds.weights[row]
+            weight += own
+            for k in range(len(centre)):
+                centre[k] += own * vector[k]
+        for k in range(len(centre)):
+            centre[k] /= weight
+    return centres

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.jit import kernel
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.store import packing
 from phrasemover.search.store.arrays import Store, dtype_of
-from phrasemover.transport.clouds import Clouds, Floats, Vectors
+from phrasemover.transport.clouds import Floats, Vectors
+from phrasemover.transport.terms import centres_of_mass
 
 EncodedChunk = tuple[dict[str, NDArray[Any]], dict[int, str]]
 """Arrays by the name of their file, and why some of the chunk's texts cannot be scored."""
@@ -67,24 +67,8 @@ def _static(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
         "tags.i8": tags[kept],
     }
     if engine.settings.sentence:
-        arrays["mean-lengths.f4"] = np.linalg.norm(_centres(batch.clouds), axis=1)
+        arrays["mean-lengths.f4"] = np.linalg.norm(centres_of_mass(batch.clouds), axis=1)
     return arrays
-
-
-@kernel
-def _centres(clouds: Clouds) -> Floats:
-    """Each cloud's centre of mass."""
-    centres = np.zeros((len(clouds.starts) - 1, clouds.table.shape[1]))
-    for cloud in range(len(centres)):
-        centre, weight = centres[cloud], 0.0
-        for row in clouds.rows[clouds.starts[cloud] : clouds.starts[cloud + 1]]:
-            vector, own = clouds.table[row], clouds.weights[row]
-            weight += own
-            for k in range(len(centre)):
-                centre[k] += own * vector[k]
-        for k in range(len(centre)):
-            centre[k] /= weight
-    return centres
 
 
 def _contextual(engine: Engine, batch: Batch) -> dict[str, NDArray[Any]]:
@@ -110,7 +94,7 @@ def sentence_vectors(batch: Batch) -> Vectors:
     """The method's own; if it has none, each reading's centre of mass."""
     if batch.sentence_vectors.shape[1]:
         return batch.sentence_vectors
-    return _centres(batch.clouds).astype(np.float32)
+    return centres_of_mass(batch.clouds).astype(np.float32)
 
 
 def _keys(table: Vectors, weights: Floats, tags: NDArray[np.int64]) -> Iterator[bytes]:
