@@ -107,7 +107,7 @@ def test_a_pipe_is_read_like_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (gzip.compress(b"some text" * 50)[:-9], "cut off"),
+        (gzip.compress(b"some text" * 50, mtime=0)[:-9], "cut off"),
         (b"%PDF-1.7 ...", "PDF"),
         (b"PK\x03\x04word/document.xml", "not a readable Word document"),
         (b"PK\x03\x04other", "Office"),

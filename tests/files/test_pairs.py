@@ -60,7 +60,7 @@ FORMS = {
     "reversed": delimited([row[::-1] for row in [HEADER, *ROWS]]),
     "sep line": "sep=|\n" + delimited([HEADER, *ROWS], "|"),
     "code fence": f"```csv\n{CLEAN}```\n",
-    "gzip": gzip.compress(CLEAN.encode("utf-8-sig")),
+    "gzip": gzip.compress(CLEAN.encode("utf-8-sig"), mtime=0),
     "JSON Lines": "// exported\n" + "\n\n".join(map(json.dumps, RECORDS)),
     "JSON": json.dumps(RECORDS, indent=2),
     "JSON in an object": json.dumps({"version": 1, "data": RECORDS}),

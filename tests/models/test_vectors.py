@@ -31,7 +31,7 @@ def binary(*rows, count=None, end=b"\n"):
         TEXT,
         b"3 2\n" + TEXT,
         b"\xef\xbb\xbf3 2\r\n" + TEXT.replace(b"\n", b" \r\n") + b"\r\n",
-        gzip.compress(b"3 2\n" + TEXT),
+        gzip.compress(b"3 2\n" + TEXT, mtime=0),
         TEXT.decode().encode("utf-16"),
         TEXT.replace(b" 1", b"\t1.0e0").rstrip(),
     ],
