@@ -133,7 +133,7 @@ def settle(
         return claim_weights(model, lang, asked)._settings(model, lang), asked
     if not isinstance(method, Tuned):
         return method._settings(model, lang), asked
-    if not model.has_fingerprint(method.fingerprint):
+    if not model.has_fingerprint(method.fingerprint, download=model.name == method.model_name):
         raise PhrasemoverError(
             f"the method was tuned for the model {method.model_name} ({method.fingerprint}), "
             f"not {model.name} ({model.fingerprint}): use that model, or tune again"

@@ -105,15 +105,19 @@ class Transformer:
     def has_fingerprint(self, stored: str, download: bool = False) -> bool:
         """Whether a stored fingerprint, which may be from release 0.1, is this model's.
 
-        That release took its fingerprint from the model's ONNX file if there was one.
-        With `download`, the file is fetched from the hub if nothing at hand matches.
+        That release took its fingerprint from the model's pooling file, and its ONNX file if there
+        was one. With `download`, those are fetched from the hub if nothing at hand matches.
         """
         if stored == self.fingerprint or stored in identity.released_fingerprints(self.folder):
             return True
         if stored in self._fingerprints():
             return True
-        fetched = download and self.revision and self.folder.weights(["onnx"])
-        return bool(fetched) and stored in identity.released_fingerprints(self.folder)
+        if not (download and self.revision):
+            return False
+        self.folder.files.fetch("1_Pooling/config.json")
+        if stored not in identity.released_fingerprints(self.folder):
+            self.folder.weights(["onnx"])
+        return stored in identity.released_fingerprints(self.folder)
 
     def as_stored(self, stored: str) -> "Transformer":
         """The model as it was read when `stored`, one of its fingerprints, was taken.
