@@ -230,6 +230,11 @@ def test_the_judge_is_skipped_where_it_cannot_matter(tiny_judge, shown):
     assert not shown
 
 
+def test_a_translation_is_judged_however_far_stage_one_puts_it(tiny_judge, shown):
+    mover = Mover({"猫": (1.0, 0.0), "cat": (-1.0, 0.0)}, "claim", "ja", judge=tiny_judge)
+    assert mover.align("猫", "cat").relation == "same"
+
+
 def test_the_judge_is_shown_an_idiom_as_its_meaning(tiny_judge, shown):
     mover = Mover(VECTORS, "claim", lexicon={"kick the bucket": "die"}, judge=tiny_judge)
     mover.distance("the strong cat kick the bucket", "a strong cat die")
