@@ -11,6 +11,7 @@ scripts/setup.sh "[dev]"
 wait
 
 export PATH="$PWD/.venv/bin:$PATH"
+unset PYTHONDONTWRITEBYTECODE  # the tests start many processes, which should compile a module once
 ruff check
 ruff format --check
 lint-imports
