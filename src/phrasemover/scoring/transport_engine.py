@@ -31,7 +31,6 @@ from phrasemover.text.lexicon import Detector, Lexicon
 from phrasemover.text.reading import Reader, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
-_SETTLED = ("model", "settings", "units", "special_tokens", "layer", "method", "stored_space")
 _FREE_PARTS = ("phrasemover", "judge")
 """Of a signature. The revision is in the method's digest too, and a judge reads only the texts."""
 
