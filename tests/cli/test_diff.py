@@ -63,6 +63,14 @@ def test_a_filing_in_the_terminal(run):
     assert "recall" in out and "covenants" not in out
 
 
+def test_top_folds_a_long_passage_and_says_so(run):
+    added = " ".join(f"The bank sued fund {number} in the bond market." for number in range(30))
+    Path("new.txt").write_text(f"{OLD}\n\n{added}", "utf-8")
+    folded, whole = (run("diff", "old.txt", "new.txt", *top)[1] for top in (["--top", "1"], []))
+    assert (folded.count("sued"), whole.count("sued")) == (10, 30)
+    assert "and 20 more sentences" in folded
+
+
 def test_a_table_has_a_row_for_each_change(run):
     code, out, err = run("diff", "old.txt", "new.txt", "-o", "changes.csv")
     with Path("changes.csv").open(encoding="utf-8", newline="") as file:

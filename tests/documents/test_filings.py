@@ -243,6 +243,19 @@ def test_neighbouring_new_sentences_are_one_finding_and_a_copy_is_minor(mover):
     assert copy.lead.new == kept and copy.lead.distance <= 0.2
 
 
+def test_a_new_risk_factor_is_one_finding_from_its_caption_to_the_next(mover, tmp_path):
+    kept = "<p>We make pumps and valves for mines. We own two plants. We hold little stock.</p>"
+    risks = [
+        ["Floods close the roads.", "Insurance covers part.", "Strikes delay deliveries."],
+        ["A bank declared a default.", "Repayment would exhaust available cash."],
+    ]
+    added = "".join(f"<p><b>{title}</b></p><p>{'</p><p>'.join(rest)}</p>" for title, *rest in risks)
+    (tmp_path / "old.html").write_text(kept * 3)
+    (tmp_path / "new.html").write_text(kept * 3 + added)
+    findings = diff(tmp_path / "old.html", tmp_path / "new.html", mover).findings
+    assert sorted([change.new for change in f.changes] for f in findings) == sorted(risks)
+
+
 def test_a_new_amount_is_reported_whatever_the_judge_says(mover, scripted):
     old = "We own two plants and make pumps for mines near our foundries."
     new = "Our two plants make $5 million of pumps for mines close to our foundries."

@@ -353,6 +353,28 @@ def test_html_gives_what_a_browser_shows(read):
     assert {(block.section, block.page) for block in blocks} == {(("Outlook",), None)}
 
 
+def test_a_japanese_note_encloses_its_bracketed_subheadings(read):
+    lines = [
+        "（重要な後発事象）",
+        "（社債の発行）",
+        "社債を発行しました。",
+        "（合併）",
+        "合併しました。",
+    ]
+    lines += ["（リース取引関係）", "該当事項はありません。"]
+    document = read("".join(f"<p>{line}</p>" for line in lines), "a.html")
+    assert [block.section for block in document.blocks if block.kind == "paragraph"] == [
+        ("（重要な後発事象）", "（社債の発行）"),
+        ("（重要な後発事象）", "（合併）"),
+        ("（リース取引関係）",),
+    ]
+
+
+def test_a_line_of_check_boxes_is_no_heading(read):
+    document = read("<p><b>Yes ☒ No ☐</b></p><p>The firm has filed all reports.</p>", "a.html")
+    assert [block.kind for block in document.blocks] == ["paragraph", "paragraph"]
+
+
 def test_japanese_numbering_makes_the_outline(read):
     lines = ["第２【事業の状況】", "４【事業等のリスク】", "(1) 競争について", "競争は激しい。"]
     lines += ["(2) 人材について", "① 採用", "採用は難しい。", "５【研究開発活動】", "特になし。"]

@@ -1,5 +1,6 @@
 """The ranked list that a reader sees, and the outline of where the changes are."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import groupby
@@ -25,6 +26,7 @@ def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
     """A section or paragraph is whole if none of its sentences has a partner."""
     kept_sections = {path for place in kept for path in _enclosing(place.section)}
     kept_paragraphs = {place.paragraph for place in kept}
+    kept_starts = sorted(place.start for place in kept)
 
     def part(change: Change) -> tuple[Whole | None, Hashable]:
         for path in _enclosing(change.section):
@@ -38,7 +40,7 @@ def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
     for (whole, key), members in groupby(unmatched, part):
         changes = tuple(members)
         finding = Finding(changes, whole, key if isinstance(key, tuple) else changes[0].section)
-        if findings and _continues(findings[-1], finding):
+        if findings and _continues(findings[-1], finding, kept_starts):
             finding = Finding(findings.pop().changes + changes, "passage", finding.section)
         findings.append(finding)
     return [
@@ -47,19 +49,22 @@ def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
     ]
 
 
-def _continues(before: Finding, finding: Finding) -> bool:
+def _continues(before: Finding, finding: Finding, kept_starts: list[int]) -> bool:
     """Whether a sentence or a paragraph belongs with what was added or removed just before it.
 
-    A paragraph of a single sentence does not, since it may be the caption of a new topic.
+    A caption opens a new topic, and all that follows belongs with it. Where no caption is marked,
+    a paragraph of a single sentence may be one.
     """
     last, first = before.changes[-1].place, finding.changes[0].place
-    step = first.sentences[0] - last.sentences[-1]
+    if bisect(kept_starts, last.start) != bisect(kept_starts, first.start):
+        return False
     if last.paragraph == first.paragraph:
-        return step == 1
+        return True
     if before.whole not in ("paragraph", "passage") or finding.whole != "paragraph":
         return False
-    elaborates = len(finding.changes) > 1 or first.block == "list item"
-    return elaborates and step <= 2 and last.section == first.section  # a footer may lie between
+    if first.caption or last.section != first.section:
+        return False
+    return before.changes[0].place.caption or len(finding.changes) > 1 or first.block == "list item"
 
 
 def _enclosing(section: Headings) -> list[Headings]:

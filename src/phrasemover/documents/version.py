@@ -64,7 +64,9 @@ class Version:
     def place(self, run: range) -> Passage:
         first, last, block = self.sentences[run[0]], self.sentences[run[-1]], self.blocks[run[0]]
         page = self.document.page_at(first.start) or block.page
-        return Passage(first.start, last.end, run, first.block, block.section, page, block.kind)
+        return Passage(
+            first.start, last.end, run, first.block, block.section, page, block.kind, block.caption
+        )
 
     def written(self, run: range) -> str:
         """The text of some sentences, with any page number inside them blanked."""

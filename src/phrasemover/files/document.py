@@ -27,6 +27,8 @@ class Block:
     """The cells of a table row, without the empty ones."""
     table: int | None = None
     """Which table of the document a row belongs to, counted from 0."""
+    caption: bool = False
+    """Whether it is a paragraph set wholly in bold or italics, as the title of a risk factor is."""
 
 
 @dataclass(frozen=True)

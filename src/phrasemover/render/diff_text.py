@@ -1,12 +1,16 @@
 """A diff of documents for the terminal."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.files.characters import width
 from phrasemover.render import labels
 from phrasemover.render.marking import Stretch, both_sides
 from phrasemover.render.safe import one_line
@@ -19,19 +23,22 @@ _COLOURS = {
     "reworded": "blue",
     "same": "dim",
 }
+_PASSAGE_WIDTH = 400
+"""How much of an added or removed passage is shown before it is folded, in terminal cells."""
 
 
 def diff_view(diff: Diff, every_sentence: bool = False, top: int | None = None) -> RenderableType:
     """The ranked findings, then the table rows. Routine changes and the rest are only counted.
 
-    With `top`, only so many findings are listed, and the table rows are counted too.
+    With `top`, only so many findings are listed, long passages are folded, and the table rows are
+    counted too.
     """
     counts = ", ".join(f"{count:,} {kind}" for kind, count in diff.counts.items())
     parts: list[RenderableType] = [
         Text.assemble((f"distance {diff.distance:.4f}", "bold"), f"   {counts}")
     ]
     for finding in diff.findings[:top]:
-        parts += finding_view(finding, diff.lang)
+        parts += finding_view(finding, diff.lang, folded=top is not None)
     if top is None:
         for rows in labels.tables(diff):
             parts += [Text(), *_table(rows)]
@@ -52,7 +59,7 @@ def _unlisted(diff: Diff, every_sentence: bool, top: int | None) -> Iterator[str
         yield f"{routine}: {labels.routine_summary(diff)}; --all lists them"
 
 
-def finding_view(finding: Finding, lang: str) -> Iterator[RenderableType]:
+def finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator[RenderableType]:
     change = finding.lead
     names = labels.finding_labels(finding)
     if change.routine:
@@ -67,9 +74,20 @@ def finding_view(finding: Finding, lang: str) -> Iterator[RenderableType]:
     lines = Table.grid(padding=(0, 1))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
-    for line in _lines(finding, lang):
+    shown = _opening(finding) if folded and finding.whole else finding
+    for line in _lines(shown, lang):
         lines.add_row(*line)
+    if hidden := len(finding.changes) - len(shown.changes):
+        lines.add_row("", Text(f"… and {labels.counted(hidden, 'more sentence')}", "dim"))
     yield from (Text(), heading, lines)
+
+
+def _opening(finding: Finding) -> Finding:
+    """The first sentences of a passage, as many as it takes to fill a few lines."""
+    widths = accumulate(width(change.new or change.old or "") for change in finding.changes)
+    return replace(
+        finding, changes=finding.changes[: bisect_left(list(widths), _PASSAGE_WIDTH) + 1]
+    )
 
 
 def _lines(finding: Finding, lang: str) -> Iterator[tuple[Text, Text]]:

@@ -53,7 +53,7 @@ def _largest(timeline: Timeline) -> Iterator[RenderableType]:
     for step in steps:
         names = one_line(f"{step.old.label} → {step.new.label}")
         yield from (Text(), Text.assemble((names, "bold"), f"   distance {step.distance:.3f}"))
-        yield from list(finding_view(step.diff.findings[0], timeline.lang))[1:]
+        yield from list(finding_view(step.diff.findings[0], timeline.lang, folded=True))[1:]
 
 
 def _phrases(phrases: Sequence[PhraseUse]) -> Table:

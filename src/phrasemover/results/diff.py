@@ -35,6 +35,8 @@ class Passage:
     """Counted from 1, if the document has pages."""
     block: str = "paragraph"
     """What it is part of: a heading, paragraph, list item, table row or furniture."""
+    caption: bool = False
+    """Whether its paragraph is set wholly in bold or italics, as the title of a risk factor is."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"sentences": list(self.sentences), "section": list(self.section)}

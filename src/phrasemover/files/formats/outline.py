@@ -16,6 +16,13 @@ _LONGEST_PLAIN_HEADING = 70
 _LARGER = 1.08
 _RUNS_ON = re.compile(r"(?:[,;:、，：]|\b(?:and|or))$")
 _BRACKETED = re.compile(rf"[(（＜<〔［\[【][^:：\d]*[{JAPANESE}][)）＞>〕］\]】]")
+_NOTE_TITLE = re.compile(
+    r"[(（].*(?:関係|情報等?|後発事象|重要な事項|会計方針|会計基準等|(?:方針|方法|見積り)の変更"
+    r"|会計上の見積り)[)）]"
+)
+"""The notes to Japanese financial statements have set titles in brackets, and no numbers."""
+_NOTE_RANK = 5
+_CHECK_BOX = re.compile("[☐☑☒]")
 _MINOR_WORD = re.compile(r"(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with)\W?")
 
 
@@ -31,6 +38,8 @@ class _Heading(NamedTuple):
     def rank(self) -> int | None:
         if self.label and self.label.scheme == "exhibit" and self.label.text == self.text:
             return 1  # With a title, it may be a chart; alone, it begins an attached document.
+        if _NOTE_TITLE.fullmatch(self.text):
+            return _NOTE_RANK
         return self.label.rank if self.label else None
 
     @property
@@ -68,6 +77,7 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
                 label.text if label else None,
                 draft.cells if is_row else (),
                 tables.setdefault(draft.table, len(tables)) if is_row else None,
+                kind == "paragraph" and _is_emphasised(draft.style, usual),
             )
         )
     return tuple(blocks)
@@ -92,6 +102,8 @@ def _as_heading(
     text = draft.text
     if draft.cells or len(text) > 2 * _LONGEST_HEADING or not any(map(str.isalpha, text)):
         return None
+    if _CHECK_BOX.search(text):
+        return None
     series = label or _series(draft, usual)
     heading = _Heading(" ".join(text.split()).lstrip("# "), draft.level, series, draft.style, False)
     if draft.level and not text.endswith("。"):
@@ -99,7 +111,7 @@ def _as_heading(
     title = text[len(label.text) :].strip() if label else text
     if width(text) > _LONGEST_HEADING or (draft.listed and not label) or _is_sentence(title):
         return None
-    if text[0] + text[-1] == "【】" or (label and label.names_division):
+    if text[0] + text[-1] == "【】" or heading.rank or (label and label.names_division):
         return heading
     if _RUNS_ON.search(text) or (text[0] in "(（" and not series):
         return None

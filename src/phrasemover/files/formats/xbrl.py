@@ -3,7 +3,6 @@
 from phrasemover.errors import PhrasemoverError
 from phrasemover.files.formats.drafts import Draft
 from phrasemover.files.formats.html import html_drafts
-from phrasemover.files.formats.labels import find_label
 
 
 def xbrl_drafts(data: bytes, name: str) -> list[Draft]:
@@ -23,9 +22,7 @@ def xbrl_drafts(data: bytes, name: str) -> list[Draft]:
             letters = "".join(filter(str.isalnum, "".join(draft.text for draft in own)))
             if letters not in enclosing:
                 enclosing = letters
-                # The heading above a first subsection stands in no text block, so it is missing.
-                label = find_label(own[0].text)
-                own[0].restarts = bool(label and label.is_first)
+                own[0].restarts = True  # The headings above it stand in no text block.
                 drafts += own
     if not drafts:
         raise PhrasemoverError(f"{name} is XBRL without text blocks: it holds only figures")
