@@ -23,8 +23,8 @@ from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods.grading import Grading
 
 PASSES = 20
-JUDGED_PAIRS = {"en": 1_150, "ja": 400}
-CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.025}
+JUDGED_PAIRS = {"en": 2_800, "ja": 1_800}
+CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.04}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
 LARGEST_WEIGHT = 0.35
 RELATED_LABEL = 2.5

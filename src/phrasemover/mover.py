@@ -152,11 +152,9 @@ class Mover:
         self, batch: Batch, firsts: Integers, seconds: Integers, texts: dict[int, Any]
     ) -> Floats:
         """`texts` has what was encoded at each place in the batch, for the judge to read."""
-        distances = self.engine.distances(batch, batch, firsts, seconds)
-        if self.engine.judges_distance:
-            xs, ys = ([self.engine.written(texts[at]) for at in own] for own in (firsts, seconds))
-            distances += self.engine.judge_costs(xs, ys, distances)
-        return distances
+        stage_one = self.engine.distances(batch, batch, firsts, seconds)
+        xs, ys = (map(texts.get, places) for places in (firsts, seconds))
+        return self.engine.whole_distances(xs, ys, stage_one)
 
     def _pair(self, a: Text, b: Text) -> tuple[Batch, Integers, dict[int, Any]]:
         items = as_texts([a, b], "(a, b)")

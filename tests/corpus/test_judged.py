@@ -39,8 +39,8 @@ def test_the_written_matrix_is_the_movers(mover):
 def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, share, monkeypatch):
     distances = mover.matrix(TEXTS)
     threshold = np.nanquantile(distances, share) + 1e-3
-    judged, costs = [], Engine.judge_costs
-    monkeypatch.setattr(Engine, "judge_costs", lambda *a: judged.extend(a[3]) or costs(*a))
+    judged, whole = [], Engine.whole_distances
+    monkeypatch.setattr(Engine, "whole_distances", lambda *a: judged.extend(a[3]) or whole(*a))
     expected = [(i, j, distances[i, j]) for i, j in np.argwhere(np.triu(distances <= threshold, 1))]
     found = list(duplicates(mover, TEXTS, threshold).pairs())
     np.testing.assert_allclose(found, expected, atol=1e-5)

@@ -144,7 +144,8 @@ class _Tile:
         pairs = pairs.take(np.lexsort(pairs[::-1]))
         new = (np.diff(pairs.firsts, prepend=-1) != 0) | (np.diff(pairs.seconds, prepend=-1) != 0)
         firsts, seconds, distances = pairs.take(np.flatnonzero(new))
-        distances = self.left.with_judge(self.engine, self.right, firsts, seconds, distances)
+        xs, ys = self.left.texts_at(firsts), self.right.texts_at(seconds)
+        distances = self.engine.whole_distances(xs, ys, distances)
         return ClosePairs(firsts, seconds, distances).take(
             np.flatnonzero(distances <= self.threshold)
         )

@@ -36,14 +36,8 @@ class Shard(NamedTuple):
     texts: list[str]
     """The texts as written if a judge has to read them, and otherwise empty."""
 
-    def with_judge(
-        self, engine: Engine, other: "Shard", firsts: Integers, seconds: Integers, distances: Floats
-    ) -> Floats:
-        """Add the judge's costs, if any, to the stage-one distances of texts here and there."""
-        if not self.texts or not len(distances):
-            return distances
-        xs, ys = [self.texts[at] for at in firsts], [other.texts[at] for at in seconds]
-        return distances + engine.judge_costs(xs, ys, distances)
+    def texts_at(self, places: Integers) -> Iterator[str]:
+        return (self.texts[at] for at in places)
 
 
 def encode_shard(engine: Engine, texts: Sequence[Any]) -> Shard:
@@ -138,7 +132,8 @@ def _tile(engine: Engine, left: Shard, right: Shard | None) -> Floats:
     else:
         rows, columns = np.divmod(np.arange(tile.size), tile.shape[1])
     distances = engine.distances(left.batch, other.batch, rows, columns)
-    tile[rows, columns] = distances = left.with_judge(engine, other, rows, columns, distances)
+    distances = engine.whole_distances(left.texts_at(rows), other.texts_at(columns), distances)
+    tile[rows, columns] = distances
     if right is None:
         tile[columns, rows] = distances
     return tile

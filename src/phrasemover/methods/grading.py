@@ -9,6 +9,9 @@ from phrasemover.transport.clouds import Floats
 
 _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
+_CONCAVITY = 3
+"""A slight chance of contradiction already sets a changed claim apart from a paraphrase, whereas
+people rate a certain contradiction as hardly further than that."""
 _ROUGH_READING = (0.5, 1.0, 0.5, 0.0)
 """An idiom's meaning, put in its place, reads roughly. Such a pair's doubts count for less."""
 _SAME_SUBJECT = 0.55
@@ -57,7 +60,7 @@ def doubts(entailment: Floats, contradiction: Floats, overlap: Floats, rough: An
     that a near copy is neither: where only a word or two differ, those were meant to matter.
     """
     lacking = _surprise(entailment, _UNLIKELY)
-    opposed = 1.0 - _surprise(contradiction.max(axis=1), _NEGLIGIBLE)
+    opposed = 1.0 - _surprise(contradiction.max(axis=1), _NEGLIGIBLE) ** _CONCAVITY
     neutral = (1.0 - entailment.min(axis=1)) * (1.0 - contradiction.max(axis=1))
     edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * neutral
     found = np.column_stack([lacking.max(axis=1), lacking.min(axis=1), opposed, edited]).clip(0)

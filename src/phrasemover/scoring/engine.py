@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from phrasemover.scoring.transport_engine import TransportEngine, short_name
 from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
 from phrasemover.text import lexicon as lexicons
 from phrasemover.text.agreement import wording_overlap
+from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats
 
 
@@ -57,7 +58,7 @@ class Engine(TransportEngine):
 
     @property
     def judges_distance(self) -> bool:
-        """Whether a whole distance is `distances` plus `judge_costs`."""
+        """Whether the judge adds to what `distances` gives."""
         return self.has_judge and self.settings.grading is not None
 
     @property
@@ -91,17 +92,36 @@ class Engine(TransportEngine):
         rough = [at for at, x in enumerate(xs) if (x, ys[at]) != (firsts[at], seconds[at])]
         return verdicts, doubts(entailment, contradiction, overlaps, rough)
 
+    def whole_distances(
+        self, firsts: Iterable[Any], seconds: Iterable[Any], stage_one: Floats
+    ) -> Floats:
+        """Add to what `distances` gave for some pairs of texts whatever the judge adds."""
+        if not self.judges_distance:
+            return stage_one
+        xs, ys = (list(map(self.written, side)) for side in (firsts, seconds))
+        return stage_one + self._judged(xs, ys, stage_one, also_read=False)[0]
+
     def judged(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
     ) -> tuple[Floats, list[Relation]]:
-        """What the judge adds to each pair's distance, and its relation. Far pairs are not read."""
+        """What the judge adds to each pair's distance, and its relation.
+
+        A translation shares no words with its original, so it is read however far it seems.
+        """
+        mixed = [is_japanese(x) != is_japanese(y) for x, y in zip(firsts, seconds, strict=True)]
+        return self._judged(firsts, seconds, stage_one, also_read=np.array(mixed, bool))
+
+    def _judged(
+        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats, also_read: Any
+    ) -> tuple[Floats, list[Relation]]:
+        """Far pairs are `different` without being read, except where `also_read` is true."""
         grading = self.settings.grading
         assert grading is not None
         overlaps = np.zeros(len(stage_one))
         for at in np.flatnonzero(stage_one > grading.fading[0]).tolist():
             overlaps[at] = wording_overlap(firsts[at], seconds[at], self.lang)
         trust = grading.trust(stage_one, overlaps)
-        near = np.flatnonzero(trust).tolist()
+        near = np.flatnonzero((trust > 0) | also_read).tolist()
         verdicts, found = self.doubts([firsts[at] for at in near], [seconds[at] for at in near])
         doubt = np.zeros((len(stage_one), len(grading.weights)))
         doubt[near] = found
@@ -111,11 +131,6 @@ class Engine(TransportEngine):
             if verdict.relation != "opposite" or trust[at] == 1:
                 relations[at] = verdict.relation
         return grading.costs(trust, doubt), relations
-
-    def judge_costs(
-        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
-    ) -> Floats:
-        return self.judged(firsts, seconds, stage_one)[0]
 
     def _as_read(
         self, firsts: Sequence[str], seconds: Sequence[str]

@@ -29,10 +29,8 @@ def score_pairs(engine: Engine, xs: Iterable[Any], ys: Iterable[Any]) -> Scores:
     distances, faults = np.empty(len(left)), {}
     for part, own_left, own_right in _in_batches(engine, left, right):
         batch, firsts, seconds = engine.gather_pairs(own_left, own_right)
-        distances[part] = engine.distances(batch, batch, firsts, seconds)
-        if engine.judges_distance:
-            texts = ([engine.written(item) for item in side[part]] for side in (left, right))
-            distances[part] += engine.judge_costs(next(texts), next(texts), distances[part])
+        stage_one = engine.distances(batch, batch, firsts, seconds)
+        distances[part] = engine.whole_distances(own_left, own_right, stage_one)
         for pair in np.flatnonzero(np.isnan(distances[part])).tolist():
             sides = ("first", firsts[pair]), ("second", seconds[pair])
             found = [f"{side}: {batch.faults[at]}" for side, at in sides if at in batch.faults]

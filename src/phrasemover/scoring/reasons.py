@@ -11,7 +11,6 @@ from phrasemover.scoring.edits import find_edits
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.links import find_links
 from phrasemover.scoring.measure import Batch
-from phrasemover.text.language import is_japanese
 
 
 class _EngineExplainer:
@@ -36,10 +35,6 @@ def reasoned_alignment(engine: Engine, batch: Batch, first: int, second: int) ->
         return alignment
     texts = [alignment.source.text], [alignment.target.text]
     (cost,), (relation,) = engine.judged(*texts, np.array([alignment.distance]))
-    if relation == "different" and is_japanese(texts[0][0]) != is_japanese(texts[1][0]):
-        # A translation shares no words with its original, so stage one may find it unrelated.
-        read = engine.verdicts(*texts)[0].relation
-        relation = "different" if read == "opposite" else read
     distance = alignment.distance + float(cost)
     return replace(
         alignment,
