@@ -4,6 +4,7 @@ import gzip
 import html
 import io
 import random
+import re
 import textwrap
 import zipfile
 
@@ -236,6 +237,52 @@ def test_sentences_run_over_lines_columns_and_pages(read, columns, style):
     }
 
 
+def drawn_in_japanese(lines):
+    """A page from each line's (y, size, text). A space is left as a gap, as browsers leave it."""
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
+    canvas = Canvas(data := io.BytesIO())
+    for y, size, text in lines:
+        canvas.setFont("HeiseiMin-W3", size)
+        for word in re.finditer(r"\S+", text):
+            canvas.drawString(50 + size * word.start(), y, word[0])
+    canvas.save()
+    return data.getvalue()
+
+
+def wrapped_in_japanese(text, top, size, pitch):
+    starts = enumerate(range(0, len(text), 360 // size))
+    return [(top - pitch * line, size, text[at : at + 360 // size]) for line, at in starts]
+
+
+def test_japanese_in_small_loose_print_at_the_foot_of_the_page_is_prose(read):
+    usual, small = ("".join(made_up_sentences(count, japanese=True)) for count in (20, 3))
+    lines = wrapped_in_japanese(usual, 780, 12, 16)
+    loose = wrapped_in_japanese(small, 0, 9, 20)
+    lines += [(y - loose[-2][0] + 30, size, text) for y, size, text in loose[:-1]]
+    document = read(drawn_in_japanese(lines))
+    assert document.content == usual + "\n\n" + "".join(text for _, _, text in loose[:-1])
+
+
+def test_a_cross_reference_with_full_width_spaces_is_no_table_and_no_list(read):
+    lines = [
+        "当期の資金の状況につきましては、次の箇所すなわち「第２ 事業",
+        "の状況 経営者による分析 (1)経営成績等の状況のあらましと概要",
+        "① 資金の状況」に記載したとおりであります。",
+    ]
+    data = drawn_in_japanese([(700 - 16 * at, 12, line) for at, line in enumerate(lines)])
+    (block,) = read(data).blocks
+    assert (block.kind, block.text.replace(" ", "")) == (
+        "paragraph",
+        "".join(lines).replace(" ", ""),
+    )
+
+
+def test_a_line_that_sticks_out_does_not_move_the_margin(read):
+    text = "".join(made_up_sentences(9, japanese=True))
+    lines = [(780, 12, "あ" * 36 + "。"), *wrapped_in_japanese(text, 740, 12, 16)]
+    assert [block.text for block in read(drawn_in_japanese(lines)).blocks[1:]] == [text]
+
+
 def test_lines_that_are_wrapped_by_counting_characters(read):
     expected = [sentence.title() for sentence in made_up_sentences(60)]
     lines = textwrap.wrap(" ".join(expected), 70)
@@ -244,6 +291,17 @@ def test_lines_that_are_wrapped_by_counting_characters(read):
         for first in range(0, len(lines), 9)
     ]
     assert [sentence.text for sentence in sentences(read(drawn(*pages)))] == expected
+
+
+def test_figures_that_line_up_in_a_typewriter_font_are_no_cells(read):
+    lines = ["Sales of pumps rose in May 2024,", "when we sold a total of 12 1,200", "ton barges."]
+    canvas = Canvas(data := io.BytesIO())
+    canvas.setFont("Courier", 10)
+    for at, line in enumerate(lines):
+        for word in re.finditer(r"\S+", line):
+            canvas.drawString(50 + 6 * word.start(), 700 - 12 * at, word[0])
+    canvas.save()
+    assert read(data.getvalue()).content == " ".join(lines)
 
 
 def test_a_sentence_that_every_page_repeats_is_no_running_head(read):
@@ -276,6 +334,15 @@ def test_columns_that_are_drawn_line_by_line(read):
     ]
     document = read(drawn(sorted(lines, key=lambda line: -line[1])))
     assert " ".join(document.content.split()) == " ".join(left + right)
+
+
+def test_a_column_of_spaced_out_headings_beside_prose_is_no_table(read):
+    expected = made_up_sentences(8)
+    page = [(x, 700 - 28 * at, f"Part{at}") for at in range(12) for x in (50, 200)]
+    page.append((50, 350, "These parts make up the report."))
+    lines = textwrap.wrap(" ".join(expected), 40)
+    page += [(260, 700 - 14 * at, line) for at, line in enumerate(lines)]
+    assert [sentence.text for sentence in sentences(read(drawn(page)))][-8:] == expected
 
 
 def test_hyphens_at_line_ends(read):

@@ -14,6 +14,8 @@ LEADS_ON = re.compile(r"\b(?:the|an?|of|to|in|and|or|for|by|with|at|on|that)$")
 UNFINISHED = re.compile(rf"[,、，(（「/はがをにのとでやへも\xad]$|\w-$|{LEADS_ON.pattern}")
 GOES_ON = re.compile(r"[(“\"]?[a-z]+\b|[をがの]|[にはとでや](?![ぁ-ん])|より")
 """The start of a line that cannot be the start of a sentence."""
+JAPANESE_PROSE = re.compile("[ぁ-ん][、。]")
+"""The end of a clause, which headings and the cells of tables seldom have."""
 # A footnote mark may follow the stop: "...in 2024.2 It was agreed" and "...rose.[3] Prices".
 STOP = re.compile(
     rf"""

@@ -22,7 +22,7 @@ from phrasemover.files.formats.pdf_lines import (
 )
 from phrasemover.files.formats.pdf_words import PageText, page_text
 from phrasemover.files.hyphens import Spelling
-from phrasemover.files.stops import ENDED
+from phrasemover.files.stops import ENDED, JAPANESE_PROSE
 from phrasemover.files.text import too_long
 
 _EDGE_LINES = 3
@@ -122,12 +122,18 @@ def _numbered_heads(outermost: dict[int, Run]) -> set[tuple[int, str]]:
 def _is_marginal(line: Run, page: _Page, usual_size: float) -> bool:
     """Whether a line stands alone in the margin, in small print or with a page number."""
     depth = (line.baseline - page.text.top) / ((page.text.bottom - page.text.top) or 1)
-    gaps = [abs(own[0].baseline - line.baseline) for own in page.lines if own is not line.words]
-    if _MARGIN < depth < 1 - _MARGIN or min(gaps, default=0) < 1.9 * line.style.size:
+    others = [own for own in page.lines if own is not line.words]
+    if _MARGIN < depth < 1 - _MARGIN or not others:
+        return False
+    nearest = Run(min(others, key=lambda own: abs(own[0].baseline - line.baseline)))
+    gap = abs(nearest.baseline - line.baseline) / line.style.size
+    if gap < 1.9:
         return False
     runs = find_runs(line.words)
     if len(runs) < 3 and any(PAGE_NUMBER.fullmatch(run.text) for run in (runs[0], runs[-1])):
         return True
+    if JAPANESE_PROSE.search(line.text) or (gap < 2.7 and nearest.style == line.style):
+        return False  # a line of a passage in small print
     return line.style.size < 0.95 * usual_size and not ENDED.search(line.text)
 
 

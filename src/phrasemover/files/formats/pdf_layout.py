@@ -11,7 +11,7 @@ from phrasemover.files.formats.labels import BULLET, find_label
 from phrasemover.files.formats.pdf_lines import Run
 from phrasemover.files.formats.tables import table_drafts
 from phrasemover.files.hyphens import Spelling, broken_words
-from phrasemover.files.stops import ENDED, UNFINISHED, ends_at_line_end
+from phrasemover.files.stops import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end
 
 _Row = list[list[Run]]
 """The lines of each cell. A line of prose is a row with one cell."""
@@ -24,6 +24,7 @@ _UNBROKEN = re.compile(
 _NARROWEST_COLUMN = 130
 """In points."""
 _ENDS_ITEM = re.compile(r"(?:[:;]|; and|; or)$")
+_OPEN_QUOTE = re.compile("「[^」]*$")
 _LONGEST_LABEL = 100
 _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
@@ -37,7 +38,7 @@ class PageLayout:
 
     def drafts(self, runs: Sequence[Run], page: int) -> list[Draft]:
         rows = _down_the_page(self._rows(runs))
-        margin = max(run.right for run in runs)
+        margin = _right_margin(runs)
         drafts: list[Draft] = []
         for tabular, group in groupby(
             zip(rows, _in_table(rows), strict=True), lambda pair: pair[1]
@@ -111,7 +112,15 @@ class PageLayout:
         for at, line in enumerate(lines):
             following = lines[at + 1] if at + 1 < len(lines) else None
             near = lines[max(0, at - 3) : at] + lines[at + 1 : at + 4]
-            full = _is_full(line, following, _own_margin(line, near) or margin)
+            full = _is_full(line, following, min(_own_margin(line, near) or margin, margin))
+            so_far = "".join(own.text for own in lines[max(start, at - 4) : at + 1])
+            if (
+                following
+                and full
+                and _OPEN_QUOTE.search(so_far)
+                and self._is_under(line, following)
+            ):
+                continue
             if not following or not self._wraps(line, following, full, at == start):
                 yield self._draft(lines[start : at + 1], page, full)
                 start = at + 1
@@ -125,6 +134,10 @@ class PageLayout:
         unfinished = not ended and (lower or bool(UNFINISHED.search(line.text)))
         if not self._is_under(line, following):
             close = following.baseline - line.baseline < 2.7 * size
+            # No capitals show where a Japanese sentence goes on, but only prose fills a line so.
+            titled = opens and (_is_item(line) or line.style != following.style)
+            prose = JAPANESE_PROSE.search(line.text if titled else line.text + following.text)
+            unfinished = unfinished or bool(prose and not ended)
             return close and full and unfinished and not _begins_item(line, following)
         if _begins_item(line, following):
             hanging = following.left < line.left - 0.5 * size and not opens
@@ -181,6 +194,13 @@ def _in_table(rows: list[_Row]) -> list[bool]:
             titled = find_label(run.text) or (run.style.bold and not run.text.endswith(":"))
             tabular[at] = max(gaps) < 3.2 * run.style.size and not titled
     return tabular
+
+
+def _right_margin(runs: Sequence[Run]) -> float:
+    """The right edge of a column. A line or two, such as a long address, may stick out past it."""
+    edges = sorted((run.right for run in runs), reverse=True)
+    shared = (edge for edge, third in zip(edges, edges[2:], strict=False) if edge - third < 1)
+    return next((edge for edge in shared if edge > 0.8 * edges[0]), edges[0])
 
 
 def _own_margin(line: Run, near: list[Run]) -> float | None:

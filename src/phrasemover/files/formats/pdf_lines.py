@@ -9,10 +9,15 @@ from phrasemover.files.characters import JAPANESE, width
 from phrasemover.files.formats.drafts import common_style
 from phrasemover.files.formats.labels import is_marker
 from phrasemover.files.formats.pdf_words import PrintedWord
+from phrasemover.files.stops import JAPANESE_PROSE
 
 _FIGURE = re.compile(r"[\W\d]+")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _SENTENCE_END = re.compile(r"。|[a-z]{3}[.?!](?: |$)")
+_WIDE_SPACE = 1.35
+"""A full-width space in a justified line, in font sizes."""
+_TALL = 10
+"""In lines: more than a cell of a table is likely to have beside another as tall."""
 _INDENT = 70
 """The deepest that is expected within a column, in points."""
 _NARROWEST_COLUMN = 22
@@ -71,7 +76,8 @@ def find_runs(line: Sequence[PrintedWord], nearby: Sequence[PrintedWord] = ()) -
     last_worded = max((at for at, w in enumerate(line) if not _FIGURE.fullmatch(w.text)), default=0)
     for at, (before, word) in enumerate(pairwise(line)):
         wide = gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at)
-        if wide or (at >= last_worded and _is_tight_cell(before, word, nearby)):
+        usual = at > 0 and abs(gaps[at] - gaps[0]) < 0.03 * word.style.size
+        if wide or (at >= last_worded and not usual and _is_tight_cell(before, word, nearby)):
             parts.append([])
         parts[-1].append(word)
     runs = [Run(part) for part in parts]
@@ -130,9 +136,29 @@ def column_runs(lines: list[list[PrintedWord]]) -> list[Run]:
             and abs(other[0].baseline - runs[0].baseline) < 4.2 * size
             for other in found[max(0, at - 2) : at + 3]
         )
-        if even and flush and (line[2:] or not _JAPANESE.search(runs[0].text)):
+        loose = even and flush and (line[2:] or not _JAPANESE.search(runs[0].text))
+        spaced = max(gaps) < _WIDE_SPACE * size
+        if loose or (spaced and _is_amid_japanese(line, padded[at], padded[at + 2])):
             found[at] = [Run(line)]
     return [run for runs in found for run in runs]
+
+
+def _is_amid_japanese(*lines: list[PrintedWord]) -> bool:
+    """Whether the first line continues the Japanese sentence of the second, or runs into the third.
+
+    Its gaps are then full-width spaces, which many programs draw as no character at all.
+    """
+    line, above, below = (Run(words) if words else None for words in lines)
+    for first, second in ((above, line), (line, below)):
+        if first and second and not first.text.endswith("。"):
+            size, both = first.style.size, first.text + second.text
+            in_turn = first.words[-1].order + 1 == second.words[0].order
+            wrapped = (
+                abs(first.left - second.left) < 2.5 * size and first.right > second.right - size
+            )
+            if in_turn and wrapped and width(first.text) > 50 and JAPANESE_PROSE.search(both):
+                return True
+    return False
 
 
 def _is_numbered(runs: list[Run]) -> bool:
@@ -225,6 +251,9 @@ def _are_columns(left: list[list[PrintedWord]], right: list[list[PrintedWord]]) 
         return False
     if _is_drawn_across(left, right) and not (_has_sentences(left) and _has_sentences(right)):
         return False
+    in_turn = max(line[-1].order for line in left) < min(line[0].order for line in right)
+    if in_turn and min(len(left), len(right)) >= _TALL and any(map(_has_sentences, (left, right))):
+        return True  # The other column may hold little but headings or a list.
     first, second = ([runs[0] for runs in map(find_runs, side)] for side in (left, right))
     margin = max(line[-1].right for line in left)
     measure = margin - min(run.left for run in first)

@@ -15,6 +15,8 @@ _WORD = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?|[{_HYPHENS}]")
 _AS_HYPHENS = str.maketrans(_HYPHENS, "--")
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi$|W[6-9]\b|CMBX")
 _ITALIC = re.compile(r"(?i)ital|oblique|-it$|CMTI|CMSL")
+_LONG_WORD = 16
+"""A Japanese line is one word, and its first characters may be in another style than the rest."""
 _MOST_BULLETS = 300
 """More dots than this on a page are a chart or a pattern."""
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
@@ -119,7 +121,7 @@ class _Characters:
         spans = [match.span()]
         while spans:
             start, end = spans.pop()
-            angle, style = self._setting(start)
+            angle, style = self._setting(start if end - start < _LONG_WORD else (start + end) // 2)
             left, _, baseline = self._place(start, angle)
             _, right, last_baseline = self._place(end - 1, angle)
             level = abs(last_baseline - baseline) < 0.6 * style.size
