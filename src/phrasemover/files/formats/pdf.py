@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files.characters import tidy
+from phrasemover.files.characters import tidy, width
 from phrasemover.files.document import Document
 from phrasemover.files.formats.assembly import assemble
 from phrasemover.files.formats.drafts import Draft
@@ -166,6 +166,6 @@ def _usual_leading(columns: list[list[Run]]) -> float:
         round((b.baseline - a.baseline) / a.style.size, 1)
         for column in columns
         for a, b in pairwise(column)
-        if len(a.text) > 20 and a.style.size == b.style.size and not ENDED.search(a.text)
+        if width(a.text) > 20 and a.style.size == b.style.size and not ENDED.search(a.text)
     )
     return max((drop for drop in drops if 0.8 < drop < 3), key=drops.__getitem__, default=1.25)

@@ -21,7 +21,7 @@ _UNBROKEN = re.compile(
     rf"[「『（(【]*(?:[^{JAPANESE}]+|[Ａ-ｚ０-９]+|.)[、。，．・」』）】ーっゃゅょァ-ォッャュョ]*"
 )
 """As much of a word as must stay on one line. Japanese breaks almost anywhere."""
-_NARROWEST_COLUMN = 130
+_NARROWEST_COLUMN = 95
 """In points."""
 _ENDS_ITEM = re.compile(r"(?:[:;]|; and|; or)$")
 _OPEN_QUOTE = re.compile("「[^」]*$")

@@ -156,7 +156,7 @@ def _is_amid_japanese(*lines: list[PrintedWord]) -> bool:
             wrapped = (
                 abs(first.left - second.left) < 2.5 * size and first.right > second.right - size
             )
-            if in_turn and wrapped and width(first.text) > 50 and JAPANESE_PROSE.search(both):
+            if in_turn and wrapped and width(first.text) > 30 and JAPANESE_PROSE.search(both):
                 return True
     return False
 
