@@ -15,7 +15,7 @@ from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods import learned
 from phrasemover.models.judge import Judge
 from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.agreement import compare_quantities, overlooked, wording_overlap
+from phrasemover.text.agreement import close_ups, compare_quantities, overlooked, wording_overlap
 from phrasemover.transport import learned as kernels
 
 VECTORS = tiny.random_vectors()
@@ -219,6 +219,32 @@ def test_the_judge_adds_to_stage_one_in_every_call(tiny_judge, shown):
     assert np.isnan(mover.paired(["", texts[0]], texts[:2])).tolist() == [True, False]
     copy = pickle.loads(pickle.dumps(alignment))
     assert copy.to_dict() == alignment.to_dict() and copy.explainer is None
+
+
+LONG = "Under the terms of the lease each tenant is {} to insure the rooms that it occupies."
+
+
+def test_close_ups_show_a_replaced_word_with_its_neighbours_and_alone():
+    assert close_ups(LONG.format("obliged"), LONG.format("invited"), "en") == [
+        (
+            "lease each tenant is obliged to insure the rooms",
+            "lease each tenant is invited to insure the rooms",
+        ),
+        ("obliged", "invited"),
+    ]
+    assert not close_ups("Tenants are obliged to insure.", "Tenants are invited to insure.", "en")
+    assert not close_ups(LONG.format("obliged"), LONG.format("also obliged"), "en")
+
+
+def test_what_a_close_up_denies_is_not_entailed(tiny_judge, monkeypatch):
+    def probabilities(self, premises, hypotheses, threads=None):
+        entailed = np.array([{1: 0.04, 9: 0.25}.get(len(p.split()), 0.9) for p in premises])
+        return np.column_stack([entailed, 1 - entailed, 0 * entailed])
+
+    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    engine = Mover(VECTORS, "claim", judge=tiny_judge).engine
+    (row,) = engine.one_way([LONG.format("obliged")], [LONG.format("invited")])
+    assert row == pytest.approx([0.9 * 0.1, 1 - 0.9 * 0.1, 0])
 
 
 def test_the_judge_is_skipped_where_it_cannot_matter(tiny_judge, shown):

@@ -74,6 +74,8 @@ def test_a_difference_is_found_both_ways(kind, old, new):
         ("We could be sued by owners.", "We have been sued by owners.", "have been sued"),
         ("Fires can close a mine.", "Fires have closed and can close a mine.", "have closed"),
         ("納期が遅れるおそれがあります。", "納期が遅れています。", "遅れています"),
+        ("Frost could have an effect on us.", "Frost has had an effect on us.", "has had"),
+        ("納期が遅れるおそれがあり、注視します。", "納期が遅れており、注視します。", "遅れており"),
     ],
 )
 def test_a_risk_that_came_true_outranks_its_reverse(old, new, words):
@@ -118,6 +120,11 @@ def test_routine_changes(cause, old, new):
 def test_the_same_claim_in_other_words(old, new):
     found = change(old, new)
     assert (found.kind, found.reasons) == ("reworded", ())
+
+
+def test_a_denying_prefix_is_quoted_with_the_plain_word():
+    found = change("The bonds are unsecured debt.", "The bonds are secured debt.")
+    assert list(map(str, found.reasons)) == ["negation: unsecured → secured"]
 
 
 def test_a_trivial_reason_hides_no_real_one():

@@ -153,7 +153,8 @@ def _prose(change: Change, revision: Revision, signals: Signals, judged: bool) -
         if revision.settled and not any(t.is_content for side in revision.unshared for t in side):
             return _routine(change, revision, "period" if revision.is_rolled else "numbering")
         reasons = tuple(dated)
-        distance = ranking.edited_distance([], signals.relative)
+        doubt = signals.verdict.change if signals.verdict else 0.0
+        distance = ranking.edited_distance([], max(signals.relative, doubt))
         return replace(
             change, kind="changed" if reasons else "reworded", distance=distance, reasons=reasons
         )

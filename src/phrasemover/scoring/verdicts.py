@@ -8,7 +8,7 @@ import numpy as np
 
 from phrasemover.models.judge import DEFAULT_JUDGES, Judge, load_judge
 from phrasemover.scoring.passages import Centroids, passage_pairs
-from phrasemover.text.agreement import compare_quantities, overlooked
+from phrasemover.text.agreement import close_ups, compare_quantities, overlooked
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats
 
@@ -19,6 +19,8 @@ Progress = Callable[[int], None]
 _OVERLOOKED = 0.01
 """What is left of an entailment that a rule speaks against."""
 _PAIRS_AT_ONCE = 128
+ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
+"""The columns of a judge's probabilities."""
 _ENTAILED, _CONTRADICTED = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
 
@@ -99,14 +101,29 @@ class Judging(NamedTuple):
                 shown = (premise, hypothesis) if self._fits(premise, hypothesis) else pair
                 asked.setdefault(self._name_for(*pair), {})[pair] = shown
         for name, own in asked.items():
-            premises, hypotheses = map(list, zip(*own.values(), strict=True))
-            found = _loaded(name, self.precision).probabilities(premises, hypotheses, self.threads)
-            for (pair, shown), row in zip(own.items(), found, strict=True):
-                if row[0] > _OVERLOOKED and (kind := overlooked(*shown, self._language(*pair))):
-                    row[2 if kind == "opposite" else 1] += (1.0 - _OVERLOOKED) * row[0]
-                    row[0] *= _OVERLOOKED
-                known[pair] = row.tolist()
+            known.update(zip(own, self._read(name, list(own.values())).tolist(), strict=True))
         return known
+
+    def _read(self, name: str, pairs: list[tuple[str, str]]) -> Floats:
+        """A judge's probabilities, with less entailment where it may have overlooked an edit."""
+        judge = _loaded(name, self.precision)
+        found = judge.probabilities([a for a, _ in pairs], [b for _, b in pairs], self.threads)
+        kept, labels = np.ones(len(pairs)), np.full(len(pairs), NEUTRAL)
+        closer: list[tuple[int, str, str]] = []
+        for at in np.flatnonzero(found[:, ENTAILMENT] > _OVERLOOKED).tolist():
+            lang = self._language(*pairs[at])
+            if kind := overlooked(*pairs[at], lang):
+                kept[at] = _OVERLOOKED
+                labels[at] = CONTRADICTION if kind == "opposite" else NEUTRAL
+            else:
+                closer += [(at, *pair) for pair in close_ups(*pairs[at], lang)]
+        if closer:
+            places, premises, hypotheses = zip(*closer, strict=True)
+            again = judge.probabilities(premises, hypotheses, self.threads)[:, ENTAILMENT]
+            np.multiply.at(kept, list(places), np.sqrt(again))  # their geometric mean
+        found[np.arange(len(pairs)), labels] += (1.0 - kept) * found[:, ENTAILMENT]
+        found[:, ENTAILMENT] *= kept
+        return found
 
     def _language(self, *texts: str) -> str:
         return "ja" if any(map(is_japanese, texts)) else self.lang

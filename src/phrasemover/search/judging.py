@@ -7,13 +7,13 @@ import numpy as np
 
 from phrasemover.scoring.edit_spans import differences
 from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.verdicts import CONTRADICTION, ENTAILMENT
 from phrasemover.search.ranking import Ranked
 from phrasemover.text.wording import keyed_words
 from phrasemover.transport.clouds import Floats
 
 STANCES = ("agree", "oppose")
 
-_ENTAILMENT, _CONTRADICTION = 0, 2
 _BATCH = 8
 _ORDER = {"same": 0, "adds": 1, "drops": 2, "opposite": 3}
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.9, 0.97
@@ -90,17 +90,17 @@ class Shortlist(NamedTuple):
 
     def _agreeing(self, text: str, reading: Floats) -> str | None:
         """A text that follows from the query as well needs less certainty to count."""
-        entailment = reading[_ENTAILMENT]
-        if entailment < 1 - _SUPPORTING or reading[_CONTRADICTION] > entailment:
+        entailment = reading[ENTAILMENT]
+        if entailment < 1 - _SUPPORTING or reading[CONTRADICTION] > entailment:
             return None
-        supporting = entailment > _SUPPORTING and reading[_CONTRADICTION] < _MIXED
+        supporting = entailment > _SUPPORTING and reading[CONTRADICTION] < _MIXED
         own, asked = len(self._content(text)), len(self._content(self.query))
         if own > 1.5 * asked + 2:
             return "adds" if supporting else None
         back = self.engine.one_way([self.query], [text])[0]
-        if back[_ENTAILMENT] > (_LIKELY if supporting else _SURE):
+        if back[ENTAILMENT] > (_LIKELY if supporting else _SURE):
             return self._by_wording(text)
-        return "adds" if supporting and back[_CONTRADICTION] < _LIKELY else None
+        return "adds" if supporting and back[CONTRADICTION] < _LIKELY else None
 
     def _by_wording(self, text: str) -> str:
         """Judges overlook a word that a copy of the query gains or loses."""
@@ -111,17 +111,17 @@ class Shortlist(NamedTuple):
 
     def _opposing(self, text: str, reading: Floats) -> str | None:
         """Judges call texts on different subjects contradictory, so the subject is checked too."""
-        if reading[_CONTRADICTION] < _SURE:
+        if reading[CONTRADICTION] < _SURE:
             return None
         cosines = self._best_cosines(text)
         shared = np.count_nonzero(cosines > _SAME_WORD)
-        if reading[_CONTRADICTION] > _CERTAIN and shared >= max(len(cosines) - 1, 1):
+        if reading[CONTRADICTION] > _CERTAIN and shared >= max(len(cosines) - 1, 1):
             return "opposite"
         short = max(len(cosines), len(self._content(text))) <= _FEW_WORDS
         if not (2 * shared >= len(cosines) or (short and cosines.mean() > _RELATED_WORDS)):
             return None
         back = self.engine.one_way([self.query], [text])[0]
-        return "opposite" if back[_CONTRADICTION] > _LIKELY else None
+        return "opposite" if back[CONTRADICTION] > _LIKELY else None
 
     def _best_cosines(self, text: str) -> Floats:
         """For each content word of the query, its cosine with the likest word of the text."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -10,13 +11,15 @@ from phrasemover.text.facts import Statement
 from phrasemover.text.quantities import Quantity, find_quantities
 from phrasemover.text.rewrites.conflicts import word_differences
 from phrasemover.text.rewrites.revision import Revision
-from phrasemover.text.rewrites.tokens import tokenize
+from phrasemover.text.rewrites.tokens import Token, tokenize
 from phrasemover.text.wording import keyed_words
 
 _PICTURE = re.compile("[\u2190-\u21ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
 _REVERSALS = ("direction", "opposite")
 _ONE_SENTENCE = 0.75
 """In texts whose wording overlaps less, other figures may well be about other things."""
+_LONG_SENTENCE, _NEIGHBOURS, _MOST_REPLACED = 12, 4, 2
+"""In tokens."""
 
 
 class Compared(NamedTuple):
@@ -67,8 +70,7 @@ def overlooked(premise: str, hypothesis: str, lang: str) -> Literal["opposite", 
     One word gave way to its opposite, two Japanese phrases traded their particles, or content
     words were put in and none was taken out.
     """
-    old, new = Statement(premise, lang), Statement(hypothesis, lang)
-    revision = Revision(old, new, tokenize(old), tokenize(new))
+    revision = _revision(premise, hypothesis, lang)
     one_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)]
     kinds = {found.kind for found in word_differences(revision)} if one_word or lang == "ja" else ()
     if any(one_word if kind in _REVERSALS else kind == "order" for kind in kinds):
@@ -83,6 +85,40 @@ def overlooked(premise: str, hypothesis: str, lang: str) -> Literal["opposite", 
     stems = [token.value[: max(2, len(token.value) - 1)] for token in lost]
     kept = all(any(token.value.startswith(stem) for token in gained) for stem in stems)
     return "adds" if kept and len(gained) - len(lost) > 1 else None
+
+
+def close_ups(premise: str, hypothesis: str, lang: str) -> list[tuple[str, str]]:
+    """Each word that a long near copy replaces, once among its neighbours and once alone.
+
+    Judges miss in a long sentence what they see in a phrase, such as "required" for "encouraged".
+    """
+    revision = _revision(premise, hypothesis, lang)
+    if not revision.is_light or min(map(len, revision.tokens)) < _LONG_SENTENCE:
+        return []
+    pairs = []
+    for rewrite, own in revision.by_rewrite(revision.unshared.where(_is_content_word)):
+        if all(own) and max(map(len, rewrite)) <= _MOST_REPLACED:
+            for reach in (_NEIGHBOURS, 0):
+                sides = zip((premise, hypothesis), revision.tokens, rewrite, strict=True)
+                first, second = (_around(*side, reach) for side in sides)
+                pairs.append((first, second))
+    return pairs
+
+
+def _is_content_word(token: Token) -> bool:
+    return token.is_content and token.word is not None
+
+
+def _around(text: str, tokens: list[Token], own: Sequence[Token], reach: int) -> str:
+    first = tokens.index(own[0])
+    shown = tokens[max(0, first - reach) : first + len(own) + reach]
+    return text[shown[0].start : shown[-1].end]
+
+
+@lru_cache(maxsize=8)
+def _revision(first: str, second: str, lang: str) -> Revision:
+    old, new = Statement(first, lang), Statement(second, lang)
+    return Revision(old, new, tokenize(old), tokenize(new))
 
 
 def _quantities(text: str, lang: str) -> list[Quantity]:

@@ -82,7 +82,9 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
     if revision.translated:
         return [direction] if any(direction.tokens) else []
     denials, undone = negated(old, new), realised(new, old)
-    negation = spans("negation", denials)
+    negation = Discrepancy(
+        "negation", _with_plain_forms(revision, spans("negation", denials).tokens)
+    )
     if revision.is_light:
         reversals = [direction, negation]
     elif all(denials) or (any(denials) and any(flips)):
@@ -100,6 +102,19 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
         *([_modality(revision)] if revision.is_light else ()),
     ]
     return [difference for difference in found if any(difference.tokens)]
+
+
+def _with_plain_forms(revision: Revision, denials: Rewrite) -> Rewrite:
+    """Add the word that a prefix denies: "unsecured" is quoted with the "secured" in its place."""
+    found = []
+    for rewrite, own in revision.by_rewrite(denials):
+        found.append(
+            Rewrite(
+                [a for a in rewrite.old if any(b.slot.endswith(a.slot) for b in own.new)],
+                [b for b in rewrite.new if any(a.slot.endswith(b.slot) for a in own.old)],
+            ).where(lambda token: token.is_content)
+        )
+    return Rewrite.joined([denials, *found])
 
 
 def _in_place(revision: Revision, tokens: Rewrite) -> Rewrite:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from phrasemover.text.fact_words import FILLERS, word_set
 from phrasemover.text.facts import Conflict, Fact, Statement
 from phrasemover.text.rewrites.vocabulary import MODALS
-from phrasemover.text.wording import KeyedWord
+from phrasemover.text.wording import KeyedWord, common_ends
 
 _INTENTIONS = re.compile(
     "(?:expect|plan|intend|anticipat|aim|propos|schedul|seek|hop|project|likely|going|about)"
 )
 _PERFECT = word_set("has have had was were did")
+_AUXILIARY_PARTICIPLES = word_set("been had done become")
 _PRESENT = word_set("is are am")
 _BETWEEN = (
     word_set("not be been being have become in the future past from time to whether") | FILLERS
@@ -20,9 +21,11 @@ _BETWEEN = (
 _JAPANESE_HEDGE = re.compile(
     "可能性|おそれ|恐れ|虞|懸念|かもしれ|リスクが|予定|見込[みまん]|見通し|予想|方針で|計画[でし]"
 )
-_JAPANESE_FACT = re.compile("(?:た|[てで](?:い|お)[るり]?(?:ます)?|だ(?<=んだ))[。．]?$")
+_JAPANESE_FACT = re.compile(
+    "(?:た|[てで](?:い|お)[るり]?(?:ます)?|だ(?<=んだ))(?:が|ため|ので|ことから)?[。．]?$"
+)
 _ENDING = 22
-"""The characters at the end of a Japanese sentence in which its main verb and its mood lie."""
+"""The characters at the end of a Japanese clause in which its main verb and its mood lie."""
 
 
 class _Verb(NamedTuple):
@@ -35,8 +38,9 @@ class _Verb(NamedTuple):
 
 def realised(old: Statement, new: Statement) -> Conflict:
     """The words in which `old` gives as possible or planned what `new` gives as having happened."""
-    if hedge := _JAPANESE_HEDGE.search(old.text, max(0, len(old.text) - _ENDING)):
-        return _realised_ending(old, new, hedge.start())
+    ends = _last_edited_clause(old.text, new.text)
+    if hedge := _JAPANESE_HEDGE.search(old.text, max(0, ends[0] - _ENDING), ends[0]):
+        return _realised_clause(old, new, hedge.start(), ends)
     before, after = list(_verbs(old)), list(_verbs(new))
     known = {verb.key for verb in before if verb.mood != "possible"}
     still_possible = {verb.key for verb in after if verb.mood == "possible"}
@@ -71,9 +75,8 @@ def _verbs(statement: Statement) -> Iterator[_Verb]:
                 verb += 1
             if verb < len(words):
                 stop = verb + 1
-                participle = _is_past(words[verb]) or "been" in map(
-                    statement.form, range(place, verb)
-                )
+                forms = map(statement.form, range(place + 1, verb + 1))
+                participle = _is_past(words[verb]) or not _AUXILIARY_PARTICIPLES.isdisjoint(forms)
                 if word.form in ("has", "have") and not participle:
                     mood = "present"
                 yield _Verb(words[verb].key, Fact(first, stop, "verb"), mood)
@@ -121,16 +124,24 @@ def _is_modifier(statement: Statement, place: int) -> bool:
     )
 
 
-def _realised_ending(old: Statement, new: Statement, hedge: int) -> Conflict:
-    """The ends of two Japanese sentences, if only the old one hedges its main verb."""
-    stated = _JAPANESE_FACT.search(new.text) and not _JAPANESE_HEDGE.search(new.text[-_ENDING:])
-    if not stated or old.text.rstrip("。．").endswith("た"):
+def _last_edited_clause(old: str, new: str) -> tuple[int, int]:
+    """Where it ends in each of two Japanese sentences: all clauses after it are equal."""
+    shared = old[::-1].rfind("、", 0, common_ends(old, new)[1]) + 1
+    return len(old) - shared, len(new) - shared
+
+
+def _realised_clause(old: Statement, new: Statement, hedge: int, ends: tuple[int, int]) -> Conflict:
+    """The ends of two Japanese clauses, if only the old one hedges its main verb."""
+    ending = new.text[: ends[1]][-_ENDING:]
+    stated = _JAPANESE_FACT.search(ending) and not _JAPANESE_HEDGE.search(ending)
+    if not stated or old.text[: ends[0]].rstrip("。．").endswith("た"):
         return [], []
     before, after = (
         max((at for at, w in enumerate(s.words) if not w.function and w.end <= end), default=0)
-        for s, end in ((old, hedge), (new, len(new.text)))
+        for s, end in ((old, hedge), (new, ends[1]))
     )
     verb = new.words[after].key
     if verb in old.keys and all(word.key != verb for word in old.words[max(0, before - 3) :]):
         return [], []  # the hedged clause was dropped, and an earlier one now ends the sentence
-    return [Fact(before, len(old.words), "verb")], [Fact(after, len(new.words), "verb")]
+    stops = [sum(w.end <= end for w in s.words) for s, end in zip((old, new), ends, strict=True)]
+    return [Fact(before, stops[0], "verb")], [Fact(after, stops[1], "verb")]
