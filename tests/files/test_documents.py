@@ -47,6 +47,12 @@ def test_first_non_ascii_byte_comes_late(saved, text, encoding):
     assert (len(lines), lines[-1]) == (100_001, text)
 
 
+def test_a_few_curly_apostrophes_in_long_paragraphs(saved):
+    filler = "Sales of pumps and valves rose in the year. "
+    text = (filler * 18 + "The Company’s costs fell. " + filler * 3 + "\n") * 4
+    assert read_text(saved(text.encode("cp1252"))) == text
+
+
 @pytest.mark.parametrize("text", ["£5 or €6", "½", "±§¶", "円高", "Ã©", "■■■■ ①②③", "\x1b[1m%$#"])
 def test_utf8_is_read_however_odd(saved, text):
     assert read_text(saved(text)) == text

@@ -33,7 +33,12 @@ def detect_encoding(source: InputFile, stated: str | None) -> str:
     if stated:
         return _checked(stated)
     matches = charset_normalizer.from_bytes(
-        source.sample(), cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False
+        source.sample(),
+        steps=1,  # Scattered chunks can miss every one of a text's few curly quotes.
+        chunk_size=8_192,
+        threshold=99,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     )
     # Bytes that form UTF-8 characters are UTF-8, however odd the text looks.
     if any(match.encoding == "utf_8" and match.multi_byte_usage for match in matches):
