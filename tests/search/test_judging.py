@@ -49,6 +49,17 @@ def test_agreeing_texts_with_the_same_claim_come_first(index):
     assert [hit.distance for hit in hits] == [index.mover.distance(QUERY, h.text) for h in hits]
 
 
+def test_a_restatement_that_misses_a_detail_agrees_but_a_fragment_does_not(monkeypatch):
+    query = "the weak bank sued the strong fund in the slow bond market"
+    texts = [query.replace("bond", "stock"), query.replace("slow ", ""), "the bank sued a dog"]
+    monkeypatch.setattr(
+        "phrasemover.scoring.engine.Engine.one_way",
+        lambda engine, premises, _: np.array([YES if own == query else MAYBE for own in premises]),
+    )
+    (hit,) = Index.build(Mover(tiny.random_vectors(64)), texts).search(query, stance="agree")
+    assert (hit.text, hit.relation) == (texts[0], "drops")
+
+
 def test_a_text_on_another_subject_does_not_oppose(index):
     (hit,) = index.search(QUERY, stance="oppose")
     assert (hit.text, hit.relation) == ("the bank rate fell", "opposite")

@@ -92,7 +92,7 @@ class Shortlist(NamedTuple):
         """A text that follows from the query as well needs less certainty to count."""
         entailment = reading[ENTAILMENT]
         if entailment < 1 - _SUPPORTING or reading[CONTRADICTION] > entailment:
-            return None
+            return "drops" if reading[CONTRADICTION] < _MIXED and self._restates(text) else None
         supporting = entailment > _SUPPORTING and reading[CONTRADICTION] < _MIXED
         own, asked = len(self._content(text)), len(self._content(self.query))
         if own > 1.5 * asked + 2:
@@ -101,6 +101,16 @@ class Shortlist(NamedTuple):
         if back[ENTAILMENT] > (_LIKELY if supporting else _SURE):
             return self._by_wording(text)
         return "adds" if supporting and back[CONTRADICTION] < _LIKELY else None
+
+    def _restates(self, text: str) -> bool:
+        """Whether the text says nearly all of a long query in other words, and follows from it.
+
+        The judge denies the other direction as soon as it misses one detail in the new wording.
+        """
+        own, asked = len(self._content(text)), len(self._content(self.query))
+        if asked <= _FEW_WORDS or not 0.8 < own / asked < 1.25 or self._by_wording(text) != "same":
+            return False
+        return bool(self.engine.one_way([self.query], [text])[0, ENTAILMENT] > _SURE)
 
     def _by_wording(self, text: str) -> str:
         """Judges overlook a word that a copy of the query gains or loses."""
