@@ -3,7 +3,7 @@ import random
 import pytest
 
 from phrasemover.text.language import is_japanese
-from phrasemover.text.quantities import find_quantities
+from phrasemover.text.quantities import find_quantities, may_have_amounts
 
 
 def found(text):
@@ -76,6 +76,14 @@ def test_identifiers_are_not_numbers():
 def test_values_have_their_scale_and_base_unit():
     values = [(q.value, q.unit) for q in found("$1.1 billion, 5 mg; 7 basis points in April 2024")]
     assert values == [(1.1e9, "$"), (0.005, "g"), (0.07, "percentage point"), ((2024, 4, None), "")]
+
+
+def test_the_quick_test_passes_over_no_amount():
+    parts = ["a", "half", "Million", "twenty", "-", "two", "thirds", "second", "pumps", "the", "5"]
+    rng = random.Random(0)
+    texts = [" ".join(rng.choices(parts, k=3)).replace(" - ", "-") + "." for _ in range(1000)]
+    passed_over = [text for text in texts if not may_have_amounts(text)]
+    assert passed_over and not any(q.kind == "number" for text in passed_over for q in found(text))
 
 
 def test_any_jumble_gives_spans_in_order():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from string import punctuation
 from typing import NamedTuple
 from unicodedata import numeric
 
@@ -10,6 +11,10 @@ from phrasemover.text import quantity_words as known
 from phrasemover.text.language import language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word
+
+_DIGIT = re.compile("[0-9]")
+_NUMBER_WORDS = frozenset((*known.CARDINALS, *known.ORDINALS, *known.SCALES, "half"))
+_NO_PUNCTUATION = str.maketrans(dict.fromkeys(punctuation, " "))
 
 
 class Quantity(NamedTuple):
@@ -36,6 +41,13 @@ def find_quantities(text: str, lang: str) -> list[Quantity]:
         Quantity._make((*normalised.original_span(found.start, found.end), *found[2:]))
         for found in quantities_in(normalised.text, words)
     ]
+
+
+def may_have_amounts(text: str) -> bool:
+    """A quick test that most English sentences fail: whether there is a digit or a number word."""
+    if not text.isascii() or _DIGIT.search(text):
+        return True
+    return not _NUMBER_WORDS.isdisjoint(text.lower().translate(_NO_PUNCTUATION).split())
 
 
 def quantities_in(text: str, words: Sequence[Word]) -> list[Quantity]:

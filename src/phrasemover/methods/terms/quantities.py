@@ -3,7 +3,7 @@
 from phrasemover.methods.terms.numbers import Numbers
 from phrasemover.models.encoders.points import Extractor
 from phrasemover.text.numbers import distinct_values
-from phrasemover.text.quantities import quantities_in
+from phrasemover.text.quantities import may_have_amounts, quantities_in
 from phrasemover.text.reading import Reading
 
 
@@ -19,7 +19,7 @@ class Quantities(Numbers):
 
 def _values(reading: Reading) -> list[float]:
     """The figures in dates and identifiers count as they are written."""
-    found = quantities_in(reading.text, reading.words)
+    found = may_have_amounts(reading.text) and quantities_in(reading.text, reading.words)
     if not found:
         return distinct_values(reading.words)
     amounts = [amount for amount in found if isinstance(amount.value, float)]
