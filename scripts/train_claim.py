@@ -24,7 +24,7 @@ from phrasemover.methods.grading import Grading
 
 PASSES = 20
 JUDGED_PAIRS = {"en": 2_800, "ja": 1_800}
-CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.04}
+CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.05}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
 LARGEST_WEIGHT = 0.35
 RELATED_LABEL = 2.5
@@ -83,13 +83,14 @@ def fit_grading(mover, sets, claims):
             total += np.average(losses, weights=(labels[i] - labels[j]).clip(0))
         return total
 
-    bounds = [(0, None)] + [(0, LARGEST_WEIGHT)] * 4
-    weights = minimize(loss, [5.0, 0.1, 0.1, 0.1, 0.1], bounds=bounds).x[1:]
+    count = kept[1].shape[1]
+    bounds = [(0, None)] + [(0, LARGEST_WEIGHT)] * count
+    weights = minimize(loss, [5.0] + [0.1] * count, bounds=bounds).x[1:]
     moved, doubts, labels, _ = tasks[0]
     start = np.quantile(moved[labels >= RELATED_LABEL], 0.995)
     unrelated = (doubts[moved > start] @ weights).mean()
     rounded = [float(f"{x:.3g}") for x in (*weights, start, start + FADING_WIDTH, unrelated)]
-    grading = Grading(tuple(rounded[:4]), tuple(rounded[4:6]), rounded[6], (1, 1), (1, 1))
+    grading = Grading(tuple(rounded[:-3]), tuple(rounded[-3:-1]), rounded[-1], (1, 1), (1, 1))
     whole = moved + grading.costs(grading.trust(moved, np.zeros(len(moved))), doubts)
     return replace(grading, curve=fit_curve(moved, labels), judged_curve=fit_curve(whole, labels))
 

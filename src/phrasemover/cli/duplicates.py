@@ -23,7 +23,7 @@ Threshold = Annotated[
         metavar="DISTANCE",
         min=0,
         help="The greatest distance of a pair. By default about one word in ten: 0.1, or for "
-        "wmd and mwmd 0.1 times the mean length of the vectors. Under claim it is 0.25.",
+        "wmd and mwmd 0.1 times the mean length of the vectors. Under claim, a similarity of 0.92.",
     ),
 ]
 Groups = Annotated[

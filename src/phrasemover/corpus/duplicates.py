@@ -29,8 +29,8 @@ from phrasemover.transport.clouds import Integers
 
 _SHARD_TEXTS = 4_096
 _USUAL_THRESHOLD = 0.1
-_JUDGED_THRESHOLD = 0.25
-"""It can be wider, since a judge sets different claims far apart however alike their words are."""
+_SAME_CLAIM = 0.92
+"""A similarity that no contradiction reaches, however alike the words of the two texts are."""
 
 logger = logging.getLogger("phrasemover")
 
@@ -99,7 +99,7 @@ def duplicates(
     """Find exactly the pairs that `mover.matrix(texts)` has at or under the threshold.
 
     threshold: by default about one word in ten: 0.1, times the mean length of the vectors if
-        the method's cost is Euclidean. Under `claim` with a judge it is 0.25.
+        the method's cost is Euclidean. Under `claim` with a judge, a similarity of 0.92.
     scheduler: the address of a Dask scheduler, to do the work there.
     progress: a function that is told how many more of the n * (n - 1) / 2 pairs are done.
     list_pairs: find every pair now. Otherwise the pairs within a large group, whose number is
@@ -212,10 +212,11 @@ def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:
 
 
 def _usual_threshold(engine: Engine, summaries: list[Summary]) -> float:
-    if engine.judges_distance:
-        logger.info("threshold: %g, for the same claim (--threshold sets it)", _JUDGED_THRESHOLD)
-        return _JUDGED_THRESHOLD
     settings = engine.settings
+    if engine.has_judge and settings.grading:
+        threshold = round(settings.grading.judged_distance(_SAME_CLAIM), 2)
+        logger.info("threshold: %g, for the same claim (--threshold sets it)", threshold)
+        return threshold
     scale = transport_share(settings) if settings.fused else 1.0
     if not settings.cosine and (points := sum(own.points for own in summaries)):
         scale *= sum(own.total_length for own in summaries) / points

@@ -12,8 +12,10 @@ _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 _CONCAVITY = 3
 """A slight chance of contradiction already sets a changed claim apart from a paraphrase, whereas
 people rate a certain contradiction as hardly further than that."""
-_ROUGH_READING = (0.5, 1.0, 0.5, 0.0)
+_ROUGH_READING = (0.5, 1.0, 0.5, 0.0, 0.5)
 """An idiom's meaning, put in its place, reads roughly. Such a pair's doubts count for less."""
+_CERTAIN = (0.99, 0.999)
+"""The entailment at which the judge begins to count as certain of a paraphrase, and is."""
 _SAME_SUBJECT = 0.55
 _NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
@@ -34,7 +36,7 @@ class Grading:
     def __post_init__(self) -> None:
         values = np.hstack(astuple(self)).astype(np.float64)
         positive = (*self.curve, *self.judged_curve, self.fading[1] - self.fading[0])
-        if len(values) != 11 or not ((values >= 0) & (values < 1e6)).all() or min(positive) <= 0:
+        if len(values) != 12 or not ((values >= 0) & (values < 1e6)).all() or min(positive) <= 0:
             raise ValueError("the weights for the judge are not usable")
 
     def trust(self, stage_one: Floats, overlap: Floats) -> Floats:
@@ -52,18 +54,26 @@ class Grading:
         scale, power = self.judged_curve if judged else self.curve
         return np.exp(-((np.asarray(distances) / scale) ** power))
 
+    def judged_distance(self, similarity: float) -> float:
+        """The whole distance that has this similarity."""
+        scale, power = self.judged_curve
+        return float(scale * (-np.log(similarity)) ** (1.0 / power))
+
 
 def doubts(entailment: Floats, contradiction: Floats, overlap: Floats, rough: Any) -> Floats:
-    """Four values from 0 to 1 for each pair, from the probabilities of both directions.
+    """Five values from 0 to 1 for each pair, from the probabilities of both directions.
 
-    They say that one direction is not entailed, that neither is, that one is contradicted, and
-    that a near copy is neither: where only a word or two differ, those were meant to matter.
+    They say that one direction is not entailed; that neither is; that one is contradicted; that a
+    near copy is neither, for where only a word or two differ, those were meant to matter; and that
+    the judge is short of certain, which is what sets the Japanese judge's paraphrases apart.
     """
     lacking = _surprise(entailment, _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction.max(axis=1), _NEGLIGIBLE) ** _CONCAVITY
     neutral = (1.0 - entailment.min(axis=1)) * (1.0 - contradiction.max(axis=1))
     edited = np.interp(overlap, _NEAR_COPY, [0.0, 1.0]) * neutral
-    found = np.column_stack([lacking.max(axis=1), lacking.min(axis=1), opposed, edited]).clip(0)
+    unsure = np.interp(entailment.min(axis=1), _CERTAIN, [1.0, 0.0])
+    columns = lacking.max(axis=1), lacking.min(axis=1), opposed, edited, unsure
+    found = np.column_stack(columns).clip(0)
     found[rough] *= _ROUGH_READING
     return found
 
