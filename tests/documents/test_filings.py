@@ -256,6 +256,15 @@ def test_a_new_risk_factor_is_one_finding_from_its_caption_to_the_next(mover, tm
     assert sorted([change.new for change in f.changes] for f in findings) == sorted(risks)
 
 
+def test_directions_far_apart_in_a_rewritten_sentence_need_a_contradiction(mover, monkeypatch):
+    old = "Stock of pumps rose near our plants, and the mines hold little cash."
+    new = "The mines hold little cash, while at full capacity our stock of pumps fell."
+    for verdict, reported in ((OPPOSITE, True), (Verdict((0.0, 0.0), (0.0, 0.0)), False)):
+        monkeypatch.setattr(Engine, "verdicts", lambda _, xs, *rest, v=verdict: [v] * len(xs))
+        (change,) = diff(old, new, mover, judge=True).changes
+        assert ("direction" in [reason.kind for reason in change.reasons]) == reported
+
+
 def test_a_new_amount_is_reported_whatever_the_judge_says(mover, scripted):
     old = "We own two plants and make pumps for mines near our foundries."
     new = "Our two plants make $5 million of pumps for mines close to our foundries."

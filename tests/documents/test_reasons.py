@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from phrasemover import Mover, diff
+from phrasemover.text.facts import Statement
 from phrasemover.text.language import detect_language
+from phrasemover.text.rewrites.conflicts import word_differences
+from phrasemover.text.rewrites.revision import Revision
+from phrasemover.text.rewrites.tokens import tokenize
 from phrasemover.text.wording import keyed_words
 
 
@@ -74,6 +78,7 @@ def test_a_difference_is_found_both_ways(kind, old, new):
         ("We could be sued by owners.", "We have been sued by owners.", "have been sued"),
         ("Fires can close a mine.", "Fires have closed and can close a mine.", "have closed"),
         ("納期が遅れるおそれがあります。", "納期が遅れています。", "遅れています"),
+        ("If a mine floods, output would fall.", "A mine flooded, and output fell.", "fell"),
         ("Frost could have an effect on us.", "Frost has had an effect on us.", "has had"),
         ("納期が遅れるおそれがあり、注視します。", "納期が遅れており、注視します。", "遅れており"),
     ],
@@ -120,6 +125,21 @@ def test_routine_changes(cause, old, new):
 def test_the_same_claim_in_other_words(old, new):
     found = change(old, new)
     assert (found.kind, found.reasons) == ("reworded", ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Ore prices may be high in our main markets.", "At home, ore prices slid over the year."),
+        ("Output was expected to fall.", "Output was still expected to fall."),
+        ("A new shaft would support deep mining.", "Deep mining was supported by one new shaft."),
+        ("Ore output is set to grow, and could double.", "Ore output was expected to double."),
+    ],
+)
+def test_other_verbs_in_a_rewritten_sentence_are_no_risk_come_true(old, new):
+    statements = [Statement(text, "en") for text in (old, new)]
+    revision = Revision(*statements, *map(tokenize, statements))
+    assert "realised" not in [difference.kind for difference in word_differences(revision)]
 
 
 def test_a_denying_prefix_is_quoted_with_the_plain_word():

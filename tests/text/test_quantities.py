@@ -57,6 +57,7 @@ def test_spellings_of_one_quantity(standard, spellings):
         ("(1) 5 mg, (2) 5 g", ["1", "5 mg", "2", "5 g"]),
         ("one plant in May, the third", ["1", "May", "3rd"]),
         ("June 29, 2024 and 12 more", ["June 29, 2024", "12"]),
+        ("on March 19–20, 2024 or May 1-2", ["March 19", "March 20, 2024", "May 1", "May 2"]),
         ("配当は三十円、二人で", ["¥30", "2"]),
         ("May we ask the third party? No one of the third-party firms had a one-off.", []),
         ("三菱は九州で一部の第三者に十分な配慮をした。", []),

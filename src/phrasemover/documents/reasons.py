@@ -31,6 +31,7 @@ _NEW_CONTENT_WORDS = 2
 _CLAUSE = 6
 """So many more content words on one side are news, whatever the judge says."""
 _FEW_REWRITES = 2
+_FEW_WORDS = 3
 _MOST_PHRASES = 3
 _DECIDING = 0.2
 """The least share of a deciding edit, in proportion to the largest share."""
@@ -123,7 +124,17 @@ def _holds(difference: Discrepancy, revision: Revision, verdict: Verdict | None)
         return True
     if kind in ("opposite", "connective"):
         return True  # found only where words were replaced one for one
+    if kind == "direction" and not _is_in_place(difference, revision):
+        return verdict.relation == "opposite"
     return verdict.relation != "same" if kind in ("direction", "date") else _denies(verdict)
+
+
+def _is_in_place(difference: Discrepancy, revision: Revision) -> bool:
+    """Whether the new words stand where the old ones stood, among words that were kept."""
+    return any(
+        all(own) and max(map(len, rewrite)) <= _FEW_WORDS
+        for rewrite, own in revision.by_rewrite(difference.tokens)
+    )
 
 
 def _denies(verdict: Verdict) -> bool:

@@ -68,7 +68,7 @@ def quantities_in(text: str, words: Sequence[Word]) -> list[Quantity]:
         elif found and found[-1].end == start and re.match(patterns.DASH, text[start]):
             continue  # the dash of a range
         number = None
-        quantity = _date(text, start) or _identifier(text, start)
+        quantity = _last_day(text, start, found) or _date(text, start) or _identifier(text, start)
         if not quantity and (number := patterns.NUMBER.match(text, start)):
             quantity = _number(number)
             if quantity and previous and patterns.RANGE.fullmatch(text, previous.end(), start):
@@ -200,6 +200,14 @@ def _date(text: str, start: int) -> Quantity | None:
         year += known.ERAS[parts["era"]]
     month = named or month
     return _dated(match, year, month, day) if (year or month) and (month or 0) <= 12 else None
+
+
+def _last_day(text: str, start: int, before: list[Quantity]) -> Quantity | None:
+    """A day that ends a range, and has the month of the date that begins it."""
+    first = before[-1].value if before and before[-1].end == start - 1 else None
+    if isinstance(first, tuple) and first[2] and (match := patterns.LAST_DAY.match(text, start)):
+        return _dated(match, int(match["year"] or 0) or first[0], first[1], int(match["day"]))
+    return None
 
 
 def _dated(match: re.Match[str], year: int | None, month: int | None, day: int | None) -> Quantity:

@@ -108,6 +108,8 @@ DATES = [
         rf"FY\s?{_YEAR}",
     )
 ]
+LAST_DAY = re.compile(rf"(?<=\d{DASH})(?P<day>{_DAY})(?:,?\s{_YEAR})?(?![\w%]|[.,]\d)")
+"""The end of a range of days, as in "March 19–20, 2024"."""
 QUARTER = re.compile(
     rf"(?ai:({_ORDINAL}|[1-4]{_TH})[\s-]quarter\b)|第\s?([1-4一二三四])\s?四半期|([1-4])Q\b"
 )

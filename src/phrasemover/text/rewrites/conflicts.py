@@ -17,6 +17,8 @@ from phrasemover.text.rewrites.tokens import Token
 _LONGEST_EXCHANGE = 4
 """The most words in a phrase that takes the place of another."""
 _SHORT_SENTENCE = 20
+_MOST_REWRITTEN = 0.4
+"""The largest share of their tokens in which two sentences that are much alike differ."""
 
 
 class Discrepancy(NamedTuple):
@@ -81,7 +83,9 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
     direction = spans("direction", flips)
     if revision.translated:
         return [direction] if any(direction.tokens) else []
-    denials, undone = negated(old, new), realised(new, old)
+    rewritten = sum(map(len, revision.rewritten)) / sum(map(len, revision.tokens))
+    alike = revision.is_light or rewritten <= _MOST_REWRITTEN
+    denials, undone = negated(old, new), realised(new, old, alike)
     negation = Discrepancy(
         "negation", _with_plain_forms(revision, spans("negation", denials).tokens)
     )
@@ -93,7 +97,7 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
         reversals = [direction, *[negation] * _stands_alone(revision, negation.tokens)]
     word_for_word = [tuple(map(len, rewrite)) for rewrite in revision.rewrites] == [(1, 1)] * 2
     found = [
-        spans("realised", realised(old, new)),
+        spans("realised", realised(old, new, alike)),
         *reversals,
         spans("certainty", (undone[1], undone[0])),
         spans("degree", flipped(old, new, "degree")),

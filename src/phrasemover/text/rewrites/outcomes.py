@@ -14,6 +14,7 @@ _INTENTIONS = re.compile(
 )
 _PERFECT = word_set("has have had was were did")
 _AUXILIARY_PARTICIPLES = word_set("been had done become")
+_WEAK = word_set("would should")
 _PRESENT = word_set("is are am")
 _BETWEEN = (
     word_set("not be been being have become in the future past from time to whether") | FILLERS
@@ -36,8 +37,12 @@ class _Verb(NamedTuple):
     """"possible", "past" or "present"."""
 
 
-def realised(old: Statement, new: Statement) -> Conflict:
-    """The words in which `old` gives as possible or planned what `new` gives as having happened."""
+def realised(old: Statement, new: Statement, alike: bool) -> Conflict:
+    """The words in which `old` gives as possible or planned what `new` gives as having happened.
+
+    In sentences that are much `alike`, the fact may have another verb, if its subject is the same.
+    In a rewritten sentence that is no evidence, and neither is a "would" that has gone.
+    """
     ends = _last_edited_clause(old.text, new.text)
     if hedge := _JAPANESE_HEDGE.search(old.text, max(0, ends[0] - _ENDING), ends[0]):
         return _realised_clause(old, new, hedge.start(), ends)
@@ -49,9 +54,9 @@ def realised(old: Statement, new: Statement) -> Conflict:
     by_subject = {_subject(new, verb): verb for verb in facts if verb.mood == "past"}
     pairs = []
     for verb in before:
-        if verb.mood == "possible":
+        if verb.mood == "possible" and (alike or old.form(verb.phrase.first) not in _WEAK):
             fact = by_key.get(verb.key)
-            if not fact and verb.key not in still_possible:
+            if alike and not fact and verb.key not in still_possible:
                 fact = by_subject.get(_subject(old, verb))
             if fact and (fact.mood == "past" or verb.key not in still_possible):
                 pairs.append((verb.phrase, fact.phrase))
@@ -79,6 +84,8 @@ def _verbs(statement: Statement) -> Iterator[_Verb]:
                 participle = _is_past(words[verb]) or not _AUXILIARY_PARTICIPLES.isdisjoint(forms)
                 if word.form in ("has", "have") and not participle:
                     mood = "present"
+                if any(_intends(statement, at) for at in range(place, verb)):
+                    mood = "possible"
                 yield _Verb(words[verb].key, Fact(first, stop, "verb"), mood)
         elif _is_past(word) and not _is_modifier(statement, place):
             yield _Verb(word.key, Fact(place, place + 1, "verb"), "past")
@@ -88,7 +95,7 @@ def _mood(statement: Statement, place: int) -> str | None:
     form = statement.form(place)
     if form in MODALS:
         return None if statement.words[place].parsed.form == "May" else "possible"
-    if _intends(statement, place) or (form in _PRESENT and _intends(statement, place + 1)):
+    if _intends(statement, place):
         return "possible"
     return "past" if form in _PERFECT else "present" if form in _PRESENT else None
 
@@ -111,7 +118,7 @@ def _is_between(statement: Statement, place: int) -> bool:
 
 def _is_past(word: KeyedWord) -> bool:
     """A past tense or participle: an inflected form that is neither a plural nor a gerund."""
-    if word.function or word.form.endswith(("s", "ing", "eed", "ll")):
+    if word.function or word.form.endswith(("s", "ing", "eed")) or word.form == word.key + "l":
         return False
     return word.form.isalpha() and word.key not in (word.form, word.form.removesuffix("e"))
 
