@@ -265,6 +265,15 @@ def test_directions_far_apart_in_a_rewritten_sentence_need_a_contradiction(mover
         assert ("direction" in [reason.kind for reason in change.reasons]) == reported
 
 
+@pytest.mark.parametrize(("entailment", "kind"), [(0.8, "changed"), (0.99, "reworded")])
+def test_the_japanese_judge_must_be_sure_of_a_replaced_word(monkeypatch, entailment, kind):
+    verdict = Verdict((entailment, 0.99), (0.0, 0.0))
+    monkeypatch.setattr(Engine, "verdicts", lambda _, xs, *rest: [verdict] * len(xs))
+    vectors = {"当社": (1, 0, 0), "株式": (0, 1, 0), "保有": (0, 0, 1), "管理": (0, 0.1, 1)}
+    texts = (f"当社は株式を{verb}します。" for verb in ("保有", "管理"))
+    assert diff(*texts, Mover(vectors, lang="ja"), judge=True).changes[0].kind == kind
+
+
 def test_a_new_amount_is_reported_whatever_the_judge_says(mover, scripted):
     old = "We own two plants and make pumps for mines near our foundries."
     new = "Our two plants make $5 million of pumps for mines close to our foundries."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.verdicts import Verdict
 from phrasemover.text.facts import Reason, Statement
+from phrasemover.text.language import is_japanese
 from phrasemover.text.quantity_words import CURRENCIES
 from phrasemover.text.rewrites.conflicts import (
     Discrepancy,
@@ -27,6 +28,8 @@ _NO_SYNONYM = 0.55
 """Without a judge, the remoteness past which a word replaced on purpose has another meaning."""
 _DENIED = 0.1
 """The entailment under which words added to, or dropped from, a rewritten sentence are news."""
+_SURE_IN_JAPANESE = 0.9
+"""The Japanese judge is all but certain of a synonym, so less entailment than this is a doubt."""
 _NEW_CONTENT_WORDS = 2
 _CLAUSE = 6
 """So many more content words on one side are news, whatever the judge says."""
@@ -192,7 +195,8 @@ def _judged(
 def _objects(revision: Revision, rest: Rewrite, signals: Signals, verdict: Verdict) -> bool:
     """Whether the verdict is reason enough. One-way entailment is common among paraphrases."""
     if verdict.relation == "same":
-        return False
+        japanese = is_japanese(revision.old.text)
+        return japanese and revision.is_light and min(verdict.entailment) < _SURE_IN_JAPANESE
     if revision.is_light or _denies(verdict):
         return True
     focused = not _balanced(rest) or len(revision.rewrites) <= _FEW_REWRITES
