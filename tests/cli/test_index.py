@@ -152,7 +152,7 @@ def test_passages_from_a_folder_to_every_output(run):
     hit = found(run)["hits"][0]
     assert (hit["file"], hit["section"], hit["extra"]) == ("a.md", ["Fish"], {"company": "=TIS"})
     assert [place["file"] for place in hit["places"]] == ["a.md", "b.txt"]
-    out = run("search ix cat -k 1 --html hits.html")[0]
+    out = " ".join(run("search ix cat -k 1 --html hits.html")[0].split())
     assert (
         out.index("Dog.") < out.index("> Cat") < out.index("Fish dog.") < out.index("also in b.txt")
     )
