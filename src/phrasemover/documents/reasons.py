@@ -34,7 +34,8 @@ _NEW_CONTENT_WORDS = 2
 _CLAUSE = 6
 """So many more content words on one side are news, whatever the judge says."""
 _FEW_REWRITES = 2
-_FEW_WORDS = 3
+_LONGEST_IN_PLACE = 3
+"""The most tokens of a rewrite whose words count as standing in each other's place."""
 _MOST_PHRASES = 3
 _DECIDING = 0.2
 """The least share of a deciding edit, in proportion to the largest share."""
@@ -135,7 +136,7 @@ def _holds(difference: Discrepancy, revision: Revision, verdict: Verdict | None)
 def _is_in_place(difference: Discrepancy, revision: Revision) -> bool:
     """Whether the new words stand where the old ones stood, among words that were kept."""
     return any(
-        all(own) and max(map(len, rewrite)) <= _FEW_WORDS
+        all(own) and max(map(len, rewrite)) <= _LONGEST_IN_PLACE
         for rewrite, own in revision.by_rewrite(difference.tokens)
     )
 

@@ -24,7 +24,6 @@ _UNBROKEN = re.compile(
 _NARROWEST_COLUMN = 95
 """In points."""
 _ENDS_ITEM = re.compile(r"(?:[:;]|; and|; or)$")
-_OPEN_QUOTE = re.compile("「[^」]*$")
 _LONGEST_LABEL = 100
 _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
@@ -113,13 +112,8 @@ class PageLayout:
             following = lines[at + 1] if at + 1 < len(lines) else None
             near = lines[max(0, at - 3) : at] + lines[at + 1 : at + 4]
             full = _is_full(line, following, min(_own_margin(line, near) or margin, margin))
-            so_far = "".join(own.text for own in lines[max(start, at - 4) : at + 1])
-            if (
-                following
-                and full
-                and _OPEN_QUOTE.search(so_far)
-                and self._is_under(line, following)
-            ):
+            quoting = full and _ends_in_quotation(lines[max(start, at - 4) : at + 1])
+            if following and quoting and self._is_under(line, following):
                 continue
             if not following or not self._wraps(line, following, full, at == start):
                 yield self._draft(lines[start : at + 1], page, full)
@@ -231,6 +225,12 @@ def _is_full(line: Run, following: Run | None, margin: float) -> bool:
     unbroken = _UNBROKEN.match(word.text)
     share = width(unbroken[0]) / width(word.text) if unbroken else 1
     return line.right + share * (word.right - word.left) + size > margin
+
+
+def _ends_in_quotation(lines: list[Run]) -> bool:
+    """Whether a 「 is still open, as in a cross-reference whose next line begins with a label."""
+    text = "".join(line.text for line in lines)
+    return text.rfind("「") > text.rfind("」")
 
 
 def _is_item(line: Run) -> bool:

@@ -86,9 +86,7 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
     rewritten = sum(map(len, revision.rewritten)) / sum(map(len, revision.tokens))
     alike = revision.is_light or rewritten <= _MOST_REWRITTEN
     denials, undone = negated(old, new), realised(new, old, alike)
-    negation = Discrepancy(
-        "negation", _with_plain_forms(revision, spans("negation", denials).tokens)
-    )
+    negation = _with_plain_forms(revision, spans("negation", denials))
     if revision.is_light:
         reversals = [direction, negation]
     elif all(denials) or (any(denials) and any(flips)):
@@ -108,17 +106,16 @@ def word_differences(revision: Revision) -> list[Discrepancy]:
     return [difference for difference in found if any(difference.tokens)]
 
 
-def _with_plain_forms(revision: Revision, denials: Rewrite) -> Rewrite:
+def _with_plain_forms(revision: Revision, negation: Discrepancy) -> Discrepancy:
     """Add the word that a prefix denies: "unsecured" is quoted with the "secured" in its place."""
-    found = []
-    for rewrite, own in revision.by_rewrite(denials):
-        found.append(
-            Rewrite(
-                [a for a in rewrite.old if any(b.slot.endswith(a.slot) for b in own.new)],
-                [b for b in rewrite.new if any(a.slot.endswith(b.slot) for a in own.old)],
-            ).where(lambda token: token.is_content)
-        )
-    return Rewrite.joined([denials, *found])
+    plain = (
+        Rewrite(
+            [a for a in rewrite.old if any(b.slot.endswith(a.slot) for b in own.new)],
+            [b for b in rewrite.new if any(a.slot.endswith(b.slot) for a in own.old)],
+        ).where(lambda token: token.is_content)
+        for rewrite, own in revision.by_rewrite(negation.tokens)
+    )
+    return negation._replace(tokens=Rewrite.joined([negation.tokens, *plain]))
 
 
 def _in_place(revision: Revision, tokens: Rewrite) -> Rewrite:
