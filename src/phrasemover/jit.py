@@ -20,7 +20,11 @@ _PACKAGE = "phrasemover."
 
 
 def kernel(function: Function) -> Function:
-    """Compile with strict arithmetic, release the GIL, and keep the machine code on disk."""
+    """Compile with strict arithmetic, release the GIL, and keep the machine code on disk.
+
+    Numba crashes if Ctrl-C comes as it hands a named tuple back to Python. A kernel that returns
+    one is called only by other kernels, or through `parallel.on_own_thread`.
+    """
     return _compile(function, {"fastmath": False, "_nrt": True}, cached=True)
 
 

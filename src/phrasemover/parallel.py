@@ -28,10 +28,15 @@ def interruptibly(cells: int, function: Callable[..., Result], *arguments: Any) 
     """Call a kernel on a problem of so many cells, without making a signal wait for it.
 
     Python handles no signal while a kernel runs, so a long call is made on a thread of its own.
+    """
+    return function(*arguments) if cells < LONG_CELLS else on_own_thread(function, *arguments)
+
+
+def on_own_thread(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a function where no signal handler runs, and wait for it.
+
     After a signal that thread is abandoned: it ends with its one call, or with the process.
     """
-    if cells < LONG_CELLS:
-        return function(*arguments)
     outcome: Future[Result] = Future()
 
     def call() -> None:

@@ -1,6 +1,8 @@
 """A signal does not wait for a long solve. Each kernel here is replaced by one that never ends."""
 
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -21,8 +23,8 @@ PROBLEM = MASS, MASS, COST
 @pytest.mark.parametrize(
     ("module", "kernel", "call"),
     [
-        (simplex, "solve_into", lambda: transport.solve(*PROBLEM)),
-        (batch, "solve_into", lambda: transport.solve_many([PROBLEM] * 5, threads=2)),
+        (simplex, "solve_once", lambda: transport.solve(*PROBLEM)),
+        (batch, "solve_once", lambda: transport.solve_many([PROBLEM] * 5, threads=2)),
         (fused, "_solve", lambda: transport.solve_fused(*PROBLEM, COST, COST, 0.5)),
         (distances, "transport_pairs", lambda: Mover(VECTORS, "wmd").distance(LONG, OTHER)),
         (
@@ -30,7 +32,7 @@ PROBLEM = MASS, MASS, COST
             "transport_pairs",
             lambda: Mover(VECTORS, threads=3).paired([LONG] * 9, [OTHER] * 9),
         ),
-        (problem, "solve_into", lambda: Mover(VECTORS, "wmd").align(LONG, OTHER)),
+        (problem, "solve_once", lambda: Mover(VECTORS, "wmd").align(LONG, OTHER)),
     ],
 )
 def test_ctrl_c_is_raised_while_the_kernel_still_runs(module, kernel, call, monkeypatch):
@@ -49,6 +51,30 @@ def test_ctrl_c_is_raised_while_the_kernel_still_runs(module, kernel, call, monk
             call()
     finally:
         released.set()
+
+
+INTERRUPTED_LOOP = """
+import signal
+from phrasemover import Mover, transport
+
+mover = Mover({"cat": (1, 0), "dog": (0, 1)}, "wmd")
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for call in (lambda: transport.solve([1], [1], [[2]]), lambda: mover.align("cat", "dog")):
+    call()
+    for turn in range(300):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 2e-4 + turn * 1e-6)
+            for _ in range(500):
+                call()
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        except KeyboardInterrupt:
+            pass
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+def test_ctrl_c_at_any_moment_of_a_short_solve_does_not_crash():
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED_LOOP], timeout=120).returncode == 0
 
 
 def test_only_a_long_call_leaves_the_thread_and_its_errors_come_back():

@@ -18,6 +18,7 @@ from phrasemover.methods.grading import Grading
 from phrasemover.methods.learned import MASS_FEATURES, LearnedTransport
 from phrasemover.methods.terms.values import Values
 from phrasemover.models.encoders.space import normalise_rows
+from phrasemover.parallel import on_own_thread
 from phrasemover.ragged import Ragged
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.word_tags import classed
@@ -114,7 +115,7 @@ class Parameters:
 
     def distances(self, pairs: Sequence[Example]) -> Floats:
         conflicts = np.array([pair.conflict for pair in pairs])
-        moved = np.array([self._solve(pair).value for pair in pairs])
+        moved = np.array([on_own_thread(self._solve, pair).value for pair in pairs])
         return np.asarray(moved + np.exp(self.logs[0]) * conflicts)
 
     def _solve(self, example: Example) -> _Solved:
@@ -170,7 +171,7 @@ def train(
         steps += [batches[place] for place in rng.permutation(len(batches))]
     moments = [np.zeros((2, *array.shape)) for array in weights.arrays]
     for done, (task, rows) in enumerate(steps):
-        gradients = weights.loss_and_gradients([tasks[task][row] for row in rows])[1]
+        gradients = on_own_thread(weights.loss_and_gradients, [tasks[task][row] for row in rows])[1]
         step = rate * (1 - done / len(steps))
         for array, (mean, square), gradient in zip(weights.arrays, moments, gradients, strict=True):
             mean += (gradient - mean) * 0.1 / (1 - 0.9 ** (done + 1))

@@ -16,11 +16,17 @@ class Overlaps(NamedTuple):
     shares: NDArray[np.float64]
 
 
-@kernel
 def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Overlaps:
     """Intersect two sorted lists of spans. A subword across words is split by characters."""
     room = len(words) + 2 * len(subwords)
-    units, pieces, shares = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+    found = Overlaps(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
+    count = _fill_overlaps(words, subwords, found)
+    return Overlaps._make(column[:count] for column in found)
+
+
+@kernel
+def _fill_overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64], out: Overlaps) -> int:
+    units, pieces, shares = out
     count = first = 0
     for piece in range(len(subwords)):
         start, end = subwords[piece, 0], subwords[piece, 1]
@@ -29,7 +35,7 @@ def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Overlaps:
         while first < len(words) and words[first, 1] <= start:
             first += 1
         begun, total, word = count, 0.0, first
-        while word < len(words) and words[word, 0] < end and count < room:
+        while word < len(words) and words[word, 0] < end and count < len(units):
             units[count], pieces[count] = word, piece
             shares[count] = min(end, words[word, 1]) - max(start, words[word, 0])
             total += shares[count]
@@ -37,7 +43,7 @@ def overlaps(words: NDArray[np.int64], subwords: NDArray[np.int64]) -> Overlaps:
             word += 1
         for part in range(begun, count):
             shares[part] /= total
-    return Overlaps(units[:count], pieces[:count], shares[:count])
+    return count
 
 
 @kernel

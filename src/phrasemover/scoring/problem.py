@@ -7,7 +7,7 @@ import numpy as np
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.settings import Settings
-from phrasemover.parallel import interruptibly
+from phrasemover.parallel import interruptibly, on_own_thread
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.weighing import too_many_units
 from phrasemover.transport.clouds import (
@@ -19,7 +19,7 @@ from phrasemover.transport.clouds import (
     precedence,
 )
 from phrasemover.transport.learned import describe_pair, learned_costs
-from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into, write_plan
+from phrasemover.transport.simplex import OPTIMAL, solve_once
 
 _TIE_BREAK = 1e-10
 
@@ -76,7 +76,7 @@ def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> Trans
     cells = len(source.rows) * len(target.rows)
     if settings.learned:
         sides = left.clouds, source.rows, source.mass, right.clouds, target.rows, target.mass
-        described = interruptibly(cells, describe_pair, *sides)
+        described = on_own_thread(describe_pair, *sides)
         cost = interruptibly(cells, learned_costs, described, settings.learned.cost_network)
     else:
         cost = np.empty((len(source.rows), len(target.rows)))
@@ -95,10 +95,8 @@ def linear_plan(problem: TransportProblem) -> Floats:
     nudged *= nudged
     nudged *= _TIE_BREAK * (cost.max() or 1.0)
     nudged += cost
-    work = new_workspace(n, m)
     masses = source.mass, target.mass
-    check(interruptibly(n * m, solve_into, work, *masses, nudged, np.inf, False)[1])
-    write_plan(work, nudged)
+    check(interruptibly(n * m, solve_once, *masses, nudged, nudged, np.empty(n + m))[1])
     return nudged
 
 

@@ -44,11 +44,11 @@ def solve(a: ArrayLike, b: ArrayLike, cost: ArrayLike) -> Solution:
     from phrasemover.transport import checks, simplex
 
     a, b, cost = checks.linear_problem(a, b, cost)
-    work = simplex.new_workspace(len(a), len(b))
-    value, status = interruptibly(cost.size, simplex.solve_into, work, a, b, cost, np.inf, False)
+    plan, potentials = np.empty(cost.shape), np.empty(len(a) + len(b))
+    value, status = interruptibly(cost.size, simplex.solve_once, a, b, cost, plan, potentials)
     if status != simplex.OPTIMAL:
         raise PhrasemoverError(checks.STALLED_MESSAGE)
-    return Solution(value, *simplex.plan_and_potentials(work, len(a), len(b)))
+    return Solution(value, plan, (potentials[: len(a)], potentials[len(a) :]))
 
 
 def solve_many(

@@ -25,7 +25,7 @@ from phrasemover.limits import UNITS
 from phrasemover.parallel import LONG_CELLS, interruptibly, run_ranges, thread_count
 from phrasemover.transport import checks
 from phrasemover.transport.checks import FLOAT64, is_sound
-from phrasemover.transport.simplex import new_workspace, solve_into
+from phrasemover.transport.simplex import new_workspace, solve_into, solve_once
 from phrasemover.transport.tree import Floats
 
 # Byte offsets in CPython's objects, and in NumPy's array and dtype, which are a stable ABI.
@@ -109,8 +109,8 @@ def _solve_singly(problems: list[tuple[Floats, ...]], threads: int) -> Floats:
 
     def work(start: int, stop: int) -> None:
         for at, (a, b, cost) in enumerate(problems[start:stop], start):
-            memory = new_workspace(*cost.shape)
-            values[at] = interruptibly(cost.size, solve_into, memory, a, b, cost, np.inf, False)[0]
+            unused = np.empty((0, 0)), np.empty(len(a) + len(b))
+            values[at] = interruptibly(cost.size, solve_once, a, b, cost, *unused)[0]
 
     run_ranges(work, len(problems), threads, 1)
     return values

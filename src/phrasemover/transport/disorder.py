@@ -25,15 +25,21 @@ class FirmLinks(NamedTuple):
     """A link's mass, times (1 - cost) ** 4: the order of unlike words means nothing."""
 
 
-@kernel
 def firm_links(plan: Floats, cost: Floats) -> FirmLinks:
+    room = sum(plan.shape)
+    links = FirmLinks(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
+    count = _fill_firm_links(plan, cost, links)
+    return FirmLinks._make(column[:count] for column in links)
+
+
+@kernel
+def _fill_firm_links(plan: Floats, cost: Floats, links: FirmLinks) -> int:
     n, m = plan.shape
     row_most, column_most = np.zeros(n), np.zeros(m)
     for i in range(n):
         for j in range(m):
             row_most[i] = max(row_most[i], plan[i, j])
             column_most[j] = max(column_most[j], plan[i, j])
-    links = FirmLinks(np.empty(n + m, np.int64), np.empty(n + m, np.int64), np.empty(n + m))
     count = 0
     for i in range(n):
         for j in range(m):
@@ -41,7 +47,7 @@ def firm_links(plan: Floats, cost: Floats) -> FirmLinks:
                 links.sources[count], links.targets[count] = i, j
                 links.weights[count] = plan[i, j] * max(1.0 - cost[i, j], 0.0) ** _SHARPNESS
                 count += 1
-    return FirmLinks(links.sources[:count], links.targets[:count], links.weights[:count])
+    return count
 
 
 @kernel

@@ -8,7 +8,7 @@ are not negative. `b` is scaled to the total of `a`.
 
 import numpy as np
 
-from phrasemover.jit import leaf_kernel, step
+from phrasemover.jit import kernel, leaf_kernel, step
 from phrasemover.transport import lanes
 from phrasemover.transport.cutoff import raise_bound
 from phrasemover.transport.lanes import WIDTH
@@ -29,8 +29,8 @@ __all__ = [
     "STALLED",
     "Workspace",
     "new_workspace",
-    "plan_and_potentials",
     "solve_into",
+    "solve_once",
     "write_plan",
 ]
 
@@ -134,9 +134,21 @@ def write_plan(work: Workspace, plan: Floats) -> None:
         plan[work.row[edge], work.column[edge]] = work.amount[edge]
 
 
-def plan_and_potentials(work: Workspace, n: int, m: int) -> tuple[Floats, tuple[Floats, Floats]]:
-    """The last solve's plan and dual solution (u, v), for callers in Python."""
-    edges = slice(n + m - 1)
-    plan = np.zeros((n, m))
-    plan[work.row[edges], work.column[edges]] = work.amount[edges]
-    return plan, (-work.potential[m : m + n], work.potential[:m].copy())
+@kernel
+def solve_once(
+    a: Floats, b: Floats, cost: Floats, plan: Floats, potentials: Floats
+) -> tuple[float, int]:
+    """The optimal value and a status, for callers in Python.
+
+    At an optimum it fills `plan`, which may be `cost` itself or have no rows, and `potentials`,
+    with those of the rows before those of the columns.
+    """
+    n, m = cost.shape
+    work = new_workspace(n, m)
+    value, status = solve_into(work, a, b, cost, np.inf, False)
+    if status == OPTIMAL:
+        if len(plan):
+            write_plan(work, plan)
+        for node in range(n + m):
+            potentials[node] = -work.potential[m + node] if node < n else work.potential[node - n]
+    return value, status
