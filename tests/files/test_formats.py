@@ -277,6 +277,26 @@ def test_a_cross_reference_with_full_width_spaces_is_no_table_and_no_list(read):
     )
 
 
+@pytest.mark.parametrize("in_a_form", [False, True])
+@pytest.mark.parametrize("overprints", [[0], [0, 0.3]], ids=["plain", "bold by overprinting"])
+def test_characters_drawn_singly_need_no_installed_font(read, in_a_form, overprints):
+    # The font is not embedded, so its outlines are those of the machine, which may have none.
+    sentence = "当期の利益は△１００百万円となり、ますます減りました。"
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
+    canvas = Canvas(data := io.BytesIO())
+    if in_a_form:
+        canvas.beginForm("text")
+    canvas.setFont("HeiseiMin-W3", 10)
+    for at, character in enumerate(sentence):
+        for shift in overprints:
+            canvas.drawString(50 + 10 * at + shift, 700, character)
+    if in_a_form:
+        canvas.endForm()
+        canvas.doForm("text")
+    canvas.save()
+    assert read(data.getvalue()).content == sentence
+
+
 def test_a_line_that_sticks_out_does_not_move_the_margin(read):
     text = "".join(made_up_sentences(9, japanese=True))
     lines = [(780, 12, "あ" * 36 + "。"), *wrapped_in_japanese(text, 740, 12, 16)]

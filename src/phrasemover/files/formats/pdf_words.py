@@ -19,6 +19,8 @@ _LONG_WORD = 16
 """A Japanese line is one word, and its first characters may be in another style than the rest."""
 _MOST_BULLETS = 300
 """More dots than this on a page are a chart or a pattern."""
+_STROKE = 2.0
+"""In points: wider than the shift of overprinted bold type, and narrower than a character."""
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 
 
@@ -44,6 +46,7 @@ class PageText(NamedTuple):
 
 
 def page_text(page: Any) -> PageText:
+    _widen_text_without_outlines(page)
     characters = _Characters(page.get_textpage())
     turned = [word for match in _WORD.finditer(characters.text) for word in characters.words(match)]
     angles = Counter(angle for angle, _ in turned)
@@ -59,6 +62,33 @@ def page_text(page: Any) -> PageText:
         min(edges),
         max(edges),
     )
+
+
+def _widen_text_without_outlines(page: Any) -> None:
+    """Keep the characters that neither the file nor this machine has a font for.
+
+    PDFium leaves out text whose outline has no width, such as a Japanese character that is drawn
+    by itself in a font that is not embedded. A stroke around the outline gives it a width.
+    """
+    import pypdfium2.raw as pdfium
+
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    count = pdfium.FPDFPage_CountObjects(page.raw)
+    objects = [pdfium.FPDFPage_GetObject(page.raw, at) for at in range(count)]
+    while objects:
+        drawn = objects.pop()
+        kind = pdfium.FPDFPageObj_GetType(drawn)
+        if kind == pdfium.FPDF_PAGEOBJ_FORM:
+            count = pdfium.FPDFFormObj_CountObjects(drawn)
+            objects += (pdfium.FPDFFormObj_GetObject(drawn, at) for at in range(count))
+        elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
+            if pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(drawn)):
+                continue
+            pdfium.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
+            if right.value - left.value < 0.01:
+                pdfium.FPDFTextObj_SetTextRenderMode(drawn, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+                pdfium.FPDFPageObj_SetStrokeWidth(drawn, _STROKE)
+                pdfium.FPDFPageObj_Transform(drawn, 1, 0, 0, 1, 0, 0)  # measures the bounds anew
 
 
 def _dots(page: Any) -> Iterator[tuple[float, float]]:
