@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -72,23 +73,14 @@ def _widen_text_without_outlines(page: Any) -> None:
     """
     import pypdfium2.raw as pdfium
 
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    count = pdfium.FPDFPage_CountObjects(page.raw)
-    objects = [pdfium.FPDFPage_GetObject(page.raw, at) for at in range(count)]
-    while objects:
-        drawn = objects.pop()
-        kind = pdfium.FPDFPageObj_GetType(drawn)
-        if kind == pdfium.FPDF_PAGEOBJ_FORM:
-            count = pdfium.FPDFFormObj_CountObjects(drawn)
-            objects += (pdfium.FPDFFormObj_GetObject(drawn, at) for at in range(count))
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            if pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(drawn)):
-                continue
-            pdfium.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
-            if right.value - left.value < 0.01:
-                pdfium.FPDFTextObj_SetTextRenderMode(drawn, pdfium.FPDF_TEXTRENDERMODE_STROKE)
-                pdfium.FPDFPageObj_SetStrokeWidth(drawn, _STROKE)
-                pdfium.FPDFPageObj_Transform(drawn, 1, 0, 0, 1, 0, 0)  # measures the bounds anew
+    for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT], max_depth=sys.maxsize):
+        if pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(text.raw)):
+            continue
+        left, _, right, _ = text.get_bounds()
+        if right - left < 0.01:
+            pdfium.FPDFTextObj_SetTextRenderMode(text.raw, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+            pdfium.FPDFPageObj_SetStrokeWidth(text.raw, _STROKE)
+            pdfium.FPDFPageObj_Transform(text.raw, 1, 0, 0, 1, 0, 0)  # measures the bounds anew
 
 
 def _dots(page: Any) -> Iterator[tuple[float, float]]:
