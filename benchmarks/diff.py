@@ -16,7 +16,7 @@ from typing import NamedTuple
 import common
 
 from phrasemover import Mover, diff
-from phrasemover.text.sentences import split_sentences
+from phrasemover.readers.sentences import split_sentences
 
 EDITS = ("number", "split", "merge", "move", "delete", "insert")
 SHARE = 0.04

@@ -8,7 +8,7 @@ import numpy as np
 from common import parser, report
 
 from phrasemover import Mover, duplicates
-from phrasemover.files import read_corpus
+from phrasemover.readers import read_corpus
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ from pathlib import Path
 import common
 
 from phrasemover import Mover, diff
-from phrasemover.documents import Diff
-from phrasemover.files import Document, read_document
+from phrasemover.diffing import Diff
+from phrasemover.readers import Document, read_document
 
 PAIRS = {
     "apple-html": ("aapl-10q-2025Q2.html", "aapl-10q-2025Q3.html"),

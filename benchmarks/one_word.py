@@ -10,8 +10,8 @@ from pathlib import Path
 from common import parser, report
 
 from phrasemover import Mover, diff
-from phrasemover.files import read_document
-from phrasemover.text.sentences import document_sentences
+from phrasemover.readers import read_document
+from phrasemover.readers.sentences import document_sentences
 
 FILES = {
     "en": ("aapl-10q-2025Q2.html", "csa-2.0.md", "aapl-10q-2023Q3.pdf"),

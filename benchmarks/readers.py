@@ -14,9 +14,9 @@ from pathlib import Path
 import pypdfium2
 from common import parser, report, run_parts
 
-from phrasemover.documents.version import wording
-from phrasemover.files import Document, read_document
-from phrasemover.text.sentences import document_sentences
+from phrasemover.diffing.version import wording
+from phrasemover.readers import Document, read_document
+from phrasemover.readers.sentences import document_sentences
 
 _FOOTER = (
     '<div style="font-size:8px;margin:auto">Annual Report | <span class=pageNumber></span></div>'

@@ -14,7 +14,7 @@ from phrasemover import Mover
 from phrasemover.cli.labelled import read_labelled
 from phrasemover.evaluation import metrics, tuning, weights
 from phrasemover.evaluation.labelled import labelled
-from phrasemover.files import ReadOptions
+from phrasemover.tables import ReadOptions
 
 SETS = {
     "en": ("paws-wiki/dev.tsv", "stsb/sts-train.csv"),

@@ -7,10 +7,10 @@ import pytest
 import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, duplicates, methods
+from phrasemover.lexicon import files as lexicon_files
+from phrasemover.lexicon.entries import Entries
 from phrasemover.methods.settings import Settings
 from phrasemover.methods.terms import TERMS, Term
-from phrasemover.text import lexicon_files
-from phrasemover.text.entries import Entries
 
 VECTORS = tiny.random_vectors()
 SAME, OTHER = "profit was $1,200 million", "profit was $1.2 million"

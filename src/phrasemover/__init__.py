@@ -8,14 +8,14 @@ from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 if TYPE_CHECKING:
     from phrasemover import methods, transport
     from phrasemover.corpus.duplicates import duplicates
-    from phrasemover.documents import diff
-    from phrasemover.documents.timeline import timeline
+    from phrasemover.diffing import diff
+    from phrasemover.diffing.timeline import timeline
     from phrasemover.evaluation.assessment import evaluate
     from phrasemover.evaluation.tuning import tune
+    from phrasemover.lexicon.lexicon import Lexicon
     from phrasemover.mover import Mover
     from phrasemover.results.alignment import Alignment
     from phrasemover.search.index import Index
-    from phrasemover.text.lexicon import Lexicon
 
 __all__ = [
     "Alignment",
@@ -37,12 +37,14 @@ __all__ = [
 _HOMES = {
     "Alignment": "results.alignment",
     "Index": "search.index",
-    "Lexicon": "text.lexicon",
+    "Lexicon": "lexicon.lexicon",
     "Mover": "mover",
-    "diff": "documents",
+    "check": "checking",
+    "diff": "diffing",
     "duplicates": "corpus.duplicates",
     "evaluate": "evaluation.assessment",
-    "timeline": "documents.timeline",
+    "screen": "screening",
+    "timeline": "diffing.timeline",
     "tune": "evaluation.tuning",
 }
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phrasemover import methods
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import as_texts
+from phrasemover.lexicon.lexicon import combine
 from phrasemover.methods.files import Tuned, UnitChoice, choose_method
 from phrasemover.models.load import DEFAULT_MODELS, load_model
 from phrasemover.parallel import thread_count
@@ -18,8 +18,8 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
 from phrasemover.scoring.pairs import score_pairs
 from phrasemover.scoring.reasons import reasoned_alignment
+from phrasemover.tables import as_texts
 from phrasemover.text.language import language
-from phrasemover.text.lexicon import combine
 from phrasemover.transport.clouds import Floats, Integers
 
 Text = str | Sequence[str] | Measure

@@ -14,7 +14,8 @@ import logging, sys, time, types
 from phrasemover.cli import app, console, main
 from phrasemover.cli.options import MoverOptions
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import ReadOptions, table_writer
+from phrasemover.tables import ReadOptions
+from phrasemover.tables import table_writer
 
 def probe(text: str, method: int = 0, *, settings: MoverOptions, reading: ReadOptions):
     {body}

@@ -5,7 +5,7 @@ import pytest
 import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, PhrasemoverWarning
-from phrasemover.files import read_document
+from phrasemover.readers import read_document
 from phrasemover.search.store import chunks
 
 FILES = {

@@ -3,8 +3,8 @@ import textwrap
 
 import pytest
 
-from phrasemover.files import text_document
-from phrasemover.text.sentences import split_sentences, unwrap
+from phrasemover.readers import text_document
+from phrasemover.readers.sentences import split_sentences, unwrap
 
 ENGLISH = [
     "Dr. Lee of Acme Inc. met J. P. Moreau in the U.S. Treasury on Jan. 5 at 2 p.m. to talk.",

@@ -12,12 +12,13 @@ from typing import IO, Any
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import ReadOptions, read_corpus
-from phrasemover.files.atomic import Inputs, is_standard_output, refuse_redirection
-from phrasemover.files.cells import plain_value
-from phrasemover.files.controls import visible_json
-from phrasemover.files.source import display_name, format_suffix
-from phrasemover.files.writers import output_stream
+from phrasemover.io.atomic import Inputs, is_standard_output, refuse_redirection
+from phrasemover.io.controls import visible_json
+from phrasemover.io.source import display_name, format_suffix
+from phrasemover.readers import read_corpus
+from phrasemover.tables import ReadOptions
+from phrasemover.tables.cells import plain_value
+from phrasemover.tables.writers import output_stream
 
 _OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
 

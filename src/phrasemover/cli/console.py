@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from phrasemover.errors import PhrasemoverWarning
-from phrasemover.files.cells import plain_value
-from phrasemover.files.controls import visible_json
+from phrasemover.io.controls import visible_json
 from phrasemover.render.safe import one_line
+from phrasemover.tables.cells import plain_value
 
 if TYPE_CHECKING:
     from rich.console import Console

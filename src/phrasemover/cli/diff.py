@@ -12,8 +12,9 @@ from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.options import Encoding, Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import read_document, table_writer
-from phrasemover.files.atomic import is_standard_output
+from phrasemover.io.atomic import is_standard_output
+from phrasemover.readers import read_document
+from phrasemover.tables import table_writer
 
 _LONG_STAGE = 50
 
@@ -66,7 +67,7 @@ def diff(
     versions = read_document(old, encoding), read_document(new, encoding)
     if not any(version.text.strip() for version in versions):
         raise PhrasemoverError(f"there is no text in {old} or in {new}")
-    from phrasemover import documents
+    from phrasemover import diffing
     from phrasemover.render.diff_text import diff_view
     from phrasemover.results.diff import ROW_COLUMNS
 
@@ -75,10 +76,10 @@ def diff(
         write_page = outputs.enter_context(page_writer(html, inputs))
         table = output and outputs.enter_context(table_writer(output, ROW_COLUMNS, inputs))
         # The Japanese model reads English too, so either document can call for it.
-        sample = max(versions, key=lambda version: documents.document_language([version]) == "ja")
+        sample = max(versions, key=lambda version: diffing.document_language([version]) == "ja")
         mover = settings.build([block.text for block in sample.blocks])
         with _stages() as report:
-            result = documents.diff(*versions, mover, section=section, progress=report)
+            result = diffing.diff(*versions, mover, section=section, progress=report)
         write_page(lambda: result.to_html(*_names(old, new)))
         if table:
             for row in result.to_rows(every_sentence):

@@ -11,7 +11,7 @@ from typer import Option
 from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
 from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler, TableOutput
-from phrasemover.files import ReadOptions, table_writer
+from phrasemover.tables import ReadOptions, table_writer
 
 if TYPE_CHECKING:
     from phrasemover.corpus.duplicates import Duplicates

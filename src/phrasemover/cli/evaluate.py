@@ -10,7 +10,8 @@ from typer import Option
 from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.labelled import read_labelled
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument
-from phrasemover.files import ReadOptions, atomic_path
+from phrasemover.io import atomic_path
+from phrasemover.tables import ReadOptions
 
 
 def evaluate(

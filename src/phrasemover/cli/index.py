@@ -11,7 +11,8 @@ from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import Json, MoverOptions, Scheduler
 from phrasemover.cli.stored_options import StoredMethod, checked_index
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, read_corpus
+from phrasemover.readers import read_corpus
+from phrasemover.tables import ReadOptions
 
 if TYPE_CHECKING:
     from phrasemover.search.store.layout import IndexLayout

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from phrasemover.cli.console import notice
-from phrasemover.files import ReadOptions, read_pairs
+from phrasemover.tables import ReadOptions, read_pairs
 
 
 class LabelledPairs(NamedTuple):

@@ -13,10 +13,11 @@ from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write
 from phrasemover.cli.console import progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, atomic_path, table_writer
-from phrasemover.files.atomic import is_gzip_name
-from phrasemover.files.cells import MOST_COLUMNS
-from phrasemover.files.source import format_suffix
+from phrasemover.io import atomic_path
+from phrasemover.io.atomic import is_gzip_name
+from phrasemover.io.source import format_suffix
+from phrasemover.tables import ReadOptions, table_writer
+from phrasemover.tables.cells import MOST_COLUMNS
 
 MatrixOutput = Annotated[
     Path | None,

@@ -19,7 +19,8 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, read_corpus, read_pairs
+from phrasemover.readers import read_corpus
+from phrasemover.tables import ReadOptions, read_pairs
 
 if TYPE_CHECKING:
     from phrasemover.mover import Mover

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from phrasemover.cli.console import notice
-from phrasemover.files import atomic_path, write_text
+from phrasemover.io import atomic_path, write_text
 
 Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Also write a page.")]
 

@@ -9,8 +9,10 @@ from typer import Option
 from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import CorpusArgument, Json, Lang, MoverOptions
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, read_corpus, write_text
+from phrasemover.io import write_text
+from phrasemover.readers import read_corpus
 from phrasemover.render.safe import visible
+from phrasemover.tables import ReadOptions
 
 
 def phrases(
@@ -29,9 +31,9 @@ def phrases(
     reading: ReadOptions,
 ) -> None:
     """Learn the terms of a corpus, best first, as a lexicon for --lexicon."""
+    from phrasemover.lexicon.files import lexicon_text
+    from phrasemover.lexicon.terms import learn_terms
     from phrasemover.text.language import look_ahead
-    from phrasemover.text.lexicon_files import lexicon_text
-    from phrasemover.text.terms import learn_terms
 
     sample, texts = look_ahead(record.text for record in read_corpus(corpus, reading))
     lang = MoverOptions(lang=lang).with_language(sample).lang

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from phrasemover.batching import batches
 from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument, TableOutput
-from phrasemover.files import PairRow, ReadOptions, read_pairs, table_writer
-from phrasemover.files.names import distinct_names
+from phrasemover.tables import PairRow, ReadOptions, read_pairs, table_writer
+from phrasemover.tables.names import distinct_names
 
 if TYPE_CHECKING:
     from phrasemover.mover import Mover

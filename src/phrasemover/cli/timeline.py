@@ -11,8 +11,8 @@ from phrasemover.cli.diff import Section
 from phrasemover.cli.options import Encoding, Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import table_writer
-from phrasemover.files.atomic import is_standard_output
+from phrasemover.io.atomic import is_standard_output
+from phrasemover.tables import table_writer
 
 Documents = Annotated[
     list[Path],
@@ -49,10 +49,10 @@ def timeline(
     named = [path for path in (html, output, phrases) if path]
     printed = as_json + sum(map(is_standard_output, named))
     _check_outputs(named, printed, documents[0])
-    from phrasemover.documents import document_language
-    from phrasemover.documents.comparer import Comparer
-    from phrasemover.documents.timeline import compare_versions
-    from phrasemover.documents.timeline_versions import read_versions
+    from phrasemover.diffing import document_language
+    from phrasemover.diffing.comparer import Comparer
+    from phrasemover.diffing.timeline import compare_versions
+    from phrasemover.diffing.timeline_versions import read_versions
     from phrasemover.render.timeline_text import timeline_view
     from phrasemover.results.timeline import PHRASE_COLUMNS, STEP_COLUMNS
 

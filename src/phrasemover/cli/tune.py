@@ -10,8 +10,9 @@ from phrasemover.cli.console import print_json, progress
 from phrasemover.cli.labelled import read_labelled
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import ReadOptions, atomic_path
+from phrasemover.io import atomic_path
 from phrasemover.render.safe import one_line
+from phrasemover.tables import ReadOptions
 
 
 def tune(

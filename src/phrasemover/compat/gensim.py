@@ -15,11 +15,12 @@ import numpy as np
 from phrasemover import limits
 from phrasemover.compat.gensim_model import UnitVectors, keyed_vectors, vectors_of
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts, atomic_path
+from phrasemover.io import atomic_path
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.weighing import too_many_units
 from phrasemover.search.index import Index
+from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Clouds, Floats, Ground, solve_pairs, transport_pairs
 
 __all__ = ["WmdSimilarity", "wmdistance"]

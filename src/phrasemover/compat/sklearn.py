@@ -9,10 +9,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from phrasemover.errors import PhrasemoverError, require, warn
-from phrasemover.files import as_texts
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Measure
 from phrasemover.search.index import Index
+from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats, Integers
 
 if not TYPE_CHECKING:

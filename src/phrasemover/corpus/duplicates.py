@@ -19,12 +19,12 @@ from phrasemover.corpus.duplicates_groups import Grouping
 from phrasemover.corpus.duplicates_tiles import Summary, close_pairs, sketch_shard, summary_of
 from phrasemover.corpus.matrix import SHARD_CHARACTERS, Advance, by_position, pairs_in, tiles
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
 from phrasemover.methods.builtin import check_range
 from phrasemover.methods.settings import transport_share
 from phrasemover.mover import Mover, require_mover
 from phrasemover.ragged import starts_of
 from phrasemover.scoring.engine import Engine
+from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Integers
 
 _SHARD_TEXTS = 4_096

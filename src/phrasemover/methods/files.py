@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import write_text
+from phrasemover.io import write_text
 from phrasemover.methods import builtin as methods
 from phrasemover.methods.claim import Claim, WeightedClaim
 from phrasemover.methods.grading import Grading

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from phrasemover.cache import cache_dir
-from phrasemover.files import atomic_path
+from phrasemover.io import atomic_path
 
 
 def cache_key(files: Iterable[Path], *details: object) -> str:

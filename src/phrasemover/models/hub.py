@@ -12,7 +12,7 @@ from pathlib import Path
 
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import atomic_path
+from phrasemover.io import atomic_path
 
 _FIRST_FILES = ("config.json", "modules.json")
 """Every model has one of these at its top."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import atomic_path
+from phrasemover.io import atomic_path
 from phrasemover.models import spacy_vectors
 from phrasemover.models.static import StaticVectors
 from phrasemover.models.vector_files import read_vectors

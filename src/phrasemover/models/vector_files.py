@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import open_binary
+from phrasemover.io import open_binary
 
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")

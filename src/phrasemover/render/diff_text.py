@@ -10,11 +10,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.files.characters import width
 from phrasemover.render import labels
 from phrasemover.render.marking import Stretch, both_sides
 from phrasemover.render.safe import one_line
 from phrasemover.results.diff import Change, Diff, Finding
+from phrasemover.text.characters import width
 
 _COLOURS = {
     "changed": "yellow",

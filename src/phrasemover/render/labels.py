@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
+from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change, Diff, Finding
-from phrasemover.text.sentences import unwrap
 
 ROUTINE_CAUSES = {
     "period": "period rolled forward",

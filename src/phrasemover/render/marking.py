@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from phrasemover.readers.sentences import unwrap
 from phrasemover.results.changes import ScoredWord
 from phrasemover.results.diff import Change
 from phrasemover.results.units import Span
-from phrasemover.text.sentences import unwrap
 
 _DECIDING_SHARE = 0.25
 _LONGEST_DECIDING = 40  # characters; a longer edit stands out without emphasis

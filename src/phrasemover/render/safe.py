@@ -1,6 +1,6 @@
 """Users' text, made harmless for terminals."""
 
-from phrasemover.files.controls import visible
+from phrasemover.io.controls import visible
 
 __all__ = ["one_line", "visible"]
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from phrasemover.batching import batches
 from phrasemover.errors import PhrasemoverError
+from phrasemover.lexicon import lexicon as lexicons
 from phrasemover.methods.grading import doubts
 from phrasemover.models.judge import DEFAULT_JUDGES
 from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.transport_engine import TransportEngine, short_name
 from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
-from phrasemover.text import lexicon as lexicons
 from phrasemover.text.agreement import wording_overlap
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats

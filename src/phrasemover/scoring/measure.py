@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from phrasemover.lexicon.reading import TextOrTokens
 from phrasemover.models.encoders.points import Layout
 from phrasemover.ragged import Ragged, joined_starts, ragged_take, starts_of
-from phrasemover.text.reading import TextOrTokens
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors, means_into
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from phrasemover.batching import batch_slices
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Measure
+from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
 
 _BATCH_CHARACTERS = 500_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemover.text.sentences import split_sentences, unwrap
+from phrasemover.readers.sentences import split_sentences, unwrap
 from phrasemover.transport.clouds import Vectors
 
 Centroids = Callable[[Sequence[str]], Vectors]

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
+from phrasemover.lexicon import lexicon as lexicons
+from phrasemover.lexicon.entries import Entries
 from phrasemover.methods.builtin import check_heads
 from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.space import Centring, Fit, Space, Whitening
@@ -16,8 +18,6 @@ from phrasemover.models.static import StaticVectors
 from phrasemover.parallel import thread_count
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.transport_engine import short_name
-from phrasemover.text import lexicon as lexicons
-from phrasemover.text.entries import Entries
 from phrasemover.text.language import language
 
 Bytes = NDArray[np.uint8]

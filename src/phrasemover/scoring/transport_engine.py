@@ -11,6 +11,9 @@ import numpy as np
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.lexicon import lexicon as lexicons
+from phrasemover.lexicon.lexicon import Detector, Lexicon
+from phrasemover.lexicon.reading import Reader, TextOrTokens
 from phrasemover.methods.builtin import Method
 from phrasemover.methods.files import UnitChoice, choose_method, settle
 from phrasemover.methods.settings import Settings
@@ -25,10 +28,7 @@ from phrasemover.scoring.explain import explain
 from phrasemover.scoring.literal import price_literal_readings
 from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
 from phrasemover.scoring.weighing import unusable, weigh
-from phrasemover.text import lexicon as lexicons
 from phrasemover.text.language import is_japanese, language
-from phrasemover.text.lexicon import Detector, Lexicon
-from phrasemover.text.reading import Reader, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _FREE_PARTS = ("phrasemover", "judge")

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phrasemover.files.cells import cell_number
+from phrasemover.tables.cells import cell_number
 from phrasemover.text.quantities import find_quantities
 
 _LONGEST = 40

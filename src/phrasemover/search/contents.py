@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.lexicon.lexicon import combine
 from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
@@ -24,7 +25,6 @@ from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.layout import IndexLayout, moved_model
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Records, known_ids
-from phrasemover.text.lexicon import combine
 
 _INCONSISTENT = ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError
 

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files.cells import cell_text, plain_value
 from phrasemover.search.cell_values import Value, day_comes_first, read_value
+from phrasemover.tables.cells import cell_text, plain_value
 
 Where = str | Iterable[str] | Mapping[str, Any] | None
 Mask = NDArray[np.bool_]

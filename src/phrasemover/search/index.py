@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files.source import StrPath
+from phrasemover.io.source import StrPath
 from phrasemover.mover import Mover, Text, require_mover
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.hit import Hit, Hits, Id

@@ -7,14 +7,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import ReadOptions
-from phrasemover.files.cells import cell_text
-from phrasemover.files.corpus import open_texts
-from phrasemover.files.names import find_named
-from phrasemover.files.source import InputFile
-from phrasemover.files.table import Table
+from phrasemover.io.source import InputFile
+from phrasemover.readers.corpus import open_texts
 from phrasemover.search.sources import Original
 from phrasemover.search.store.records import extra_rows
+from phrasemover.tables import ReadOptions
+from phrasemover.tables.cells import cell_text
+from phrasemover.tables.names import find_named
+from phrasemover.tables.table import Table
 
 Row = Mapping[str, Any]
 

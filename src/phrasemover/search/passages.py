@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import Block, Document
+from phrasemover.readers import Block, Document
+from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.hit import Id
 from phrasemover.search.sources import Original
 from phrasemover.search.store.places import (
@@ -22,7 +23,6 @@ from phrasemover.search.store.places import (
 )
 from phrasemover.search.store.records import Entry, Records
 from phrasemover.text.language import detect_language
-from phrasemover.text.sentences import document_sentences, unwrap
 
 _SAMPLED_DOCUMENTS = 8
 

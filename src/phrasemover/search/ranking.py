@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.search.cascade import nearest
 from phrasemover.search.contents import Contents
 from phrasemover.search.selection import Selection
+from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
 
 

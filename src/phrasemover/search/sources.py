@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.files import Document, ReadOptions, read_corpus, read_document, text_document
-from phrasemover.files.corpus import folder_files
-from phrasemover.files.options import DETECT
+from phrasemover.readers import Document, read_corpus, read_document, text_document
+from phrasemover.readers.corpus import folder_files
 from phrasemover.results.hit import Id
 from phrasemover.search.store.records import entries
+from phrasemover.tables import ReadOptions
+from phrasemover.tables.options import DETECT
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _LONGEST_PATH = 255

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from phrasemover.files.characters import JAPANESE, RADICALS
+from phrasemover.text.characters import JAPANESE, RADICALS
 
 # A run of non-ASCII characters, with the letter before it that its accents may belong to.
 _UNUSUAL = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")

@@ -1,10 +1,10 @@
 """Whether the quantities in two texts conflict in value."""
 
+from phrasemover.lexicon.reading import Reading
 from phrasemover.methods.terms.numbers import Numbers
 from phrasemover.models.encoders.points import Extractor
 from phrasemover.text.numbers import distinct_values
 from phrasemover.text.quantities import may_have_amounts, quantities_in
-from phrasemover.text.reading import Reading
 
 
 class Quantities(Numbers):

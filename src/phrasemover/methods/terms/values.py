@@ -1,9 +1,9 @@
 """Whether the numbers, dates and identifiers in two texts conflict."""
 
+from phrasemover.lexicon.reading import Reading
 from phrasemover.methods.terms.numbers import Numbers
 from phrasemover.models.encoders.points import Extractor, tag
 from phrasemover.text.quantities import quantities_in
-from phrasemover.text.reading import Reading
 
 
 class Values(Numbers):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from phrasemover.lexicon.reading import Reader, TextOrTokens
 from phrasemover.models.encoders.contextual import ContextualEncoder
 from phrasemover.models.encoders.points import EncoderOptions, Points
 from phrasemover.models.encoders.space import Space
 from phrasemover.models.encoders.static import StaticEncoder
 from phrasemover.models.load import Model
 from phrasemover.models.static import StaticVectors
-from phrasemover.text.reading import Reader, TextOrTokens
 
 
 class Encoder(Protocol):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemover.lexicon.reading import Reader, Reading, TextOrTokens
 from phrasemover.models.backend import Request
 from phrasemover.models.encoders.points import (
     NO_VECTORS,
@@ -21,7 +22,6 @@ from phrasemover.models.encoders.space import Space, own_centring
 from phrasemover.models.pooling import Overlaps, add_attention, add_vectors, overlaps
 from phrasemover.models.transformer import SubwordStates, Transformer
 from phrasemover.ragged import starts_of
-from phrasemover.text.reading import Reader, Reading, TextOrTokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 UNKNOWN = "unknown to the model; it matches only the same spelling"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from phrasemover.lexicon.reading import Reading
 from phrasemover.models.backend import Head
-from phrasemover.text.reading import Reading
 from phrasemover.transport.clouds import Floats, Integers, Rows, Vectors
 
 NO_WORDS = "no words"

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from phrasemover.lexicon.reading import Reader, Reading, TextOrTokens
 from phrasemover.models.encoders.points import (
     NO_VECTORS,
     NO_WORDS,
@@ -20,7 +21,6 @@ from phrasemover.models.encoders.points import (
 from phrasemover.models.encoders.space import LARGE_TABLE, Space, own_whitening
 from phrasemover.models.static import StaticVectors
 from phrasemover.ragged import starts_of
-from phrasemover.text.reading import Reader, Reading, TextOrTokens
 from phrasemover.text.words import Word
 from phrasemover.transport.clouds import Floats, Integers, Rows, Vectors
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from phrasemover.cache import cache_dir
-from phrasemover.files import atomic_path
+from phrasemover.io import atomic_path
 from phrasemover.models.derived import cache_key
 
 WEIGHTS_FILE = "weights.bin"

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from phrasemover.files.controls import visible
+from phrasemover.io.controls import visible
 
 
 @cache

@@ -23,7 +23,7 @@ from typing import IO, Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import write_text
+from phrasemover.io import write_text
 from phrasemover.search.store.arrays import GrowingArray, Mark, Store, mapped, write_all
 from phrasemover.search.store.layout import LAYOUT_FILE
 

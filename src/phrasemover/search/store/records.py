@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.files import as_texts
-from phrasemover.files.cells import plain_value
+from phrasemover.lexicon.reading import TextOrTokens
 from phrasemover.ragged import starts_of
 from phrasemover.results.hit import Id
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import checked, sized
 from phrasemover.search.store.arrays import Store
+from phrasemover.tables import as_texts
+from phrasemover.tables.cells import plain_value
 from phrasemover.text.language import language
-from phrasemover.text.reading import TextOrTokens
 from phrasemover.transport.clouds import Integers
 
 _SLICE = 4_096

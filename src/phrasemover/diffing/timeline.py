@@ -1,0 +1,82 @@
+"""The `timeline` function."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from phrasemover.diffing.build import document_language
+from phrasemover.diffing.comparer import Comparer, DocumentSource
+from phrasemover.diffing.timeline_phrases import find_phrases, without_echoes
+from phrasemover.diffing.timeline_versions import Versions, read_versions
+from phrasemover.mover import Mover
+from phrasemover.readers import Document
+from phrasemover.readers.sentences import unwrap
+from phrasemover.results.diff import Diff
+from phrasemover.results.timeline import Step, Timeline
+
+_SHARED_MEASURES = 5_000
+"""Up to this many encoded sentences are handed on to later versions, which may repeat them."""
+
+
+def timeline(
+    documents: str | os.PathLike[str] | Iterable[DocumentSource] | Mapping[str, DocumentSource],
+    mover: Mover | None = None,
+    *,
+    judge: str | os.PathLike[str] | bool | None = None,
+    section: str | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Timeline:
+    """Compare each version of a document with the next, and follow its phrases through them all.
+
+    documents: a folder, whose files are ordered by the dates in their names or else by name; a
+        list of paths or texts, oldest first; or a dict from names or dates to paths or texts.
+    mover, judge, section: as for `diff`.
+    progress: a function that is told how many more steps are done.
+    """
+    versions = read_versions(documents)
+    if mover is None:
+        mover = Mover(lang=document_language(document for _, document in versions))
+    return compare_versions(versions, Comparer(mover, judge=judge, section=section), progress)
+
+
+def compare_versions(
+    versions: Versions, comparer: Comparer, progress: Callable[[int], None] | None = None
+) -> Timeline:
+    """The timeline of versions that are already read."""
+    editions, diffs = [edition for edition, _ in versions], []
+    for diff in _diffs([document for _, document in versions], comparer):
+        diffs.append(diff)
+        if progress:
+            progress(1)
+    sentences = [_prose(diffs[0], old=True), *(_prose(diff, old=False) for diff in diffs)]
+    phrases = find_phrases(editions, sentences, diffs[0].lang)
+    entered, left = defaultdict(list), defaultdict(list)
+    for phrase in phrases:
+        entered[phrase.entered].append(phrase)
+        left[phrase.left].append(phrase)
+    steps = [
+        Step(old, new, diff, without_echoes(entered[new]), without_echoes(left[new]))
+        for (old, new), diff in zip(pairwise(editions), diffs, strict=True)
+    ]
+    return Timeline(editions, steps, phrases, diffs[0].lang, diffs[0].signature)
+
+
+def _diffs(documents: Sequence[Document], comparer: Comparer) -> Iterator[Diff]:
+    old = comparer.prepare(documents[0])
+    for document in documents[1:]:
+        new = comparer.prepare(document)
+        if len(old.measures) < _SHARED_MEASURES:
+            new.measures = old.measures
+        yield comparer.compare(old, new)
+        old = new
+
+
+def _prose(diff: Diff, old: bool) -> list[str]:
+    """The sentences of one side that were compared, without table rows and page furniture."""
+    sides = ((c.old, c.old_place) if old else (c.new, c.new_place) for c in diff.in_order)
+    return [
+        unwrap(text)[0]
+        for text, place in sides
+        if text and place and place.block not in ("table row", "furniture")
+    ]

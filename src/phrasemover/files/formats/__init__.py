@@ -1,1 +1,0 @@
-"""One reader for each document format, and what the readers share."""

@@ -1,0 +1,1 @@
+"""Phrases and their meanings: entries, matching, WordNet, and terms learned from texts."""

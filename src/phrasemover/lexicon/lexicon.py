@@ -1,0 +1,167 @@
+"""Phrases, with what they mean."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.io import write_text
+from phrasemover.lexicon import files as lexicon_files
+from phrasemover.lexicon.entries import Entries
+from phrasemover.lexicon.matcher import Matcher
+from phrasemover.text.language import Language
+from phrasemover.text.words import Word
+
+
+class Lexicon(Mapping[str, list[str]]):
+    """A read-only mapping from phrases to their meanings.
+
+    `source` is the path of a lexicon file, a WordNet folder or Sudachi's synonym file; the name
+    "finance", or "compounds" for Japanese compound nouns; a list of phrases; or a dict from each
+    phrase to its meaning or meanings.
+    """
+
+    def __init__(
+        self, source: str | os.PathLike[str] | Iterable[str] | Mapping[str, Any] = ()
+    ) -> None:
+        self._parts: tuple[Entries, ...] = ()
+        self._compounds = isinstance(source, str) and source == "compounds"
+        self._merged: dict[str, list[str]] | None = None
+        if isinstance(source, Lexicon):
+            self._parts, self._compounds = source._parts, source._compounds
+        elif isinstance(source, str) and source == "finance":
+            self._parts = (lexicon_files.finance(),)
+        elif not isinstance(source, str | os.PathLike):
+            entries = Entries.collect("custom", _checked(source))
+            self._parts = (entries,) if entries.phrases else ()
+        elif not self._compounds:
+            self._parts = (lexicon_files.read_entries(Path(source).expanduser()),)
+
+    def _table(self) -> dict[str, list[str]]:
+        if self._merged is None:
+            merged: dict[str, list[str]] = {}
+            for part in self._parts:
+                for entry, phrase in enumerate(part.phrases):
+                    merged[phrase] = list(
+                        dict.fromkeys(merged.get(phrase, []) + part.senses(entry))
+                    )
+            self._merged = merged
+        return self._merged
+
+    def __getitem__(self, phrase: str) -> list[str]:
+        return list(self._table()[phrase])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table())
+
+    def __len__(self) -> int:
+        return len(self._table())
+
+    def __repr__(self) -> str:
+        return f"<Lexicon {signature(self)}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a lexicon file: a phrase a line, then its meanings after tabs."""
+        write_text(path, lexicon_files.lexicon_text(self.items()))
+
+
+def _checked(source: Any) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise PhrasemoverError(
+            f"a lexicon is a path, a name, phrases or a dict, not {source!r:.60}"
+        )
+    for phrase in source:
+        given = source[phrase] if isinstance(source, Mapping) else None
+        meanings = list(given) if isinstance(given, list | tuple) else [given or ""]
+        if not all(isinstance(text, str) for text in (phrase, *meanings)):
+            raise PhrasemoverError(
+                f"lexicon entry {phrase!r:.60}: phrases and meanings are strings"
+            )
+        yield phrase, meanings
+
+
+def combine(sources: Any) -> Lexicon:
+    """One lexicon from None, a source, or a list of sources."""
+    listed = sources if isinstance(sources, list | tuple) else [] if sources is None else [sources]
+    lexicons = [Lexicon(source) for source in listed]
+    return from_parts(
+        [part for lexicon in lexicons for part in lexicon._parts],
+        any(lexicon._compounds for lexicon in lexicons),
+    )
+
+
+def parts(lexicon: Lexicon) -> tuple[tuple[Entries, ...], bool]:
+    """All that a lexicon is: its entries, and whether it takes compound nouns."""
+    return lexicon._parts, lexicon._compounds
+
+
+def from_parts(entries: Iterable[Entries], compounds: bool) -> Lexicon:
+    lexicon = Lexicon()
+    lexicon._parts = tuple({part.digest: part for part in entries}.values())
+    lexicon._compounds = compounds
+    return lexicon
+
+
+def signature(lexicon: Lexicon) -> str:
+    names = [f"{part.name}@{part.digest}" for part in lexicon._parts]
+    return "+".join(names + ["compounds"] * lexicon._compounds) or "none"
+
+
+def stands_for(stored: Lexicon, asked: Lexicon) -> bool:
+    """Whether two lexicons have the same entries, or differ only in a built-in one's release."""
+    return (stored._compounds, len(stored._parts)) == (asked._compounds, len(asked._parts)) and all(
+        own.digest == other.digest or (own.name == other.name and other.built_in)
+        for own, other in zip(stored._parts, asked._parts, strict=True)
+    )
+
+
+class Match(NamedTuple):
+    first: int
+    stop: int
+    meanings: tuple[str, ...] = ()
+
+
+class Detector:
+    """Finds phrases that do not overlap: from the left, the longest at each word."""
+
+    def __init__(self, lexicon: Lexicon, language: Language, compounds: bool = False) -> None:
+        if lexicon._compounds and language.compounds is None:
+            raise PhrasemoverError("the compounds lexicon is for Japanese: set lang to ja")
+        self._language = language
+        self._matchers = [Matcher(part, language) for part in lexicon._parts]
+        self._compounds = language.compounds if compounds or lexicon._compounds else None
+
+    @property
+    def active(self) -> bool:
+        return bool(self._matchers or self._compounds)
+
+    def find(self, text: str, words: Sequence[Word]) -> list[Match]:
+        found = list(self._entries(text, words)) if self._matchers else []
+        if self._compounds is None:
+            return found
+        # Compounds are what is left between the lexicon's own phrases.
+        edges = [0, *(edge for match in found for edge in match[:2]), len(words)]
+        for start, stop in zip(edges[::2], edges[1::2], strict=True):
+            found += [Match(start + a, start + b) for a, b in self._compounds(words[start:stop])]
+        return sorted(found)
+
+    def _entries(self, text: str, words: Sequence[Word]) -> Iterator[Match]:
+        spellings = self._language.keys(words)
+        if self._language.sounds:
+            spellings.append(self._language.sounds(words))
+        first = 0
+        while first < len(words):
+            hits = [
+                (stop, matcher.entries.senses(entry))
+                for matcher in self._matchers
+                for keys in spellings
+                for stop, entry in matcher.matches(text, words, keys, first)
+            ]
+            if not hits:
+                first += 1
+                continue
+            longest = max(stop for stop, _ in hits)
+            senses = (sense for stop, own in hits if stop == longest for sense in own)
+            yield Match(first, longest, tuple(dict.fromkeys(senses)))
+            first = longest

@@ -1,0 +1,178 @@
+"""Collections of texts: lines, a column of a table, or a folder of files."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.io.source import InputFile, NotTextError, StrPath
+from phrasemover.io.text import TextFile, check_length
+from phrasemover.readers.choice import document_format, formatted_document
+from phrasemover.tables import delimited
+from phrasemover.tables.cells import HeaderTest, cell_text
+from phrasemover.tables.grid import Grid, open_grid, split_grid
+from phrasemover.tables.names import ID, TEXT, find_named, find_paired
+from phrasemover.tables.options import DETECT, ReadOptions
+from phrasemover.tables.table import Table, header_test
+
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")
+
+
+class Record(NamedTuple):
+    id: str | None
+    """From an id column, or the path within a folder."""
+    text: str
+    extra: dict[str, str]
+    """The table's other columns."""
+
+
+def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record]:
+    """The texts in order. Blank lines are no records, but a row with an empty text cell is one."""
+    if str(path) != "-" and os.path.isdir(path):  # noqa: PTH112 - never raises
+        yield from _folder_records(Path(path), options)
+        return
+    source = InputFile(path)
+    kind = None if options.delimiter else document_format(source)
+    if kind and kind != "Markdown":  # which is plain text too, and so a text a line
+        blocks = formatted_document(source, kind, options.encoding).blocks
+        yield from (Record(None, block.text, {}) for block in blocks if block.kind != "furniture")
+        return
+    opened = open_texts(source, options)
+    if isinstance(opened, Table):
+        yield from table_records(opened, options)
+        return
+    lines = enumerate(opened.lines(), 1)
+    texts = ((number, line) for number, line in lines if line.strip())
+    if options.header:
+        next(texts, None)
+    for number, line in texts:
+        yield Record(None, check_length(line, f"{opened.name}: line {number}"), {})
+
+
+def _names_text(cells: list[Any]) -> bool:
+    return bool(find_named(cells, TEXT) or find_paired(cells))
+
+
+def open_texts(source: InputFile, options: ReadOptions) -> Table | TextFile:
+    """The file as a table if it is one, else as plain text."""
+    is_header = header_test(options, _names_text)
+    opened = open_grid(source, options, is_header)
+    if isinstance(opened, Grid):
+        return Table(opened, options, is_header)
+    if options.separator == "":
+        return opened
+    separator = options.separator or _separator(opened, options, is_header)
+    if separator is None:
+        return opened
+    return Table(split_grid(opened, separator, options.quotes), options, is_header)
+
+
+def _separator(file: TextFile, options: ReadOptions, is_header: HeaderTest) -> str | None:
+    """Commas make a table only under a known header, or when the name or a flag says so."""
+    sample = delimited.sample_lines(file)
+    if found := delimited.hinted_separator(file):
+        return found
+    suffix = file.source.suffix
+    declared = suffix in _TABLE_SUFFIXES or bool(options.columns)
+    found = delimited.header_separator(sample, is_header)
+    if found and (declared or delimited.share_split(sample, found) > 0.5):
+        return found
+    one_column = any(is_header([line]) for _, line in sample[:10])
+    if declared:
+        candidates = "\t" if suffix == ".tsv" else "\t,;"
+        found = None if one_column else delimited.guess_separator(sample, candidates, 0.7)
+        return found or ""
+    if one_column and suffix != ".txt" and is_header([sample[0][1]]):
+        return ""
+    return delimited.guess_separator(sample, "\t", 0.95) if len(sample) > 1 else None
+
+
+def table_records(table: Table, options: ReadOptions) -> Iterator[Record]:
+    if not table.header:
+        return
+    text, key = _columns(table, options)
+    others = [(at, name) for at, name in enumerate(table.header) if at not in (text, key)]
+    for number, cells in table.rows():
+        place = f"{table.name}: {table.unit} {number}"
+        if fault := table.overflow(cells):
+            raise PhrasemoverError(f"{place} has {fault}")
+        if isinstance(cells[text], list | dict):
+            raise PhrasemoverError(f"{place}: the text is a list or an object, not a string")
+        yield Record(
+            None if key is None else cell_text(cells[key]).strip() or None,
+            check_length(cell_text(cells[text]), place),
+            {name: cell_text(cells[at]) for at, name in others},
+        )
+
+
+def _columns(table: Table, options: ReadOptions) -> tuple[int, int | None]:
+    """The positions of the text and of the id."""
+    wanted = [table.locate(name) for name in options.wanted]
+    if len(wanted) > 2:
+        raise PhrasemoverError("--columns takes TEXT or TEXT,ID for a corpus")
+    text = wanted[0] if wanted else _text_column(table)
+    keys = wanted[1:] or [at for at in find_named(table.header, ID) if at != text]
+    return text, keys[0] if keys else None
+
+
+def _text_column(table: Table) -> int:
+    named = find_named(table.header, TEXT)
+    named = [at for at in named if table.values(at) and not table.is_numeric(at)] or named
+    if len(named) == 1 or len(table.header) == 1:
+        return named[0] if named else 0
+    found = named[:1] or table.text_columns(1)
+    if not found:
+        raise table.error(
+            "cannot tell which column holds the texts",
+            "name it text, or give --columns TEXT (or --delimiter none for whole lines)",
+        )
+    table.notice(f"texts from column {table.describe(found)} (--columns names another)")
+    return found[0]
+
+
+def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
+    """A document is one record. A table gives one for each row, as "path#id"."""
+    for path in folder_files(folder):
+        name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
+        try:
+            source = InputFile(path)
+            if kind := document_format(source):
+                yield Record(name, formatted_document(source, kind, options.encoding).content, {})
+                continue
+            opened = open_document(source, options)
+        except NotTextError as error:
+            warn(f"left out: {error}")
+            continue
+        if isinstance(opened, TextFile):
+            yield Record(name, opened.document(), {})
+            continue
+        for position, record in enumerate(table_records(opened, options)):
+            yield record._replace(id=f"{name}#{record.id or position}")
+
+
+def open_document(source: InputFile, options: ReadOptions) -> Table | TextFile:
+    """Like open_texts, but text is a table only if its name says so."""
+    if source.suffix in _TABLE_SUFFIXES:
+        return open_texts(source, options)
+    is_header = header_test(options, _names_text)
+    opened = open_grid(source, options, is_header)
+    return Table(opened, options, is_header) if isinstance(opened, Grid) else opened
+
+
+def folder_files(folder: Path) -> Iterator[Path]:
+    """Files in name order, without hidden ones and the lock files of Office."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise PhrasemoverError(f"cannot read {folder}: {error.strerror}") from error
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name in _SYSTEM_FILES:
+            continue
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and not entry.is_symlink():
+            yield from folder_files(entry)
+        else:
+            warn(f"left out: {entry} is a link to a folder, a broken link or a device")

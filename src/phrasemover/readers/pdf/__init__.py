@@ -1,0 +1,1 @@
+"""Reading PDF files: characters into words, words into lines, and lines into blocks."""
