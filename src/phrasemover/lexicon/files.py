@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, replace
+from functools import cache
 from pathlib import Path
 
 from phrasemover.errors import PhrasemoverError, warn
@@ -22,10 +23,12 @@ _WORTH_CACHING_BYTES = 2**18
 Rows = Iterable[tuple[str, Iterable[str]]]
 
 
-def finance() -> Entries:
-    files = (_DATA / "finance-en.tsv", _DATA / "finance-ja.tsv")
-    rows = (row for path in files for row in _lexicon_rows(path))
-    return replace(Entries.collect("finance", rows), built_in=True)
+@cache
+def built_in(name: str, *files: str) -> Entries:
+    """The entries of some of the package's own lexicon files, under one name."""
+    lines = (line for file in files for line in (_DATA / file).read_text("utf-8").splitlines())
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return replace(Entries.collect(name, ((row[0], row[1:]) for row in rows)), built_in=True)
 
 
 def read_entries(path: Path) -> Entries:

@@ -13,6 +13,8 @@ from phrasemover.lexicon.matcher import Matcher
 from phrasemover.text.language import Language
 from phrasemover.text.words import Word
 
+_FINANCE_FILES = ("finance-en.tsv", "finance-ja.tsv")
+
 
 class Lexicon(Mapping[str, list[str]]):
     """A read-only mapping from phrases to their meanings.
@@ -31,7 +33,7 @@ class Lexicon(Mapping[str, list[str]]):
         if isinstance(source, Lexicon):
             self._parts, self._compounds = source._parts, source._compounds
         elif isinstance(source, str) and source == "finance":
-            self._parts = (lexicon_files.finance(),)
+            self._parts = (lexicon_files.built_in("finance", *_FINANCE_FILES),)
         elif not isinstance(source, str | os.PathLike):
             entries = Entries.collect("custom", _checked(source))
             self._parts = (entries,) if entries.phrases else ()
@@ -79,6 +81,11 @@ def _checked(source: Any) -> Iterator[tuple[str, list[str]]]:
                 f"lexicon entry {phrase!r:.60}: phrases and meanings are strings"
             )
         yield phrase, meanings
+
+
+def built_in_phrases(lang: str) -> Lexicon:
+    """The idioms and sayings of a language, which `claim` knows by default."""
+    return from_parts([lexicon_files.built_in("built-in", f"finance-{lang}.tsv")], False)
 
 
 def combine(sources: Any) -> Lexicon:
