@@ -20,7 +20,7 @@ from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover, require_mover
 from phrasemover.readers import Document, read_document, text_document
-from phrasemover.results.diff import Change, Diff
+from phrasemover.results.diff import Change, Diff, Item
 from phrasemover.text.rewrites.revision import Revision
 
 DocumentSource = str | os.PathLike[str] | Document
@@ -72,14 +72,17 @@ class Comparer:
         changes = ranking.weigh_together(_in_reading_order(self._changes((old, new))))
         lengths = [len(c.old or "") + len(c.new or "") for c in changes]
         moved = sum(size * change.distance for size, change in zip(lengths, changes, strict=True))
+        findings = find_findings(changes)
         return Diff(
             moved / max(sum(lengths), 1),
             changes,
             self.engine.lang,
             self.engine.signature,
-            find_findings(changes),
-            find_outline(changes),
-            self._judge.is_present,
+            (old.document, new.document),
+            findings,
+            [Item((finding,)) for finding in findings],
+            outline=find_outline(changes),
+            judged=self._judge.is_present,
         )
 
     def _changes(self, versions: tuple[Version, Version]) -> list[Change]:

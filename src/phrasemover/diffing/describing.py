@@ -14,11 +14,10 @@ from phrasemover.diffing.ruler import Ruler, unscored
 from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.changes import ScoredWord, WordChanges
-from phrasemover.results.diff import Change, Figures, Routine
+from phrasemover.results.diff import Change, Figures, Reason, Routine
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.facts import Reason
 from phrasemover.text.rewrites.revision import Revision
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from phrasemover.results.diff import Reason
 from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.facts import Reason, Statement
+from phrasemover.text.facts import Statement
 from phrasemover.text.language import is_japanese
 from phrasemover.text.quantity_words import CURRENCIES
 from phrasemover.text.rewrites.conflicts import (

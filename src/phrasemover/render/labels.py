@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from phrasemover.readers.sentences import unwrap
-from phrasemover.results.diff import Change, Diff, Finding
+from phrasemover.results.diff import Change, Diff, Finding, Passage
 
 ROUTINE_CAUSES = {
     "period": "period rolled forward",
     "numbering": "renumbering",
     "furniture": "page furniture",
+    "punctuation": "punctuation",
+    "update": "not repeated by the update",
+    "ignored": "ignored as asked",
 }
 _HEADING_CHARACTERS = 70
 _HEAD_ROWS = 3
@@ -25,10 +28,18 @@ def short_heading(heading: str) -> str:
 
 
 def location(change: Change, section: Sequence[str] | None = None) -> str:
-    """The two innermost headings above a change, and its page."""
+    """The two innermost headings above a change, its clause number and its page."""
     path = change.section if section is None else section
     page = f"{'p.' if change.new_place else 'old p.'} {change.page}" if change.page else ""
-    return ", ".join(filter(None, [" › ".join(map(short_heading, path[-2:])), page]))
+    headings = " › ".join(map(short_heading, path[-2:]))
+    clause = change.place.clause
+    return ", ".join(filter(None, [headings, clause and clause not in headings and clause, page]))
+
+
+def citation(place: Passage) -> str:
+    """The shortest way to point at a place: its clause number, else its heading, else its page."""
+    heading = short_heading(place.section[-1]) if place.section else ""
+    return place.clause or heading or (f"p. {place.page}" if place.page else "")
 
 
 def finding_labels(finding: Finding) -> list[str]:

@@ -1,6 +1,7 @@
-"""The relation, edits and links of an alignment, as the terminal and the page show them."""
+"""Relations, reasons, edits and links in plain words, for the terminal and the pages."""
 
 from phrasemover.results.alignment import Alignment
+from phrasemover.results.diff import Movement, Reason
 from phrasemover.results.units import Edit
 
 RELATIONS = {
@@ -11,6 +12,67 @@ RELATIONS = {
     "different": "the two texts make different claims",
 }
 LISTED_EDITS = 5
+_REASONS = {
+    "number": ("a figure changed", "数値の変更"),
+    "date": ("a date changed", "日付の変更"),
+    "identifier": ("a reference or code changed", "参照先・記号の変更"),
+    "negation": ("a negation came or went", "肯定・否定の変更"),
+    "opposite": ("now the opposite", "反対の意味に変更"),
+    "direction": ("the direction turned", "方向の転換"),
+    "certainty": ("how certain or binding it is", "確度・義務の変更"),
+    "degree": ("the degree changed", "程度の変更"),
+    "realised": ("a risk or plan came true", "リスク・予定の現実化"),
+    "order": ("words changed places", "語順の入れ替え"),
+    "name": ("a name changed", "名称の変更"),
+    "term": ("a defined term came or went", "定義語の変更"),
+    "grouping": ("punctuation regroups the words", "区切りの変更"),
+    "column": ("a value moved to another column", "値が別の列に移動"),
+    "numbering": ("renumbered", "番号の繰り下げ・繰り上げ"),
+    "added": ("words added", "語句の追加"),
+    "dropped": ("words dropped", "語句の削除"),
+    "replaced": ("words replaced", "語句の変更"),
+}
+_STEPS = {1: ("stronger wording", "表現の強まり"), -1: ("weaker wording", "表現の弱まり")}
+
+
+def reason_name(reason: Reason, lang: str = "en") -> str:
+    """What kind of difference it is, in plain English or Japanese."""
+    by_sides = "replaced" if reason.old and reason.new else "added" if reason.new else "dropped"
+    names = _STEPS.get(reason.step) or _REASONS.get(reason.kind) or _REASONS[by_sides]
+    return names[lang == "ja"]
+
+
+def reason_in_words(reason: Reason, lang: str = "en") -> str:
+    """Such as "weaker wording: solid → modest" or "words added: tariffs"."""
+    old, new = (", ".join(words) for words in (reason.old, reason.new))
+    name = reason_name(reason, lang)
+    if old and new:
+        return f"{name}: {old} → {new}"
+    if name in (*_REASONS["added"], *_REASONS["dropped"]):
+        return f"{name}: {old or new}"
+    return f"{name}: {'+' if new else '−'} {old or new}"
+
+
+def movement_size(movement: Movement, lang: str = "en") -> str:
+    """Such as "+9.6%", or "−15 points" for a percentage. Empty if it has no size."""
+    difference, relative = movement.difference, movement.relative
+    if not difference:
+        return ""
+    if movement.unit == "%":
+        size = f"{difference:+,.4g}{'ポイント' if lang == 'ja' else ' points'}"
+    elif relative is None or (movement.old_value or 0) * (movement.new_value or 0) < 0:
+        size = f"{difference:+,.12g}"  # a share of nothing, or of a loss, tells a reader nothing
+    else:
+        size = f"{relative:+,.1%}"
+    return size.replace("-", "−")
+
+
+def movement_in_words(movement: Movement, lang: str = "en") -> str:
+    """Such as "Net sales, Three Months Ended June 28, 2025: 95,359 → 94,036 (−1.4%)"."""
+    name = ", ".join(filter(None, (movement.measure, movement.column)))
+    move = f"{movement.old or '—'} → {movement.new or '—'}"
+    size = movement_size(movement, lang)
+    return ": ".join(filter(None, (name, f"{move} ({size})" if size else move)))
 
 
 def shown_edits(alignment: Alignment) -> tuple[Edit, ...]:

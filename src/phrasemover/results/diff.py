@@ -4,154 +4,35 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
-from phrasemover.results.changes import WordChanges
-from phrasemover.results.units import Edit
-from phrasemover.text.facts import Reason
+from phrasemover.readers.document import Document
+from phrasemover.results.diff_change import (
+    MOVEMENT_COLUMNS,
+    Change,
+    Figures,
+    Kind,
+    Movement,
+    Passage,
+    Reason,
+    Routine,
+)
 
-Kind = Literal["changed", "added", "removed", "reworded", "same"]
+__all__ = ["ROW_COLUMNS", "Change", "Diff", "Figures", "Finding", "Item", "Kind", "Movement"]
+__all__ += ["Passage", "Reason", "RiskFactor", "Routine", "Section", "Whole"]
+
 Whole = Literal["paragraph", "passage", "section"]
-Routine = Literal["period", "numbering", "furniture", "punctuation"]
 
 ROW_COLUMNS = (
     *("rank", "kind", "distance", "routine", "relation", "reasons", "section"),
     *("old_page", "new_page", "old", "new", "block", "row_label", "old_figures", "new_figures"),
-    "moved",
+    *("moved", "clause", *MOVEMENT_COLUMNS),
 )
 """The keys of each of `Diff.to_rows()`, in order."""
-
-
-@dataclass(frozen=True)
-class Passage:
-    """Where a change stands in one document: one sentence, or the parts of a split one."""
-
-    start: int
-    end: int
-    sentences: range
-    paragraph: int
-    """Sentences and paragraphs are counted from 0."""
-    section: tuple[str, ...] = ()
-    """The headings that it stands under, outermost first. A heading is under itself."""
-    page: int | None = None
-    """Counted from 1, if the document has pages."""
-    block: str = "paragraph"
-    """What it is part of: a heading, paragraph, list item, table row or furniture."""
-    caption: bool = False
-    """Whether its paragraph is set wholly in bold or italics, as the title of a risk factor is."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"sentences": list(self.sentences), "section": list(self.section)}
-
-
-@dataclass(frozen=True)
-class Figures:
-    """A table row's label, and the cells after it as written. An absent row has no cells."""
-
-    label: str
-    old: tuple[str, ...]
-    new: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"label": self.label, "old": list(self.old), "new": list(self.new)}
-
-
-@dataclass(frozen=True)
-class Change:
-    """What became of one sentence, heading or table row."""
-
-    kind: Kind
-    old: str | None
-    new: str | None
-    """As written. An added sentence has no `old`, and a removed one no `new`."""
-    distance: float
-    """How much the change matters, from 0 to 1 under any method. Only `same` has 0."""
-    old_place: Passage | None
-    new_place: Passage | None
-    method_distance: float | None = None
-    """What the Mover's transport gives for the pair, if it scored both sides."""
-    moved: bool = False
-    reasons: tuple[Reason, ...] = ()
-    """Why it is `changed`, the deciding reason first."""
-    words: WordChanges | None = field(default=None, repr=False)
-    """For `changed` and `reworded`: the words of `old` and `new`, with spans into those."""
-    routine: Routine | None = None
-    """Why the change is of no substance, or None if it is of some."""
-    relation: str | None = None
-    """With a judge, for edited prose: "same", "adds", "drops", "opposite" or "different"."""
-    edits: tuple[Edit, ...] = field(default=(), repr=False)
-    """The edits that the verdict rests on, largest first, with spans into `old` and `new`."""
-    figures: Figures | None = None
-    """Only a table row has these."""
-
-    @property
-    def place(self) -> Passage:
-        """Where it stands in the new document or, if it was removed, in the old one."""
-        place = self.new_place or self.old_place
-        assert place is not None
-        return place
-
-    @property
-    def section(self) -> tuple[str, ...]:
-        return self.place.section
-
-    @property
-    def page(self) -> int | None:
-        return self.place.page
-
-    @property
-    def split(self) -> bool:
-        return self.new_place is not None and len(self.new_place.sentences) > 1
-
-    @property
-    def merged(self) -> bool:
-        return self.old_place is not None and len(self.old_place.sentences) > 1
-
-    @property
-    def labels(self) -> list[str]:
-        """The kind, then whichever of moved, split and merged apply."""
-        return [self.kind, *(name for name in ("moved", "split", "merged") if getattr(self, name))]
-
-    def to_dict(self) -> dict[str, Any]:
-        plain = ("kind", "old", "new", "distance", "method_distance", "moved", "split", "merged")
-        words = self.words or WordChanges([], [])
-        return {name: getattr(self, name) for name in plain} | {
-            "routine": self.routine,
-            "relation": self.relation,
-            "section": list(self.section),
-            "page": self.page,
-            "reasons": [asdict(reason) for reason in self.reasons],
-            "edits": [asdict(edit) for edit in self.edits],
-            "figures": self.figures and self.figures.to_dict(),
-            "old_place": self.old_place and self.old_place.to_dict(),
-            "new_place": self.new_place and self.new_place.to_dict(),
-            "old_words": [asdict(word) for word in words.source if word.edited],
-            "new_words": [asdict(word) for word in words.target if word.edited],
-        }
-
-    def to_row(self) -> dict[str, Any]:
-        """Plain values for one row of a table file."""
-        figures = self.figures
-        return {
-            "kind": self.kind,
-            "distance": self.distance,
-            "routine": self.routine,
-            "relation": self.relation,
-            "reasons": "; ".join(map(str, self.reasons)),
-            "section": " > ".join(self.section),
-            "old_page": self.old_place and self.old_place.page,
-            "new_page": self.new_place and self.new_place.page,
-            "old": self.old,
-            "new": self.new,
-            "block": self.place.block,
-            "row_label": figures and figures.label,
-            "old_figures": figures and " | ".join(figures.old),
-            "new_figures": figures and " | ".join(figures.new),
-            "moved": self.moved,
-        }
+_SCORED_ITEMS = 10
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One item of the ranked list: a change, or a passage that was added or removed whole."""
+    """A change, a passage that was added or removed whole, or the changed rows of one table."""
 
     changes: tuple[Change, ...]
     """In reading order."""
@@ -159,11 +40,48 @@ class Finding:
     """What was added or removed whole. A passage is several sentences or paragraphs in a row."""
     section: tuple[str, ...] = ()
     """The headings that it stands under. For a whole section, the last is its own."""
+    watched: tuple[str, ...] = ()
+    """Those of the user's `watch` phrases that it mentions."""
 
     @property
     def lead(self) -> Change:
         """The change that matters most, which gives the finding its kind and distance."""
         return max(self.changes, key=lambda change: change.distance)
+
+    @property
+    def is_table(self) -> bool:
+        """Whether its changes are rows of one table."""
+        return all(change.figures for change in self.changes)
+
+
+@dataclass(frozen=True)
+class Item:
+    """The findings on one subject, or those that make one edit, wherever they stand."""
+
+    findings: tuple[Finding, ...]
+    """Ranked. Most items have only one."""
+    phrases: tuple[str, ...] = ()
+    """What they are about, the most telling phrase first. A lone finding may have none."""
+    edit: Reason | None = None
+    """The edit that recurs in every finding, such as a new name, if that is what joins them."""
+
+    @property
+    def lead(self) -> Change:
+        return self.findings[0].lead
+
+    @property
+    def count(self) -> int:
+        return len(self.findings)
+
+
+@dataclass(frozen=True)
+class RiskFactor:
+    """A risk factor that only one of the documents has."""
+
+    title: str
+    kind: Literal["added", "removed"]
+    change: Change = field(repr=False)
+    """The change of its title."""
 
 
 @dataclass(frozen=True)
@@ -184,23 +102,44 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Diff:
-    """Every sentence of both documents is in exactly one change.
+    """Every sentence of both documents, or of the section compared, is in exactly one change.
 
-    Each change that is not `same` is in one of `findings`, `table_changes` and `routine_changes`.
+    Each change that is not `same` is either in one of `findings` or among `routine_changes`, and
+    each finding is in one of `items`.
     """
 
     distance: float
-    """The mean distance of the changes, weighted by their length."""
+    """How much of the text changed: the mean distance of the changes, weighted by length."""
     in_order: list[Change] = field(repr=False)
     """In the new document's order, with removed sentences where they stood."""
     lang: str
     signature: str
+    documents: tuple[Document, Document] = field(repr=False)
+    """The old and the new one, whole. A `Passage` has offsets into their `text` and `blocks`."""
     findings: list[Finding] = field(default_factory=list, repr=False)
-    """The changes of substance to the prose, ranked."""
+    """The changes of substance, ranked."""
+    items: list[Item] = field(default_factory=list, repr=False)
+    """The findings grouped by subject, ranked: the list that a reader is shown."""
+    risk_factors: list[RiskFactor] = field(default_factory=list, repr=False)
+    """The risk factors that are new or gone, in reading order."""
     outline: list[Section] = field(default_factory=list, repr=False)
     """The sections of both documents, in reading order."""
     judged: bool = False
     """Whether a judge read the pairs."""
+    update: str | None = None
+    """Why the new document, or part of it, is taken to update the old one and not to replace it."""
+    warnings: tuple[str, ...] = ()
+    """What the readers left out of either file, and anything else that limits the result."""
+
+    @property
+    def score(self) -> float:
+        """How much the leading news matters, from 0 to 1, however much unchanged text there is.
+
+        It is the mean distance of the first ten items, of which the nth counts 1/n.
+        """
+        ranked = enumerate(self.items[:_SCORED_ITEMS], 1)
+        most = sum(1 / rank for rank in range(1, _SCORED_ITEMS + 1))
+        return sum(item.lead.distance / rank for rank, item in ranked) / most
 
     @property
     def changes(self) -> list[Change]:
@@ -210,7 +149,7 @@ class Diff:
     @property
     def table_changes(self) -> list[Change]:
         """The table rows that changed in substance, in reading order."""
-        return [c for c in self.in_order if c.figures and c.kind != "same" and not c.routine]
+        return [change for change in self.in_order if change.figures and change.is_substantive]
 
     @property
     def routine_changes(self) -> list[Change]:
@@ -218,10 +157,16 @@ class Diff:
         return [change for change in self.in_order if change.routine]
 
     @property
+    def movements(self) -> list[tuple[Movement, Change]]:
+        """Every figure that moved, in prose and in tables, with its change; weightiest first."""
+        found = [(m, c) for c in self.in_order if c.is_substantive for m in c.movements]
+        return sorted(found, key=lambda pair: -pair[0].weight)
+
+    @property
     def counts(self) -> dict[str, int]:
-        """The number of changes of each kind, routine ones included."""
+        """The number of changes of each kind, routine ones included; `omitted` only if any is."""
         found = Counter(change.kind for change in self.in_order)
-        return {kind: found[kind] for kind in get_args(Kind)}
+        return {kind: found[kind] for kind in get_args(Kind) if found[kind] or kind != "omitted"}
 
     @property
     def routine_counts(self) -> dict[str, int]:
@@ -229,26 +174,44 @@ class Diff:
         return dict(Counter(str(c.routine) for c in self.routine_changes).most_common())
 
     def to_dict(self) -> dict[str, Any]:
-        """What `phrasemover diff --json` prints. A finding lists positions in `changes`."""
+        """What `phrasemover diff --json` prints.
+
+        Findings and risk factors give positions in `changes`, and items give them in `findings`.
+        """
         changes = self.changes
-        ranks = {id(change): rank for rank, change in enumerate(changes)}
-        findings = [
-            {
-                "kind": finding.lead.kind,
-                "whole": finding.whole,
-                "section": list(finding.section),
-                "changes": [ranks[id(change)] for change in finding.changes],
-            }
-            for finding in self.findings
-        ]
+        ranks = {id(one): n for ranked in (changes, self.findings) for n, one in enumerate(ranked)}
         counted = ("page", "sentences", "changes", "amount")
         return {
             "distance": self.distance,
+            "score": self.score,
             "counts": self.counts,
             "routine_counts": self.routine_counts,
             "judged": self.judged,
+            "update": self.update,
+            "warnings": list(self.warnings),
             "changes": [change.to_dict() for change in changes],
-            "findings": findings,
+            "findings": [
+                {
+                    "kind": finding.lead.kind,
+                    "whole": finding.whole,
+                    "section": list(finding.section),
+                    "watched": list(finding.watched),
+                    "changes": [ranks[id(change)] for change in finding.changes],
+                }
+                for finding in self.findings
+            ],
+            "items": [
+                {
+                    "phrases": list(item.phrases),
+                    "edit": item.edit and asdict(item.edit),
+                    "findings": [ranks[id(finding)] for finding in item.findings],
+                }
+                for item in self.items
+            ],
+            "risk_factors": [
+                {"title": risk.title, "kind": risk.kind, "change": ranks[id(risk.change)]}
+                for risk in self.risk_factors
+            ],
             "outline": [
                 {"path": list(section.path)} | {name: getattr(section, name) for name in counted}
                 for section in self.outline
