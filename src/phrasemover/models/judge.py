@@ -19,12 +19,15 @@ from phrasemover.parallel import thread_count
 
 DEFAULT_JUDGES = {
     "en": "cross-encoder/nli-deberta-v3-xsmall",
-    "ja": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
+    "ja": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
-_INT8_JUDGES = tuple(DEFAULT_JUDGES.values())
-"""The judges that were measured to keep their label on at least 98% of pairs in int8."""
+CAREFUL_JUDGES = {"en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "ja": DEFAULT_JUDGES["ja"]}
+"""The larger judges, for what the default ones leave in doubt."""
+_INT8_JUDGES = (*DEFAULT_JUDGES.values(), *CAREFUL_JUDGES.values())
+"""The judges whose readings were fitted and measured in int8."""
 
-_LABEL_STEMS = ("entail", "neutral", "contradict")
+_LABEL_SETS = (("entail", "neutral", "contradict"), ("entail", "no"))
+"""How the labels begin: all three, or entailment and not entailment."""
 _LOGITS = Request((), logits=True)
 _TOKENIZE_AT_ONCE = 2_048
 
@@ -57,6 +60,7 @@ class Judge:
         """The most tokens that the two texts of a pair and the special tokens may have."""
         self._folder, self._device = folder, device
         self._columns = _label_columns(folder)
+        self.tells_contradiction = len(self._columns) == 3
         self._network = ModelRunner(folder, precision, device)
         self._tokenizer = load_tokenizer(folder)
 
@@ -80,6 +84,7 @@ class Judge:
         """For each pair, the probabilities of entailment, neutral and contradiction.
 
         A pair that does not `fit` is an error: no text is cut. A repeated pair is run once.
+        A judge with two labels gives 0 for contradiction.
         """
         pairs = list(zip(map(tokenizable, premises), map(tokenizable, hypotheses), strict=True))
         distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
@@ -88,6 +93,7 @@ class Judge:
             part = slice(start, start + _TOKENIZE_AT_ONCE)
             logits[part] = self._logits(distinct[part], thread_count(threads))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        odds = np.pad(odds, [(0, 0), (0, 3 - odds.shape[1])])
         places = {pair: place for place, pair in enumerate(distinct)}
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))[[places[pair] for pair in pairs]]
 
@@ -112,16 +118,18 @@ def _label_columns(folder: ModelFolder) -> list[int]:
     """Which of the model's outputs are entailment, neutral and contradiction."""
     config = folder.config
     labels = config.get("id2label") or {n: name for name, n in config.get("label2id", {}).items()}
-    columns = [
-        int(number)
-        for stem in _LABEL_STEMS
-        for number, name in labels.items()
-        if str(name).lower().startswith(stem)
-    ]
-    if sorted(columns) != [0, 1, 2] or len(labels) != 3:
-        found = ", ".join(map(str, labels.values())) or "none"
-        raise PhrasemoverError(
-            f"the judge {folder.files.name} is not an entailment model: it needs the labels "
-            f"entailment, neutral and contradiction, and its config.json has {found:.80}"
-        )
-    return columns
+    for stems in _LABEL_SETS:
+        columns = [
+            int(number)
+            for stem in stems
+            for number, name in labels.items()
+            if str(name).lower().startswith(stem)
+        ]
+        if len(stems) == len(labels) and sorted(columns) == list(range(len(labels))):
+            return columns
+    found = ", ".join(map(str, labels.values())) or "none"
+    raise PhrasemoverError(
+        f"the judge {folder.files.name} is not an entailment model: it needs the labels "
+        "entailment, neutral and contradiction, or entailment and not_entailment, "
+        f"and its config.json has {found:.80}"
+    )

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+EditKind = Literal["value", "insertion", "deletion", "replacement", "swap"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,14 @@ class Edit:
     source: Span | None
     target: Span | None
     share: float
-    """How much of the verdict rests on this edit, from 0 to 1."""
+    """How much of the verdict rests on this edit, from 0 to 1. The shares add up to 1."""
+    kind: EditKind = "replacement"
+    weight: float = 0.0
+    """The chance that this edit changes the claim, from 0 to 1."""
+    reason: str = "meaning"
+    """What it changes, such as "negation" or "number". docs/claim.md lists the reasons."""
+    step: int = 0
+    """1 where a graded wording moved up its ladder, -1 where it moved down, and else 0."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,10 +12,13 @@ from typing import Any
 import numpy as np
 
 from phrasemover.batching import batches
+from phrasemover.claims.align import TokenEdit, find_edits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon import lexicon as lexicons
 from phrasemover.methods.grading import doubts
 from phrasemover.models.judge import DEFAULT_JUDGES
+from phrasemover.results.comparison import Comparison
+from phrasemover.results.units import Edit, Span
 from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.transport_engine import TransportEngine, short_name
 from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
@@ -78,6 +81,25 @@ class Engine(TransportEngine):
     ) -> list[Verdict]:
         """The judge's reading of each pair in both directions, under any method."""
         return self._judging.both_ways(*self._as_read(firsts, seconds), progress)
+
+    def compare(
+        self,
+        olds: Sequence[str],
+        news: Sequence[str],
+        *,
+        harmless: Sequence[Sequence[TokenEdit]] | None = None,
+        progress: Progress | None = None,
+    ) -> list[Comparison]:
+        """Whether each pair makes the same claim, and which edits decide it."""
+        skipped = harmless or [()] * len(olds)
+        edits = [
+            [edit for edit in find_edits(old, new) if edit not in proved]
+            for old, new, proved in zip(olds, news, skipped, strict=True)
+        ]
+        asked = [n for n, found in enumerate(edits) if found and self.has_judge]
+        verdicts = self.verdicts([olds[n] for n in asked], [news[n] for n in asked], progress)
+        by_place = dict(zip(asked, verdicts, strict=True))
+        return [_provisional(olds[n], news[n], e, by_place.get(n)) for n, e in enumerate(edits)]
 
     def one_way(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Floats:
         """For each pair, the probabilities of entailment, neutral and contradiction."""
@@ -150,3 +172,22 @@ class Engine(TransportEngine):
                     if any(phrase.meaning for phrase in x.phrases + y.phrases):
                         xs[at], ys[at] = x.text, y.text
         return xs, ys
+
+
+def _provisional(old: str, new: str, edits: list[TokenEdit], verdict: Verdict | None) -> Comparison:
+    def span(text: str, run: Any) -> Span | None:
+        return Span(text[run[0].start : run[-1].end], run[0].start, run[-1].end) if run else None
+
+    found = []
+    for edit in edits:
+        tokens = edit.old + edit.new
+        slight = all(t.role in ("mark", "article", "pronoun", "filler") for t in tokens)
+        sure = verdict and min(verdict.entailment) > 0.97 and edit.kind in ("replacement", "swap")
+        reason = next((t.quantity.kind for t in tokens if t.quantity), "meaning")
+        weight = 0.05 if slight or sure else 0.95
+        spans = span(old, edit.old), span(new, edit.new)
+        found.append(Edit(*spans, 1 / len(edits), edit.kind, weight, reason))
+    found.sort(key=lambda edit: -edit.weight)
+    change = found[0].weight if found else 0.0
+    relation = verdict.relation if verdict and verdict.relation != "same" else "different"
+    return Comparison(relation if change > 0.5 else "same", change, tuple(found))

@@ -1,6 +1,15 @@
 """A word of a text, in any language."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Role = Literal[
+    "word", "verb", "modifier", "name",
+    "article", "pronoun", "auxiliary", "modal", "negation", "quantifier", "coordinator",
+    "connective", "preposition", "relation", "filler",
+    "value", "mark",
+]  # fmt: skip
+"""What a word does in a claim. A relation is a preposition of time or order, such as "before"."""
+CONTENT_ROLES = ("word", "verb", "modifier", "name")
 
 
 class Word(NamedTuple):

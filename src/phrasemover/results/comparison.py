@@ -1,0 +1,22 @@
+"""What the comparison of two texts found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from phrasemover.results.units import Edit
+
+Relation = Literal["same", "adds", "drops", "opposite", "different"]
+""""adds" means that the second text says more than the first, and "drops" that it says less."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    relation: Relation
+    change: float
+    """The chance that the claim changed, from 0 to 1."""
+    edits: tuple[Edit, ...] = ()
+    """The weightiest first."""
+    entailment: tuple[float, float] | None = None
+    """The judge's probability from the first text to the second, and back, if it read them."""
+    contradiction: float = 0.0
+    """The judge's probability, in the direction where it is greater."""
