@@ -84,7 +84,8 @@ def as_filing(content):
             number += kind == "number"
             marker = "&#8226;" if kind == "bullet" else f"{number}."
             parts.append(html_table(text if kind == "table" else [["&nbsp;", marker, text]]))
-    return "".join(parts).replace("<td>(35)</td>", "<td/><td>(35</td><td>)</td>")
+    markup = "".join(parts).replace("<td>(35)</td>", "<td>(35</td><td>)</td>")
+    return markup.replace("<td>2023", "<td colspan=2>2023")
 
 
 def as_xbrl(content):

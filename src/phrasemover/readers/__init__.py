@@ -4,11 +4,16 @@ from phrasemover.readers.corpus import Record, read_corpus
 from phrasemover.readers.document import Block, Document
 from phrasemover.readers.plain import text_document
 from phrasemover.readers.reading import read_document, read_lines, read_text
+from phrasemover.readers.rows import Cell, Fact, Row, Table
 
 __all__ = [
     "Block",
+    "Cell",
     "Document",
+    "Fact",
     "Record",
+    "Row",
+    "Table",
     "read_corpus",
     "read_document",
     "read_lines",

@@ -1,16 +1,18 @@
 """The steps that turn any reader's drafts into a document."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.text import check_length
 from phrasemover.readers import furniture
+from phrasemover.readers.cover import find_cover
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.outline import outlined
+from phrasemover.readers.units import with_units
 from phrasemover.text.characters import JAPANESE, tidy, width
 from phrasemover.text.hyphens import LINE_END_HYPHEN, Spelling, broken_words
 from phrasemover.text.sentence_ends import GOES_ON, UNFINISHED, ends_at_line_end
@@ -21,8 +23,17 @@ _PROSE = re.compile(r"\b[a-z]{4}|[.,] |[ぁ-ん、]")
 _LONGEST_TITLE = 100
 
 
-def assemble(name: str, drafts: Iterable[Draft], spelling: Spelling | None = None) -> Document:
-    """Find the contents pages, rejoin what page breaks have cut, and outline the rest."""
+def assemble(
+    name: str,
+    drafts: Iterable[Draft],
+    spelling: Spelling | None = None,
+    warnings: Iterable[str] = (),
+    stated: Mapping[str, str] | None = None,
+) -> Document:
+    """Find the contents pages, rejoin what page breaks have cut, and outline the rest.
+
+    `warnings` say what the reader left out, and `stated` holds the file's named facts.
+    """
     kept = [draft for draft in map(_without_bullet, drafts) if draft.text]
     if not kept:
         raise PhrasemoverError(f"{name} holds no text")
@@ -30,7 +41,7 @@ def assemble(name: str, drafts: Iterable[Draft], spelling: Spelling | None = Non
     furniture.mark_interruptions(kept)
     furniture.mark_contents(kept)
     body = "\n".join(draft.text for draft in kept if not draft.furniture)
-    kept = _rejoined(kept, spelling or Spelling(body))
+    kept = list(_with_links(_rejoined(kept, spelling or Spelling(body))))
     text = check_length(_BETWEEN_BLOCKS.join(draft.text for draft in kept), name)
     starts = [0, *accumulate(len(draft.text) + len(_BETWEEN_BLOCKS) for draft in kept[:-1])]
     page_starts = tuple(
@@ -40,7 +51,22 @@ def assemble(name: str, drafts: Iterable[Draft], spelling: Spelling | None = Non
         for offset, page in [(0, draft.page), *draft.page_turns]
     )
     broken = frozenset(word for draft in kept for word in draft.broken_words)
-    return Document(name, text, outlined(kept, starts), page_starts, broken_words=broken)
+    blocks, tables = with_units(outlined(kept, starts))
+    said = tuple(dict.fromkeys(warnings))
+    cover = find_cover(text, stated)
+    return Document(name, text, blocks, page_starts, (), broken, tables, said, *cover)
+
+
+def _with_links(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """A draft for each link, after the paragraph or the table that holds it."""
+    links: list[tuple[str, str]] = []
+    for draft, following in zip(drafts, [*drafts[1:], None], strict=True):
+        yield draft
+        links += [] if draft.furniture else draft.links
+        if not (draft.row and following and following.table is draft.table):
+            for words, target in dict.fromkeys(links):
+                yield Draft(tidy(f"Link: {words} → {target}"), page=draft.page, is_link=True)
+            links = []
 
 
 def unwrapped(text: str, spelling: Spelling) -> str:
@@ -66,6 +92,7 @@ def _rejoined(drafts: Sequence[Draft], spelling: Spelling) -> list[Draft]:
             end = cut.text.rsplit(" ", 1)[-1]
             cut.text = cut.text.removesuffix(end) + unwrapped(f"{end}\n{draft.text}", spelling)
             cut.full = draft.full
+            cut.links += draft.links
             cut.broken_words |= draft.broken_words | broken_words(f"{end}\n{draft.text}")
             if draft.page:
                 cut.page_turns.append((len(cut.text) - len(draft.text), draft.page))

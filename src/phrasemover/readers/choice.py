@@ -3,7 +3,7 @@
 import re
 
 from phrasemover import limits
-from phrasemover.errors import PhrasemoverError
+from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io.source import InputFile, NotTextError
 from phrasemover.io.text import TextFile
 from phrasemover.readers.assembly import assemble
@@ -52,10 +52,14 @@ def formatted_document(source: InputFile, kind: str, encoding: str | None) -> Do
     try:
         data = source.read(limits.DOCUMENT_BYTES)
         if kind == "PDF":
-            return pdf_document(data, source.name)
-        return assemble(source.name, _drafts(source, data, kind, encoding))
+            document = pdf_document(data, source.name)
+        else:
+            document = assemble(source.name, _drafts(source, data, kind, encoding))
     except PhrasemoverError as error:  # One unreadable document does not stop a folder.
         raise NotTextError(str(error)) from error
+    for warning in document.warnings:
+        warn(f"{source.name}: {warning}")
+    return document
 
 
 def _drafts(source: InputFile, data: bytes, kind: str, encoding: str | None) -> list[Draft]:

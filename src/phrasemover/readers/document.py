@@ -3,11 +3,17 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Literal
 
-Kind = Literal["heading", "paragraph", "list item", "table row", "furniture"]
-"""Furniture is what the page layout adds: running heads, page numbers and contents pages."""
+from phrasemover.readers.rows import Row, Table
+
+Kind = Literal["heading", "paragraph", "list item", "table row", "link", "furniture"]
+"""Furniture is what the page layout adds: running heads, page numbers and contents pages.
+
+A link block says where a link in the text before it leads: "Link: our portal → pay.html".
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +29,19 @@ class Block:
     """Where the block begins, counted from 1; None in a document without pages."""
     label: str | None = None
     """The list or heading number that the text begins with, such as "(7)" or "Item 1A."."""
-    cells: tuple[str, ...] = ()
-    """The cells of a table row, without the empty ones."""
+    row: Row | None = None
+    """The cells of a table row, with what each of them measures."""
     table: int | None = None
-    """Which table of the document a row belongs to, counted from 0."""
+    """Which of the document's tables a row belongs to."""
     caption: bool = False
     """Whether it is a paragraph set wholly in bold or italics, as the title of a risk factor is."""
+    clause: str | None = None
+    """The full number of the clause that it begins or continues, such as "4.2(a)(ii)"."""
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The texts of a table row's cells, without the empty ones."""
+        return tuple(cell.text for cell in self.row.cells) if self.row else ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,14 @@ class Document:
     """In plain text, the spans of page numbers and running heads that stand inside a block."""
     broken_words: frozenset[tuple[str, str]] = frozenset()
     """The halves of words that the reader rejoined, guessing whether their hyphen was real."""
+    tables: tuple[Table, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What the file holds that is not in the text, and where, each without the file's name."""
+    company: str | None = None
+    form: str | None = None
+    """Such as "10-K" or "有価証券報告書"."""
+    period: date | None = None
+    """The last day of the period that a filing reports on."""
 
     def as_broken(self, text: str) -> str:
         """Part of the text, with a hyphen and a line end in each word that was printed so."""
@@ -58,8 +79,8 @@ class Document:
 
     @property
     def content(self) -> str:
-        """The text without its furniture, with a blank line between blocks."""
-        kept = (block for block in self.blocks if block.kind != "furniture")
+        """The text without its furniture and link targets, with a blank line between blocks."""
+        kept = (block for block in self.blocks if block.kind not in ("furniture", "link"))
         return "\n\n".join(self.readable[block.start : block.end] for block in kept)
 
     @cached_property

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from phrasemover.readers.rows import Row
+
 
 class Style(NamedTuple):
     size: float = 12.0
@@ -29,7 +31,7 @@ class Draft:
     listed: bool = False
     """Whether the format, or a bullet, makes it a list item."""
     furniture: bool = False
-    cells: tuple[str, ...] = ()
+    row: Row | None = None
     table: object = None
     """Any value that the rows of one table share."""
     full: bool | None = None
@@ -41,6 +43,13 @@ class Draft:
     broken_words: set[tuple[str, str]] = field(default_factory=set)
     page_turns: list[tuple[int, int]] = field(default_factory=list)
     """The offsets in its text at which later pages begin, with their numbers."""
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """The words and the target of each link that leads out of the document."""
+    is_link: bool = False
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        return tuple(cell.text for cell in self.row.cells) if self.row else ()
 
 
 def common_style(spans: Iterable[tuple[str, Style]]) -> Style:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from phrasemover.readers.columns import GridCell
 from phrasemover.readers.css import Look, StyleSheet
 from phrasemover.readers.drafts import Draft, Style, common_style
 from phrasemover.readers.furniture import mark_running_heads
+from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.labels import is_marker
 from phrasemover.readers.numbering import numeral
-from phrasemover.readers.tables import Cell, table_drafts
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.sentence_ends import ENDED, UNFINISHED
 
@@ -27,8 +28,9 @@ class _Element:
     look: Look
     level: int | None = None
     furniture: bool = False
-    rows: list[list[Cell]] = field(default_factory=list)
+    rows: list[list[GridCell]] = field(default_factory=list)
     """Of a table."""
+    span: int = 1
     next_item: int | None = None
     list_style: str = "decimal"
     """Of a numbered list."""
@@ -103,6 +105,7 @@ class _Reader:
             self._tables[-1].rows.append([])
         elif tag in ("td", "th") and self._tables:
             self._cells.append([])
+            element.span = _integer(attributes.get("colspan"), 1)
         elif tag == "ol":
             element.next_item = _integer(attributes.get("start"), 1)
             element.list_style = _LIST_STYLES.get(attributes.get("type", ""), "decimal")
@@ -119,9 +122,10 @@ class _Reader:
         if element.tag in ("td", "th") and self._tables:
             rows = self._tables[-1].rows
             rows += [] if rows else [[]]
-            rows[-1].append(self._cells.pop())
+            left = rows[-1][-1].right if rows[-1] else 0
+            rows[-1].append(GridCell(self._cells.pop(), left, left + element.span, tag == "th"))
         elif element.tag == "table":
-            self._cells[-1] += table_drafts(self._tables.pop().rows)
+            self._cells[-1] += grid_drafts(self._tables.pop().rows)
         elif element.tag == "li":
             self._marker = None
         if look.break_after:

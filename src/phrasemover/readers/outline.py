@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from phrasemover.readers.clauses import ClauseNumbers
 from phrasemover.readers.document import Block, Kind
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.labels import Label, find_label
@@ -49,22 +50,24 @@ class _Heading(NamedTuple):
 
 def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...]:
     """The blocks for drafts whose texts begin at the given offsets."""
-    body = [draft for draft in drafts if not draft.furniture]
+    body = [draft for draft in drafts if not draft.furniture and not draft.is_link]
     usual = _usual_style(body)
     neighbours = zip([None, *body], body, [*body[1:], None], strict=False)
     tables: dict[object, int] = {}
     path: list[_Heading] = []
+    clauses, clause = ClauseNumbers(), None
     blocks = []
     for draft, start in zip(drafts, starts, strict=True):
         label = None if draft.furniture or draft.cells else find_label(draft.text)
-        kind: Kind = "furniture"
-        if not draft.furniture:
+        kind: Kind = "link" if draft.is_link else "furniture"
+        if not draft.furniture and not draft.is_link:
             before, _, after = next(neighbours)
             path = [] if draft.restarts else path
             if heading := _as_heading(draft, label, before, after, usual):
                 label = label or (heading.label if heading.label and heading.label.text else None)
                 path = [*_ancestors(path, heading), heading]
             kind = "heading" if heading else _body_kind(draft, label)
+            clause = clauses.cite(label, heading is not None)
         is_row = kind == "table row"
         blocks.append(
             Block(
@@ -75,9 +78,10 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
                 tuple(heading.text for heading in path),
                 draft.page,
                 label.text if label else None,
-                draft.cells if is_row else (),
+                draft.row if is_row else None,
                 tables.setdefault(draft.table, len(tables)) if is_row else None,
                 kind == "paragraph" and _is_emphasised(draft.style, usual),
+                clause,
             )
         )
     return tuple(blocks)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from phrasemover.readers.cover import find_cover
 from phrasemover.readers.document import Block, Document
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.furniture import (
@@ -76,6 +77,7 @@ def text_document(text: str, name: str = "text") -> Document:
         tuple(map(_with_mark_as_label, blocks)),
         tuple(sorted((start, page) for page, start in first_lines.items())),
         tuple(sorted((line.start, line.end) for line in inside)),
+        **find_cover(text)._asdict(),
     )
 
 

@@ -1,0 +1,113 @@
+"""The unit of each figure in a table, from its row, its column or the table's caption."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from phrasemover.readers.document import Block
+from phrasemover.readers.rows import Cell, Row, Table
+
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SCALES |= {"千": 10**3, "万": 10**4, "百万": 10**6, "億": 10**8, "十億": 10**9, "兆": 10**12}
+_SIZE = "(?:thousand|million|billion|trillion)"
+_COUNTED = r"(?:百万|十億|[千万億兆])?(?:米?ドル|ユーロ|[円株人名倍件個台％%])"
+UNIT = re.compile(
+    rf"(?i)\b(?:in (?:[$€£¥]|US\$|USD )?{_SIZE}s?|{_SIZE}s of (?:[\w.]+ )?(?:dollars|yen|euros))\b"
+    rf"|(?<=\()[$€£¥]? ?{_SIZE}s(?=[),])|[$€£¥]'?000s?\b"
+    rf"|(?<=[(（:：]) ?{_COUNTED}(?=[)）、]|$)"
+)
+_BRACKETED = re.compile(r"[(（]([^()（）]*)[)）]")
+_PER_UNIT = re.compile(
+    r"(?i)per[- ](?:[\w-]+ ){0,2}(?:share|unit|RSU)|\bEPS\b|exercise price|grant[- ]date fair value"
+    r"|percent|%|\bratio\b|\(in (?:years|dollars)\)|[1１一]株当た?り"
+)
+_SHARES = re.compile(r"(?i)\bshares\b|\bRSUs\b")
+_SHARES_UNIT = re.compile(rf"(?i)\bshares\b[^;]*?(in {_SIZE}s)")
+_NOT_AN_AMOUNT = re.compile(r"[%％]|^(?:19|20)\d\d$|[^\W\d]{2}|[年月]")
+_CAPTION_BLOCKS = 4
+"""A statement's title, its unit and "(Unaudited)" may each take a line above the table."""
+
+
+def with_units(blocks: Sequence[Block]) -> tuple[tuple[Block, ...], tuple[Table, ...]]:
+    """The blocks with a unit for each figure, and the tables that their rows make up."""
+    places: dict[int, list[int]] = {}
+    for position, block in enumerate(blocks):
+        if block.table is not None:
+            places.setdefault(block.table, []).append(position)
+    finished, tables = list(blocks), list[Table]()
+    for positions in places.values():
+        rows = [row for position in positions if (row := blocks[position].row)]
+        above = _blocks_above(blocks, positions[0])
+        titles = [text for text in above if not _BRACKETED.fullmatch(text)]
+        heads = [cell.text for row in rows[:6] for cell in row.cells if _heads_all(cell, row)]
+        unit = next(filter(None, map(_printed_unit, heads + above)), "")
+        columns = max(cell.column + cell.span for row in rows for cell in row.cells)
+        if not above and tables and tables[-1].columns == columns:  # It goes on after a page break.
+            titles, unit = [tables[-1].caption], unit or tables[-1].unit
+        tables.append(Table(tuple(positions), columns, titles[0] if titles else "", unit))
+        for position, row in zip(positions, rows, strict=True):
+            if row.values:
+                cells = tuple(_with_unit(cell, row, unit) for cell in row.cells)
+                finished[position] = replace(blocks[position], row=replace(row, cells=cells))
+    return tuple(finished), tuple(tables)
+
+
+def _blocks_above(blocks: Sequence[Block], position: int) -> list[str]:
+    """The texts that may be a table's caption, nearest first: back to a sentence or a table."""
+    texts: list[str] = []
+    for block in reversed(blocks[max(0, position - 3 * _CAPTION_BLOCKS) : position]):
+        if block.row or len(texts) == _CAPTION_BLOCKS:
+            break
+        if block.kind not in ("furniture", "link"):
+            texts.append(re.split(r"(?<=[a-z]{2}\.) (?=[A-Z])|(?<=。)(?=.)", block.text)[-1])
+            if block.text.endswith((".", ":", "。")):
+                break
+    return texts
+
+
+def _heads_all(cell: Cell, row: Row) -> bool:
+    return row.role != "data" and (cell.column == 0 or len(row.cells) == 1)
+
+
+def _printed_unit(text: str) -> str:
+    found = UNIT.search(text)
+    if not found:
+        return ""
+    return next((part for part in _BRACKETED.findall(text) if found[0] in part), found[0]).strip()
+
+
+def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
+    if cell.column < row.label_columns:
+        return cell
+    unit = _unit(cell, row, table_unit)
+    size = re.search("|".join(sorted(_SCALES, key=len, reverse=True)), unit)
+    scale = _SCALES[size[0]] if size else 1000 if "000" in unit else 1
+    if cell.fact and cell.fact.scale != scale and (cell.fact.scale > 1 or scale > 1):
+        scale = max(1, cell.fact.scale)
+        unit = next((f"in {word}s" for word in list(_SCALES)[:4] if _SCALES[word] == scale), "")
+    return replace(cell, unit=unit, scale=scale) if unit or scale > 1 else cell
+
+
+def _unit(cell: Cell, row: Row, table_unit: str) -> str:
+    """The nearest statement of a unit decides: the row's, the column's, then the table's."""
+    if _NOT_AN_AMOUNT.search(cell.text):
+        return ""
+    near = [row.label, *reversed(cell.heading), *reversed(row.group)]
+    stated = next(filter(None, map(_printed_unit, near)), "")
+    if stated and "except" not in stated:
+        table_unit, near = stated, near[: next(i for i, t in enumerate(near) if stated in t)]
+    table_unit = stated or table_unit
+    near = [text for text in near if not UNIT.search(text)]
+    for text in near:
+        counted = _SHARES.search(text) and "$" not in cell.text
+        if counted and (for_shares := _SHARES_UNIT.search(table_unit)):
+            if not re.search(r"(?i)\bstock\b.*\bshares\b", text):  # The row of a class of stock.
+                return for_shares[1].lower()
+        elif counted and re.search(r"(?i)except.*(?<!per[- ])\bshares?\b", table_unit):
+            return ""
+        elif counted:
+            break
+        elif _PER_UNIT.search(text):
+            return ""
+    found = UNIT.search(f"({table_unit})")
+    return found[0].strip().lower() if found else ""
