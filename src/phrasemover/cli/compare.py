@@ -22,7 +22,6 @@ def compare(
 ) -> None:
     """Score two texts, and show which words correspond and which decide."""
     from phrasemover.render.alignment_text import alignment_view
-    from phrasemover.text.facts import opposed
 
     with page_writer(html, settings.inputs) as write_page:
         alignment = settings.build([first, second]).align(first, second)
@@ -32,8 +31,3 @@ def compare(
     else:
         rich_console().print(alignment_view(alignment, every_flow))
         notice(f"signature: {alignment.signature}")
-    if alignment.method == "meaning" and opposed(first, second, alignment.lang):
-        notice(
-            "hint: the texts conflict in negation or direction, which meaning hardly weighs; "
-            "--method claim does"
-        )

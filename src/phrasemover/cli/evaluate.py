@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Option
 
-from phrasemover.cli.console import notice, print_json, progress, rich_console
+from phrasemover.cli.console import print_json, progress, rich_console
 from phrasemover.cli.labelled import read_labelled
-from phrasemover.cli.options import Json, MoverOptions, PairsArgument
+from phrasemover.cli.options import Json, MoverOptions, PairsArgument, announce
 from phrasemover.io import atomic_path
 from phrasemover.tables import ReadOptions
 
@@ -39,10 +39,10 @@ def evaluate(
 
     if plot:
         views.check_plot(plot)
-    first, *others = (name for given in method or [settings.method] for name in _names(given))
+    first, *others = (name for given in method or ["claim"] for name in _names(given))
     settings = replace(settings, method=first)
     with atomic_path(plot, [pairs, *settings.inputs]) if plot else nullcontext() as picture:
-        mover = settings.build(columns.firsts + columns.seconds)
+        mover = settings.build()
         runs = len({first, *others, "cosine"})
         with progress("Scoring", runs * len(columns.labels)) as advance:
             evaluation = assessment.evaluate(mover, *columns, others, progress=advance)
@@ -52,7 +52,7 @@ def evaluate(
         print_json(evaluation.to_dict())
     else:
         rich_console().print(views.evaluation_table(evaluation))
-        notice(f"signature: {mover.signature}")
+        announce(mover, settings)
 
 
 def _names(given: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import IO, Annotated, Any
 from typer import Option
 
 from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
-from phrasemover.cli.console import progress
+from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
@@ -41,6 +41,9 @@ def matrix(
 ) -> None:
     """Compute the distance between every two texts.
 
+    By default it is the distance in topic (--method meaning), which is quick: a statement is close
+    to its denial. --method claim tells them apart, but has a judge read every close pair.
+
     Rows and columns are in the corpus's order. Those of a text that cannot be scored are NaN,
     empty or null.
     """
@@ -66,11 +69,11 @@ def matrix(
             folder = Path(tempfile.gettempdir())
             store = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         check_room(folder, len(read.texts))
-        mover = settings.build(read.texts)
+        engine = settings.build(read.texts).topic_engine_for(read.texts)
         with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
-            faults = write_matrix(mover.engine, read.texts, store, scheduler, advance)
+            faults = write_matrix(engine, read.texts, store, scheduler, advance)
         fields: dict[str, Any] = {
-            "signature": mover.signature,
+            "signature": engine.signature,
             "ids": read.ids,
             "unscored": iter(read.unscored(faults)),
         }
@@ -82,7 +85,9 @@ def matrix(
     if as_json and not report:
         write_report(sys.stdout, fields)
     size = f"{len(read.texts):,}"
-    read.summarise(f"{size} × {size} distances", faults, mover.signature)
+    read.summarise(f"{size} × {size} distances", faults, engine.signature)
+    if settings.method is None:
+        notice("these measure how close the topics are; --method claim measures the claims")
 
 
 def _check_format(output: Path | None, count: int) -> None:

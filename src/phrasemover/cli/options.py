@@ -55,11 +55,12 @@ Model = Annotated[
     str | None,
     _flag("--model", "MODEL", "A hub name, model folder, vector file or spaCy package."),
 ]
-Method = Annotated[str, _flag("--method", "METHOD", "A method's name, or a file from tune.")]
+Method = Annotated[str | None, _flag("--method", "METHOD", "A method's name, or a file from tune.")]
 Lexicons = Annotated[
     list[str] | None,
     _flag("--lexicon", "LEXICON", "A file of phrases, or a built-in name. May be repeated."),
 ]
+NoLexicon = Annotated[bool, Option("--no-lexicon", help="Leave out the built-in phrases of claim.")]
 Lang = Annotated[str, _flag("--lang", "auto|en|ja", "The language of the texts.")]
 Threads = Annotated[int | None, _flag("--threads", "N", "How many cores; all by default.", 1)]
 Units = Annotated[str, _flag("--units", "words|subwords", "What carries the mass.")]
@@ -116,8 +117,9 @@ class MoverOptions:
     """The flags that say how texts are scored."""
 
     model: Model = None
-    method: Method = "meaning"
+    method: Method = None
     lexicon: Lexicons = None
+    no_lexicon: NoLexicon = False
     lang: Lang = "auto"
     threads: Threads = None
     units: Units = "words"
@@ -155,8 +157,10 @@ class MoverOptions:
         notice(f"language: {_LANGUAGES[lang]} (detected; --lang sets it)")
         return dataclasses.replace(self, lang=lang)
 
-    def build(self, sample: Iterable[str | None]) -> "Mover":
-        lang = self.with_language(sample).lang
+    def build(self, sample: Iterable[str | None] | None = None) -> "Mover":
+        """With no sample to settle --lang auto by, the Mover chooses for each pair."""
+        by_pair = sample is None and self.lang == "auto"
+        lang = "auto" if by_pair else self.with_language(sample or ()).lang
         corpus = fitting_texts(self.fit) if self.fit else None
         from phrasemover.mover import Mover
 
@@ -164,7 +168,7 @@ class MoverOptions:
             self.model,
             self.method,
             lang,
-            self.lexicon or None,
+            [*(self.lexicon or ()), not self.no_lexicon],
             self.units,
             self.special_tokens,
             self.threads,
@@ -175,6 +179,14 @@ class MoverOptions:
             judge=self.chosen_judge,
         )
         return mover if corpus is None else mover.fit(corpus)
+
+
+def announce(mover: "Mover", options: MoverOptions) -> None:
+    """After scoring pair by pair: the languages that were detected, and the signature."""
+    if options.lang == "auto" and mover.engines.used:
+        names = " and ".join(_LANGUAGES[lang] for lang in sorted(mover.engines.used))
+        notice(f"language: {names} (detected; --lang sets it)")
+    notice(f"signature: {mover.signature}")
 
 
 def fitting_texts(path: str) -> list[str]:

@@ -72,7 +72,7 @@ class WmdSimilarity:
         self.wv = keyed_vectors(kv_model)
         self.num_best = num_best
         self.chunksize = chunksize
-        self._mover = Mover(UnitVectors(self.wv), "wmd")
+        self._mover = Mover(UnitVectors(self.wv), "wmd", "en")
         if num_best is None:
             self._encoded_corpus  # noqa: B018  (done now, so that the first query is quick)
         else:
@@ -148,7 +148,7 @@ class WmdSimilarity:
         )
 
     def _best(self, tokens: list[str], count: int) -> list[tuple[int, float]]:
-        (query,) = self._mover.encode([tokens])
+        (query,) = self._mover.engine.measures([tokens])
         if query.problem or count <= 0:
             return []
         return [(hit.position, hit.similarity) for hit in self._index.search(query, count)]

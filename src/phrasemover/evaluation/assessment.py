@@ -8,7 +8,11 @@ import numpy as np
 
 from phrasemover.evaluation import metrics
 from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
+from phrasemover.lexicon.lexicon import Lexicon
+from phrasemover.methods import Cosine
+from phrasemover.methods.files import UnitChoice
 from phrasemover.mover import Mover, require_mover
+from phrasemover.scoring.engine import Engine
 from phrasemover.transport.clouds import Floats
 
 
@@ -73,46 +77,46 @@ def evaluate(
     """
     pairs = labelled(xs, ys, labels)
     others = [methods] if isinstance(methods, str) else methods
-    engine = require_mover(mover).engine
-    movers = [mover, *(Mover.wrapping(engine.with_method(m)) for m in others), _baseline(mover)]
+    movers = [require_mover(mover), *map(mover.with_method, others), _baseline(mover)]
+    engines = [each.engine_for(pairs.firsts + pairs.seconds) for each in movers]
     scored: dict[str, Floats] = {}
-    for each in movers:
-        if each.signature not in scored:
-            scored[each.signature] = _distances(each, pairs, progress)
+    for each, engine in zip(movers, engines, strict=True):
+        if engine.signature not in scored:
+            scored[engine.signature] = _distances(each, pairs, progress)
     usable = ~np.isnan([pairs.labels, *scored.values()]).any(axis=0)
     truth = pairs.labels[usable]
     check_enough(truth, 3)
-    figures = {name: metrics.agreement(own[usable], truth) for name, own in scored.items()}
-    samples = {name: metrics.bootstrap(own[usable], truth) for name, own in scored.items()}
-    baseline = movers[-1].signature
+    figures = {key: metrics.agreement(found[usable], truth) for key, found in scored.items()}
+    samples = {key: metrics.bootstrap(found[usable], truth) for key, found in scored.items()}
+    baseline = engines[-1].signature
 
-    def result(each: Mover) -> Result:
-        own, drawn = figures[each.signature], samples[each.signature]
+    def result(engine: Engine) -> Result:
+        figure, drawn = figures[engine.signature], samples[engine.signature]
         versus = {
-            name: _difference(own[name] - figures[baseline][name], values - samples[baseline][name])
-            for name, values in drawn.items()
-            if each is not movers[-1]
+            name: _difference(figure[name] - figures[baseline][name], row - samples[baseline][name])
+            for name, row in drawn.items()
+            if engine is not engines[-1]
         }
         return Result(
-            each.engine.settings.name,
-            own["pearson"],
-            own["spearman"],
-            own.get("auc"),
+            engine.settings.name,
+            figure["pearson"],
+            figure["spearman"],
+            figure.get("auc"),
             {name: metrics.interval(values) for name, values in drawn.items()},
             versus,
-            each.signature,
-            scored[each.signature],
+            engine.signature,
+            scored[engine.signature],
         )
 
-    *results, reference = map(result, movers)
+    *results, reference = map(result, engines)
     return Evaluation(
         len(truth), len(pairs.labels) - len(truth), tuple(results), reference, pairs.labels
     )
 
 
 def _baseline(mover: Mover) -> Mover:
-    engine = mover.engine
-    return Mover(engine.model, "cosine", engine.lang, threads=engine.threads)
+    plain = {"units": UnitChoice(), "lexicon": Lexicon(), "fit": None}
+    return Mover.wrapping(mover.engines.changed(method=Cosine(), **plain))
 
 
 def _distances(mover: Mover, pairs: Labelled, progress: Callable[[int], None] | None) -> Floats:

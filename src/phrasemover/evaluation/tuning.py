@@ -35,7 +35,7 @@ def tune(
 
     "weights" learns a weight for each cost term and attention head. "poster" sets FGW's alpha,
     layer and heads. "claim" learns the masses and word costs of that method's first stage; it is
-    also what "weights" means for a mover whose method is `claim`.
+    also what "weights" means for a mover that was given `method="claim"`.
     """
     if procedure not in ("weights", "poster", "claim"):
         raise PhrasemoverError(
@@ -43,7 +43,10 @@ def tune(
         )
     if not isinstance(folds, int) or folds < 2:
         raise PhrasemoverError(f"folds must be a whole number, 2 or more, not {folds!r}")
-    engine, pairs = require_mover(mover).engine, labelled(xs, ys, labels)
+    pairs = labelled(xs, ys, labels)
+    require_mover(mover)
+    choose = mover.engine_for if procedure == "claim" else mover.topic_engine_for
+    engine = choose(pairs.firsts + pairs.seconds)
     check_enough(pairs.labels[~np.isnan(pairs.labels)], _LEAST_PER_FOLD * folds)
     if engine.fit:
         warn("a method file does not hold the fit: fit on the same corpus wherever it is used")

@@ -110,6 +110,9 @@ class Tuned(methods.Method):
 
 
 def choose_method(method: object) -> methods.Method:
+    """The method that a name, a class or a method file stands for. None is the default."""
+    if method is None:
+        return Claim()
     if isinstance(method, type) and issubclass(method, methods.Method):
         method = method()
     if isinstance(method, methods.Method):
@@ -121,6 +124,11 @@ def choose_method(method: object) -> methods.Method:
     raise PhrasemoverError(
         f"method {str(method)!r:.80} is not a file or one of {', '.join(BY_NAME)}"
     )
+
+
+def is_claim(method: methods.Method) -> bool:
+    """Whether the method is `claim`, with the built-in weights or with tuned ones."""
+    return isinstance(method.method if isinstance(method, Tuned) else method, Claim | WeightedClaim)
 
 
 def settle(

@@ -1,10 +1,11 @@
 """The distances of many pairs of texts, in bounded memory."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phrasemover.batching import batch_slices
 from phrasemover.errors import PhrasemoverError
@@ -14,28 +15,82 @@ from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
 
 _BATCH_CHARACTERS = 500_000
+_MATRIX_BLOCK = 2**20
 
 
 class Scores(NamedTuple):
     distances: Floats
     faults: dict[int, str]
     """Why a pair has NaN for its distance, by the pair's position."""
+    relations: list[str | None]
+    """None for a pair that cannot be scored, and for every pair unless they were asked for."""
 
 
-def score_pairs(engine: Engine, xs: Iterable[Any], ys: Iterable[Any]) -> Scores:
+def as_pairs(xs: Iterable[Any], ys: Iterable[Any]) -> tuple[list[Any], list[Any]]:
     left, right = as_texts(xs, "xs"), as_texts(ys, "ys")
     if len(left) != len(right):
         raise PhrasemoverError(f"xs has {len(left):,} texts but ys has {len(right):,}")
-    distances, faults = np.empty(len(left)), {}
-    for part, own_left, own_right in _in_batches(engine, left, right):
-        batch, firsts, seconds = engine.gather_pairs(own_left, own_right)
-        stage_one = engine.distances(batch, batch, firsts, seconds)
-        distances[part] = engine.whole_distances(own_left, own_right, stage_one)
-        for pair in np.flatnonzero(np.isnan(distances[part])).tolist():
+    return left, right
+
+
+def score_pairs(engine: Engine, left: list[Any], right: list[Any], relate: bool = False) -> Scores:
+    """Each pair's distance, and if `relate` is true its relation. No pair is judged twice."""
+    scores = Scores(np.empty(len(left)), {}, [None] * len(left))
+    for part, xs, ys in _in_batches(engine, left, right):
+        batch, firsts, seconds = engine.gather_pairs(xs, ys)
+        distances = engine.distances(batch, batch, firsts, seconds)
+        for pair in np.flatnonzero(np.isnan(distances)).tolist():
             sides = ("first", firsts[pair]), ("second", seconds[pair])
-            found = [f"{side}: {batch.faults[at]}" for side, at in sides if at in batch.faults]
-            faults[part.start + pair] = "; ".join(found)
-    return Scores(distances, faults)
+            found = [f"{side}: {batch.faults[t]}" for side, t in sides if t in batch.faults]
+            scores.faults[part.start + pair] = "; ".join(found)
+        if relate:
+            usable = np.flatnonzero(~np.isnan(distances)).tolist()
+            olds, news = ([engine.written(side[pair]) for pair in usable] for side in (xs, ys))
+            added, relations = _related(engine, olds, news, distances[usable])
+            distances[usable] += added
+            for pair, relation in zip(usable, relations, strict=True):
+                scores.relations[part.start + pair] = relation
+        else:
+            distances = engine.whole_distances(xs, ys, distances)
+        scores.distances[part] = distances
+    return scores
+
+
+def score_matrix(
+    engine: Engine, left: list[Any], right: list[Any], wanted: NDArray[np.bool_]
+) -> Floats:
+    """The distance from each of `left` to each of `right`, in the cells that are `wanted`.
+
+    Whether a cell is wanted must depend only on its two texts, in either order.
+    """
+    batch, places = engine.gather(left + right)
+    texts = dict(zip(places.tolist(), left + right, strict=True))
+    (rows, first_rows, row_of), (columns, first_columns, column_of) = (
+        np.unique(side, return_index=True, return_inverse=True)
+        for side in (places[: len(left)], places[len(left) :])
+    )
+    square = np.array_equal(rows, columns)
+    wanted = wanted[np.ix_(first_rows, first_columns)]
+    wanted = np.triu(wanted) if square else wanted
+    result = np.empty(wanted.shape)
+    for start in range(0, result.size, _MATRIX_BLOCK):
+        cells = start + np.flatnonzero(wanted.ravel()[start : start + _MATRIX_BLOCK])
+        i, j = np.divmod(cells, len(columns))
+        stage_one = engine.distances(batch, batch, rows[i], columns[j])
+        xs, ys = map(texts.get, rows[i]), map(texts.get, columns[j])
+        result[i, j] = engine.whole_distances(xs, ys, stage_one)
+        if square:
+            result[j, i] = result[i, j]
+    return result[np.ix_(row_of, column_of)]
+
+
+def _related(
+    engine: Engine, olds: list[str], news: list[str], stage_one: Floats
+) -> tuple[Floats | float, Sequence[str]]:
+    """What the comparison adds to each distance, and each relation."""
+    if engine.judges_distance:
+        return engine.judged(olds, news, stage_one)
+    return 0.0, [comparison.relation for comparison in engine.compare(olds, news)]
 
 
 def _in_batches(

@@ -41,6 +41,11 @@ class TransportEngine:
     settings: Settings
     lang: str
     lexicon: Lexicon
+    """All the phrases in use: the caller's, and under `claim` the built-in ones."""
+    given_lexicon: Lexicon | None = None
+    """The caller's alone, if it is known to be less than `lexicon`."""
+    built_in_phrases: bool = True
+    """Whether `claim` may add the built-in phrases."""
     units: str = "words"
     special_tokens: bool = False
     layer: int | None = None
@@ -56,7 +61,14 @@ class TransportEngine:
     def settled(cls, method: Method, model: Model, asked: UnitChoice, **rest: Any) -> Self:
         settings, chosen = settle(method, model, rest["lang"], asked)
         rest.update(units=chosen.units, special_tokens=chosen.special_tokens, method=method)
+        if settings.name == "claim" and rest.get("built_in_phrases", True):
+            given = rest["lexicon"]
+            rest.update(given_lexicon=given, lexicon=lexicons.combine([given, "finance"]))
         return cls(model=model, settings=settings, layer=_checked_layer(model, chosen), **rest)
+
+    @property
+    def asked_lexicon(self) -> Lexicon:
+        return self.lexicon if self.given_lexicon is None else self.given_lexicon
 
     @cached_property
     def signature(self) -> str:
@@ -91,7 +103,9 @@ class TransportEngine:
         same["model"] = asked.model.has_fingerprint(self.model.fingerprint)
         if not self.model.prefix and asked.model.prefix == asked.model.default_prefix:
             same["prefix"] = True  # release 0.1 did not read a model's default prompt
-        same["lexicon"] = lexicons.stands_for(self.lexicon, asked.lexicon)
+        same["lexicon"] = any(
+            lexicons.stands_for(self.lexicon, each) for each in (asked.lexicon, asked.asked_lexicon)
+        )
         return next((name for name, agrees in same.items() if not agrees), None)
 
     @cached_property
@@ -248,9 +262,8 @@ class TransportEngine:
 
     def with_method(self, method: object) -> Self:
         """The same model, lexicon and fit under another method."""
-        kept = {
-            name: getattr(self, name) for name in ("lang", "lexicon", "threads", "fit", "judge")
-        }
+        names = "lang", "built_in_phrases", "threads", "fit", "judge"
+        kept = {name: getattr(self, name) for name in names} | {"lexicon": self.asked_lexicon}
         engine = self.settled(choose_method(method), self.model, self.unit_choice, **kept)
         if self.fit and engine.unit_choice != self.unit_choice:
             raise PhrasemoverError("the tuned method encodes texts in another way than the fit did")
