@@ -65,7 +65,7 @@ def test_hand_worked_values():
     assert Mover(TOY, "cosine").distance("cat dog", "fish") == pytest.approx(1 - 7 / 5 / 2**0.5)
     assert Mover(TOY, "wrd").similarity("cat", "dog") == pytest.approx(0.5)
     # Half of 1 - cos for the words, half for the sentence, and 0.2 for the replaced number.
-    assert Mover(TOY).distance("cat 5", "fish 4-3/4") == pytest.approx(0.6)
+    assert Mover(TOY, "meaning").distance("cat 5", "fish 4-3/4") == pytest.approx(0.6)
     assert Mover(TOY).distance("cat 4.75", "fish 4-3/4 2024") == pytest.approx(0.4)
 
 
@@ -207,7 +207,7 @@ def test_a_mover_can_go_to_another_process(onnx_bert):
         ({"units": "subwords"}, "need a transformer"),
         ({"threads": 0}, "threads must be"),
         ({"lexicon": "finanse"}, "no such file"),
-        ({"lexicon": "compounds"}, "set lang to ja"),
+        ({"lexicon": "compounds", "lang": "en"}, "set lang to ja"),
         ({"model": {"cat": (1, np.nan)}}, "'cat' holds NaN"),
         ({"model": {"cat": (1, 2), "dog": (1,)}}, "one length"),
         ({"model": "missing/vectors.vec"}, "no such file"),
@@ -222,7 +222,7 @@ def test_bad_arguments(arguments, message):
 
 def test_japanese_text_as_english_warns():
     with pytest.warns(PhrasemoverWarning, match="lang='ja'"):
-        Mover(TOY).paired(["営業利益が増えた cat"], ["cat"])
+        Mover(TOY, lang="en").paired(["営業利益が増えた cat"], ["cat"])
     with pytest.warns(PhrasemoverWarning, match="lang is 'ja'"):
         Mover(TOY, lang="ja")
 

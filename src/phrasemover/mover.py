@@ -147,10 +147,7 @@ class Mover:
                 engine = self.engines.for_language(lang)
                 rows, columns = np.flatnonzero(cells.any(1)), np.flatnonzero(cells.any(0))
                 block = np.ix_(rows, columns)
-                sides = (
-                    self.engines.take(engine, left, rows),
-                    self.engines.take(engine, right, columns),
-                )
+                sides = [left[row] for row in rows], [right[column] for column in columns]
                 result[cells] = score_matrix(engine, *sides, cells[block])[cells[block]]
         return result
 
@@ -158,7 +155,7 @@ class Mover:
         """Measures, to use in place of texts that are compared more than once."""
         items, measures = self._texts(texts, "texts"), dict[int, Measure]()
         for engine, positions in self.engines.groups(self.engines.japanese(items)):
-            encoded = engine.measures(self.engines.take(engine, items, positions))
+            encoded = engine.measures([items[position] for position in positions])
             measures.update(zip(positions, encoded, strict=True))
         return [measures[position] for position in range(len(items))]
 
@@ -216,7 +213,7 @@ class Mover:
         similarities = np.empty(len(left))
         japanese = self.engines.japanese(left) | self.engines.japanese(right)
         for engine, positions in self.engines.groups(japanese):
-            firsts, seconds = (self.engines.take(engine, side, positions) for side in (left, right))
+            firsts, seconds = ([side[pair] for pair in positions] for side in (left, right))
             part = score_pairs(engine, firsts, seconds, relate)
             scores.distances[positions] = part.distances
             similarities[positions] = engine.similarity(part.distances)
@@ -240,7 +237,7 @@ class Mover:
                 raise PhrasemoverError(f"the {which} text is a column of texts: {_MANY_TEXTS}")
             check_token_lists([item], f"the {which} text", self.engines.model, _MANY_TEXTS)
         engine = self.engines.for_language("ja" if self.engines.japanese(items).any() else "en")
-        first, second = engine.measures(self.engines.take(engine, items, (0, 1)))
+        first, second = engine.measures(items)
         for which, measure in (("first", first), ("second", second)):
             if measure.problem:
                 raise PhrasemoverError(

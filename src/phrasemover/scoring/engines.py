@@ -110,17 +110,6 @@ class Engines:
             if chosen.any():
                 yield self.for_language(lang), np.flatnonzero(chosen).tolist()
 
-    def take(self, engine: Engine, items: list[Any], positions: Iterable[int]) -> list[Any]:
-        """Some items for an engine. Another language's measure goes back to being its text."""
-        if self.lang != "auto":
-            return items  # All are in one language, so the positions are all of them.
-        return [
-            item.origin.source
-            if isinstance(item, Measure) and item.origin.engine.lang != engine.lang
-            else item
-            for item in map(items.__getitem__, positions)
-        ]
-
     def changed(self, **arguments: Any) -> "Engines":
         """Engines for other arguments. They share the models that are loaded."""
         return replace(self, **arguments)

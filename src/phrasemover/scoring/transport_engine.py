@@ -62,8 +62,8 @@ class TransportEngine:
         settings, chosen = settle(method, model, rest["lang"], asked)
         rest.update(units=chosen.units, special_tokens=chosen.special_tokens, method=method)
         if settings.name == "claim" and rest.get("built_in_phrases", True):
-            given = rest["lexicon"]
-            rest.update(given_lexicon=given, lexicon=lexicons.combine([given, "finance"]))
+            both = rest["lexicon"], lexicons.built_in_phrases(rest["lang"])
+            rest.update(given_lexicon=both[0], lexicon=lexicons.combine(both))
         return cls(model=model, settings=settings, layer=_checked_layer(model, chosen), **rest)
 
     @property
@@ -90,7 +90,7 @@ class TransportEngine:
             "fit": self.fit.digest if self.fit else "none",
         }
 
-    def disagreement(self, asked: Self) -> str | None:
+    def disagreement(self, asked: "TransportEngine") -> str | None:
         """Which part of the signature keeps this stored engine from serving for another.
 
         The same request stays acceptable when its method has had a later revision, its built-in
@@ -190,7 +190,7 @@ class TransportEngine:
                     measures.setdefault(batch, []).append((len(positions), text))
                     positions.append(0)
                     continue
-                if self.disagreement(maker):  # else it is encoded again, as this engine does it
+                if not self._encodes_again(maker):
                     raise PhrasemoverError(
                         f"a measure was encoded by {maker.signature}, not by {self.signature}"
                     )
@@ -216,6 +216,12 @@ class TransportEngine:
             offset += len(batch)
             batches.append(batch)
         return concatenate(batches), found
+
+    def _encodes_again(self, maker: "TransportEngine") -> bool:
+        """Whether another engine's measure is taken as its text, since one Mover may use both."""
+        names = {self.settings.name, maker.settings.name}
+        by_default = self.lang != maker.lang or names == {"claim", "meaning"}
+        return by_default or not self.disagreement(maker)
 
     def gather_pairs(self, xs: list[Any], ys: list[Any]) -> tuple[Batch, Integers, Integers]:
         """One batch for both sides of some pairs, and the place in it of each text of each side."""
