@@ -21,7 +21,7 @@ def found(lexicon, text, lang="en"):
     tongue, text = language(lang), normalise(text).text
     words = tongue.words(text)
     matches = Detector(lexicon, tongue).find(text, words)
-    return [text[words[first].start : words[stop - 1].end] for first, stop, _ in matches]
+    return [text[words[first].start : words[stop - 1].end] for first, stop, *_ in matches]
 
 
 def test_version_1_sample_opens_whole_and_saves_again(tmp_path):
@@ -40,8 +40,9 @@ def test_version_1_sample_opens_whole_and_saves_again(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("# phrasemover lexicon 2\na b", "line 1: lexicon format 2 needs a newer"),
+        ("# phrasemover lexicon 3\na b", "line 1: lexicon format 3 needs a newer"),
         ("a b\n\tmeaning", "line 2: a meaning without a phrase"),
+        ("[ladder pace fast]\tquick", "is no rung"),
         ("# nothing\n", "no entries"),
         ("word " * 200, "200 words"),
     ],
@@ -185,7 +186,7 @@ def test_every_finance_entry_has_a_meaning_and_finds_itself():
         assert len(phrases) >= 300
         for phrase in phrases:
             words = tongue.words(text := normalise(phrase).text)
-            ((first, stop, meanings),) = detector.find(text, words)
+            ((first, stop, meanings, _),) = detector.find(text, words)
             assert (first, stop) == (0, len(words)) and lexicon[phrase][0] in meanings
 
 

@@ -2,14 +2,20 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from phrasemover.cache import cache_dir
+from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
 
-_CACHE_VERSION = 2  # of the readers and the matcher's keys
+_CACHE_VERSION = 3  # of the readers and the matcher's keys
+
+HEADING = re.compile(r"\[(ladder|synonyms|related) (.+)\]")
+"""Stands in a phrase's place, before the words of one rung or group: `[ladder pace 2]`."""
+_RUNG = re.compile(r"\[ladder .+ [-+]?[0-9]{1,9}\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,12 @@ class Entries:
             senses = (" ".join(meaning.split()) for meaning in meanings)
             merged.setdefault(" ".join(phrase.split()), {}).update(dict.fromkeys(senses))
         phrases = sorted(filter(None, merged))
+        for phrase in phrases:
+            if phrase.startswith("[ladder ") and not _RUNG.fullmatch(phrase):
+                raise PhrasemoverError(
+                    f"lexicon {name}: {phrase!r:.60} is no rung: write the ladder's name and a "
+                    "whole number, as in [ladder pace -1]"
+                )
         joined = ["\t".join(filter(None, merged[phrase])) for phrase in phrases]
         digest = hashlib.sha256(json.dumps([phrases, joined]).encode()).hexdigest()[:12]
         return cls(name, phrases, joined, digest)

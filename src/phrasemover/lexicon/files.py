@@ -9,11 +9,11 @@ from pathlib import Path
 
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.lexicon import sudachi_synonyms, wordnet
-from phrasemover.lexicon.entries import Entries, cached
+from phrasemover.lexicon.entries import HEADING, Entries, cached
 from phrasemover.tables import read_rows
 
-VERSION = 1
-HEADER = f"# phrasemover lexicon {VERSION}"
+VERSION = 2
+"""Format 2 adds rows for ladders, synonyms and related terms."""
 
 _DATA = Path(__file__).parent.parent / "data"
 _VERSION_LINE = re.compile(r"#\s*phrasemover lexicon (\d{1,9})")
@@ -86,7 +86,8 @@ def _lexicon_rows(path: Path) -> Iterator[tuple[str, list[str]]]:
 def lexicon_text(rows: Rows) -> str:
     """The file form. A leading space keeps a phrase from being a comment or a formula."""
     lines = ["\t".join(_guarded(cell) for cell in (phrase, *senses)) for phrase, senses in rows]
-    return "\n".join([HEADER, *lines, ""])
+    version = VERSION if any(HEADING.match(line) for line in lines) else 1
+    return "\n".join([f"# phrasemover lexicon {version}", *lines, ""])
 
 
 def _guarded(cell: str) -> str:

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import write_text
 from phrasemover.lexicon import files as lexicon_files
 from phrasemover.lexicon.entries import Entries
-from phrasemover.lexicon.matcher import Matcher
+from phrasemover.lexicon.matcher import Match, longest_matches, matcher_for
 from phrasemover.text.language import Language
 from phrasemover.text.words import Word
 
@@ -123,20 +123,13 @@ def stands_for(stored: Lexicon, asked: Lexicon) -> bool:
     )
 
 
-class Match(NamedTuple):
-    first: int
-    stop: int
-    meanings: tuple[str, ...] = ()
-
-
 class Detector:
     """Finds phrases that do not overlap: from the left, the longest at each word."""
 
     def __init__(self, lexicon: Lexicon, language: Language, compounds: bool = False) -> None:
         if lexicon._compounds and language.compounds is None:
             raise PhrasemoverError("the compounds lexicon is for Japanese: set lang to ja")
-        self._language = language
-        self._matchers = [Matcher(part, language) for part in lexicon._parts]
+        self._matchers = [matcher_for(part, language) for part in lexicon._parts]
         self._compounds = language.compounds if compounds or lexicon._compounds else None
 
     @property
@@ -144,7 +137,7 @@ class Detector:
         return bool(self._matchers or self._compounds)
 
     def find(self, text: str, words: Sequence[Word]) -> list[Match]:
-        found = list(self._entries(text, words)) if self._matchers else []
+        found = longest_matches(self._matchers, text, words)
         if self._compounds is None:
             return found
         # Compounds are what is left between the lexicon's own phrases.
@@ -152,23 +145,3 @@ class Detector:
         for start, stop in zip(edges[::2], edges[1::2], strict=True):
             found += [Match(start + a, start + b) for a, b in self._compounds(words[start:stop])]
         return sorted(found)
-
-    def _entries(self, text: str, words: Sequence[Word]) -> Iterator[Match]:
-        spellings = self._language.keys(words)
-        if self._language.sounds:
-            spellings.append(self._language.sounds(words))
-        first = 0
-        while first < len(words):
-            hits = [
-                (stop, matcher.entries.senses(entry))
-                for matcher in self._matchers
-                for keys in spellings
-                for stop, entry in matcher.matches(text, words, keys, first)
-            ]
-            if not hits:
-                first += 1
-                continue
-            longest = max(stop for stop, _ in hits)
-            senses = (sense for stop, own in hits if stop == longest for sense in own)
-            yield Match(first, longest, tuple(dict.fromkeys(senses)))
-            first = longest

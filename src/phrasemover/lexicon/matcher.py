@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
-from phrasemover.lexicon.entries import Entries, cached
+from phrasemover.lexicon.entries import HEADING, Entries, cached
 from phrasemover.text.japanese import are_homophones
 from phrasemover.text.language import Language
 from phrasemover.text.normalise import normalise
@@ -16,8 +17,21 @@ from phrasemover.text.words import Word
 
 _BREAK = re.compile(r"[.,;:!?()。、—]|\n\s*\n")
 _SAYING_WORDS = 3
-_WORTH_CACHING = 5_000
+_WORTH_CACHING = 300
+_OPENING = 6  # how many characters of a word's key are looked up before any walk begins
 _PAST_ALL_KEYS = "\U0010ffff"
+
+Accepts = Callable[[str, Sequence[Word]], bool]
+"""Whether an entry's phrase may stand for some words whose keys are the same as its own."""
+
+
+class Match(NamedTuple):
+    first: int
+    stop: int
+    """The range of the matched words."""
+    meanings: tuple[str, ...] = ()
+    phrase: str = ""
+    """The entry, as the lexicon spells it."""
 
 
 class Matcher:
@@ -26,41 +40,74 @@ class Matcher:
     A walk is no longer than the longest entry, so the time is linear in the text.
     """
 
-    def __init__(self, entries: Entries, language: Language) -> None:
-        self.entries, self._language = entries, language
+    def __init__(
+        self, entries: Entries, language: Language, accepts: Accepts | None = None
+    ) -> None:
+        self.entries, self.language, self._accepts = entries, language, accepts
         if len(entries.phrases) < _WORTH_CACHING:
             compiled = _compile(entries, language)
         else:
             key = f"{entries.digest} {language.code}"
             compiled = cached(key, lambda: _compile(entries, language))
         self._keys, self._entries, self._breaks = compiled
+        longest = {key[:_OPENING] for key in self._keys}
+        self._openings = {key[:size] for key in longest for size in range(1, _OPENING + 1)}
 
     def matches(
-        self, text: str, words: Sequence[Word], keys: Sequence[str], first: int
-    ) -> Iterator[tuple[int, int]]:
-        """The end of each match that starts at word `first`, and its entry."""
-        known, prefix, place = self._keys, "", 0
-        for stop in range(first + 1, len(keys) + 1):
-            if not keys[stop - 1]:  # a word that keys leave out, such as polite ます
-                if not prefix:
-                    return
-                continue
-            prefix += keys[stop - 1]
-            place = bisect_left(known, prefix, place)
-            if not known[place].startswith(prefix):
-                return
-            while known[place] == prefix:
-                # "bear. Market" is no phrase, unless the entry has such punctuation itself.
-                own, entry = words[first:stop], self._entries[place]
-                if count_breaks(text, own) <= self._breaks[place] and not self._pun(own, entry):
-                    yield stop, entry
-                place += 1
+        self, text: str, words: Sequence[Word], keys: Sequence[str]
+    ) -> Iterator[tuple[int, int, int]]:
+        """The range of words of every match, overlapping ones too, and its entry."""
+        known, openings = self._keys, self._openings
+        for first in [first for first, key in enumerate(keys) if key[:_OPENING] in openings]:
+            prefix, place = "", 0
+            for stop in range(first + 1, len(keys) + 1):
+                if not keys[stop - 1]:  # a word that keys leave out, such as polite ます
+                    continue
+                prefix += keys[stop - 1]
+                place = bisect_left(known, prefix, place)
+                if not known[place].startswith(prefix):
+                    break
+                while known[place] == prefix:
+                    if self._fits(text, words[first:stop], place):
+                        yield first, stop, self._entries[place]
+                    place += 1
 
-    def _pun(self, words: Sequence[Word], entry: int) -> bool:
-        """Whether the words only sound like the entry. Only sayings are matched by sound."""
-        if not self._language.sounds:
+    def _fits(self, text: str, words: Sequence[Word], place: int) -> bool:
+        """Whether words with an entry's keys are that entry: "bear. Market" is not, nor a pun."""
+        phrase = self.entries.phrases[self._entries[place]]
+        if count_breaks(text, words) > self._breaks[place]:
             return False
-        return are_homophones(words, self._language.words(self.entries.phrases[entry]))
+        if self.language.sounds and are_homophones(words, self.language.words(phrase)):
+            return False
+        return self._accepts is None or self._accepts(phrase, words)
+
+
+matcher_for = lru_cache(maxsize=8)(Matcher)
+"""A matcher that is built once for all the movers that share a lexicon."""
+
+
+def longest_matches(matchers: Sequence[Matcher], text: str, words: Sequence[Word]) -> list[Match]:
+    """Matches that do not overlap: from the left, the longest at each word."""
+    if not matchers:
+        return []
+    language = matchers[0].language
+    spellings = language.keys(words)
+    if language.sounds:
+        spellings.append(language.sounds(words))
+    found = [
+        Match(first, stop, tuple(matcher.entries.senses(entry)), matcher.entries.phrases[entry])
+        for matcher in matchers
+        for keys in spellings
+        for first, stop, entry in matcher.matches(text, words, keys)
+    ]
+    kept: list[Match] = []
+    for match in sorted(found, key=lambda match: (match.first, -match.stop)):
+        if not kept or match.first >= kept[-1].stop:
+            kept.append(match)
+        elif match[:2] == kept[-1][:2]:
+            meanings = tuple(dict.fromkeys(kept[-1].meanings + match.meanings))
+            kept[-1] = kept[-1]._replace(meanings=meanings)
+    return kept
 
 
 def count_breaks(text: str, words: Sequence[Word]) -> int:
@@ -69,8 +116,11 @@ def count_breaks(text: str, words: Sequence[Word]) -> int:
 
 
 def _compile(entries: Entries, language: Language) -> list[Any]:
+    """Three columns, sorted by the first: keys, their entries, and the punctuation inside each."""
     rows = {(_PAST_ALL_KEYS, 0, 0)}
     for entry, phrase in enumerate(entries.phrases):
+        if HEADING.fullmatch(phrase):
+            continue
         text = normalise(phrase).text
         words = language.words(text)
         if len(words) > limits.PHRASE_WORDS:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from phrasemover.lexicon.lexicon import Detector, Match
+from phrasemover.lexicon.lexicon import Detector
+from phrasemover.lexicon.matcher import Match
 from phrasemover.text.language import Language
 from phrasemover.text.normalise import Normalised, normalise
 from phrasemover.text.respelling import respelled
@@ -77,7 +78,7 @@ class Reader:
         matches = self.detector.find(normalised.text, words) if self.detector.active else []
         choices = _choices(matches) if self.meanings else []
         phrases = []
-        for first, stop, _ in matches:
+        for first, stop, *_ in matches:
             if stop - first > 1:
                 span = words[first].start, words[stop - 1].end
                 phrases.append(Phrase(first, stop, *span, span, None))
@@ -107,7 +108,7 @@ class Reader:
         words: list[Word] = []
         phrases = []
         shift = copied = words_done = 0
-        for (first, stop, _), meaning in zip(matches, choice, strict=True):
+        for (first, stop, *_), meaning in zip(matches, choice, strict=True):
             start, end = written.words[first].start, written.words[stop - 1].end
             words += _shifted(written.words[words_done:first], shift)
             if meaning is None:
