@@ -223,7 +223,7 @@ def test_bad_arguments(arguments, message):
 def test_japanese_text_as_english_warns():
     with pytest.warns(PhrasemoverWarning, match="lang='ja'"):
         Mover(TOY, lang="en").paired(["営業利益が増えた cat"], ["cat"])
-    with pytest.warns(PhrasemoverWarning, match="lang is 'ja'"):
+    with pytest.warns(PhrasemoverWarning, match="does not know Japanese"):
         Mover(TOY, lang="ja")
 
 

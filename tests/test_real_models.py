@@ -7,6 +7,7 @@ import pytest
 
 from phrasemover import Mover, methods
 from phrasemover.models.load import DEFAULT_MODELS, load_model
+from phrasemover.models.torch_backend import TorchBackend
 
 TORCH_TWIN = "sentence-transformers/all-MiniLM-L6-v2"
 XS = ["The bank raised its rates.", "Naïve investors don't hedge!", "Profit rose. " * 300 + "Up"]
@@ -28,7 +29,9 @@ def japanese():
     [("meaning", None), ("wmd", 2), ("order", None), (methods.FGW(0.5, [4], [7]), None)],
 )
 def test_the_two_back_ends_agree(english, method, layer):
-    onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, TORCH_TWIN))
+    twin = load_model(TORCH_TWIN, device="cpu:0")  # A device other than "cpu" means PyTorch.
+    onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, twin))
+    assert {type(backend) for backend in twin._network._backends.values()} == {TorchBackend}
     assert onnx == pytest.approx(torch, abs=1e-4)
     assert onnx[2] > 0
 

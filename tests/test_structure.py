@@ -165,7 +165,7 @@ def test_attention_stays_inside_a_window(onnx_bert):
     assert ((attention > 0).sum(axis=1) == WINDOW).all()
 
 
-@pytest.mark.parametrize("method", ["wmd", methods.Cosine(revision=1), "meaning"])
+@pytest.mark.parametrize("method", ["wmd", "meaning"])
 def test_unknown_words_match_by_spelling_and_are_reported(onnx_bert, method):
     mover = Mover(onnx_bert, method)
     alignment = mover.align("the cat 🦀", "the cat 🐙")

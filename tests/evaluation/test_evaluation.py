@@ -120,7 +120,7 @@ def test_version_1_sample_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "version 3 needs a newer"),
+        ({"version": 4}, "version 4 needs a newer"),
         ({"format": "other"}, "format is not"),
         ({"method": {"kind": "fgw", "alpha": 7}}, "alpha must be"),
         ({"method": {"kind": "weighted", "terms": {"words": -1}, "heads": []}}, "0 or more"),
@@ -129,7 +129,7 @@ def test_version_1_sample_opens_whole():
     ],
 )
 def test_bad_method_files(tmp_path, change, message):
-    content = json.loads((SAMPLES / "method-v1.json").read_text()) | change
+    content = json.loads((SAMPLES / "method-v1.json").read_text()) | {"version": 3} | change
     (tmp_path / "method.json").write_text(json.dumps(content))
     with pytest.raises(PhrasemoverError, match=message):
         Mover(VECTORS, tmp_path / "method.json")

@@ -149,14 +149,6 @@ def test_an_index_keeps_to_its_revision(hub, torch_bert, tiny_judge, tmp_path):
     assert Index.load(tmp_path / "index").signature == built.signature
 
 
-def test_an_export_is_fetched_to_recognise_what_the_release_stored(hub, folder, onnx_bert):
-    export = shutil.copy(onnx_bert / "model.onnx", folder / "model.onnx")
-    stored = hashlib.sha256(b"{}" + export.read_bytes()).hexdigest()[:12]
-    hub.publish("made/up", folder)
-    model = load_model("made/up")
-    assert not model.has_fingerprint(stored) and model.has_fingerprint(stored, download=True)
-
-
 def test_a_sentencepiece_model_loads_from_the_cache(hub, folder):
     import sentencepiece
 

@@ -1,4 +1,3 @@
-import hashlib
 import json
 import shutil
 
@@ -20,12 +19,6 @@ def change_json(path, change):
     content = json.loads(path.read_text())
     change(content)
     path.write_text(json.dumps(content))
-
-
-def as_the_release_did(weights, pooling):
-    content = weights.read_bytes()
-    assert len(content) < 2**20  # so its samples were the whole file
-    return hashlib.sha256(str(pooling).encode() + content).hexdigest()[:12]
 
 
 def test_the_file_format_does_not_matter(folder, torch_bert, onnx_bert):
@@ -86,16 +79,3 @@ def test_external_weights_count(onnx_bert, tmp_path):
     data.unlink()
     with pytest.raises(PhrasemoverError, match="lacks a file of weights"):
         Mover(folder).distance("cat", "dog")
-
-
-def test_a_released_fingerprint_is_recognised_and_read_as_it_was(folder, torch_bert):
-    pooling = {"pooling_mode_weightedmean_tokens": True}
-    (folder / "1_Pooling").mkdir()
-    (folder / "1_Pooling/config.json").write_text(json.dumps(pooling))
-    stored, model = as_the_release_did(folder / "model.safetensors", pooling), load_model(folder)
-    assert model.has_fingerprint(stored) and not load_model(torch_bert).has_fingerprint(stored)
-    then, now, mean = (
-        Mover(own, "cosine").distance("the cat sat", "a dog")
-        for own in (model.as_stored(stored), model, torch_bert)
-    )
-    assert then == mean != now

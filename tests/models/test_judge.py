@@ -31,7 +31,7 @@ def test_the_order_of_labels_comes_from_the_config(tiny_judge, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "labels", [("LABEL_0",), ("negative", "neutral", "positive"), ("entailment", "not_entailment")]
+    "labels", [("LABEL_0",), ("negative", "neutral", "positive"), ("entailment", "other")]
 )
 def test_another_classifier_is_no_judge(tmp_path, labels):
     with pytest.raises(PhrasemoverError, match=f"not an entailment model.*{labels[0]}"):

@@ -1,8 +1,7 @@
 """A scikit-learn transformer from texts to a graph of their nearest neighbours."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from numbers import Integral
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -40,19 +39,13 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
     are encoded again on first use.
     """
 
-    # What a pickle from before these parameters existed stands for.
-    precision: str = "float32"
-    prefix: str | None = None
-    judge: Any = None
-    _options: Mapping[str, Any] = MappingProxyType({})
-
     def __init__(
         self,
         n_neighbors: int = 5,
         *,
         model: Any = None,
         method: Any = "meaning",
-        lang: str = "en",
+        lang: str = "auto",
         lexicon: Any = None,
         candidates: int | None = None,
         threads: int | None = None,
@@ -140,7 +133,9 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
     def _ready_index(self) -> Index:
         if self._index is None:
             mover = Mover(*self._arguments, threads=self.threads, **self._options)
-            self._index = Index.build(_as_fitted(mover, self.signature_), self._texts)
+            index = Index.build(mover, self._texts)
+            _check_model(index, self.signature_)
+            self._index = index
         return self._index
 
     def __getstate__(self) -> dict[str, Any]:
@@ -152,20 +147,14 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return tags
 
 
-def _as_fitted(mover: Mover, signature: str) -> Mover:
-    """The Mover at the revision of its method that gave a signature. Other changes are refused."""
-    stored = dict(part.partition(":")[::2] for part in signature.split("|"))
-    engine = mover.engine
-    if engine.method and (revision := int(stored["phrasemover"])) != engine.settings.revision:
-        engine = engine.with_method(engine.method._at_revision(revision))
-    fingerprint = stored.pop("model").rpartition("@")[2]
-    same = all(str(engine.signature_parts.get(name)) == part for name, part in stored.items())
-    if not (same and engine.model.has_fingerprint(fingerprint)):
+def _check_model(index: Index, signature: str) -> None:
+    """A name on the hub, or a path, may by now hold another model than the one that was fitted."""
+    parts = dict(part.partition(":")[::2] for part in signature.split("|"))
+    if not index.mover.engine.model.has_fingerprint(parts["model"].rpartition("@")[2]):
         raise PhrasemoverError(
-            f"this was fitted with {signature}, but its parameters now give {mover.signature}: "
+            f"this was fitted with {signature}, but its parameters now give {index.signature}: "
             "fit it again"
         )
-    return Mover.wrapping(engine)
 
 
 def _encoded(mover: Mover, texts: list[Any]) -> Iterator[Measure]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, ClassVar, Literal
+from typing import Literal
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.settings import Fused, Settings, check_range, weighted_terms
@@ -15,16 +15,8 @@ from phrasemover.models.load import Model
 class Method:
     """What all methods are. It is not for subclassing."""
 
-    _revisions: ClassVar[tuple[int, ...]] = (1,)
-
     def _settings(self, model: Model, lang: str) -> Settings:
         raise PhrasemoverError(f"{type(self).__name__} is not one of the methods")
-
-    def _at_revision(self, revision: int) -> "Method":
-        """The method as it was in an earlier revision, unless the caller named a revision."""
-        method: Any = self
-        is_open = getattr(self, "revision", 0) is None and revision in self._revisions
-        return replace(method, revision=revision) if is_open else self
 
 
 @dataclass(frozen=True)
@@ -53,22 +45,12 @@ class MWMD(Method):
 
 @dataclass(frozen=True)
 class Cosine(Method):
-    """1 - cosine of the model's own sentence vectors: the baseline. It ignores lexicons.
-
-    revision: by default the latest. Revision 1 tells unknown subwords, such as emoji, apart.
-    """
-
-    revision: int | None = None
-    _revisions = (1, 2)
-
-    def __post_init__(self) -> None:
-        _check_choice("revision", self.revision, (*self._revisions, None))
+    """1 - cosine of the model's own sentence vectors: the baseline. It ignores lexicons."""
 
     def _settings(self, model: Model, lang: str) -> Settings:
         return Settings(
             name="cosine",
-            revision=self.revision or 2,
-            own_sentence_vector=self.revision != 1,
+            own_sentence_vector=True,
             mass="norm",
             cosine=True,
             phrases="ignored",
@@ -76,10 +58,6 @@ class Cosine(Method):
             words=0.0,
             terms=weighted_terms({"sentence": 1.0}),
         )
-
-
-MEANING_NUMBERS = {1: "numbers", 2: "quantities"}
-"""Each revision of `meaning`, with the key of its term for numbers."""
 
 
 @dataclass(frozen=True)
@@ -90,28 +68,22 @@ class Meaning(Method):
     sentence: the sentence vector's share, from 0 to below 1; the words have the rest.
     numbers: what it costs if all the numbers differ.
     merge_phrases: move a phrase without a meaning as one vector, not word by word.
-    revision: by default the latest. Revision 1 compares figures without their scale words.
     """
 
     sentence: float | None = None
     numbers: float = 0.2
     merge_phrases: bool = False
-    revision: int | None = None
-    _revisions = tuple(MEANING_NUMBERS)
 
     def __post_init__(self) -> None:
-        _check_choice("revision", self.revision, (*MEANING_NUMBERS, None))
         check_range("numbers", self.numbers, math.inf)
         if self.sentence is not None and check_range("sentence", self.sentence) == 1:
             raise PhrasemoverError("sentence must be below 1; the cosine method has no words")
 
     def _settings(self, model: Model, lang: str) -> Settings:
-        revision = self.revision or max(MEANING_NUMBERS)
         usual = 0.5 if not model.contextual else 0.7 if lang == "en" else 0.1
         sentence = float(usual if self.sentence is None else self.sentence)
         return Settings(
             name="meaning",
-            revision=revision,
             mass="information",
             cosine=True,
             same_word=0.5,
@@ -119,7 +91,7 @@ class Meaning(Method):
             phrases="merged" if self.merge_phrases else "shown",
             compounds=True,
             words=1.0 - sentence,
-            terms=weighted_terms({"sentence": sentence, MEANING_NUMBERS[revision]: self.numbers}),
+            terms=weighted_terms({"sentence": sentence, "quantities": self.numbers}),
         )
 
 

@@ -33,7 +33,6 @@ class WeightedClaim(Method):
         return replace(
             plain,
             name="claim",
-            revision=1,
             respell=True,
             words=self.words if self.transport else plain.words,
             terms=weighted_terms({"sentence": sentence, "values": self.quantities}),

@@ -21,8 +21,7 @@ from phrasemover.models.load import DEFAULT_MODELS, Model
 from phrasemover.transport.disorder import POSITION_TERMS
 
 FORMAT = "phrasemover method"
-VERSION = 2
-"""Version 1 had no `revision`: its weights are for the terms of `meaning` revision 1."""
+VERSION = 3
 COST_TERMS = ("words", "sentence", "numbers")
 
 BY_NAME: dict[str, type[methods.Method]] = {
@@ -58,13 +57,12 @@ class Weighted(methods.Method):
 
     terms: dict[str, float]
     heads: dict[Head, float]
-    revision: int = max(methods.MEANING_NUMBERS)
 
     def _settings(self, model: Model, lang: str) -> Settings:
         methods.check_heads(model, "this tuned method", self.heads)
-        keys = {"sentence": "sentence", "numbers": methods.MEANING_NUMBERS[self.revision]}
+        keys = {"sentence": "sentence", "numbers": "quantities"}
         return replace(
-            methods.Meaning(revision=self.revision)._settings(model, lang),
+            methods.Meaning()._settings(model, lang),
             name="tuned",
             words=self.terms.get("words", 0.0),
             terms=weighted_terms({key: self.terms.get(name, 0.0) for name, key in keys.items()}),
@@ -188,7 +186,7 @@ def read_method(path: Path) -> Tuned:
         content = json.loads(path.read_bytes())
         if content["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
-        if content["version"] not in range(1, VERSION + 1):
+        if content["version"] != VERSION:
             raise ValueError(f"format version {content['version']!r} needs a newer phrasemover")
         return _tuned(content)
     except KeyError as error:
@@ -201,7 +199,7 @@ def _tuned(content: Any) -> Tuned:
     given = dict(content["method"])
     kind = given.pop("kind")
     readers: dict[str, Any] = {
-        "fgw": lambda own: methods.FGW(**own),
+        "fgw": lambda fields: methods.FGW(**fields),
         "weighted": _weighted,
         "claim": _claim,
     }
@@ -238,6 +236,4 @@ def _weighted(given: Any) -> Weighted:
         if not (isinstance(entry["layer"], int) and isinstance(entry["head"], int)):
             raise ValueError("layers and heads must be whole numbers")
         heads[entry["layer"], entry["head"]] = check_range("weight", entry["weight"], math.inf)
-    if (revision := given.get("revision", 1)) not in methods.MEANING_NUMBERS:
-        raise ValueError(f"revision {revision!r} needs a newer phrasemover")
-    return Weighted(terms, heads, revision)
+    return Weighted(terms, heads)

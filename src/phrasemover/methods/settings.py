@@ -15,12 +15,6 @@ from phrasemover.methods.terms import TERMS, Term
 from phrasemover.models.backend import Head
 from phrasemover.transport.learned import FLOOR
 
-_FIRST_FIELDS = (
-    "name", "mass", "cosine", "same_word", "centre", "phrases", "meanings", "compounds", "literal",
-    "words", "sentence", "numbers", "heads", "fused", "head_weights", "position_weights",
-)  # fmt: skip
-"""What every signature hashes. A later setting or term is hashed only by methods that use it."""
-
 
 @dataclass(frozen=True)
 class Fused:
@@ -42,8 +36,6 @@ class Settings:
     """distance = words * the cost of transport + the terms + structure"""
 
     name: str
-    revision: int = 1
-    """Raised when the method's scores change. What was stored keeps the settings that it had."""
     mass: Literal["uniform", "norm", "information"] = "uniform"
     cosine: bool = False
     """The word cost is 1 - cosine, not the Euclidean distance."""
@@ -96,10 +88,10 @@ class Settings:
         return hashlib.sha256(f"Settings({listed})".encode()).hexdigest()[:8]
 
     def _in_use(self) -> dict[str, Any]:
-        own = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "terms"}
-        own |= {term.key: term.weight for term in self.terms}
-        changed = {k: value for k, value in own.items() if value != getattr(Settings, k, None)}
-        return {name: own.get(name, 0.0) for name in _FIRST_FIELDS} | changed
+        """The settings that differ from their defaults, and the weight of each term by its key."""
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "terms"}
+        changed = {k: value for k, value in values.items() if value != getattr(Settings, k, None)}
+        return changed | {term.key: term.weight for term in self.terms}
 
     def to_dict(self) -> dict[str, Any]:
         return {k: asdict(v) if k in _PARTS and v else v for k, v in self._in_use().items()}

@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.checkpoint import read_json, read_safetensors, shards
+from phrasemover.models.checkpoint import read_safetensors, shards
 from phrasemover.models.derived import remembered
 from phrasemover.models.folder import ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import export_parts
-from phrasemover.models.sentence_pooling import released_mode
 from phrasemover.models.tokenizer_files import tokenizer_files
 from phrasemover.models.torch_backend import require_torch, torch_threads
 
@@ -118,19 +117,4 @@ def _tensor_digest(tensor: NDArray[Any]) -> str:
         rows.append(bits.sum(axis=1, dtype=np.uint64))
         columns += bits.sum(axis=0, dtype=np.uint64)
     sums = np.concatenate(rows), columns
-    return "".join(sorted(hashlib.sha256(own.astype("<u8").data).hexdigest() for own in sums))
-
-
-def released_fingerprints(folder: ModelFolder) -> Iterator[str]:
-    """What release 0.1 may have stored: it hashed the pooling and samples of one weights file."""
-    poolings = [read_json(folder.files.root / "1_Pooling/config.json")]
-    if poolings[0] and released_mode(folder) == "mean":
-        poolings.append({})  # the file may have been missing from the hub's cache
-    for weights in folder.weights_at_hand(["onnx", "safetensors", "pickle"]):
-        size, samples = weights.path.stat().st_size, []
-        with weights.path.open("rb") as file:
-            for offset in range(0, size, max(size // 256, 4_096)):
-                file.seek(offset)
-                samples.append(file.read(4_096))
-        for pooling in poolings:
-            yield hashlib.sha256(str(pooling).encode() + b"".join(samples)).hexdigest()[:12]
+    return "".join(sorted(hashlib.sha256(axis.astype("<u8").data).hexdigest() for axis in sums))

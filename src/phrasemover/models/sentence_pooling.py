@@ -43,14 +43,3 @@ def pooling_modes(folder: ModelFolder) -> list[str]:
             f"model {folder.files.name} asks for the unknown pooling {unknown[0]!r}"
         )
     return modes
-
-
-def released_mode(folder: ModelFolder) -> str:
-    """The one kind of pooling that release 0.1 chose."""
-    settings = folder.pooling
-    chosen = (
-        mode
-        for mode in ("cls", "lasttoken", "max")
-        if settings.get("pooling_mode") == mode or settings.get(_FLAGS[mode])
-    )
-    return next(chosen, "mean")

@@ -88,10 +88,6 @@ class StaticVectors:
     def has_fingerprint(self, stored: str, download: bool = False) -> bool:
         return stored == self.fingerprint
 
-    def as_stored(self, stored: str) -> "StaticVectors":
-        """Every release reads a table in the same way."""
-        return self
-
     @property
     def knows_japanese(self) -> bool:
         return any(is_japanese(str(key)) for key in self.keys[:1_000])

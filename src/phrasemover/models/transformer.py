@@ -14,7 +14,7 @@ from phrasemover.models import identity
 from phrasemover.models.backend import Outputs, Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.network import ModelRunner
-from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes, released_mode
+from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes
 from phrasemover.models.subword_table import SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
 from phrasemover.models.tokenizer_files import load_tokenizer, lower_case_first, tokenizable
@@ -47,10 +47,8 @@ class Transformer:
         device: str | None = None,
         precision: str = "float32",
         prefix: str | None = None,
-        released_as: str | None = None,
     ) -> None:
-        """`released_as` is a fingerprint of release 0.1, whose way of reading the model is kept."""
-        self.folder, self._released_as = folder, released_as
+        self.folder = folder
         self.name, self.revision = folder.files.name, folder.files.revision
         self.device, self.precision = None if device == "cpu" else device, precision
         self.default_prefix = folder.default_prompt
@@ -65,17 +63,18 @@ class Transformer:
             self.dimensions = folder.size("hidden_size", "dim", "n_embd", "d_model")
             self._network = ModelRunner(folder, precision, device)
         self._splitter = load_tokenizer(folder)
-        if folder.lowers_case and not released_as:
+        if folder.lowers_case:
             lower_case_first(self._splitter)
         window = math.inf if folder.is_static else folder.window
         self.tokenizer = SubwordTokenizer(self._splitter, window, self.prefix, not folder.is_static)
-        self._modes = [released_mode(folder)] if released_as else pooling_modes(folder)
-        self._mode = self._modes[0] if len(self._modes) == 1 else released_mode(folder)
+        self._modes = pooling_modes(folder)
+        # Of several kinds of pooling, the mean is used only if there is no more particular one.
+        particular = [mode for mode in ("cls", "lasttoken", "max") if mode in self._modes]
+        self._mode = (particular or self._modes)[0]
         self._warn_of_differences()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arguments = self.folder, self.device, self.precision, self.prefix, self._released_as
-        return Transformer, arguments
+        return Transformer, (self.folder, self.device, self.precision, self.prefix)
 
     def _warn_of_differences(self) -> None:
         """Say where the sentence vector is not that of sentence-transformers."""
@@ -96,38 +95,15 @@ class Transformer:
     @cached_property
     def fingerprint(self) -> str:
         """Tells models apart by their weights, tokenizer and config, whatever files hold those."""
-        return self._released_as or next(self._fingerprints())
+        return next(self._fingerprints())
 
     def _fingerprints(self) -> Iterator[str]:
         pooling = self._modes, self.folder.pooling.get("include_prompt", True)
         return identity.fingerprints(self.folder, self._splitter, pooling)
 
     def has_fingerprint(self, stored: str, download: bool = False) -> bool:
-        """Whether a stored fingerprint, which may be from release 0.1, is this model's.
-
-        That release took its fingerprint from the model's pooling file, and its ONNX file if there
-        was one. With `download`, those are fetched from the hub if nothing at hand matches.
-        """
-        if stored == self.fingerprint or stored in identity.released_fingerprints(self.folder):
-            return True
-        if stored in self._fingerprints():
-            return True
-        if not (download and self.revision):
-            return False
-        self.folder.files.fetch("1_Pooling/config.json")
-        if stored not in identity.released_fingerprints(self.folder):
-            self.folder.weights(["onnx"])
-        return stored in identity.released_fingerprints(self.folder)
-
-    def as_stored(self, stored: str) -> "Transformer":
-        """The model as it was read when `stored`, one of its fingerprints, was taken.
-
-        Release 0.1 ignored do_lower_case and weighted pooling, and its indexes must stay coherent.
-        """
-        differs = self.folder.lowers_case or self._mode != released_mode(self.folder)
-        if differs and stored in identity.released_fingerprints(self.folder):
-            return Transformer(self.folder, self.device, self.precision, self.prefix, stored)
-        return self
+        """Whether a stored fingerprint is this model's, by any of its files of weights."""
+        return stored == self.fingerprint or stored in self._fingerprints()
 
     @property
     def knows_japanese(self) -> bool:
@@ -164,7 +140,7 @@ class Transformer:
         self, texts: dict[int, Subwords], request: Request, threads: int
     ) -> Iterator[tuple[int, SubwordStates]]:
         windows = {position: self.tokenizer.windows(text) for position, text in texts.items()}
-        queue = [(position, window) for position, own in windows.items() for window in own]
+        queue = [(position, window) for position in windows for window in windows[position]]
         rows = [texts[position].ids[window.tokens] for position, window in queue]
         unfinished: dict[int, SubwordStates] = {}
         for places, outputs in self._network.run(rows, request, threads):
@@ -187,13 +163,13 @@ class Transformer:
 def _copy_window(
     outputs: Outputs, row: int, window: Window, request: Request, text: SubwordStates
 ) -> None:
-    own, size = window.owned, len(window.tokens)
-    first = window.tokens[own.start]
-    target = slice(first, first + own.stop - own.start)
+    owned, size = window.owned, len(window.tokens)
+    first = window.tokens[owned.start]
+    target = slice(first, first + owned.stop - owned.start)
     for place, state in enumerate(outputs.states):
-        text.states[place, target] = state[row, own]
+        text.states[place, target] = state[row, owned]
     if request.heads:
         layers = dict(zip(request.layers, outputs.attention, strict=True))
-        kept = np.array([layers[layer][row, head, own, :size] for layer, head in request.heads])
+        kept = np.array([layers[layer][row, head, owned, :size] for layer, head in request.heads])
         text.attention[:, target, window.tokens] = kept
     text.windows_left -= 1

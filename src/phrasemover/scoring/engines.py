@@ -82,7 +82,7 @@ class Engines:
         ).with_judge(model.contextual if self.judge is None else self.judge)
         engine.encoder  # noqa: B018  (a faulty lexicon is reported now, not at first use)
         if lang == "ja" and not model.knows_japanese:
-            warn(f"{model.name} does not know Japanese, so its scores of Japanese mean little")
+            warn(f"lang is 'ja', but {model.name} does not know Japanese: its scores mean little")
         return engine
 
     def for_language(self, lang: str) -> Engine:

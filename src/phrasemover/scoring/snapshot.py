@@ -37,7 +37,6 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
     model, space, fit = engine.model, engine.space, engine.fit
     entries, compounds = lexicons.parts(engine.lexicon)
     described = {
-        "scoring": engine.settings.revision,
         "model": model.name,
         "fingerprint": model.fingerprint,
         "revision": model.revision,
@@ -152,7 +151,7 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
             f"{short_name(model.name)}@{model.fingerprint}: "
             "use that model, or build the index again"
         )
-    return model.as_stored(fingerprint)
+    return model
 
 
 def _entries(listed: Any) -> Entries:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -32,7 +32,7 @@ from phrasemover.text.language import is_japanese, language
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _FREE_PARTS = ("phrasemover", "judge")
-"""Of a signature. The revision is in the method's digest too, and a judge reads only the texts."""
+"""The parts of a signature that encoded texts do not depend on."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -78,7 +78,7 @@ class TransportEngine:
     @property
     def signature_parts(self) -> dict[str, object]:
         return {
-            "phrasemover": self.settings.revision,
+            "phrasemover": _version(),
             "model": f"{short_name(self.model.name)}@{self.model.fingerprint}",
             "precision": None if self.model.precision == "float32" else self.model.precision,
             "prefix": repr(self.model.prefix) if self.model.prefix else None,
@@ -93,16 +93,12 @@ class TransportEngine:
     def disagreement(self, asked: "TransportEngine") -> str | None:
         """Which part of the signature keeps this stored engine from serving for another.
 
-        The same request stays acceptable when its method has had a later revision, its built-in
-        lexicon has changed, or its model or lexicon goes by another name.
+        The same request stays acceptable when the built-in phrases have changed, or its model or
+        lexicon goes by another name.
         """
-        if asked.method and asked.settings.revision != self.settings.revision:
-            asked = asked.with_method(asked.method._at_revision(self.settings.revision))
-        own, other = self.signature_parts, asked.signature_parts
-        same = {name: own[name] == other[name] for name in own if name not in _FREE_PARTS}
+        stored, other = self.signature_parts, asked.signature_parts
+        same = {name: stored[name] == other[name] for name in stored if name not in _FREE_PARTS}
         same["model"] = asked.model.has_fingerprint(self.model.fingerprint)
-        if not self.model.prefix and asked.model.prefix == asked.model.default_prefix:
-            same["prefix"] = True  # release 0.1 did not read a model's default prompt
         same["lexicon"] = any(
             lexicons.stands_for(self.lexicon, each) for each in (asked.lexicon, asked.asked_lexicon)
         )
@@ -208,11 +204,11 @@ class TransportEngine:
         batches = [self.encode(sources)] if sources or not measures else []
         offset = len(sources)
         for batch, uses in measures.items():
-            at, texts = np.array(uses, np.int64).T
+            used_at, texts = np.array(uses, np.int64).T
             if sources or len(measures) > 1:
                 kept, texts = np.unique(texts, return_inverse=True)
                 batch = batch.take(kept)
-            found[at] = offset + texts
+            found[used_at] = offset + texts
             offset += len(batch)
             batches.append(batch)
         return concatenate(batches), found
@@ -232,8 +228,8 @@ class TransportEngine:
         batch, places = self.gather(items)
         sources = (item.origin.source if isinstance(item, Measure) else item for item in items)
         return [
-            Measure(self.written(source), batch.faults.get(at), Origin(self, source, batch, at))
-            for source, at in zip(sources, places.tolist(), strict=True)
+            Measure(self.written(source), batch.faults.get(row), Origin(self, source, batch, row))
+            for source, row in zip(sources, places.tolist(), strict=True)
         ]
 
     def written(self, item: Any) -> str:
@@ -283,6 +279,14 @@ class TransportEngine:
         if not len(points.rows):
             raise PhrasemoverError("the corpus to fit on has no word with a vector")
         return replace(self, fit=fit(points, idf, whiten))
+
+
+@cache
+def _version() -> str:
+    """Our own methods may score differently in each release."""
+    from importlib.metadata import version
+
+    return version("phrasemover")
 
 
 def _not_a_text(item: object) -> PhrasemoverError:

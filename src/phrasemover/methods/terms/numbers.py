@@ -3,22 +3,19 @@
 import numpy as np
 
 from phrasemover.methods.terms.base import Term
-from phrasemover.models.encoders.points import Extractor
 from phrasemover.ragged import Ragged
-from phrasemover.text.numbers import distinct_values
 from phrasemover.transport.clouds import Floats, Integers
 from phrasemover.transport.terms import conflict_pairs
 
 
 class Numbers(Term):
-    """Of the text with fewer distinct figures, the share that the other text lacks."""
+    """Of the text with fewer distinct figures, the share that the other text lacks.
 
-    key = name = "numbers"
+    Each subclass says what the figures of a text are.
+    """
+
+    name = "numbers"
     files = ("number-counts.i4", "numbers.f8")
-
-    @property
-    def extractor(self) -> Extractor:
-        return lambda reading: distinct_values(reading.words)
 
     def compare(self, left: Ragged, right: Ragged, a: Integers, b: Integers) -> Floats:
         shares = np.empty(len(a))

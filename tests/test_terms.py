@@ -1,4 +1,4 @@
-"""Terms as objects, and methods that improve while what was stored keeps its scores."""
+"""The terms of a distance, and the lexicon that an index keeps."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import tiny
 
-from phrasemover import Index, Mover, PhrasemoverError, duplicates, methods
+from phrasemover import Index, Mover, PhrasemoverError, duplicates
 from phrasemover.lexicon import files as lexicon_files
 from phrasemover.lexicon.entries import Entries
 from phrasemover.methods.settings import Settings
@@ -21,39 +21,22 @@ def numbers_term(mover, a, b):
     return mover.align(a, b).terms.get("numbers", 0.0)
 
 
-def test_revision_2_compares_quantities_by_value():
-    old, new = Mover(VECTORS, methods.Meaning(revision=1)), Mover(VECTORS)
-    assert [numbers_term(old, QUERY, text) for text in (SAME, OTHER)] == [0.2, 0.0]
-    assert [numbers_term(new, QUERY, text) for text in (SAME, OTHER)] == [0.0, 0.2]
-    assert new.signature.startswith("phrasemover:2|")
-    with pytest.raises(PhrasemoverError, match="revision must be 1 or 2"):
-        methods.Meaning(revision=3)
+def test_quantities_are_compared_by_value():
+    mover = Mover(VECTORS, "meaning")
+    assert [numbers_term(mover, QUERY, text) for text in (SAME, OTHER)] == [0.0, 0.2]
 
 
 def test_japanese_scales_are_applied():
-    mover = Mover({"利益": (1.0, 0.0), "円": (0.0, 1.0)}, lang="ja")
+    mover = Mover({"利益": (1.0, 0.0), "円": (0.0, 1.0)}, "meaning", "ja")
     assert numbers_term(mover, "利益は1.2億円", "利益は1億2,000万円") == 0.0
     assert numbers_term(mover, "利益は1.2億円", "利益は1.2万円") == 0.2
-
-
-def test_an_index_keeps_its_revision_under_the_same_arguments(tmp_path):
-    Index.build(Mover(VECTORS, methods.Meaning(revision=1)), [SAME]).save(tmp_path / "index")
-    mover = Mover(VECTORS)
-    index = Index.load(tmp_path / "index", mover)
-    index.add(mover.encode([OTHER]))
-    hits = index.search(mover.encode([QUERY])[0])
-    assert [hit.text for hit in hits] == [OTHER, SAME]
-    assert [hit.distance for hit in hits] == pytest.approx([0.0, 0.2], abs=1e-6)
-    for other in (methods.Meaning(revision=2), methods.Meaning(numbers=0.3)):
-        with pytest.raises(PhrasemoverError, match="built with the method meaning@"):
-            Index.load(tmp_path / "index", Mover(VECTORS, other))
 
 
 def test_an_index_keeps_its_lexicon_when_the_built_in_one_changes(tmp_path, monkeypatch):
     built = Index.build(Mover(VECTORS, lexicon="finance"), ["the bond market fell"])
     built.save(tmp_path / "index")
     changed = Entries.collect("finance", [("bond market", ["cat"])])
-    monkeypatch.setattr(lexicon_files, "finance", lambda: replace(changed, built_in=True))
+    monkeypatch.setattr(lexicon_files, "built_in", lambda *_: replace(changed, built_in=True))
     index = Index.load(tmp_path / "index", Mover(VECTORS, lexicon="finance"))
     assert index.search("the cat fell") == built.search("the cat fell")
     (tmp_path / "finance").write_text("bond market\tcat\n")
@@ -67,13 +50,6 @@ def test_a_lexicon_may_change_its_name(tmp_path):
     Index.build(Mover(VECTORS, lexicon=tmp_path / "a.tsv"), ["he die"]).save(tmp_path / "index")
     index = Index.load(tmp_path / "index", Mover(VECTORS, lexicon=tmp_path / "b.tsv"))
     assert index.search("he kick the bucket")[0].distance == pytest.approx(0, abs=1e-6)
-
-
-def test_signatures_of_unchanged_methods_are_those_of_the_release():
-    released = methods.WMD(), methods.Cosine(revision=1), methods.Meaning(revision=1)
-    settings = [Mover(VECTORS, method).engine.settings for method in released]
-    found = {own.name: own.digest for own in settings}
-    assert found == {"wmd": "b96c4395", "cosine": "1a71fe78", "meaning": "a77b893f"}
 
 
 class Length(Term):
@@ -91,7 +67,7 @@ class Length(Term):
 def test_a_listed_term_works_everywhere(tmp_path, monkeypatch):
     monkeypatch.setitem(TERMS, "length", Length)
     settings = Settings(name="longer", terms=(Length(0.5),))
-    mover = Mover.wrapping(replace(Mover(VECTORS).engine, settings=settings))
+    mover = Mover.wrapping(replace(Mover(VECTORS, "wmd").engine, settings=settings))
     texts = list(dict.fromkeys(tiny.random_texts(30)))
     lengths = np.array([len(text.split()) for text in texts])
     expected = Mover(VECTORS, "wmd").matrix(texts) + 0.5 * abs(lengths[:, None] - lengths)
