@@ -8,7 +8,6 @@ import tiny
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff, timeline
 from phrasemover.cli import main
-from phrasemover.diffing.timeline_versions import date_in
 from phrasemover.scoring.engine import Engine
 
 CALM = "Growth is strong. The committee sat."
@@ -87,28 +86,6 @@ def test_a_section_restricts_the_changes_and_the_phrases(mover, tmp_path):
     result = timeline(tmp_path, mover, section="Rates")
     assert {use.text for use in result.phrases} == {"rate rose", "rate fell"}
     assert len(result.steps[0].diff.findings) == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "date"),
-    [
-        ("monetary20240320a.htm", "2024-03-20"),
-        ("minutes_2024-3-5.txt", "2024-03-05"),
-        ("2024/03/report.pdf", "2024-03"),
-        ("acme-10q-2023Q2.pdf", "2023-Q2"),
-        ("Q4_2022 letter.docx", "2022-Q4"),
-        ("annual-fy2017.xbrl", "2017"),
-        ("march_2024.md", "2024-03"),
-        ("5 Jan 2021.txt", "2021-01-05"),
-        ("月例報告2024年4月23日.txt", "2024-04-23"),
-        ("令和6年4月.txt", "2024-04"),
-        ("terms-1.10.md", None),
-        ("20241399.txt", None),
-        ("0000320193.txt", None),
-    ],
-)
-def test_the_date_in_a_name(name, date):
-    assert date_in(name) == date
 
 
 @pytest.mark.parametrize(

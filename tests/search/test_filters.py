@@ -1,7 +1,6 @@
 """Filters, against the same conditions written in Python."""
 
 import datetime
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,7 +25,7 @@ ROWS = [
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(tiny.random_vectors())
+    return Mover(tiny.random_vectors(), "meaning")
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +72,7 @@ def test_the_hits_are_the_nearest_of_the_subset(mover, index, where, meets):
 
 @pytest.mark.parametrize("compact", [False, True])
 def test_a_transformer(onnx_bert, compact):
-    mover = Mover(onnx_bert)
+    mover = Mover(onnx_bert, "meaning")
     index = Index.build(mover, TEXTS[:80], compact=compact)
     expected = 70 + np.argsort(mover.matrix([QUERY], TEXTS[70:80])[0])
     assert [hit.id for hit in index.search(QUERY, 20, where="id>=70")] == expected.tolist()
@@ -82,7 +81,7 @@ def test_a_transformer(onnx_bert, compact):
 @pytest.mark.parametrize(
     ("cells", "condition", "expected"),
     [
-        (["1,200", "900", "$1.5 billion", "n/a", None], ">1000", [0, 2]),
+        (["1,200", "900", "$1.5 billion", "", None], ">1000", [0, 2]),
         (["007", 7, "7.0", "seven"], "=7", [0, 1, 2]),
         (["007", 7], "='007'", [0]),
         ([str(10**17), str(10**17 + 1)], f"={10**17}", [0]),
@@ -95,6 +94,15 @@ def test_a_transformer(onnx_bert, compact):
             [0, 1],
         ),
         (["2024-03-05 10:00", "2024-03-05"], ">2024-03-05 09:30", [0]),
+        ([20230305, "20240101", 20231231], ">=2024", [1]),
+        (["3/15/2024 1:00 PM", "2024年3月期", "12/31/2023 11:59 PM"], ">=2024-01", [0, 1]),
+        (["2024.10", "2024.8", "2024.9"], ">=2024.9", [0, 2]),
+        (["2024.10", "17.5", "2024.9"], ">=2024.9", [2]),
+        (["4Q23", "1Q24", "2024-Q3"], "<2024-06", [0, 1]),
+        (["(500)", "500", "$(1.5) million", "△3", "7-", "(2%)", "($4)"], "<0", [0, 2, 3, 4, 5, 6]),
+        (["2.500,25", "2.400", "999,5", "1 234,5 €"], ">1000", [0, 1, 3]),
+        (["2.500", "1,200", "12,34,567"], ">1000", [1, 2]),
+        (["1/2/2024", "2/1/2023"], ">=2024", [0]),
         ([True, False, "TRUE"], "=True", [0, 2]),
     ],
 )
@@ -103,10 +111,13 @@ def test_cells_are_compared_by_value(mover, cells, condition, expected):
     assert [hit.id for hit in index.search("cat", where=f"a; b{condition}")] == expected
 
 
-def test_dates_that_can_be_read_two_ways_are_pointed_out(mover):
-    index = Index.build(mover, ["cat", "dog"], extras=[{"on": "1/2/2024"}, {"on": "2/1/2024"}])
-    with pytest.warns(PhrasemoverWarning, match="month/day/year"):
-        assert [hit.id for hit in index.search("cat", where="on=2024-02")] == [1]
+def test_no_cell_is_guessed_or_left_out_silently(mover):
+    extras = [{"on": "1/2/2024", "cost": "about ten"}, {"on": "2/1/2024", "cost": 7}]
+    index = Index.build(mover, ["cat", "dog"], extras=extras)
+    with pytest.raises(PhrasemoverError, match=r"'1/2/2024' in on .* is ambiguous"):
+        index.search("cat", where="on=2024-02")
+    with pytest.warns(PhrasemoverWarning, match="cost cannot be compared with 5: 'about ten'"):
+        assert [hit.id for hit in index.search("cat", where="cost>5")] == [1]
 
 
 @pytest.mark.parametrize(
@@ -125,10 +136,3 @@ def test_dates_that_can_be_read_two_ways_are_pointed_out(mover):
 def test_bad_filters(index, where, message):
     with pytest.raises(PhrasemoverError, match=message):
         index.search(QUERY, where=where)
-
-
-def test_an_index_of_format_version_1_is_filtered_also_after_an_addition():
-    index = Index.load(Path(__file__).parent.parent / "samples" / "index-v1")
-    assert [hit.id for hit in index.search("dog", where="legs>2")] == ["b"]
-    index.add(["dog"], ["new"], [{"legs": 4}])
-    assert [hit.id for hit in index.search("dog", where="legs>2")] == ["new", "b"]

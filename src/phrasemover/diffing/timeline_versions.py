@@ -1,6 +1,5 @@
 """Reading the versions of a timeline, with their order and dates."""
 
-import datetime
 import logging
 import os
 import re
@@ -12,31 +11,22 @@ from phrasemover.diffing.comparer import as_document
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.readers import Document, read_document
 from phrasemover.readers.corpus import folder_files
-from phrasemover.results.timeline import Edition, first_day
-from phrasemover.text.quantities import find_quantities
-
-_YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)"
-_MONTH, _DAY = r"(?P<month>0[1-9]|1[0-2])", r"(?P<day>[0-3]\d)"
-_DATES_IN_FIGURES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"{_YEAR}{_MONTH}{_DAY}(?:\d{{4}}|\d{{6}})?(?!\d)",
-        rf"{_YEAR}[-_./](?P<month>\d\d?)[-_./](?P<day>\d\d?)(?!\d)",
-        rf"{_YEAR}[-_ /]?q(?P<quarter>[1-4])(?!\d)",
-        rf"(?<![a-z0-9])q(?P<quarter>[1-4])[-_ ]?{_YEAR}(?!\d)",
-        rf"{_YEAR}[-_./]?{_MONTH}(?![0-9a-z])",
-    )
-]
+from phrasemover.results.timeline import Edition
+from phrasemover.text.dates import Period, find_date, month_in, possible_readings
 
 Versions = list[tuple[Edition, Document]]
 
 
 def read_versions(documents: Any, encoding: str | None = None) -> Versions:
-    """Read what `timeline` takes. A folder is put in order, and anything else keeps its own."""
-    if isinstance(documents, str | os.PathLike):
+    """Read what `timeline` takes, and put it in order of time.
+
+    A list keeps the caller's order, unless that is merely alphabetical, as a shell's wildcard is.
+    """
+    is_folder = isinstance(documents, str | os.PathLike)
+    if is_folder:
         named = _read_folder(Path(documents).expanduser(), encoding)
     elif isinstance(documents, Mapping):
-        named = [(str(name), _read(own, str(name), encoding)) for name, own in documents.items()]
+        named = [(str(key), _read(text, str(key), encoding)) for key, text in documents.items()]
     elif isinstance(documents, Iterable) and not isinstance(documents, set | frozenset | bytes):
         sources = _as_paths(list(documents))
         named = [(n, _read(s, n, encoding)) for n, s in zip(_names(sources), sources, strict=True)]
@@ -46,13 +36,56 @@ def read_versions(documents: Any, encoding: str | None = None) -> Versions:
         )
     if len(named) < 2:
         raise PhrasemoverError(f"a timeline needs at least two versions, not {len(named)}")
-    dates = [date_in(name) for name, _ in named]
-    if (known := [date for date in dates if date]) != sorted(known, key=first_day):
+    names = [name for name, _ in named]
+    readings = possible_readings([find_date(name) for name in names])
+    alphabetical = names in (sorted(names), sorted(names, key=str.casefold))
+    order = list(range(len(names)))
+    if is_folder or (alphabetical and all(readings[0])):
+        order = _order_of_time(names, readings, is_folder)
+    elif not any(map(_is_in_order, readings)):
         warn("the versions are compared in the order listed, which is not that of their dates")
-    return [
-        (Edition(at, name, date, date if date and known.count(date) == 1 else name), document)
-        for at, ((name, document), date) in enumerate(zip(named, dates, strict=True))
-    ]
+    # A date that can be read in two ways is not shown.
+    dates = [str(d[0]) if d[0] and len(set(d)) == 1 else None for d in zip(*readings, strict=True)]
+    versions = []
+    for position, listed in enumerate(order):
+        (name, document), date = named[listed], dates[listed]
+        label = date if date and dates.count(date) == 1 else name
+        versions.append((Edition(position, name, date, label), document))
+    return versions
+
+
+def _order_of_time(
+    names: list[str], readings: list[list[Period | None]], is_folder: bool
+) -> list[int]:
+    """The places of the names, oldest first. An order that is in doubt is refused."""
+    by_name = sorted(range(len(names)), key=lambda place: _natural(names[place]))
+    advice = "name the files as in 2024-03-05, or list them in order, oldest first"
+    if undated := [name for name, date in zip(names, readings[0], strict=True) if not date]:
+        months = [month_in(name) for name in names]
+        clues = [months] if all(months) else readings
+        if not any(_is_in_order([clue[place] for place in by_name]) for clue in clues):
+            raise PhrasemoverError(
+                f"the order of the versions is ambiguous, since {undated[0]} has no year in its "
+                f"name: {advice}"
+            )
+        if len(undated) < len(names):
+            warn(f"{undated[0]} has no date, so the versions are in the order of their names")
+        return by_name
+    orders = [sorted(by_name, key=lambda place: dates[place] or ()) for dates in readings]
+    if all(order == orders[0] for order in orders):
+        return orders[0]
+    if not is_folder and list(range(len(names))) in orders:
+        return list(range(len(names)))
+    doubtful = next(n for n, *dates in zip(names, *readings, strict=True) if len(set(dates)) > 1)
+    raise PhrasemoverError(
+        f"the order of the versions is ambiguous, since the date in {doubtful} may begin with "
+        f"its day or with its month: {advice}"
+    )
+
+
+def _is_in_order(dates: Iterable[Any]) -> bool:
+    known = [date for date in dates if date]
+    return known == sorted(known)
 
 
 def _read(source: Any, name: str, encoding: str | None) -> Document:
@@ -97,14 +130,6 @@ def _read_folder(folder: Path, encoding: str | None) -> list[tuple[str, Document
             named.append((path.relative_to(folder).as_posix(), document))
         else:
             warn(f"left out of the timeline: {path} has no text")
-    named.sort(key=lambda item: _natural(item[0]))
-    undated = [name for name, _ in named if not date_in(name)]
-    if not undated:
-        named.sort(key=lambda item: first_day(str(date_in(item[0]))))
-    elif len(undated) < len(named):
-        warn(
-            f"{undated[0]} has no date in its name, so the versions are in the order of their names"
-        )
     return named
 
 
@@ -112,28 +137,3 @@ def _natural(name: str) -> list[Any]:
     """A sort key under which v2 comes before v10, and v1 before v1.1."""
     parts = re.split(r"(\d+)", str(Path(name).with_suffix("")).casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
-
-
-def date_in(name: str) -> str | None:
-    """The date in a file's name or its folders, as 2024-03-20, 2024-03, 2024-Q1 or 2024."""
-    for pattern in _DATES_IN_FIGURES:
-        if found := pattern.search(name):
-            parts = found.groupdict()
-            if "quarter" in parts:
-                return f"{parts['year']}-Q{parts['quarter']}"
-            if date := _written(parts["year"], parts["month"], parts.get("day")):
-                return date
-    spaced = re.sub(r"[-_./]|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])", " ", name).title()
-    for quantity in find_quantities(spaced, "en" if name.isascii() else "ja"):
-        if quantity.kind == "date" and isinstance(quantity.value, tuple) and quantity.value[0]:
-            return _written(*quantity.value)
-    return None
-
-
-def _written(*parts: Any) -> str | None:
-    """A year, month and day, of which the last ones may be None. None if there is no such day."""
-    known = [int(part) for part in parts if part]
-    try:
-        return datetime.date(*(*known, 1, 1)[:3]).isoformat()[: 1 + 3 * len(known)]
-    except ValueError:
-        return None

@@ -1,41 +1,28 @@
-"""Conditions such as "year>=2020", and the rows of a table that meet them.
+"""Conditions such as "year>=2020", and the rows of a table that meet them."""
 
-SQLite compares each distinct cell of a column once. Column names and values reach it only as bound
-parameters.
-"""
-
+import operator
 import re
-import sqlite3
-import threading
 import unicodedata
-import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.search.cell_values import Value, day_comes_first, read_value
+from phrasemover.search.cell_values import read_amounts
 from phrasemover.tables.cells import cell_text, plain_value
+from phrasemover.text.dates import Dated, Period, cell_date, possible_readings
 
 Where = str | Iterable[str] | Mapping[str, Any] | None
 Mask = NDArray[np.bool_]
 
 _CONDITION = re.compile(r"([^<>=~]+?)(>=|<=|!=|==|=|>|<|~)(?![<>=])(.*)", re.DOTALL)
 _QUOTED = re.compile(r"""(["'])(.*)\1""", re.DOTALL)
-
-_BY_VALUE = """CASE WHEN number NOT NULL AND :number NOT NULL THEN number {0} :number
-    ELSE substr(date || substr('0000-01-01 00:00:00', length(date) + 1), 1, length(:date)) {0} :date
-    END"""
-"""A date is compared as precisely as the condition writes it: date<=2024-03 includes all March."""
-_BY_TEXT = "text {0} :text AND text != ''"
-_EQUAL = """text = :text UNION SELECT code FROM cells WHERE name = :name AND number = :number
-    UNION SELECT code FROM cells WHERE name = :name AND date BETWEEN :date AND :date || '~'
-    AND (number IS NULL OR :number IS NULL)"""
-_INDEXED_FROM = 8
-"""A condition with this many values repays the making of SQL indexes."""
-_CONTAINS = "instr(folded(text), folded(:text))"
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_LONGEST_VALUE = 60
+"""Characters. A longer cell is prose, and is not read as an amount or a date."""
 
 
 class Condition(NamedTuple):
@@ -86,95 +73,142 @@ def _parsed(written: object) -> Condition:
     return Condition(match[1].strip(), match[2].replace("==", "="), (value,), bool(quoted))
 
 
-class _Column(NamedTuple):
-    codes: NDArray[np.int64]
-    """For each row, the number of its distinct cell."""
-    distinct: int
-    day_first: bool
-    numbers: bool
-    dates: bool
-
-
 class Filter:
     """Selects among rows that do not change. A column is read when a condition first names it."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows, self._names = rows, rows.column_names()
         self._columns: dict[str, _Column] = {}
-        self._lock = threading.Lock()
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        weakref.finalize(self, self._database.close)
-        self._database.create_function("folded", 1, _folded, deterministic=True)
-        self._database.execute(
-            "CREATE TABLE cells (name, code, text, number, date, PRIMARY KEY (name, code))"
-        )
 
     def select(self, wanted: Sequence[Condition]) -> Mask:
         """Which rows meet all of one or more conditions."""
-        with self._lock:
-            return np.logical_and.reduce([self._meeting(condition) for condition in wanted])
+        return np.logical_and.reduce([self._column(c.column).meeting(c) for c in wanted])
 
-    def _meeting(self, condition: Condition) -> Mask:
-        column = self._column(condition.column)
-        meets = np.zeros(column.distinct, bool)
-        for field in ("text", "number", "date") if len(condition.values) >= _INDEXED_FROM else ():
-            self._database.execute(
-                f"CREATE INDEX IF NOT EXISTS by_{field} ON cells (name, {field})"
-            )
-        for text in condition.values:
-            value = Value() if condition.quoted else read_value(text, column.day_first)
-            test = _test(condition, column, value)
-            found = self._database.execute(
-                f"SELECT code FROM cells WHERE name = :name AND {test}",
-                {"name": condition.column, "text": text, **value._asdict()},
-            )
-            meets[[code for (code,) in found]] = True
-        return (~meets if condition.operator == "!=" else meets)[column.codes]
-
-    def _column(self, name: str) -> _Column:
+    def _column(self, name: str) -> "_Column":
         if name not in self._names:
             raise PhrasemoverError(
                 f"the index has no column {name!r:.60}: its columns are {', '.join(self._names)}"
             )
         if name not in self._columns:
-            self._columns[name] = self._loaded(name)
+            self._columns[name] = _Column(name, *self._rows.column(name))
         return self._columns[name]
 
-    def _loaded(self, name: str) -> _Column:
-        cells, cell_of = self._rows.column(name)
+
+class _Column:
+    """Each distinct cell is read and compared once."""
+
+    def __init__(self, name: str, cells: Sequence[Any], cell_of: NDArray[np.int64]) -> None:
         distinct: dict[str, int] = {}
         codes = [distinct.setdefault(_text(plain_value(cell)), len(distinct)) for cell in cells]
-        day_first = day_comes_first(distinct)
-        if day_first is None:
-            warn(f"the dates in {name} could be day first, but are read as month/day/year")
-        values = [read_value(text, bool(day_first)) for text in distinct]
-        self._database.executemany(
-            "INSERT OR REPLACE INTO cells VALUES (?, ?, ?, ?, ?)",
-            ((name, code, text, *values[code]) for text, code in distinct.items()),
+        self._name, self._texts = name, list(distinct)
+        self._codes = np.array(codes, np.int64)[cell_of]
+
+    @cached_property
+    def _dates(self) -> list[Dated | None]:
+        return _dates(self._texts)
+
+    @cached_property
+    def _amounts(self) -> list[float | None]:
+        return _amounts(self._texts)
+
+    def meeting(self, condition: Condition) -> Mask:
+        if condition.operator == "~":
+            part = _folded(condition.values[0])
+            meets = [part in _folded(text) for text in self._texts]
+        elif condition.operator in _COMPARISONS:
+            meets = self._compared(condition)
+        else:
+            meets = self._equal(condition)
+        rows = np.array(meets, bool)[self._codes]
+        return ~rows if condition.operator == "!=" else rows
+
+    def _equal(self, condition: Condition) -> list[bool]:
+        texts = set(condition.values)
+        meets = [text in texts for text in self._texts]
+        if condition.quoted or not any(map(_may_be_value, texts)):
+            return meets
+        by_date = self._by_date(condition)
+        amounts = set(_amounts(condition.values)) - {None}
+        return [
+            same_text or (amount in amounts if dated is None else dated)
+            for same_text, amount, dated in zip(meets, self._amounts, by_date, strict=True)
+        ]
+
+    def _compared(self, condition: Condition) -> list[bool]:
+        compare, (value,) = _COMPARISONS[condition.operator], condition.values
+        (limit,), (date,) = _amounts([value]), _dates([value])
+        if condition.quoted or (self._held is None and limit is None and date is None):
+            return [bool(text) and compare(text, value) for text in self._texts]
+        meets = [
+            compare(amount, limit) if dated is None and None not in (amount, limit) else dated
+            for amount, dated in zip(self._amounts, self._by_date(condition), strict=True)
+        ]
+        unread = [
+            text for text, met in zip(self._texts, meets, strict=True) if text and met is None
+        ]
+        if unread and meets.count(None) == len(meets):
+            raise PhrasemoverError(
+                f"the column {self._name} holds {self._held or 'no numbers or dates'}, so it "
+                f"cannot be compared with {value!r:.60}: "
+                "put the value in quotes to compare it as text"
+            )
+        if unread:
+            listed = ", ".join(f"{text!r:.40}" for text in unread[:5])
+            more = f" and {len(unread) - 5:,} more" if unread[5:] else ""
+            warn(f"left out, since {self._name} cannot be compared with {value}: {listed}{more}")
+        return list(map(bool, meets))
+
+    @cached_property
+    def _held(self) -> str | None:
+        """Cells such as 2024.10 or 20240305 are dates, unless the others can only be numbers."""
+        kinds = {(bool(d), a is not None) for d, a in zip(self._dates, self._amounts, strict=True)}
+        if (True, False) in kinds or ((True, True) in kinds and (False, True) not in kinds):
+            return "dates"
+        return "numbers" if (False, True) in kinds else None
+
+    def _by_date(self, condition: Condition) -> list[bool | None]:
+        """For each cell, whether it meets the condition; None where either side is no date."""
+        limits = [date for date in _dates(condition.values) if date]
+        is_amount = None not in _amounts(condition.values)
+        if not limits or (is_amount and self._held != "dates"):
+            return [None] * len(self._texts)
+        count = len(self._texts)
+        first, *others = (
+            [
+                cell and _date_meets(cell, condition.operator, dates[count:])
+                for cell in dates[:count]
+            ]
+            for dates in possible_readings([*self._dates, *limits])
         )
-        return _Column(
-            np.array(codes, np.int64)[cell_of],
-            len(distinct),
-            bool(day_first),
-            numbers=any(value.number is not None for value in values),
-            dates=any(value.date for value in values),
-        )
+        for text, *verdicts in zip(self._texts, first, *others, strict=True) if others else ():
+            if len(set(verdicts)) > 1:
+                raise PhrasemoverError(
+                    f"comparing {text!r} in {self._name} with {condition.values[0]!r} is "
+                    "ambiguous, since the day or the month may come first: "
+                    "write dates as in 2024-03-05"
+                )
+        return first
 
 
-def _test(condition: Condition, column: _Column, value: Value) -> str:
-    """The SQL for one of a condition's values. Only the operator, one of four, is written in."""
-    name, operator = condition.column, condition.operator
-    if operator in ("=", "!=", "~"):
-        return _CONTAINS if operator == "~" else _EQUAL
-    if (column.numbers and value.number is not None) or (column.dates and value.date):
-        return _BY_VALUE.format(operator)
-    if condition.quoted or not (column.numbers or column.dates or value != Value()):
-        return _BY_TEXT.format(operator)
-    held = "numbers" if column.numbers else "dates" if column.dates else "no numbers or dates"
-    raise PhrasemoverError(
-        f"the column {name} holds {held}, so it cannot be compared with {condition.values[0]!r:.60}"
-        ": put the value in quotes to compare it as text"
-    )
+def _date_meets(cell: Period, sign: str, limits: Sequence[Period | None]) -> bool:
+    """A date is compared as precisely as the condition is written: <=2024-03 includes all March."""
+    periods = [limit for limit in limits if limit]
+    if sign not in _COMPARISONS:
+        return any(limit.start <= cell.start and cell.stop <= limit.stop for limit in periods)
+    side = (cell.start >= periods[0].stop) - (cell.start < periods[0].start)
+    return bool(_COMPARISONS[sign](side, 0))
+
+
+def _may_be_value(text: str) -> bool:
+    return len(text) <= _LONGEST_VALUE and any(map(str.isnumeric, text))
+
+
+def _dates(texts: Sequence[str]) -> list[Dated | None]:
+    return [cell_date(text) if _may_be_value(text) else None for text in texts]
+
+
+def _amounts(texts: Sequence[str]) -> list[float | None]:
+    return read_amounts([text if _may_be_value(text) else "" for text in texts])
 
 
 def _folded(text: str) -> str:
