@@ -1,21 +1,25 @@
 """The runs of one column as paragraphs and table rows."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from phrasemover.readers.assembly import unwrapped
+from phrasemover.readers.columns import GridCell
 from phrasemover.readers.drafts import Draft, common_style
 from phrasemover.readers.labels import BULLET, find_label
-from phrasemover.readers.pdf.lines import Run
-from phrasemover.readers.tables import table_drafts
+from phrasemover.readers.marks import struck, with_fractions
+from phrasemover.readers.pdf.characters import Box
+from phrasemover.readers.pdf.lines import STRUCK_FROM, STRUCK_TO, Run
+from phrasemover.readers.pdf.ruled import RuledTable
+from phrasemover.readers.pdf.tables import Grid, Row, heading_edges, joined_over_pages, stretches
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.hyphens import Spelling, broken_words
 from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end
 
-_Row = list[list[Run]]
-"""The lines of each cell. A line of prose is a row with one cell."""
-
+_STRIKE_GOES_ON = re.compile(rf"{STRUCK_TO}(\s*){STRUCK_FROM}")
+_STRUCK = re.compile(f"{STRUCK_FROM}(.*?){STRUCK_TO}")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _UNBROKEN = re.compile(
     rf"[「『（(【]*(?:[^{JAPANESE}]+|[Ａ-ｚ０-９]+|.)[、。，．・」』）】ーっゃゅょァ-ォッャュョ]*"
@@ -24,35 +28,71 @@ _UNBROKEN = re.compile(
 _NARROWEST_COLUMN = 95
 """In points."""
 _ENDS_ITEM = re.compile(r"(?:[:;]|; and|; or)$")
-_LONGEST_LABEL = 100
 _SHORTEST_WRAPPED = 20
 """In the widths of Latin characters: a shorter line outside a table was not wrapped."""
 
 
 class PageLayout:
-    def __init__(self, spelling: Spelling, leading: float) -> None:
-        self._spelling = spelling
+    def __init__(self, spelling: Spelling, leading: float, page: int, rules: list[Box]) -> None:
+        self._spelling, self._page, self._rules = spelling, page, rules
         self._leading = leading
         """The document's usual distance between lines, as a multiple of the font size."""
 
-    def drafts(self, runs: Sequence[Run], page: int) -> list[Draft]:
-        rows = _down_the_page(self._rows(runs))
+    def pieces(self, runs: Sequence[Run]) -> list[Draft | Grid]:
         margin = _right_margin(runs)
-        drafts: list[Draft] = []
-        for tabular, group in groupby(
-            zip(rows, _in_table(rows), strict=True), lambda pair: pair[1]
-        ):
-            own = [row for row, _ in group]
+        pieces: list[Draft | Grid] = []
+        for tabular, rows in stretches(_down_the_page(self._rows(runs))):
             if tabular:
-                drafts += table_drafts([[self._cell(cell, page) for cell in row] for row in own])
+                pieces.append(self._unruled(rows))
             else:
-                drafts += self._paragraphs([row[0][0] for row in own], page, margin)
-        drafts[0].column_top = True
-        return drafts
+                pieces += self._paragraphs([row[0][0] for row in rows], margin)
+        if isinstance(pieces[0], Draft):
+            pieces[0].column_top = True
+        return pieces
 
-    def _rows(self, runs: Sequence[Run]) -> list[_Row]:
+    def ruled(self, table: RuledTable) -> Grid:
+        tops = sorted({row[0].box.top for row in table})
+        rows = []
+        for row in table:
+            cells = []
+            for box, runs in row:
+                nested = len(runs) - len({round(run.baseline) for run in runs}) > 2
+                if nested:
+                    drafts = [draft for draft in joined_over_pages(self.pieces(runs)) if draft.text]
+                else:
+                    drafts = self._cell(sorted(runs, key=lambda run: run.order))
+                indent = runs[0].left - box.left
+                indent = indent if indent < 4 * runs[0].style.size else 0  # else it is centred
+                span = max(1, bisect_left(tops, box.bottom) - bisect_left(tops, box.top))
+                cells.append(GridCell(drafts, box.left, box.right, indent=indent, rows=span))
+            rows.append(cells)
+        return Grid(rows, printed=False)
+
+    def _unruled(self, rows: list[Row]) -> Grid:
+        whole: list[Row] = []
+        for row in rows:
+            above, run = whole[-1][0][-1] if whole else None, row[0][0]
+            if (
+                above
+                and len(whole[-1]) == 1
+                and self._is_under(above, run)
+                and _goes_on(above, row)
+            ):
+                row = [whole.pop()[0] + row[0], *row[1:]]
+            whole.append(row)
+        underlined = heading_edges(whole, self._rules)
+
+        def cell(lines: list[Run]) -> GridCell:
+            if rule := underlined.get(lines[-1]):
+                return GridCell(self._cell(lines), rule.left, rule.right, header=True)
+            left, right = min(run.left for run in lines), max(run.right for run in lines)
+            return GridCell(self._cell(lines), left, right)
+
+        return Grid([list(map(cell, row)) for row in whole], printed=True)
+
+    def _rows(self, runs: Sequence[Run]) -> list[Row]:
         """Programs draw a table cell by cell, so a step to the right begins a row's next cell."""
-        rows: list[_Row] = []
+        rows: list[Row] = []
         for run in sorted(runs, key=lambda run: run.order):
             row = rows[-1] if rows else None
             if row and _is_beside(row, run):
@@ -63,7 +103,7 @@ class PageLayout:
                 row[-1].append(run)
             else:
                 rows.append([[run]])
-        whole: list[_Row] = []
+        whole: list[Row] = []
         for row in rows:
             while (
                 row[1:] and whole and not whole[-1][1:] and self._starts_cell(whole[-1][0][0], row)
@@ -76,7 +116,7 @@ class PageLayout:
         drop = (run.baseline - above.baseline) / max(run.style.size, above.style.size)
         return 0.5 < drop < 1.25 * self._leading and run.left < above.right + 2 * run.style.size
 
-    def _starts_cell(self, run: Run, row: _Row) -> bool:
+    def _starts_cell(self, run: Run, row: Row) -> bool:
         """Whether a line that was drawn before a row is an earlier line of its first cell."""
         first, limit = row[0][0], min(line.left for line in row[1])
         if not self._is_under(run, first) or run.right > limit:
@@ -98,15 +138,16 @@ class PageLayout:
         long = long and not _is_item(run)
         return long or first.text.split()[0].islower() or bool(UNFINISHED.search(run.text))
 
-    def _cell(self, lines: list[Run], page: int) -> list[Draft]:
+    def _cell(self, lines: list[Run]) -> list[Draft]:
         parts = [[lines[0]]]
-        for line in lines[1:]:
-            if parts[-1][-1].text.endswith("。") or _begins_item(parts[-1][-1], line):
+        for above, line in pairwise(lines):
+            apart = ENDED.search(above.text) and not self._is_under(above, line)
+            if apart or above.text.endswith("。") or _begins_item(above, line):
                 parts.append([])
             parts[-1].append(line)
-        return [draft for part in parts if (draft := self._draft(part, page, None)).text]
+        return [self._draft(part, None) for part in parts]
 
-    def _paragraphs(self, lines: list[Run], page: int, margin: float) -> Iterator[Draft]:
+    def _paragraphs(self, lines: list[Run], margin: float) -> Iterator[Draft]:
         start = 0
         for at, line in enumerate(lines):
             following = lines[at + 1] if at + 1 < len(lines) else None
@@ -116,7 +157,7 @@ class PageLayout:
             if following and quoting and self._is_under(line, following):
                 continue
             if not following or not self._wraps(line, following, full, at == start):
-                yield self._draft(lines[start : at + 1], page, full)
+                yield self._draft(lines[start : at + 1], full)
                 start = at + 1
 
     def _wraps(self, line: Run, following: Run, full: bool, opens: bool) -> bool:
@@ -144,16 +185,38 @@ class PageLayout:
             return not indented and line.style == following.style
         return unfinished or line.style.bold <= following.words[0].style.bold or not opens
 
-    def _draft(self, lines: list[Run], page: int, full: bool | None) -> Draft:
-        written = "\n".join(line.text for line in lines)
-        text = unwrapped(written, self._spelling) + "\xad" * written.endswith("\xad")
+    def _draft(self, lines: list[Run], full: bool | None) -> Draft:
+        written = _STRIKE_GOES_ON.sub(r"\1", "\n".join(line.marked for line in lines))
+        text = _STRUCK.sub(lambda found: struck(found[1]), unwrapped(written, self._spelling))
+        text = with_fractions(text) + "\xad" * written.endswith("\xad")
         style = common_style((run.text, run.style) for run in lines)
-        return Draft(text, style, page, full=full, broken_words=broken_words(written))
+        draft = Draft(text, style, self._page, full=full, broken_words=broken_words(written))
+        for target, words in groupby((w for run in lines for w in run.words), lambda w: w.link):
+            if (
+                target
+                and (shown := Run(list(words)).text).replace(" ", "").strip(".,/") not in target
+            ):
+                draft.links.append((shown, target))
+        return draft
 
 
-def _down_the_page(rows: list[_Row]) -> list[_Row]:
+def _goes_on(above: Run, row: Row) -> bool:
+    """Whether a row's first cell continues a line that stands alone in a table."""
+    run = row[0][0]
+    if above.text.endswith((":", "：")) or above.style != run.style:
+        return False
+    centred = abs(above.left + above.right - run.left - run.right) < 0.3 * run.style.size
+    return run.text[0].islower() or (
+        centred
+        and abs(above.left - run.left) > 1
+        and above.order < run.order <= above.order + len(above.words) + len(run.words)
+        and not any(map(str.isdigit, above.text))
+    )
+
+
+def _down_the_page(rows: list[Row]) -> list[Row]:
     """The rows in order, with cells that were drawn out of turn put back in their rows."""
-    ordered: list[_Row] = []
+    ordered: list[Row] = []
     for row in sorted(rows, key=lambda row: min(cell[0].baseline for cell in row)):
         last = ordered[-1] if ordered else []
         cells = sorted(last + row, key=lambda cell: cell[0].left)
@@ -166,28 +229,13 @@ def _down_the_page(rows: list[_Row]) -> list[_Row]:
     return ordered
 
 
-def _is_beside(row: _Row, run: Run) -> bool:
+def _is_beside(row: Row, run: Run) -> bool:
     lowest = max(cell[-1].baseline for cell in row)
     return _is_clear_of(row[-1], run) and run.baseline < lowest + 0.95 * run.style.size
 
 
 def _is_clear_of(cell: list[Run], run: Run) -> bool:
     return run.left > max(line.right for line in cell) - 0.2 * run.style.size
-
-
-def _in_table(rows: list[_Row]) -> list[bool]:
-    """For each row: whether it has cells, or is a label such as "Assets:" among rows that have."""
-    tabular = [len(row) > 1 for row in rows]
-    for at in reversed(range(1, len(rows) - 1)):
-        run, below = rows[at][0][0], rows[at + 1][0][0]
-        before = rows[at - 1]
-        short = max(width(run.text), width(before[0][0].text) * (len(before) == 1)) < _LONGEST_LABEL
-        above = short and any(len(row) > 1 for row in rows[max(0, at - 2) : at])
-        if not tabular[at] and above and tabular[at + 1] and not ENDED.search(run.text):
-            gaps = below.baseline - run.baseline, run.baseline - before[0][-1].baseline
-            titled = find_label(run.text) or (run.style.bold and not run.text.endswith(":"))
-            tabular[at] = max(gaps) < 3.2 * run.style.size and not titled
-    return tabular
 
 
 def _right_margin(runs: Sequence[Run]) -> float:

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 
 from phrasemover.readers.drafts import common_style
 from phrasemover.readers.labels import is_marker
+from phrasemover.readers.marks import lowered, raised
 from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.sentence_ends import JAPANESE_PROSE
 
-_FIGURE = re.compile(r"[\W\d]+")
+FIGURE = re.compile(r"[\W\d]+")
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _SENTENCE_END = re.compile(r"。|[a-z]{3}[.?!](?: |$)")
 _WIDE_SPACE = 1.35
@@ -24,33 +25,68 @@ _NARROWEST_COLUMN = 22
 """In the widths of Latin characters."""
 
 
+STRUCK_FROM, STRUCK_TO = "\ufdd0", "\ufdd1"
+"""Codes that Unicode sets aside for a program's own use."""
+
+Line = list[PrintedWord]
+
+
 class Run:
     """Words that follow one another on a line: a line of a paragraph, or of a table cell."""
 
     def __init__(self, words: Sequence[PrintedWord]) -> None:
         self.words = words
-        self.text = words[0].text + "".join(_space(a, b) + b.text for a, b in pairwise(words))
         self.left, self.right = words[0].left, max(word.right for word in words)
-        self.style = common_style((word.text, word.style) for word in words)
-        longest = max(words, key=lambda word: len(word.text))
+        self.style = style = words[0].style
+        texts, main = [word.text for word in words], words
+        if any(word.style != style for word in words):
+            self.style = common_style((word.text, word.style) for word in words)
+            largest = max(word.style.size for word in words)
+            main = [word for word in words if word.style.size > 0.9 * largest]
+        longest = max(main, key=lambda word: len(word.text))
         self.baseline, self.order = longest.baseline, longest.order
+        if len(main) < len(words):
+            texts = [_as_script(word, longest) for word in words]
+        self._parts = list(zip(["", *starmap(_space, pairwise(words))], texts, strict=True))
+        self.text = "".join(chain.from_iterable(self._parts))
+
+    @property
+    def marked(self) -> str:
+        """The text, with a code before and after each word that is struck out."""
+        return "".join(
+            f"{space}{STRUCK_FROM}{text}{STRUCK_TO}" if word.struck else space + text
+            for word, (space, text) in zip(self.words, self._parts, strict=True)
+        )
+
+
+def _as_script(word: PrintedWord, main: PrintedWord) -> str:
+    rise = (main.baseline - word.baseline) / main.style.size
+    if word.style.size > 0.9 * main.style.size or -0.1 < rise < 0.15:
+        return word.text
+    return raised(word.text) if rise > 0 else lowered(word.text)
 
 
 def _space(before: PrintedWord, after: PrintedWord) -> str:
+    if after.spaced:
+        return " "
     gap = (after.left - before.right) / max(before.style.size, after.style.size)
-    japanese = _JAPANESE.search(before.text[-1] + after.text[0])
-    return " " if after.spaced or gap > (0.45 if japanese else 0.1) else ""
+    ends = before.text[-1] + after.text[0]
+    if ends.isdigit() and before.style.size < 0.9 * after.style.size:
+        return " "  # A footnote mark such as ※1 stands before a figure.
+    if _JAPANESE.search(ends):
+        return " " if gap > 0.45 else ""
+    return " " if after.apart or gap > 0.1 else ""
 
 
-def find_lines(words: Sequence[PrintedWord]) -> list[list[PrintedWord]]:
+def find_lines(words: Sequence[PrintedWord]) -> list[Line]:
     """The words that share a baseline, from the top down and from left to right."""
-    lines: list[list[PrintedWord]] = []
+    lines: list[Line] = []
     for word in sorted(words, key=lambda word: word.baseline):
         if lines and word.baseline - lines[-1][0].baseline < 0.25 * word.style.size:
             lines[-1].append(word)
         else:
             lines.append([word])
-    merged: list[list[PrintedWord]] = []
+    merged: list[Line] = []
     for line in lines:
         if merged and (_is_script(merged[-1], line) or _is_script(line, merged[-1])):
             merged[-1] = max(merged[-1], line, key=_size) + min(merged[-1], line, key=_size)
@@ -59,11 +95,11 @@ def find_lines(words: Sequence[PrintedWord]) -> list[list[PrintedWord]]:
     return [sorted(line, key=lambda word: word.left) for line in merged]
 
 
-def _size(line: list[PrintedWord]) -> float:
+def _size(line: Line) -> float:
     return max(word.style.size for word in line)
 
 
-def _is_script(small: list[PrintedWord], line: list[PrintedWord]) -> bool:
+def _is_script(small: Line, line: Line) -> bool:
     """Whether the first words are superscripts or subscripts of the line."""
     size = _size(line)
     return abs(small[0].baseline - line[0].baseline) < 0.6 * size and _size(small) < 0.9 * size
@@ -73,7 +109,7 @@ def find_runs(line: Sequence[PrintedWord], nearby: Sequence[PrintedWord] = ()) -
     """The line, cut at wide gaps, and before last figures that line up with words nearby."""
     gaps = [b.left - a.right for a, b in pairwise(line)]
     parts = [[line[0]]]
-    last_worded = max((at for at, w in enumerate(line) if not _FIGURE.fullmatch(w.text)), default=0)
+    last_worded = max((at for at, w in enumerate(line) if not FIGURE.fullmatch(w.text)), default=0)
     for at, (before, word) in enumerate(pairwise(line)):
         wide = gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at)
         usual = at > 0 and abs(gaps[at] - gaps[0]) < 0.03 * word.style.size
@@ -98,9 +134,9 @@ def _is_tight_cell(before: PrintedWord, word: PrintedWord, nearby: Sequence[Prin
 
 def _widest_space(before: PrintedWord, after: PrintedWord) -> float:
     size = max(before.style.size, after.style.size)
-    if after.text == "$" and _FIGURE.fullmatch(before.text):
+    if after.text == "$" and FIGURE.fullmatch(before.text):
         return 0
-    if before.text[-1].isdigit() and _FIGURE.fullmatch(before.text + after.text):
+    if before.text[-1].isdigit() and FIGURE.fullmatch(before.text + after.text):
         return 0.7 * size
     japanese = _JAPANESE.search(before.text[-1] + after.text[0])
     if after.order != before.order + 1:
@@ -120,12 +156,12 @@ def _is_stretched(line: Sequence[PrintedWord], gaps: list[float], at: int) -> bo
     return False
 
 
-def column_runs(lines: list[list[PrintedWord]]) -> list[Run]:
+def column_runs(lines: list[Line]) -> list[Run]:
     """The runs of a column. A loose line that is flush with the prose beside it is one run."""
     padded = [[], *lines, []]
     found = [find_runs(line, padded[at] + padded[at + 2]) for at, line in enumerate(lines)]
     for at, (line, runs) in enumerate(zip(lines, found, strict=True)):
-        if len(runs) == 1 or sum(not _FIGURE.fullmatch(word.text) for word in line) < 2:
+        if len(runs) == 1 or sum(not FIGURE.fullmatch(word.text) for word in line) < 2:
             continue
         size = runs[0].style.size
         gaps = [b.left - a.right for a, b in pairwise(line)]
@@ -143,7 +179,7 @@ def column_runs(lines: list[list[PrintedWord]]) -> list[Run]:
     return [run for runs in found for run in runs]
 
 
-def _is_amid_japanese(*lines: list[PrintedWord]) -> bool:
+def _is_amid_japanese(*lines: Line) -> bool:
     """Whether the first line continues the Japanese sentence of the second, or runs into the third.
 
     Its gaps are then full-width spaces, which many programs draw as no character at all.
@@ -166,15 +202,15 @@ def _is_numbered(runs: list[Run]) -> bool:
     *numbers, text = runs
     heading = text.style.bold and len(runs) == 2 and re.fullmatch(r"\d\d?", runs[0].text)
     marked = heading or all(is_marker(run.text) for run in numbers)
-    return bool(marked) and not _FIGURE.fullmatch(text.text)
+    return bool(marked) and not FIGURE.fullmatch(text.text)
 
 
-def find_columns(lines: list[list[PrintedWord]]) -> Iterator[list[list[PrintedWord]]]:
+def find_columns(lines: list[Line]) -> Iterator[list[Line]]:
     """The lines of each column, and of each stretch across the columns, in reading order."""
     for gutter in _gutters(lines):
         bands = list(_bands(lines, gutter))
         if any(len(sides) > 1 for sides in bands):
-            across: list[list[PrintedWord]] = []
+            across: list[Line] = []
             for sides in bands:
                 if len(sides) == 1:
                     across += sides[0]
@@ -188,7 +224,7 @@ def find_columns(lines: list[list[PrintedWord]]) -> Iterator[list[list[PrintedWo
         yield lines
 
 
-def _gutters(lines: list[list[PrintedWord]]) -> list[float]:
+def _gutters(lines: list[Line]) -> list[float]:
     """Where a gutter may end: the commonest left edges of prose away from the left margin."""
     runs = [run for line in lines for run in find_runs(line)]
     prose = [run for run in runs if _is_prose(run)]
@@ -207,11 +243,9 @@ def _is_prose(run: Run) -> bool:
     return width(run.text) >= _NARROWEST_COLUMN and 2 * letters > len(run.text)
 
 
-def _bands(
-    lines: list[list[PrintedWord]], gutter: float
-) -> Iterator[list[list[list[PrintedWord]]]]:
+def _bands(lines: list[Line], gutter: float) -> Iterator[list[list[Line]]]:
     """Stretches of lines, each as two columns if it has prose on both sides of the gutter."""
-    band: list[list[PrintedWord]] = []
+    band: list[Line] = []
     for line in [*lines, []]:
         if line and not _crosses(line, gutter):
             band.append(line)
@@ -223,7 +257,7 @@ def _bands(
         band = []
 
 
-def _crosses(line: list[PrintedWord], gutter: float) -> bool:
+def _crosses(line: Line, gutter: float) -> bool:
     before = [word for word in line if word.left < gutter]
     if not before:
         return False
@@ -233,19 +267,19 @@ def _crosses(line: list[PrintedWord], gutter: float) -> bool:
     return last.right > gutter + 2
 
 
-def _is_drawn_across(left: list[list[PrintedWord]], right: list[list[PrintedWord]]) -> bool:
+def _is_drawn_across(left: list[Line], right: list[Line]) -> bool:
     """Whether the sides are drawn in turns, as the rows of a table are."""
     begun = min(line[0].order for line in right)
     return 2 * sum(line[0].order > begun for line in left) >= len(left) - 1
 
 
-def _has_sentences(lines: list[list[PrintedWord]]) -> bool:
+def _has_sentences(lines: list[Line]) -> bool:
     text = " ".join(word.text for line in lines for word in line)
     whole = 2 * sum(len(find_runs(line)) == 1 for line in lines) > len(lines)
     return whole and _SENTENCE_END.search(text) is not None
 
 
-def _are_columns(left: list[list[PrintedWord]], right: list[list[PrintedWord]]) -> bool:
+def _are_columns(left: list[Line], right: list[Line]) -> bool:
     """In a table, the labels at the left are ragged and the cells at the right are short."""
     if len(left) < 2 or not right:
         return False

@@ -1,160 +1,106 @@
 """PDF files, from the places and fonts of their words."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from dataclasses import replace
 from itertools import groupby, pairwise
 
-from phrasemover import limits
-from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.text import too_long
+from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
-from phrasemover.readers.drafts import Draft
-from phrasemover.readers.furniture import FOOTER, PAGE_NUMBER, running_lines
+from phrasemover.readers.drafts import Draft, Style
+from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout
-from phrasemover.readers.pdf.lines import (
-    Run,
-    column_runs,
-    find_columns,
-    find_lines,
-    find_runs,
-)
-from phrasemover.readers.pdf.words import PageText, page_text
+from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
+from phrasemover.readers.pdf.margins import Page, set_furniture_aside
+from phrasemover.readers.pdf.ruled import RuledTable, ruled_tables
+from phrasemover.readers.pdf.tables import Grid, joined_over_pages
+from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.hyphens import Spelling
-from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE
+from phrasemover.text.sentence_ends import ENDED
 
-_EDGE_LINES = 3
-_MARGIN = 0.07
-"""The share of a page's height, at its top and at its foot, that body text stays out of."""
-
-
-class _Page:
-    def __init__(self, number: int, text: PageText) -> None:
-        self.number, self.text = number, text
-        self.lines = find_lines(text.words)
-        self.heads: list[Run] = []
-        self.feet: list[Run] = []
-
-    def edge(self, top: bool) -> list[Run]:
-        """The outermost lines, as far as a gap sets them off from the rest."""
-        inwards = self.lines if top else self.lines[::-1]
-        lines = [Run(line) for line in inwards[: _EDGE_LINES + 1]]
-        gaps = [abs(a.baseline - b.baseline) / b.style.size for a, b in pairwise(lines)]
-        if not gaps:
-            return [line for line in lines if not ENDED.search(line.text)]
-        least = int(gaps[0] > 1.35 or len(lines[0].text) < 40)
-        return lines[: max((at for at, gap in enumerate(gaps, 1) if gap > 1.7), default=least)]
+_NO_TEXT = "no text that can be read (blank, or scanned without OCR)"
+_ASIDE = Style(size=1)
+"""As the smallest print, a stamp is no heading, and a paragraph may go on after it."""
 
 
 def pdf_document(data: bytes, name: str) -> Document:
-    pages = list(_pages(data, name))
-    _set_furniture_aside(pages)
-    _check_text(pages, name)
-    columns = {page.number: list(map(column_runs, find_columns(page.lines))) for page in pages}
-    every = [column for own in columns.values() for column in own]
-    spelling = Spelling("\n".join(run.text for column in every for run in column))
-    layout = PageLayout(spelling, _usual_leading(every))
-    drafts = []
+    printed, warnings = read_pages(data, name)
+    pages = [Page(page) for page in printed]
+    set_furniture_aside(pages)
+    warnings += _warnings(pages, name)
+    spelling = Spelling("\n".join(_plain(line) for page in pages for line in page.lines))
+    parts = {page: list(_parts(*ruled_tables(page.lines, page.printed.rules))) for page in pages}
+    columns = [part for found in parts.values() for part in found if isinstance(part[0], Run)]
+    leading = _usual_leading(columns)
+    pieces: list[Draft | Grid] = []
     for page in pages:
-        drafts += _furniture([run.text for run in page.heads], page)
-        for column in columns[page.number]:
-            drafts += layout.drafts(column, page.number)
-        drafts += _furniture([*(run.text for run in page.feet[::-1]), page.text.aside], page)
-    return assemble(name, drafts, spelling)
+        layout = PageLayout(spelling, leading, page.number, page.printed.rules)
+        pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.heads]
+        for position, part in enumerate(parts[page]):
+            pieces += layout.pieces(part) if isinstance(part[0], Run) else [layout.ruled(part)]
+        pieces += _asides(page, PageLayout(spelling, leading, page.number, []))
+        pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.feet[::-1]]
+    return assemble(name, joined_over_pages(pieces), spelling, warnings)
 
 
-def _pages(data: bytes, name: str) -> Iterator[_Page]:
-    import pypdfium2
-
-    try:
-        with closing(pypdfium2.PdfDocument(data)) as pdf:
-            if len(pdf) > limits.PAGES:
-                raise PhrasemoverError(
-                    f"{name} has {len(pdf):,} pages, over the limit of {limits.PAGES:,}: split it"
-                )
-            characters = 0
-            for at in range(len(pdf)):
-                with closing(pdf[at]) as page:
-                    text = page_text(page)
-                characters += sum(len(word.text) for word in text.words)
-                if characters > limits.TEXT_CHARACTERS:
-                    raise too_long(name)
-                yield _Page(at + 1, text)
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error) or "security" in str(error):
-            raise PhrasemoverError(
-                f"{name} is an encrypted PDF: save a copy without the password"
-            ) from error
-        raise PhrasemoverError(f"{name} is not a readable PDF: it is damaged or cut off") from error
+def _plain(line: Line) -> str:
+    return "".join(" " * (word.spaced or word.apart) + word.text for word in line)
 
 
-def _set_furniture_aside(pages: Sequence[_Page]) -> None:
-    """Move running heads and page numbers from each page's lines to its heads and feet."""
-    sizes = Counter(word.style.size for page in pages for word in page.text.words)
-    usual_size = max(sizes, key=sizes.__getitem__, default=0.0)
-    for top in (False, True):
-        edges = {page.number: page.edge(top) for page in pages}
-        running = running_lines({at: [line.text for line in own] for at, own in edges.items()})
-        running |= _numbered_heads({at: own[0] for at, own in edges.items() if own})
-        for page in pages:
-            for line in edges[page.number]:
-                repeated = (page.number, line.text) in running or FOOTER.fullmatch(line.text)
-                title = line.style.size > 1.3 * usual_size and any(map(str.isalpha, line.text))
-                if title or not (repeated or _is_marginal(line, page, usual_size)):
-                    break
-                (page.heads if top else page.feet).append(line)
-                page.lines.pop(0 if top else -1)
+def _parts(
+    lines: list[Line], tables: dict[PrintedWord, RuledTable]
+) -> Iterator[list[Run] | RuledTable]:
+    """The runs of each column, and the ruled tables, in reading order."""
+    for column in find_columns(lines):
+        above: list[Line] = []
+        for line in column:
+            if words := [word for word in line if word not in tables] if tables else line:
+                above.append(words)
+            if len(words) < len(line):
+                if above:
+                    yield column_runs(above)
+                yield from (tables[word] for word in line if word in tables)
+                above = []
+        if above:
+            yield column_runs(above)
 
 
-def _numbered_heads(outermost: dict[int, Run]) -> set[tuple[int, str]]:
-    """Heads that change with the chapter, but have the page number set apart at one height."""
-    found = defaultdict(set)
-    for page, line in outermost.items():
-        runs = find_runs(line.words)
-        for run in (runs[0], runs[-1]):
-            if run.text.isdecimal() and len(run.text) < 5:
-                found[round(line.baseline), int(run.text) - page].add((page, line.text))
-    return {head for heads in found.values() if len(heads) > 2 for head in heads}
+def _asides(page: Page, layout: PageLayout) -> Iterator[Draft | Grid]:
+    """What stands at an angle to the page's text or lies across it, and links without words."""
+    for lines in page.turned:
+        for column in find_columns(lines):
+            for piece in layout.pieces(column_runs(column)):
+                yield replace(piece, style=_ASIDE) if isinstance(piece, Draft) else piece
+    for text in page.printed.overlays:
+        yield Draft(tidy(text), _ASIDE, page.number)
+    for target in page.printed.bare_links:
+        yield Draft(tidy(f"Link: → {target}"), _ASIDE, page.number, is_link=True)
 
 
-def _is_marginal(line: Run, page: _Page, usual_size: float) -> bool:
-    """Whether a line stands alone in the margin, in small print or with a page number."""
-    depth = (line.baseline - page.text.top) / ((page.text.bottom - page.text.top) or 1)
-    others = [own for own in page.lines if own is not line.words]
-    if _MARGIN < depth < 1 - _MARGIN or not others:
-        return False
-    nearest = Run(min(others, key=lambda own: abs(own[0].baseline - line.baseline)))
-    gap = abs(nearest.baseline - line.baseline) / line.style.size
-    if gap < 1.9:
-        return False
-    runs = find_runs(line.words)
-    if len(runs) < 3 and any(PAGE_NUMBER.fullmatch(run.text) for run in (runs[0], runs[-1])):
-        return True
-    if JAPANESE_PROSE.search(line.text) or (gap < 2.7 and nearest.style == line.style):
-        return False  # a line of a passage in small print
-    return line.style.size < 0.95 * usual_size and not ENDED.search(line.text)
-
-
-def _furniture(texts: list[str], page: _Page) -> list[Draft]:
-    return [Draft(tidy(text), page=page.number, furniture=True) for text in texts]
-
-
-def _check_text(pages: Sequence[_Page], name: str) -> None:
-    empty = [page.number for page in pages if not _is_legible(page)]
+def _warnings(pages: Sequence[Page], name: str) -> Iterator[str]:
+    empty = {page.number for page in pages if not _is_legible(page)}
     if len(empty) == len(pages):
         raise PhrasemoverError(
             f"{name} has no text that can be read, as in a scan: run text recognition (OCR) on it"
         )
-    if empty:
-        runs = [list(own) for _, own in groupby(enumerate(empty), lambda pair: pair[1] - pair[0])]
-        ranges = [f"{own[0][1]}-{own[-1][1]}" if own[1:] else str(own[0][1]) for own in runs]
-        which = f"pages {', '.join(ranges)} have" if empty[1:] else f"page {empty[0]} has"
-        warn(f"{name}: {which} no text that can be read (blank, or scanned without OCR)")
+    for omission in (_NO_TEXT, PICTURES, UNMAPPED, HIDDEN, COMMENTS):
+        numbers = [page.number for page in pages if omission in page.printed.omissions]
+        if omission in (PICTURES, UNMAPPED):
+            numbers = [number for number in numbers if number not in empty]
+        if numbers := sorted(empty) if omission == _NO_TEXT else numbers:
+            yield f"{_pages_have(numbers)} {omission}"
 
 
-def _is_legible(page: _Page) -> bool:
+def _pages_have(numbers: list[int]) -> str:
+    """As in "pages 2-3, 5 have"."""
+    runs = [list(run) for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = [f"{run[0][1]}-{run[-1][1]}" if run[1:] else str(run[0][1]) for run in runs]
+    return f"pages {', '.join(ranges)} have" if numbers[1:] else f"page {numbers[0]} has"
+
+
+def _is_legible(page: Page) -> bool:
     """A font that does not say which characters it draws gives control and private codes."""
     text = "".join(word.text for line in page.lines for word in line)
     return 2 * sum(c.isprintable() and c != "\ufffd" for c in text) > len(text)

@@ -1,0 +1,132 @@
+"""What is drawn on a PDF page besides text: rules, small boxes, dots and pictures."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from phrasemover.readers.pdf.characters import Box, finite, matrix_of
+
+_THICKEST_RULE = 3.2
+_SMALLEST_PICTURE = 5
+"""In points: nothing legible fits in less."""
+_LARGEST_SIGN = 22
+"""In points: a square shape up to this size may be a bullet or a check box."""
+_MOST_SIGNS = 400
+"""More small squares than this on a page are a chart or a pattern."""
+_MOST_CURVES = 25
+"""A rounded border has fewer points on curves than this, and lettering has more."""
+
+
+@dataclass
+class Shapes:
+    rules: list[Box] = field(default_factory=list)
+    """Straight lines across or down the page."""
+    signs: list[Box] = field(default_factory=list)
+    """Small shapes that are as wide as they are high."""
+    pictures: list[Box] = field(default_factory=list)
+    """Images, and drawings with slanting lines or many curves."""
+
+
+def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
+    shapes = Shapes()
+    bounds = [ctypes.c_float() for _ in range(4)]
+    for item, kind, form in objects:
+        pdfium.FPDFPageObj_GetBounds(item, *bounds)
+        corners = [bound.value for bound in bounds]
+        box = Box.of_pdf(*map(finite, form.on_rect(*corners) if form else corners))
+        across = min(box.right, page.right) - max(box.left, page.left)
+        down = min(box.bottom, page.bottom) - max(box.top, page.top)
+        if min(across, down) < 0 or kind == pdfium.FPDF_PAGEOBJ_SHADING:
+            continue
+        is_path, short = kind == pdfium.FPDF_PAGEOBJ_PATH, min(box.width, box.height)
+        if 2 < short < _LARGEST_SIGN and abs(box.width - box.height) < 0.1 * short:
+            shapes.signs.append(box)
+        elif short < _THICKEST_RULE:
+            if max(box.width, box.height) > 1.5 * short and (not is_path or _is_dark(item)):
+                shapes.rules.append(box)
+        elif is_path:
+            _add_path(shapes, item, form, box)
+        elif short >= _SMALLEST_PICTURE:
+            shapes.pictures.append(box)
+    if len(shapes.signs) > _MOST_SIGNS:
+        shapes.signs = []
+    across = _joined([rule for rule in shapes.rules if rule.width > rule.height])
+    down = _joined([_flipped(rule) for rule in shapes.rules if rule.width < rule.height])
+    shapes.rules = across + list(map(_flipped, down))
+    return shapes
+
+
+def _flipped(box: Box) -> Box:
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
+def _joined(rules: list[Box]) -> list[Box]:
+    """Horizontal rules, with those that continue one another made one."""
+    joined: list[Box] = []
+    for rule in sorted(rules, key=lambda rule: (round(rule.top + rule.bottom), rule.left)):
+        last = joined[-1] if joined else None
+        if last and abs(last.top - rule.top) < 0.8 and last.left <= rule.left < last.right + 1.1:
+            joined[-1] = last._replace(right=max(last.right, rule.right))
+        else:
+            joined.append(rule)
+    return joined
+
+
+def _is_stroked(path: Any) -> bool:
+    pdfium.FPDFPath_GetDrawMode(path, ctypes.c_int(), stroked := ctypes.c_int())
+    return bool(stroked.value)
+
+
+def _is_dark(path: Any) -> bool:
+    """Whether a path would show on white paper."""
+    colour = [ctypes.c_uint() for _ in range(4)]
+    if _is_stroked(path):
+        pdfium.FPDFPageObj_GetStrokeColor(path, *colour)
+    else:
+        pdfium.FPDFPageObj_GetFillColor(path, *colour)
+    return colour[3].value > 0 and min(part.value for part in colour[:3]) < 245
+
+
+def _add_path(shapes: Shapes, path: Any, form: Any, box: Box) -> None:
+    """The rules of a path: its straight strokes, or the thin bars that it fills."""
+    stroked = _is_stroked(path)
+    if not stroked and pdfium.FPDFPath_CountSegments(path) <= 5:
+        return  # shading
+    curves, rules = 0, []
+    for points in _subpaths(path, matrix_of(path, form)):
+        sides = [Box.of_pdf(*a[:2], *b[:2]) for a, b in pairwise(points)]
+        straight = [
+            side
+            for side, (*_, curved) in zip(sides, points[1:], strict=True)
+            if not curved and min(side.width, side.height) < 0.5
+        ]
+        for side, (*_, curved) in zip(sides, points[1:], strict=True):
+            slant = min(side.width, side.height)
+            curves += 1 if curved else _MOST_CURVES * (slant > _THICKEST_RULE)
+        xs, ys, _ = zip(*points, strict=True)
+        rules += straight if stroked else [Box.of_pdf(min(xs), min(ys), max(xs), max(ys))]
+    if curves >= _MOST_CURVES:
+        shapes.pictures.append(box)
+    elif _is_dark(path):
+        shapes.rules += [rule for rule in rules if min(rule.width, rule.height) < _THICKEST_RULE]
+
+
+def _subpaths(path: Any, matrix: Any) -> Iterator[list[tuple[float, float, bool]]]:
+    """The points of each connected part, with whether a curve leads to them."""
+    points: list[tuple[float, float, bool]] = []
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for index in range(pdfium.FPDFPath_CountSegments(path)):
+        segment = pdfium.FPDFPath_GetPathSegment(path, index)
+        kind = pdfium.FPDFPathSegment_GetType(segment)
+        if kind == pdfium.FPDF_SEGMENT_MOVETO and points:
+            yield points
+            points = []
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        across, up = map(finite, matrix.on_point(x.value, y.value))
+        points.append((across, up, kind == pdfium.FPDF_SEGMENT_BEZIERTO))
+    if points:
+        yield points

@@ -1,0 +1,149 @@
+"""Tables that are shown by the places of their text: where they begin and end, and their headings."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from phrasemover.readers.columns import GridCell
+from phrasemover.readers.drafts import Draft
+from phrasemover.readers.grid import grid_drafts
+from phrasemover.readers.labels import find_label
+from phrasemover.readers.pdf.characters import Box
+from phrasemover.readers.pdf.lines import Run
+from phrasemover.text.characters import width
+from phrasemover.text.sentence_ends import ENDED
+
+Row = list[list[Run]]
+"""The lines of each cell. A line of prose is a row with one cell."""
+
+_LONGEST_LABEL = 100
+_MOST_LABEL_ROWS = 5
+_AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
+
+
+@dataclass
+class Grid:
+    rows: list[list[GridCell]]
+    printed: bool
+    """Whether the cells' edges are those of their text, and not rules."""
+
+
+def _has_amounts(row: Row) -> bool:
+    return any(_AMOUNT.fullmatch(cell[0].text) for cell in row[1:])
+
+
+def _gap(above: Row, below: Row) -> float:
+    """From one row's last line to the next one's first, in font sizes."""
+    top = min((cell[0] for cell in below), key=lambda run: run.baseline)
+    return (top.baseline - max(cell[-1].baseline for cell in above)) / top.style.size
+
+
+def stretches(rows: list[Row]) -> Iterator[tuple[bool, list[Row]]]:
+    """The rows in stretches of prose and of one table each, with whether they are a table."""
+    tabular = [len(row) > 1 for row in rows]
+    full = [position for position, row in enumerate(rows) if len(row) > 1]
+    for above, below in pairwise(full):
+        if _are_labels(rows[above : below + 1]):
+            tabular[above:below] = [True] * (below - above)
+    middle = _middle([run for row in rows for cell in row for run in cell])
+    for position in reversed(range(len(rows) - 1)):
+        if not tabular[position] and tabular[position + 1]:
+            tabular[position] = _heads_columns(rows[position], rows[position + 1 :][:8], middle)
+    start, amounts = 0, False
+    for end, row in enumerate(rows):
+        restarts = amounts and not _has_amounts(row) and _starts_table(rows[end - 1], row)
+        if end and (tabular[end] != tabular[start] or restarts):
+            yield tabular[start], rows[start:end]
+            start, amounts = end, False
+        amounts |= _has_amounts(row)
+    yield tabular[start], rows[start:]
+
+
+def _middle(runs: list[Run]) -> float:
+    return (min(run.left for run in runs) + max(run.right for run in runs)) / 2
+
+
+def _starts_table(above: Row, row: Row) -> bool:
+    """Whether headings stand apart from the figures above them, with no label at their left."""
+    return _gap(above, row) > 2.4 and row[0][0].left > above[0][-1].right and len(above) > 1
+
+
+def _are_labels(rows: list[Row]) -> bool:
+    """Whether the lines between two rows of cells are labels such as "Assets:" in one table."""
+    if len(rows) > _MOST_LABEL_ROWS + 2 or any(_gap(*pair) > 3.6 for pair in pairwise(rows)):
+        return False
+    goes_on = _has_amounts(rows[-1])
+    figures_left = min(run.left for run in rows[-1][-1])
+    for row in rows[1:-1]:
+        run = row[0][0]
+        indented = run.left + 4 * run.style.size
+        if find_label(run.text) and (run.style.bold or not goes_on or "【" in run.text):
+            return False
+        if ENDED.search(run.text) or (
+            width(run.text) >= _LONGEST_LABEL and run.right > figures_left
+        ):
+            return False
+        titled = run.style.bold and not run.text.endswith(":")
+        if not goes_on and (titled or len(rows) > 4 or rows[-1][0][0].left > indented):
+            return False
+    return True
+
+
+def _heads_columns(row: Row, below: list[Row], middle: float) -> bool:
+    """Whether a line above a table is a heading over its figures, and not its centred title."""
+    run = row[0][0]
+    body = next((other for other in below if _has_amounts(other)), None)
+    if body is None or _gap(row, below[0]) > 2.6 or ENDED.search(run.text):
+        return False
+    centred = abs((run.left + run.right) / 2 - middle) < run.style.size
+    return not centred and run.left > max(body[0][0].right, body[1][0].left - 6 * run.style.size)
+
+
+def heading_edges(rows: Sequence[Row], rules: Sequence[Box]) -> dict[Run, Box]:
+    """The rule under each heading that has one to itself, which shows the columns that it spans."""
+    top = next((position for position, row in enumerate(rows) if _has_amounts(row)), 0)
+    lasts = [cell[-1] for row in rows[:top] for cell in row]
+    edges = {}
+    for rule in rules if lasts else ():
+        above = [
+            run
+            for run in lasts
+            if 0 < rule.top - run.baseline < run.style.size
+            and rule.left < run.right
+            and run.left < rule.right
+        ]
+        if len(above) == 1 and rule.left > rows[top][0][0].right and rule.width > rule.height:
+            edges[above[0]] = rule
+    return edges
+
+
+def joined_over_pages(pieces: Iterable[Draft | Grid]) -> Iterator[Draft]:
+    """The drafts of the pieces. A table that goes on after a page break keeps its headings."""
+    table: Grid | None = None
+    furniture: list[Draft] = []
+    for piece in [*pieces, Draft("")]:
+        if table and isinstance(piece, Draft) and piece.furniture:
+            furniture.append(piece)
+        elif table and isinstance(piece, Grid) and _continues(table, piece):
+            table.rows += piece.rows
+        else:
+            yield from grid_drafts(table.rows, table.printed) if table else ()
+            yield from furniture
+            table, furniture = piece if isinstance(piece, Grid) else None, []
+            if isinstance(piece, Draft):
+                yield piece
+
+
+def _continues(table: Grid, rest: Grid) -> bool:
+    """Whether the rest is on the next page, has no headings, and has the table's columns."""
+    first = next(row for row in [*rest.rows, rest.rows[0]] if len(row) > 1 or row is rest.rows[-1])
+    turned = table.rows[-1][0].drafts[0].page != first[0].drafts[0].page
+    if not turned or table.printed != rest.printed:
+        return False
+    above = [cell for row in table.rows[-8:] for cell in row[1:]]
+    return any(_AMOUNT.fullmatch(cell.drafts[0].text) for cell in first[1:]) and all(
+        any(cell.left < other.right and other.left < cell.right for other in above)
+        for cell in first[1:]
+        if len(cell.drafts[0].text) > 1
+    )
