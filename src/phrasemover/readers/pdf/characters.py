@@ -119,7 +119,7 @@ def keep_every_glyph(texts: list[Any]) -> None:
             mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
             pdfium.FPDFPageObj_GetStrokeWidth(text, stroke)
             pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_STROKE)
-            pdfium.FPDFPageObj_SetStrokeWidth(text, max(_STROKE, wide))
+            pdfium.FPDFPageObj_SetStrokeWidth(text, max(_STROKE, 2 * wide))
             pdfium.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)  # measures the bounds anew
             pdfium.FPDFTextObj_SetTextRenderMode(text, mode)
             pdfium.FPDFPageObj_SetStrokeWidth(text, stroke.value)

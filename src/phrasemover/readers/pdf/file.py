@@ -22,8 +22,8 @@ from phrasemover.readers.pdf.characters import (
     Box,
     Characters,
     address,
-    page_objects,
     keep_every_glyph,
+    page_objects,
 )
 from phrasemover.readers.pdf.inserts import shown_value, sign_text, with_inserts
 from phrasemover.readers.pdf.shapes import Shapes, find_shapes

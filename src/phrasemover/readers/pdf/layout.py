@@ -11,9 +11,10 @@ from phrasemover.readers.drafts import Draft, common_style
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.marks import struck, with_fractions
 from phrasemover.readers.pdf.characters import Box
+from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.lines import STRUCK_FROM, STRUCK_TO, Run
 from phrasemover.readers.pdf.ruled import RuledTable
-from phrasemover.readers.pdf.tables import Grid, Row, heading_edges, joined_over_pages, stretches
+from phrasemover.readers.pdf.tables import Row, heading_edges, stretches
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.hyphens import Spelling, broken_words
 from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end
@@ -206,12 +207,9 @@ def _goes_on(above: Run, row: Row) -> bool:
     if above.text.endswith((":", "：")) or above.style != run.style:
         return False
     centred = abs(above.left + above.right - run.left - run.right) < 0.3 * run.style.size
-    return run.text[0].islower() or (
-        centred
-        and abs(above.left - run.left) > 1
-        and above.order < run.order <= above.order + len(above.words) + len(run.words)
-        and not any(map(str.isdigit, above.text))
-    )
+    in_turn = above.words[-1].order + 1 == run.words[0].order
+    spans = row[1:] and above.right > row[1][0].left
+    return run.text[0].islower() or (centred and in_turn and not spans and above.left != run.left)
 
 
 def _down_the_page(rows: list[Row]) -> list[Row]:

@@ -134,6 +134,8 @@ def _is_tight_cell(before: PrintedWord, word: PrintedWord, nearby: Sequence[Prin
 
 def _widest_space(before: PrintedWord, after: PrintedWord) -> float:
     size = max(before.style.size, after.style.size)
+    if after.style.size < 0.9 * size and before.baseline - after.baseline > 0.15 * size:
+        return size  # A footnote mark, which may be drawn out of turn.
     if after.text == "$" and FIGURE.fullmatch(before.text):
         return 0
     if before.text[-1].isdigit() and FIGURE.fullmatch(before.text + after.text):

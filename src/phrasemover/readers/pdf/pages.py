@@ -9,12 +9,12 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Style
+from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout
 from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
 from phrasemover.readers.pdf.margins import Page, set_furniture_aside
 from phrasemover.readers.pdf.ruled import RuledTable, ruled_tables
-from phrasemover.readers.pdf.tables import Grid, joined_over_pages
 from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.hyphens import Spelling
@@ -38,7 +38,7 @@ def pdf_document(data: bytes, name: str) -> Document:
     for page in pages:
         layout = PageLayout(spelling, leading, page.number, page.printed.rules)
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.heads]
-        for position, part in enumerate(parts[page]):
+        for part in parts[page]:
             pieces += layout.pieces(part) if isinstance(part[0], Run) else [layout.ruled(part)]
         pieces += _asides(page, PageLayout(spelling, leading, page.number, []))
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.feet[::-1]]

@@ -88,7 +88,7 @@ def _snapped(places: list[float]) -> np.ndarray:
 
 
 def _table(cells: list[RuledCell]) -> RuledTable:
-    """The cells in rows; none if the rules are only a frame, or leave columns of figures unruled."""
+    """The cells in rows; none if the rules are only a frame, or do not part the figures."""
     bands = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: (cell.box.top, cell.box.left)):
         bands[cell.box.top].append(cell)

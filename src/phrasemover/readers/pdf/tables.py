@@ -1,13 +1,9 @@
-"""Tables that are shown by the places of their text: where they begin and end, and their headings."""
+"""Where the tables without rules begin and end, and which lines above them are headings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from phrasemover.readers.columns import GridCell
-from phrasemover.readers.drafts import Draft
-from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.labels import find_label
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.lines import Run
@@ -19,18 +15,11 @@ Row = list[list[Run]]
 
 _LONGEST_LABEL = 100
 _MOST_LABEL_ROWS = 5
-_AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
-
-
-@dataclass
-class Grid:
-    rows: list[list[GridCell]]
-    printed: bool
-    """Whether the cells' edges are those of their text, and not rules."""
+AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
 
 
 def _has_amounts(row: Row) -> bool:
-    return any(_AMOUNT.fullmatch(cell[0].text) for cell in row[1:])
+    return any(AMOUNT.fullmatch(cell[0].text) for cell in row[1:])
 
 
 def _gap(above: Row, below: Row) -> float:
@@ -52,7 +41,7 @@ def stretches(rows: list[Row]) -> Iterator[tuple[bool, list[Row]]]:
             tabular[position] = _heads_columns(rows[position], rows[position + 1 :][:8], middle)
     start, amounts = 0, False
     for end, row in enumerate(rows):
-        restarts = amounts and not _has_amounts(row) and _starts_table(rows[end - 1], row)
+        restarts = amounts and _starts_table(rows[end - 1], rows[end : end + 2])
         if end and (tabular[end] != tabular[start] or restarts):
             yield tabular[start], rows[start:end]
             start, amounts = end, False
@@ -64,9 +53,12 @@ def _middle(runs: list[Run]) -> float:
     return (min(run.left for run in runs) + max(run.right for run in runs)) / 2
 
 
-def _starts_table(above: Row, row: Row) -> bool:
+def _starts_table(above: Row, rows: list[Row]) -> bool:
     """Whether headings stand apart from the figures above them, with no label at their left."""
-    return _gap(above, row) > 2.4 and row[0][0].left > above[0][-1].right and len(above) > 1
+    first = next((row for row in rows if len(row) > 1), None)
+    if first is None or _has_amounts(first) or len(above) < 2 or _gap(above, rows[0]) < 2.4:
+        return False
+    return rows[0][0][0].left > above[0][-1].right
 
 
 def _are_labels(rows: list[Row]) -> bool:
@@ -116,34 +108,3 @@ def heading_edges(rows: Sequence[Row], rules: Sequence[Box]) -> dict[Run, Box]:
         if len(above) == 1 and rule.left > rows[top][0][0].right and rule.width > rule.height:
             edges[above[0]] = rule
     return edges
-
-
-def joined_over_pages(pieces: Iterable[Draft | Grid]) -> Iterator[Draft]:
-    """The drafts of the pieces. A table that goes on after a page break keeps its headings."""
-    table: Grid | None = None
-    furniture: list[Draft] = []
-    for piece in [*pieces, Draft("")]:
-        if table and isinstance(piece, Draft) and piece.furniture:
-            furniture.append(piece)
-        elif table and isinstance(piece, Grid) and _continues(table, piece):
-            table.rows += piece.rows
-        else:
-            yield from grid_drafts(table.rows, table.printed) if table else ()
-            yield from furniture
-            table, furniture = piece if isinstance(piece, Grid) else None, []
-            if isinstance(piece, Draft):
-                yield piece
-
-
-def _continues(table: Grid, rest: Grid) -> bool:
-    """Whether the rest is on the next page, has no headings, and has the table's columns."""
-    first = next(row for row in [*rest.rows, rest.rows[0]] if len(row) > 1 or row is rest.rows[-1])
-    turned = table.rows[-1][0].drafts[0].page != first[0].drafts[0].page
-    if not turned or table.printed != rest.printed:
-        return False
-    above = [cell for row in table.rows[-8:] for cell in row[1:]]
-    return any(_AMOUNT.fullmatch(cell.drafts[0].text) for cell in first[1:]) and all(
-        any(cell.left < other.right and other.left < cell.right for other in above)
-        for cell in first[1:]
-        if len(cell.drafts[0].text) > 1
-    )
