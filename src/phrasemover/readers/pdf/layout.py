@@ -12,7 +12,7 @@ from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.marks import struck, with_fractions
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.columns import Grid, joined_over_pages
-from phrasemover.readers.pdf.lines import STRUCK_FROM, STRUCK_TO, Run
+from phrasemover.readers.pdf.lines import FIGURE, STRUCK_FROM, STRUCK_TO, Run
 from phrasemover.readers.pdf.ruled import RuledTable
 from phrasemover.readers.pdf.tables import Row, heading_edges, stretches
 from phrasemover.text.characters import JAPANESE, width
@@ -57,7 +57,7 @@ class PageLayout:
         for row in table:
             cells = []
             for box, runs in row:
-                nested = len(runs) - len({round(run.baseline) for run in runs}) > 2
+                nested = len(runs) - len({round(run.baseline) for run in runs}) > 3
                 if nested:
                     drafts = [draft for draft in joined_over_pages(self.pieces(runs)) if draft.text]
                 else:
@@ -135,14 +135,17 @@ class PageLayout:
             return even and run.baseline > top - overhang - 0.3 * run.style.size
         if run.baseline > top - overhang - 0.3 * run.style.size:
             return True
-        long = run.right - run.left > 0.75 * (limit - run.left) and not ENDED.search(run.text)
-        long = long and not _is_item(run)
+        needed = first.words[0].right - first.words[0].left + run.style.size
+        long = run.right - run.left > 0.75 * (limit - run.left)
+        long = long or (run.right + needed > limit and run.text.isascii())
+        long = long and not ENDED.search(run.text) and not _is_item(run)
         return long or first.text.split()[0].islower() or bool(UNFINISHED.search(run.text))
 
     def _cell(self, lines: list[Run]) -> list[Draft]:
         parts = [[lines[0]]]
         for above, line in pairwise(lines):
             apart = ENDED.search(above.text) and not self._is_under(above, line)
+            apart = apart or (FIGURE.fullmatch(above.text) and FIGURE.fullmatch(line.text))
             if apart or above.text.endswith("。") or _begins_item(above, line):
                 parts.append([])
             parts[-1].append(line)

@@ -153,7 +153,8 @@ def _is_stretched(line: Sequence[PrintedWord], gaps: list[float], at: int) -> bo
         words = line[first : first + 3]
         in_turn = words[0].order + 2 == words[1].order + 1 == words[2].order
         alike = abs(gaps[first] - gaps[first + 1]) < 0.15 * words[1].style.size
-        if in_turn and alike and any(word.text.islower() for word in words):
+        figures = all(FIGURE.fullmatch(word.text) for word in words[1:])
+        if in_turn and alike and not figures and any(word.text.islower() for word in words):
             return True
     return False
 

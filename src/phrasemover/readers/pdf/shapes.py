@@ -46,7 +46,7 @@ def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
         if 2 < short < _LARGEST_SIGN and abs(box.width - box.height) < 0.1 * short:
             shapes.signs.append(box)
         elif short < _THICKEST_RULE:
-            if max(box.width, box.height) > 1.5 * short and (not is_path or _is_dark(item)):
+            if not is_path or _is_dark(item):
                 shapes.rules.append(box)
         elif is_path:
             _add_path(shapes, item, form, box)
@@ -54,8 +54,7 @@ def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
             shapes.pictures.append(box)
     if len(shapes.signs) > _MOST_SIGNS:
         shapes.signs = []
-    across = _joined([rule for rule in shapes.rules if rule.width > rule.height])
-    down = _joined([_flipped(rule) for rule in shapes.rules if rule.width < rule.height])
+    across, down = _joined(shapes.rules), _joined(list(map(_flipped, shapes.rules)))
     shapes.rules = across + list(map(_flipped, down))
     return shapes
 
@@ -65,15 +64,16 @@ def _flipped(box: Box) -> Box:
 
 
 def _joined(rules: list[Box]) -> list[Box]:
-    """Horizontal rules, with those that continue one another made one."""
+    """The horizontal rules, with pieces that continue one another made one."""
     joined: list[Box] = []
-    for rule in sorted(rules, key=lambda rule: (round(rule.top + rule.bottom), rule.left)):
+    pieces = [rule for rule in rules if rule.height < _THICKEST_RULE]
+    for rule in sorted(pieces, key=lambda rule: (round(rule.top + rule.bottom), rule.left)):
         last = joined[-1] if joined else None
-        if last and abs(last.top - rule.top) < 0.8 and last.left <= rule.left < last.right + 1.1:
+        if last and abs(last.top - rule.top) < 0.8 and last.left <= rule.left < last.right + 1.5:
             joined[-1] = last._replace(right=max(last.right, rule.right))
         else:
             joined.append(rule)
-    return joined
+    return [rule for rule in joined if rule.width > max(2, 2 * rule.height)]
 
 
 def _is_stroked(path: Any) -> bool:
@@ -92,27 +92,25 @@ def _is_dark(path: Any) -> bool:
 
 
 def _add_path(shapes: Shapes, path: Any, form: Any, box: Box) -> None:
-    """The rules of a path: its straight strokes, or the thin bars that it fills."""
-    stroked = _is_stroked(path)
-    if not stroked and pdfium.FPDFPath_CountSegments(path) <= 5:
+    """Add a path as a picture, or else its straight sides and thin bars as rules."""
+    if not _is_stroked(path) and pdfium.FPDFPath_CountSegments(path) <= 5:
         return  # shading
     curves, rules = 0, []
     for points in _subpaths(path, matrix_of(path, form)):
-        sides = [Box.of_pdf(*a[:2], *b[:2]) for a, b in pairwise(points)]
-        straight = [
-            side
-            for side, (*_, curved) in zip(sides, points[1:], strict=True)
-            if not curved and min(side.width, side.height) < 0.5
-        ]
-        for side, (*_, curved) in zip(sides, points[1:], strict=True):
-            slant = min(side.width, side.height)
-            curves += 1 if curved else _MOST_CURVES * (slant > _THICKEST_RULE)
         xs, ys, _ = zip(*points, strict=True)
-        rules += straight if stroked else [Box.of_pdf(min(xs), min(ys), max(xs), max(ys))]
+        outline = Box.of_pdf(min(xs), min(ys), max(xs), max(ys))
+        if min(outline.width, outline.height) < _THICKEST_RULE:
+            rules.append(outline)
+            continue
+        for (x, y, _), (next_x, next_y, curved) in pairwise(points):
+            slant = min(abs(next_x - x), abs(next_y - y))
+            curves += 1 if curved else _MOST_CURVES * (slant > _THICKEST_RULE)
+            if not curved and slant < 0.5:
+                rules.append(Box.of_pdf(x, y, next_x, next_y))
     if curves >= _MOST_CURVES:
         shapes.pictures.append(box)
     elif _is_dark(path):
-        shapes.rules += [rule for rule in rules if min(rule.width, rule.height) < _THICKEST_RULE]
+        shapes.rules += rules
 
 
 def _subpaths(path: Any, matrix: Any) -> Iterator[list[tuple[float, float, bool]]]:

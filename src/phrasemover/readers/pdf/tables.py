@@ -15,6 +15,8 @@ Row = list[list[Run]]
 
 _LONGEST_LABEL = 100
 _MOST_LABEL_ROWS = 5
+_NO_HEADING = re.compile(r"^[(（]単位|現在$|[.。]$")
+"""A table's unit or date, which Japanese reports set above its last column; or a sentence."""
 AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
 
 
@@ -86,7 +88,7 @@ def _heads_columns(row: Row, below: list[Row], middle: float) -> bool:
     """Whether a line above a table is a heading over its figures, and not its centred title."""
     run = row[0][0]
     body = next((other for other in below if _has_amounts(other)), None)
-    if body is None or _gap(row, below[0]) > 2.6 or ENDED.search(run.text):
+    if body is None or _gap(row, below[0]) > 2.6 or _NO_HEADING.search(run.text):
         return False
     centred = abs((run.left + run.right) / 2 - middle) < run.style.size
     return not centred and run.left > max(body[0][0].right, body[1][0].left - 6 * run.style.size)
@@ -106,5 +108,8 @@ def heading_edges(rows: Sequence[Row], rules: Sequence[Box]) -> dict[Run, Box]:
             and run.left < rule.right
         ]
         if len(above) == 1 and rule.left > rows[top][0][0].right and rule.width > rule.height:
-            edges[above[0]] = rule
+            first = edges.get(above[0], rule)
+            edges[above[0]] = first._replace(
+                left=min(first.left, rule.left), right=max(first.right, rule.right)
+            )
     return edges
