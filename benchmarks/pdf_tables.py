@@ -24,7 +24,10 @@ _PRINTED = ("aapl-10q-2025Q2.html", "aapl-10q-2025Q3.html", "tsla-10q-2025Q2.htm
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[\s$]", "", unicodedata.normalize("NFKC", text)).casefold()
+    """Without spaces, and without the units that one format sets in a cell of their own."""
+    return re.sub(
+        r"[\s$]|\((?:単位:)?(?:百万円|千?株|円|%|倍|人)\)", "", unicodedata.normalize("NFKC", text)
+    ).casefold()
 
 
 def _figures(path: Path) -> Iterator[tuple[int | None, str, str, str, str]]:

@@ -46,11 +46,17 @@ def _continues(table: Grid, rest: Grid) -> bool:
     if not turned or table.printed != rest.printed:
         return False
     above = [cell for row in table.rows[-8:] for cell in row[1:]]
-    return any(AMOUNT.fullmatch(cell.drafts[0].text) for cell in first[1:]) and all(
+    lined_up = all(
         any(cell.left < other.right and other.left < cell.right for other in above)
         for cell in first[1:]
         if len(cell.drafts[0].text) > 1
     )
+    if any(AMOUNT.fullmatch(cell.drafts[0].text) for cell in first[1:]):
+        return lined_up
+    last, opening = table.rows[-1], (cell.drafts[0].text for cell in table.rows[0])
+    alike = len(first) == len(last) and abs(first[0].left - last[0].left) < 1
+    alike = alike and first[-1].drafts[0].style == last[-1].drafts[0].style
+    return lined_up and alike and first[0].drafts[0].text not in opening
 
 
 def _in_columns(printed: Sequence[_Cells]) -> list[_Cells]:

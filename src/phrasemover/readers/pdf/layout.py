@@ -14,7 +14,7 @@ from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.lines import FIGURE, STRUCK_FROM, STRUCK_TO, Run
 from phrasemover.readers.pdf.ruled import RuledTable
-from phrasemover.readers.pdf.tables import Row, heading_edges, stretches
+from phrasemover.readers.pdf.tables import Row, has_amounts, stretches, with_headings
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.hyphens import Spelling, broken_words
 from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end
@@ -81,7 +81,7 @@ class PageLayout:
             ):
                 row = [whole.pop()[0] + row[0], *row[1:]]
             whole.append(row)
-        underlined = heading_edges(whole, self._rules)
+        whole, underlined = with_headings(whole, self._rules)
 
         def cell(lines: list[Run]) -> GridCell:
             if rule := underlined.get(lines[-1]):
@@ -212,7 +212,8 @@ def _goes_on(above: Run, row: Row) -> bool:
     centred = abs(above.left + above.right - run.left - run.right) < 0.3 * run.style.size
     in_turn = above.words[-1].order + 1 == run.words[0].order
     spans = row[1:] and above.right > row[1][0].left
-    return run.text[0].islower() or (centred and in_turn and not spans and above.left != run.left)
+    heading = centred and in_turn and above.left != run.left and not (spans or has_amounts(row))
+    return run.text[0].islower() or heading
 
 
 def _down_the_page(rows: list[Row]) -> list[Row]:

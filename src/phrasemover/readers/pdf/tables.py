@@ -1,8 +1,9 @@
 """Where the tables without rules begin and end, and which lines above them are headings."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
 
 from phrasemover.readers.labels import find_label
 from phrasemover.readers.pdf.characters import Box
@@ -20,7 +21,7 @@ _NO_HEADING = re.compile(r"^[(（]単位|現在$|[.。]$")
 AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
 
 
-def _has_amounts(row: Row) -> bool:
+def has_amounts(row: Row) -> bool:
     return any(AMOUNT.fullmatch(cell[0].text) for cell in row[1:])
 
 
@@ -47,7 +48,7 @@ def stretches(rows: list[Row]) -> Iterator[tuple[bool, list[Row]]]:
         if end and (tabular[end] != tabular[start] or restarts):
             yield tabular[start], rows[start:end]
             start, amounts = end, False
-        amounts |= _has_amounts(row)
+        amounts |= has_amounts(row)
     yield tabular[start], rows[start:]
 
 
@@ -58,16 +59,18 @@ def _middle(runs: list[Run]) -> float:
 def _starts_table(above: Row, rows: list[Row]) -> bool:
     """Whether headings stand apart from the figures above them, with no label at their left."""
     first = next((row for row in rows if len(row) > 1), None)
-    if first is None or _has_amounts(first) or len(above) < 2 or _gap(above, rows[0]) < 2.4:
+    if first is None or has_amounts(first) or len(above) < 2 or _gap(above, rows[0]) < 2.4:
         return False
     return rows[0][0][0].left > above[0][-1].right
 
 
 def _are_labels(rows: list[Row]) -> bool:
     """Whether the lines between two rows of cells are labels such as "Assets:" in one table."""
-    if len(rows) > _MOST_LABEL_ROWS + 2 or any(_gap(*pair) > 3.6 for pair in pairwise(rows)):
+    goes_on, last = has_amounts(rows[-1]), rows[-1][-1][0]
+    lined_up = goes_on and abs(last.right - rows[0][-1][0].right) < last.style.size
+    widest = max(starmap(_gap, pairwise(rows)))
+    if len(rows) > _MOST_LABEL_ROWS + 2 or widest > (5.5 if lined_up else 3.6):
         return False
-    goes_on = _has_amounts(rows[-1])
     figures_left = min(run.left for run in rows[-1][-1])
     for row in rows[1:-1]:
         run = row[0][0]
@@ -87,29 +90,51 @@ def _are_labels(rows: list[Row]) -> bool:
 def _heads_columns(row: Row, below: list[Row], middle: float) -> bool:
     """Whether a line above a table is a heading over its figures, and not its centred title."""
     run = row[0][0]
-    body = next((other for other in below if _has_amounts(other)), None)
+    body = next((other for other in below if has_amounts(other)), None)
     if body is None or _gap(row, below[0]) > 2.6 or _NO_HEADING.search(run.text):
         return False
     centred = abs((run.left + run.right) / 2 - middle) < run.style.size
     return not centred and run.left > max(body[0][0].right, body[1][0].left - 6 * run.style.size)
 
 
-def heading_edges(rows: Sequence[Row], rules: Sequence[Box]) -> dict[Run, Box]:
-    """The rule under each heading that has one to itself, which shows the columns that it spans."""
-    top = next((position for position, row in enumerate(rows) if _has_amounts(row)), 0)
-    lasts = [cell[-1] for row in rows[:top] for cell in row]
-    edges = {}
-    for rule in rules if lasts else ():
-        above = [
-            run
-            for run in lasts
-            if 0 < rule.top - run.baseline < run.style.size
-            and rule.left < run.right
-            and run.left < rule.right
+def with_headings(rows: list[Row], rules: Sequence[Box]) -> tuple[list[Row], dict[Run, Box]]:
+    """The rows, and the rule under each heading that has one to itself, which shows its span.
+
+    Headings that were drawn line by line are gathered above their rules.
+    """
+    top = next((position for position, row in enumerate(rows) if has_amounts(row)), 0)
+    runs = [run for row in rows[:top] for cell in row for run in cell]
+    ruled: dict[Run, Box] = {}
+    for rule in rules if runs else ():
+        if rule.left < rows[top][0][0].right or rule.width < rule.height:
+            continue
+        above = [run for run in runs if _overlap(run, rule) and _is_close_above(run, rule)]
+        if above and all(_overlap(above[0], other) for other in above):
+            lowest = max(above, key=lambda run: run.baseline)
+            left, _, right, _ = ruled.get(lowest, rule)
+            ruled[lowest] = rule._replace(left=min(left, rule.left), right=max(right, rule.right))
+    if len(ruled) < 2 or all(_gap(*pair) > 0.7 for pair in pairwise(rows[:top])):
+        return rows, ruled
+    cells: dict[Run, list[Run]] = defaultdict(list)
+    for run in sorted(runs, key=lambda run: run.baseline):
+        under = [
+            last for last, rule in ruled.items() if rule.top > run.baseline and _overlap(run, rule)
         ]
-        if len(above) == 1 and rule.left > rows[top][0][0].right and rule.width > rule.height:
-            first = edges.get(above[0], rule)
-            edges[above[0]] = first._replace(
-                left=min(first.left, rule.left), right=max(first.right, rule.right)
-            )
-    return edges
+        nearest = min(under, key=lambda last: last.baseline, default=run)
+        beside = [last for last in under if not _overlap(ruled[last], ruled[nearest])]
+        cells[run if beside else nearest].append(run)
+    levels: dict[Run, int] = {}
+    for last in sorted(cells, key=lambda last: -last.baseline):
+        covered = (levels[other] for other in levels if _overlap(ruled.get(last, last), other))
+        levels[last] = 1 + max(covered, default=0)
+    ordered = sorted(cells, key=lambda last: (-levels[last], last.left))
+    headings = [[cells[last] for last in level] for _, level in groupby(ordered, levels.get)]
+    return headings + rows[top:], ruled
+
+
+def _overlap(first: Run | Box, second: Run | Box) -> bool:
+    return first.left < second.right and second.left < first.right
+
+
+def _is_close_above(run: Run, rule: Box) -> bool:
+    return 0 < rule.top - run.baseline < 1.25 * run.style.size
