@@ -38,9 +38,8 @@ def best_times(jobs, texts, threads, rounds):
 
 def mover(lang, precision, threads):
     from phrasemover import Mover
-    from phrasemover.models.load import DEFAULT_MODELS, load_model
 
-    return Mover(load_model(DEFAULT_MODELS[lang], precision=precision), lang=lang, threads=threads)
+    return Mover(None, "meaning", lang, threads=threads, precision=precision)
 
 
 def race(arguments, lang, work, texts, targets=("", "")):
@@ -60,7 +59,7 @@ def race(arguments, lang, work, texts, targets=("", "")):
 
 def english(arguments):
     texts = fed_sentences(arguments.data, arguments.count)
-    race(arguments, "en", f"{len(texts):,} fed-sentences", texts, ("", ">= 2x"))
+    race(arguments, "en", f"{len(texts):,} fed-sentences", texts, ("", ">= 2.4x"))
 
 
 def japanese(arguments):

@@ -1,4 +1,4 @@
-"""The graphs that are built from a config, against transformers."""
+"""The encoders that run from their weights, against transformers; and the cache of them."""
 
 import json
 import shutil
@@ -18,6 +18,7 @@ from phrasemover.models.hub import LocalFiles
 from phrasemover.models.load import load_model
 from phrasemover.models.network import ModelRunner
 from phrasemover.models.onnx_backend import OnnxBackend
+from phrasemover.models.runtime.backend import KernelBackend
 
 SIZES = {
     "vocab_size": 50,
@@ -78,7 +79,7 @@ def outputs_by_row(folder, precision, rows, request, threads=1, types=None):
         for places, outputs in network.run(rows, request, threads, types)
         for row, place in enumerate(places)
     }
-    assert isinstance(network._backend(request, threads), OnnxBackend)
+    assert isinstance(network._backend(request, threads), KernelBackend | OnnxBackend)
     return [found[place] for place in range(len(rows))]
 
 
@@ -133,20 +134,27 @@ def test_int8_is_near_float32_and_ignores_the_batch(tmp_path, onnx_bert, case):
 
 
 def test_an_inner_layer_is_reached_without_running_the_later_ones(
-    torch_bert, monkeypatch, tmp_path
+    onnx_bert, torch_bert, monkeypatch, tmp_path
 ):
     import onnx
 
     monkeypatch.setenv("PHRASEMOVER_CACHE", str(tmp_path))
-    Mover(torch_bert, layer=0).distance("cat", "dog")
+    Mover(onnx_bert, "wmd", layer=0).distance("cat", "dog")
     graphs = [onnx.load(path, load_external_data=False) for path in tmp_path.rglob("*.onnx")]
     layers = [sum(node.op_type == "Softmax" for node in model.graph.node) for model in graphs]
     assert sorted(layers) == [1, 3]  # the graph in use, and the whole one
+    network = ModelRunner(ModelFolder(LocalFiles(torch_bert, "made-up")), "float32", None)
+    assert {name[0] for name in network._backend(Request((1,)), 1)._matrices} == {"0"}
 
 
-def test_a_graph_is_prepared_once_and_again_if_damaged(torch_bert, monkeypatch, tmp_path, caplog):
+@pytest.mark.parametrize("model", ["torch_bert", "onnx_bert"])
+def test_a_graph_is_prepared_once_and_again_if_damaged(
+    model, request, monkeypatch, tmp_path, caplog
+):
+    folder = request.getfixturevalue(model)
+
     def distance(_=None):
-        return Mover(torch_bert, "wmd", threads=1).distance("cat sat", "dog")
+        return Mover(folder, "wmd", threads=1).distance("cat sat", "dog")
 
     monkeypatch.setenv("PHRASEMOVER_CACHE", str(tmp_path))
     with caplog.at_level("INFO", "phrasemover"), ThreadPoolExecutor(4) as pool:
@@ -156,6 +164,15 @@ def test_a_graph_is_prepared_once_and_again_if_damaged(torch_bert, monkeypatch, 
         for path in cache_dir("onnx").rglob(pattern):
             path.write_bytes(b"cut off")
         assert distance() == first
+    (weights,) = cache_dir("onnx").rglob("weights.bin")
+    whole = weights.read_bytes()
+    weights.write_bytes(whole[:1_000] + bytes(4_096) + whole[5_096:])
+    assert distance() == first
+    assert weights.read_bytes() == whole
+    (weights.parent / "checksums.json").unlink()  # as after a kill while it was prepared
+    (weights.parent / "unfinished").write_bytes(whole)
+    assert distance() == first
+    assert not list(tmp_path.rglob("unfinished"))
 
 
 @pytest.mark.parametrize("changes", [{}, {"position_embedding_type": "alibi"}])
@@ -169,14 +186,14 @@ def test_missing_weights_are_refused_by_either_runtime(tmp_path, torch_bert, cha
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | changes))
     with pytest.raises(PhrasemoverError, match=r"lacks weights.*intermediate\.dense"):
-        Mover(folder).distance("cat", "dog")
+        Mover(folder, "wmd").distance("cat", "dog")
 
 
 def test_a_cut_off_checkpoint_is_named(tmp_path):
     weights = tiny.write_judge(tmp_path) / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-9])
     with pytest.raises(PhrasemoverError, match="not a usable safetensors file"):
-        Mover(tmp_path).distance("cat", "dog")
+        Mover(tmp_path, "wmd").distance("cat", "dog")
 
 
 def test_options_that_a_model_cannot_have(torch_bert):

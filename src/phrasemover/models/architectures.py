@@ -1,4 +1,4 @@
-"""The architectures whose graph is built here: BERT, RoBERTa, XLM-R and DeBERTa-v2/v3."""
+"""The architectures that `runtime` runs: BERT, RoBERTa, XLM-R and DeBERTa-v2/v3."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.checkpoint import Tensors
+from phrasemover.models.checkpoint import Tensors, release
+
+Matrix = NDArray[np.float32]
 
 
 class Architecture(NamedTuple):
@@ -36,26 +38,35 @@ ARCHITECTURES = {
     "camembert": _ROBERTA,
     "deberta-v2": DEBERTA,
 }
-ACTIVATIONS = {
-    "gelu": "BiasGelu", "gelu_python": "BiasGelu",
-    "gelu_new": "FastGelu", "gelu_fast": "FastGelu", "gelu_pytorch_tanh": "FastGelu",
-    "relu": "Relu", "tanh": "Tanh",
+_GELU = (
+    1.59576843, 7.26685669e-2, -6.62599108e-5, -1.1048034e-4, 7.93822206e-6, -2.66893012e-7,
+    3.61123714e-9,
+)  # fmt: skip
+_TANH_GELU = (math.sqrt(8 / math.pi), 0.044715 * math.sqrt(8 / math.pi))
+GATES: dict[str, tuple[float, ...]] = {
+    "gelu": _GELU, "gelu_python": _GELU,
+    "gelu_new": _TANH_GELU, "gelu_fast": _TANH_GELU, "gelu_pytorch_tanh": _TANH_GELU,
+    "relu": (1e20,),
 }  # fmt: skip
-"""The operator for each activation that a config can name."""
+"""Each activation as x * sigmoid(x * p(x * x)), by the coefficients of p from the constant up.
 
+Those of the exact GELU are a minimax fit, which errs by less than 1e-7.
+"""
+
+_LARGE_TABLE = 2**26
 _WORDS = "embeddings.word_embeddings.weight"
 
 
 def is_buildable(config: dict[str, Any]) -> bool:
     """Whether the config describes a plain encoder of one of the `ARCHITECTURES`."""
-    activations = (
-        config.get(key, "gelu") for key in ("hidden_act", "pooler_hidden_act", "conv_act")
-    )
+    others = (config.get(key, "tanh") for key in ("pooler_hidden_act", "conv_act"))
     return (
         config.get("model_type") in ARCHITECTURES
         and config.get("position_embedding_type", "absolute") == "absolute"
         and not config.get("is_decoder")
-        and all(activation in ACTIVATIONS for activation in activations)
+        and config.get("conv_groups", 1) == 1
+        and config.get("hidden_act", "gelu") in GATES
+        and all(activation in (*GATES, "tanh") for activation in others)
     )
 
 
@@ -96,22 +107,54 @@ class EncoderWeights:
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self.stored(name), np.float32)
 
-    def embed(self, ids: NDArray[np.int64], types: NDArray[np.int64]) -> NDArray[np.float32]:
-        """The sum of each token's embeddings.
+    def dense(self, name: str) -> tuple[Matrix, Matrix]:
+        """The matrix that a layer's rows are multiplied with, and its bias."""
+        return self[f"{name}.weight"].T, self[f"{name}.bias"]
 
-        This is done outside the graph, so that only the rows in use are ever read of a table
-        that is often most of the model.
+    def norm(self, name: str) -> tuple[Matrix, Matrix]:
+        """The gain and the shift of a module's layer normalisation."""
+        return self[f"{name}.LayerNorm.weight"], self[f"{name}.LayerNorm.bias"]
+
+    def normalised(self, rows: Matrix, name: str) -> Matrix:
+        gain, shift = self.norm(name)
+        rows = rows - rows.mean(axis=1, keepdims=True)
+        deviations = np.sqrt(np.mean(rows * rows, axis=1, keepdims=True) + self.epsilon)
+        return np.asarray(rows / deviations * gain + shift)
+
+    @cached_property
+    def head(self) -> list[tuple[Matrix, Matrix]]:
+        """The hidden and the output layer of the classification head."""
+        return list(map(self.dense, self.architecture.head))
+
+    @property
+    def epsilon(self) -> float:
+        return float(self.config.get("layer_norm_eps", self.architecture.epsilon))
+
+    @property
+    def head_shape(self) -> tuple[int, int]:
+        """The number of attention heads, and the width of each."""
+        heads = self.config["num_attention_heads"]
+        return heads, self.config.get("attention_head_size", self.config["hidden_size"] // heads)
+
+    def embed(
+        self, ids: NDArray[np.int64], types: NDArray[np.int64], real: NDArray[np.bool_]
+    ) -> Matrix:
+        """The first layer's input, with a row for each `real` token of a padded batch.
+
+        The table of words is often most of a model, and only the rows in use are ever read.
         """
-        total = self._rows("word", ids)
+        total = self._rows("word", ids[real])
         if self.config.get("position_biased_input", True):
-            positions = np.arange(ids.shape[1])
+            positions = np.indices(ids.shape)[1]
             if self.architecture.positions_follow_padding:
                 padding = self.config.get("pad_token_id", 1)
                 positions = (ids != padding).cumsum(axis=1) * (ids != padding) + padding
-            total += self._rows("position", positions)
+            total += self._rows("position", positions[real])
         if kinds := self.config.get("type_vocab_size", self.architecture.token_types):
-            total += self._rows("token_type", types if kinds > 1 else np.zeros_like(types))
-        return total
+            total += self._rows("token_type", types[real].clip(max=0 if kinds == 1 else None))
+        if total.shape[1] != self.config["hidden_size"]:
+            total = total @ self["embeddings.embed_proj.weight"].T
+        return self.normalised(total, "embeddings")
 
     def _rows(self, table: str, rows: NDArray[np.int64]) -> NDArray[np.float32]:
         values = self.stored(f"embeddings.{table}_embeddings.weight")
@@ -120,7 +163,10 @@ class EncoderWeights:
                 f"{self.path} has {len(values):,} {table} embeddings, and its tokenizer or config "
                 f"asks for number {rows.max():,}: the files are not of one model"
             )
-        return np.asarray(values[rows], np.float32)
+        chosen = np.asarray(values[rows], np.float32)
+        if values.nbytes > _LARGE_TABLE:
+            release(values)
+        return chosen
 
     @property
     def relative_terms(self) -> list[str]:

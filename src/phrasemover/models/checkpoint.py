@@ -1,6 +1,7 @@
 """The tensors of a safetensors checkpoint, memory-mapped so that only what is used is read."""
 
 import json
+import mmap
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,18 @@ def shards(path: Path) -> list[Path]:
 def read_safetensors(path: Path) -> Tensors:
     """Every tensor by name, in the type that it is stored in. `path` may be an index of shards."""
     return {name: tensor for shard in shards(path) for name, tensor in _mapped(shard).items()}
+
+
+def release(tensor: NDArray[Any]) -> None:
+    """Give back the pages that have been read of a tensor's file. They are read again if needed.
+
+    The system maps far more than the rows that are asked for, and counts it as memory in use.
+    """
+    owner: Any = tensor
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        owner.madvise(mmap.MADV_DONTNEED)
 
 
 def _mapped(path: Path) -> Tensors:

@@ -13,16 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models import onnx_backend
 from phrasemover.models.architectures import is_buildable
 from phrasemover.models.backend import Backend, Outputs, Request, TokenBatch
 from phrasemover.models.folder import Format, ModelFolder, WeightsFile
+from phrasemover.models.onnx_backend import OnnxBackend, UnsuitableExport
+from phrasemover.models.runtime.backend import KernelBackend
 from phrasemover.models.torch_backend import TorchBackend, require_torch
 
 PRECISIONS = ("float32", "int8")
 TORCH_FORMATS: list[Format] = ["safetensors", "pickle"]
 
-_BATCH_TOKENS = 768  # small enough for a layer's activations to stay in the processor's cache
+_BATCH_TOKENS = 512  # small enough for a layer's activations to stay in the processor's cache
+_PLAIN_EXPORTS = ("Xenova/all-MiniLM-L6-v2",)
 
 Rows = Sequence[NDArray[np.int64]]
 
@@ -82,7 +84,7 @@ class ModelRunner:
         if not rows:
             return
         backend = self._backend(request, threads)
-        batches = self._batches([len(row) for row in rows])
+        batches = self._batches([len(row) for row in rows], backend)
         forward = partial(self._forward, backend, rows, types)
         if min(backend.callers, len(batches)) == 1:
             yield from ((places, forward(places)) for places in batches)
@@ -100,19 +102,20 @@ class ModelRunner:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _batches(self, lengths: list[int]) -> list[list[int]]:
+    def _batches(self, lengths: list[int], backend: Backend) -> list[list[int]]:
         """Rows of like length. The sort is stable, so the windows of a text stay together.
 
-        In int8 a batch has no padding. Padding moves the last bits of a sum, and rounding to
+        An export in int8 gets no padding. Padding moves the last bits of a sum, and rounding to
         8 bits would magnify that into a result that depends on the other texts.
         """
-        most = min(_BATCH_TOKENS, sum(lengths) // 2 + 1)  # so that two threads share a small job
+        most = min(_BATCH_TOKENS, sum(lengths) // backend.callers + 1)  # threads share a small job
+        equal = self._int8 and isinstance(backend, OnnxBackend)
         batches: list[list[int]] = []
         for place in sorted(range(len(lengths)), key=lengths.__getitem__):
             if (
                 not batches
                 or (len(batches[-1]) + 1) * lengths[place] > most
-                or (self._int8 and lengths[place] != lengths[batches[-1][0]])
+                or (equal and lengths[place] != lengths[batches[-1][0]])
             ):
                 batches.append([])
             batches[-1].append(place)
@@ -125,9 +128,9 @@ class ModelRunner:
         ids = np.full(shape, self.folder.config.get("pad_token_id") or 0, np.int64)
         batch = TokenBatch(ids, np.zeros_like(ids), np.zeros_like(ids))
         for row, place in enumerate(places):
-            own = row, slice(len(rows[place]))
-            batch.ids[own], batch.mask[own] = rows[place], 1
-            batch.types[own] = types[place] if types else 0
+            cells = row, slice(len(rows[place]))
+            batch.ids[cells], batch.mask[cells] = rows[place], 1
+            batch.types[cells] = types[place] if types else 0
         outputs, name = backend(batch), self.folder.files.name
         if any(state.shape[:-1] != shape for state in outputs.states):
             raise PhrasemoverError(f"{name} does not return a vector for each token")
@@ -147,17 +150,19 @@ class ModelRunner:
     def _load_or_fall_back(self, request: Request, threads: int) -> Backend:
         try:
             return self._load(self.weights, request, threads)
-        except onnx_backend.UnsuitableExport:
+        except UnsuitableExport:
             if weights := self.folder.weights(TORCH_FORMATS):
                 return self._load(weights, request, threads)
             raise
 
     def _load(self, weights: WeightsFile, request: Request, threads: int) -> Backend:
         folder, path = self.folder, weights.path
+        # Any other export may hold more than the architecture that its config names.
+        is_plain = weights.format == "safetensors" or folder.files.name in _PLAIN_EXPORTS
+        if is_plain and is_buildable(folder.config) and not self.device:
+            return KernelBackend(folder, weights, self._int8, request, threads)
         if weights.format == "onnx":
-            return onnx_backend.from_export(folder, path, self._int8, request, threads)
-        if weights.format == "safetensors" and is_buildable(folder.config) and not self.device:
-            return onnx_backend.from_checkpoint(folder, path, self._int8, request, threads)
+            return OnnxBackend(folder, path, self._int8, request, threads)
         if self._int8:
             raise PhrasemoverError(
                 f"the inner layers of {folder.files.name} need PyTorch, which has no precision "

@@ -1,17 +1,19 @@
-"""Transformers on onnxruntime."""
+"""A model's own ONNX file on onnxruntime."""
 
-from collections.abc import Callable
-from functools import partial
+import os
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+
+import numpy as np
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.architectures import EncoderWeights
 from phrasemover.models.backend import Outputs, Request, TokenBatch
-from phrasemover.models.checkpoint import read_safetensors, shards
-from phrasemover.models.derived import remembered
+from phrasemover.models.derived import cache_key, remembered
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.graphs import inputs, store
+from phrasemover.models.prepared import WEIGHTS_FILE, prepared_folder
+
+_INPUTS = ("input_ids", "attention_mask", "token_type_ids", "position_ids")
+_WHOLE_GRAPH = "whole.onnx"
 
 
 class UnsuitableExport(PhrasemoverError):
@@ -20,29 +22,22 @@ class UnsuitableExport(PhrasemoverError):
 
 class OnnxBackend:
     def __init__(
-        self,
-        cache: store.GraphCache,
-        feed: Callable[[TokenBatch], inputs.Feed],
-        request: Request,
-        threads: int,
+        self, folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
     ) -> None:
-        path = cache.sources[0]
-        self._path, self._feed, self._request = path, feed, request
+        self._path, self._request = path, request
         self._outputs = _output_names(request)
         # Batches side by side use the cores better than one batch that is split among them.
         self.callers = min(threads, max(2, threads // 4))
-        shared = threads - self.callers + 1
-        file = cache.graph(self._outputs)
-        try:
-            self._session = _session(file, shared, path)
-        except PhrasemoverError:  # the cache may be damaged, and can always be made again
-            self._session = _session(cache.graph(self._outputs, afresh=True), shared, path)
-        self.inputs = [given.name for given in self._session.get_inputs()]
+        graph = _graph(folder, path, int8, self._outputs)
+        self._session = open_session(graph, threads - self.callers + 1, path, arena=True)
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        if others := sorted(set(self._inputs) - set(_INPUTS)):
+            raise UnsuitableExport(f"the ONNX model is not a text encoder: it needs {others[0]}")
 
     def __call__(self, batch: TokenBatch) -> Outputs:
-        feed = self._feed(batch)
+        feed = dict(zip(_INPUTS, (*batch, np.indices(batch.ids.shape)[1]), strict=True))
         try:
-            results = self._session.run(self._outputs, {name: feed[name] for name in self.inputs})
+            results = self._session.run(self._outputs, {name: feed[name] for name in self._inputs})
         except Exception as error:  # the runtime's errors share no base class
             raise _unusable(self._path, error) from error
         if self._request.logits:
@@ -50,49 +45,30 @@ class OnnxBackend:
         return Outputs(results[: len(self._request.states)], results[len(self._request.states) :])
 
 
-def from_checkpoint(
-    folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
-) -> OnnxBackend:
-    """Run safetensors through a graph that is built from the model's config."""
-    weights = EncoderWeights(path, read_safetensors(path), folder.config)
+def _graph(folder: ModelFolder, path: Path, int8: bool, outputs: list[str]) -> Path:
+    """The part of an export that computes the outputs, up to the last layer that they need."""
 
-    def prepare(file: IO[bytes]) -> Any:
-        from phrasemover.models.graphs.encoder import build_encoder
-
-        try:
-            return build_encoder(weights, file, int8, request.logits)
-        except PhrasemoverError:
-            raise
-        except (KeyError, ValueError, TypeError) as error:
-            raise PhrasemoverError(f"{path} does not fit its config.json: {error}") from error
-
-    sources, variant = [path, *shards(path)], (int8, request.logits)
-    cache = store.GraphCache(folder.files.name, sources, folder.config, variant, prepare)
-    return OnnxBackend(cache, partial(inputs.encoder_inputs, weights), request, threads)
-
-
-def from_export(
-    folder: ModelFolder, path: Path, int8: bool, request: Request, threads: int
-) -> OnnxBackend:
-    """Run a model's own ONNX file."""
-
-    def prepare(file: IO[bytes]) -> Any:
+    def prepare(target: Path) -> None:
         from phrasemover.models.graphs.export import Export
 
-        return Export(path, folder.fetch_parts).adapted(file, folder.depth, int8)
+        with (target / WEIGHTS_FILE).open("wb") as weights:
+            model = Export(path, folder.fetch_parts).adapted(weights, folder.depth, int8)
+        (target / _WHOLE_GRAPH).write_bytes(model.SerializeToString())
 
-    sources = [path, *export_parts(folder, path)]
-    cache = store.GraphCache(folder.files.name, sources, folder.depth, int8, prepare)
-    try:
-        backend = OnnxBackend(cache, inputs.export_inputs, request, threads)
-    except store.HiddenOutput as error:
-        raise UnsuitableExport(
-            f"{path} does not show its inner layers or outputs (it has no {error}): use a plain, "
-            "unfused ONNX export, or the model's safetensors"
-        ) from error
-    if others := sorted(set(backend.inputs) - set(inputs.EXPORT_INPUTS)):
-        raise UnsuitableExport(f"the ONNX model is not a text encoder: it needs {others[0]}")
-    return backend
+    def cut(target: Path) -> None:
+        from phrasemover.models.graphs.pruning import pruned
+
+        try:
+            target.write_bytes(pruned(target.with_name(_WHOLE_GRAPH), outputs))
+        except KeyError as error:
+            raise UnsuitableExport(
+                f"{path} does not show its inner layers or outputs (it has no {error.args[0]}): "
+                "use a plain, unfused ONNX export, or the model's safetensors"
+            ) from error
+
+    sources, name = [path, *export_parts(folder, path)], f"{cache_key([], *outputs)}.onnx"
+    model = folder.files.name
+    return prepared_folder(model, sources, folder.depth, int8, prepare, (name, cut)) / name
 
 
 def export_parts(folder: ModelFolder, path: Path) -> list[Path]:
@@ -115,11 +91,17 @@ def _output_names(request: Request) -> list[str]:
     return [f"state.{n}" for n in request.states] + [f"attention.{n}" for n in request.layers]
 
 
-def _session(graph: Path, threads: int, source: Path) -> Any:
+def open_session(graph: Path, threads: int, source: Path, arena: bool = False) -> Any:
+    """`source` is the file to blame. An `arena` keeps a session's memory between its runs."""
+    # onnxruntime would send events to Microsoft, and store an id of the device. The variable
+    # counts only before the import, and the call covers a program that imported it earlier.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = threads, arena
+    options.enable_mem_pattern = arena
     options.log_severity_level = 4
     # Idle workers would otherwise keep spinning on the cores that the solver needs next.
     options.add_session_config_entry("session.force_spinning_stop", "1")

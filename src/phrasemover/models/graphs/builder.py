@@ -1,6 +1,5 @@
 """Writing an ONNX graph node by node, and matrix products in 8-bit integers."""
 
-import math
 from itertools import count
 from typing import IO, Any
 
@@ -8,13 +7,12 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from phrasemover.models.graphs.store import WEIGHTS_FILE
+from phrasemover.models.prepared import WEIGHTS_FILE
 
 FUSED = "com.microsoft"
 """The domain of onnxruntime's own operators."""
 
-_GELU_MINIMUM = -0.171
-_GELU_ZERO = 24
+_ZERO = 128
 _INLINE_BYTES = 1_024
 _ALIGNMENT = 64
 
@@ -54,53 +52,27 @@ class Builder:
         self.nodes.append(onnx.helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def split(self, tensor: str, parts: int) -> list[str]:
-        """Cut a tensor into equal parts along its first axis."""
-        outputs = [self._new_name() for _ in range(parts)]
-        self.nodes.append(onnx.helper.make_node("Split", [tensor], outputs))
-        return outputs
-
-    def int8_product(self, rows: str, matrix: NDArray[np.float32], after_gelu: bool = False) -> str:
+    def int8_product(self, rows: str, matrix: NDArray[np.float32]) -> str:
         """`rows @ matrix` in 8-bit integers, for a two-dimensional `rows`.
 
         Each column of the matrix and each row of the input has a scale of its own. So a token's
         result does not depend on the other tokens in the batch, and one outlier spoils no others.
         """
-        column_scales = _column_scales(matrix)
-        weights = np.rint(matrix / column_scales).astype(np.int8)
+        scales = column_scales(matrix)
+        weights = np.rint(matrix / scales).astype(np.int8)
         if rows not in self._quantised:
-            self._quantised[rows] = self._quantise(rows, after_gelu)
+            self._quantised[rows] = self._quantise(rows)
         integers, row_scales, zero = self._quantised[rows]
-        inputs = integers, weights, np.float32(1), column_scales, zero
+        inputs = integers, weights, np.float32(1), scales, zero
         return self.add("Mul", self.add("MatMulIntegerToFloat", *inputs, domain=FUSED), row_scales)
 
-    def rotated_int8_product(self, rows: str, matrix: NDArray[np.float32], block: int) -> str:
-        """A slower and more exact `int8_product`, for rows in which a few values are huge.
-
-        A Hadamard rotation spreads each value over a block of its neighbours, and the matrix is
-        rotated back. `block` is a power of two.
-        """
-        rotation = np.ones((1, 1), np.float32)
-        while len(rotation) < math.gcd(block, len(matrix)):
-            rotation = np.kron(rotation, np.array([[1, 1], [1, -1]], np.float32))
-        rotation /= math.sqrt(len(rotation))
-        blocks = self.add("MatMul", self.add("Reshape", rows, [-1, len(rotation)]), rotation)
-        undone = rotation @ matrix.reshape(-1, len(rotation), matrix.shape[1])
-        rotated = self.add("Reshape", blocks, [-1, len(matrix)])
-        return self.int8_product(rotated, undone.reshape(matrix.shape))
-
-    def _quantise(self, rows: str, after_gelu: bool) -> tuple[str, str, str]:
+    def _quantise(self, rows: str) -> tuple[str, str, str]:
         """The rows as unsigned bytes, the scale of each, and the byte that stands for zero."""
-        if after_gelu:  # almost all of the range is positive, which gains nearly a bit
-            zero, least_scale = _GELU_ZERO, -_GELU_MINIMUM / _GELU_ZERO
-            largest = self._of_each_row("ReduceMax", rows)
-        else:
-            zero, least_scale = 128, 1e-20
-            lowest = self.add("Neg", self._of_each_row("ReduceMin", rows))
-            largest = self.add("Max", self._of_each_row("ReduceMax", rows), lowest)
-        scales = self.add("Mul", largest, np.float32(1 / (255 - zero)))
-        scales = self.add("Max", scales, np.float32(least_scale))
-        zero_point = self.constant(np.uint8(zero))
+        lowest = self.add("Neg", self._of_each_row("ReduceMin", rows))
+        largest = self.add("Max", self._of_each_row("ReduceMax", rows), lowest)
+        scales = self.add("Mul", largest, np.float32(1 / (255 - _ZERO)))
+        scales = self.add("Max", scales, np.float32(1e-20))
+        zero_point = self.constant(np.uint8(_ZERO))
         zero_points = self.add("Expand", zero_point, self.add("Shape", scales))
         integers = self.add("QuantizeLinear", rows, scales, zero_points, axis=0, domain=FUSED)
         return integers, self.add("Reshape", scales, [-1, 1]), zero_point
@@ -114,7 +86,7 @@ class Builder:
         return f"phrasemover/{next(self._numbers)}"
 
 
-def _column_scales(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+def column_scales(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
     """The finest scales at which no sum overflows.
 
     Processors without VNNI add the products of two neighbouring rows in 16 bits. An input can be

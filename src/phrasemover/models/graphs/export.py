@@ -1,4 +1,4 @@
-"""A model's own ONNX export, with its inner tensors named as `graphs.encoder` names them."""
+"""A model's own ONNX export, with its inner tensors named "state.N" and "attention.N"."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.graphs.builder import FUSED, Builder
-from phrasemover.models.graphs.store import read_by
+from phrasemover.models.graphs.pruning import read_by
 
 _PRODUCTS = ("MatMul", "Gemm", "MatMulInteger", "MatMulNBits", "DynamicQuantizeMatMul")
 _PLAIN_GEMM = {"alpha": 1, "beta": 1, "transA": 0}
@@ -36,9 +36,8 @@ class Export:
     def tensors(self) -> Iterator[Any]:
         """The initializers, and the constants inside nodes."""
         yield from self.graph.initializer
-        yield from (
-            own.t for node in self.graph.node for own in node.attribute if own.HasField("t")
-        )
+        attributes = (attribute for node in self.graph.node for attribute in node.attribute)
+        yield from (attribute.t for attribute in attributes if attribute.HasField("t"))
 
     def values(self, tensor: Any) -> NDArray[Any]:
         """External data is read here, since onnx refuses the links that the hub's cache holds."""
@@ -51,6 +50,16 @@ class Export:
         if len(values) < count:
             raise PhrasemoverError(f"{path} is cut off: download or export the model again")
         return values.reshape(tuple(tensor.dims))
+
+    def weights(self) -> dict[str, NDArray[Any]]:
+        """The tensors under the names of the checkpoint. An export keeps all but the matrices'."""
+        tensors = {tensor.name: self.values(tensor) for tensor in self.graph.initializer}
+        matrices = {n.output[0]: n.input[1] for n in self.graph.node if n.op_type == "MatMul"}
+        for node in self.graph.node:
+            if node.op_type == "Add" and node.input[0].endswith(".bias"):
+                name = node.input[0].removesuffix("bias") + "weight"
+                tensors[name] = tensors.pop(matrices[node.input[1]]).T
+        return tensors
 
     def adapted(self, file: IO[bytes], depth: int, int8: bool) -> Any:
         """The model with its weights moved to `file`, and with 8-bit products if asked for."""
@@ -73,7 +82,9 @@ class Export:
         graph = onnx.helper.make_graph(builder.nodes, "export", inputs, [], builder.constants)
         return onnx.helper.make_model(
             graph,
-            opset_imports=[onnx.helper.make_opsetid(*own) for own in ({FUSED: 1} | opsets).items()],
+            opset_imports=[
+                onnx.helper.make_opsetid(*item) for item in ({FUSED: 1} | opsets).items()
+            ],
             ir_version=max(self.model.ir_version, 4),
             functions=self.model.functions,
         )
@@ -87,7 +98,7 @@ class Export:
         }  # each with whether it has been transposed
         flattened: dict[str, str] = {}
         for node in self.graph.node:
-            options = {own.name: onnx.helper.get_attribute_value(own) for own in node.attribute}
+            options = {a.name: onnx.helper.get_attribute_value(a) for a in node.attribute}
             if node.op_type in ("Identity", "Transpose") and node.input[0] in matrices:
                 tensor, turned = matrices[node.input[0]]
                 turns = node.op_type == "Transpose" and options.get("perm") != [0, 1]

@@ -1,0 +1,84 @@
+"""The cache of weights that were prepared for running: one folder for each model and variant."""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from phrasemover.cache import cache_dir
+from phrasemover.models.derived import cache_key
+
+WEIGHTS_FILE = "weights.bin"
+ARRAYS_FILE = "arrays.safetensors"
+_CHECKSUMS = "checksums.json"
+"""Written last, so a folder that lacks it was never finished."""
+_VERSION = 3
+_CHUNK = 2**18
+
+Write = Callable[[Path], None]
+
+
+def prepared_folder(
+    name: str,
+    sources: Sequence[Path],
+    config: object,
+    variant: object,
+    prepare: Write,
+    derived: tuple[str, Write] | None = None,
+) -> Path:
+    """The folder that `prepare` filled. One process prepares it while any others wait.
+
+    It is prepared again if it is damaged, or if the `sources` or the `config` have changed.
+    `derived` names one more file that is needed there, with what writes it from the others.
+    """
+    place = cache_dir("onnx") / cache_key([], str(sources[0]), variant)
+    folder = place / cache_key(sources, config, _VERSION)
+    if (files := _intact_files(folder)) and (derived is None or derived[0] in files):
+        return folder
+    from filelock import FileLock
+
+    place.mkdir(exist_ok=True)
+    with FileLock(place / "lock"):
+        if not (files := _intact_files(folder)):
+            logging.getLogger("phrasemover").info("preparing %s (once)", name)
+            files = _filled(folder, prepare)
+        if derived and derived[0] not in files:
+            derived[1](folder / derived[0])
+            files[derived[0]] = _checksum(folder / derived[0])
+        (folder / _CHECKSUMS).write_text(json.dumps(files), "ascii")
+    return folder
+
+
+def _filled(folder: Path, prepare: Write) -> dict[str, str]:
+    for stale in filter(Path.is_dir, folder.parent.iterdir()):
+        shutil.rmtree(stale, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    try:
+        prepare(folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return {path.name: _checksum(path) for path in folder.iterdir() if path.name != _CHECKSUMS}
+
+
+def _intact_files(folder: Path) -> dict[str, str]:
+    """The checksum of each file, or nothing if one of them is not as it was written."""
+    try:
+        files = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
+        return files if all(_checksum(folder / name) == files[name] for name in files) else {}
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _checksum(path: Path) -> str:
+    """A hash of the sums of a file's chunks, which is quick enough to take at every start."""
+    digest, chunk = hashlib.sha256(), np.empty(_CHUNK, np.uint8)
+    with path.open("rb") as file:
+        while size := file.readinto(chunk.data):
+            chunk[size:] = 0
+            digest.update(f"{size} {chunk.view(np.uint64).sum()} ".encode())
+    return digest.hexdigest()[:16]
