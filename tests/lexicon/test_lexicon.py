@@ -9,7 +9,7 @@ from tiny import WORDS, random_vectors
 from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning
 from phrasemover.lexicon import files as lexicon_files
 from phrasemover.lexicon import wordnet
-from phrasemover.lexicon.lexicon import Detector, combine
+from phrasemover.lexicon.lexicon import Detector, built_in_phrases, combine
 from phrasemover.lexicon.terms import learn_terms
 from phrasemover.text.language import language
 from phrasemover.text.normalise import normalise
@@ -177,19 +177,6 @@ def test_sudachi_synonyms(tmp_path):
     assert dict(Lexicon(tmp_path / "synonyms.txt")) == expected
 
 
-def test_every_finance_entry_has_a_meaning_and_finds_itself():
-    lexicon = Lexicon("finance")
-    for lang in ("en", "ja"):
-        tongue = language(lang)
-        detector = Detector(lexicon, tongue)
-        phrases = [phrase for phrase in lexicon if phrase.isascii() == (lang == "en")]
-        assert len(phrases) >= 300
-        for phrase in phrases:
-            words = tongue.words(text := normalise(phrase).text)
-            ((first, stop, meanings, _),) = detector.find(text, words)
-            assert (first, stop) == (0, len(words)) and lexicon[phrase][0] in meanings
-
-
 def test_learning_english_terms():
     rng = random.Random(0)
     filler = [word for word in WORDS if word not in ("rate", "rates", "fund", "bank")]
@@ -220,3 +207,39 @@ def test_a_saying_matches_in_any_script(entry, written):
 def test_other_kanji_with_the_same_sound_are_no_match():
     mover = Mover({"用心": (1.0, 0.0), "渡る": (0.0, 1.0)}, lang="ja", lexicon={"橋を渡る": "用心"})
     assert mover.distance("橋を渡る", "用心") == 0 < mover.distance("箸を渡る", "用心")
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_every_built_in_phrase_has_a_meaning_and_finds_itself(lang):
+    lexicon, tongue = built_in_phrases(lang), language(lang)
+    detector = Detector(lexicon, tongue)
+    for phrase, listed in lexicon.items():
+        words = tongue.words(text := normalise(phrase).text)
+        (match,) = detector.find(text, words)
+        assert match[:2] == (0, len(words)) and listed[0] in match.meanings, phrase
+
+
+def test_built_in_phrases_keep_their_endings_and_do_not_start_a_longer_phrase():
+    lexicon = built_in_phrases("en")
+    assert found(lexicon, "A cut is on the cards; we were in the red last year.") == [
+        "on the cards",
+        "in the red",
+    ]
+    assert not found(lexicon, "The name on the card is hers, the one in the red dress.")
+
+
+def test_pronouns_and_particles_may_vary():
+    lexicon = Lexicon(["show someone the door", "pull oneself together", "上値が重い"])
+    text = "They showed him the door, and we pulled ourselves together."
+    assert found(lexicon, text) == ["showed him the door", "pulled ourselves together"]
+    assert found(lexicon, "上値の重い展開で、上値は重かった", "ja") == [
+        "上値の重い",
+        "上値は重かっ",
+    ]
+
+
+def test_a_meaning_of_ones_own_replaces_the_built_in_one():
+    tongue, text = language("en"), "red tape and a red flag"
+    lexicon = combine([built_in_phrases("en"), {"red tape": "sealing strip", "red flag": []}])
+    matches = Detector(lexicon, tongue).find(text, tongue.words(text))
+    assert [match.meanings for match in matches] == [("sealing strip",), ("warning sign",)]

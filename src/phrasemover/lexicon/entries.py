@@ -11,7 +11,7 @@ from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
 
-_CACHE_VERSION = 3  # of the readers and the matcher's keys
+_CACHE_VERSION = 4  # of the readers and the matcher's keys
 
 HEADING = re.compile(r"\[(ladder|synonyms|related) (.+)\]")
 """Stands in a phrase's place, before the words of one rung or group: `[ladder pace 2]`."""

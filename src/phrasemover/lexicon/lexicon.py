@@ -9,11 +9,11 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.io import write_text
 from phrasemover.lexicon import files as lexicon_files
 from phrasemover.lexicon.entries import Entries
-from phrasemover.lexicon.matcher import Match, longest_matches, matcher_for
+from phrasemover.lexicon.matcher import BUILT_IN, Match, longest_matches, matcher_for
 from phrasemover.text.language import Language
 from phrasemover.text.words import Word
 
-_FINANCE_FILES = ("finance-en.tsv", "finance-ja.tsv")
+_FINANCE_FILES = ("market-en.tsv", "market-ja.tsv", "terms-en.tsv", "terms-ja.tsv")
 
 
 class Lexicon(Mapping[str, list[str]]):
@@ -85,7 +85,8 @@ def _checked(source: Any) -> Iterator[tuple[str, list[str]]]:
 
 def built_in_phrases(lang: str) -> Lexicon:
     """The idioms and sayings of a language, which `claim` knows by default."""
-    return from_parts([lexicon_files.built_in("built-in", f"finance-{lang}.tsv")], False)
+    files = f"market-{lang}.tsv", f"idioms-{lang}.tsv"
+    return from_parts([lexicon_files.built_in(BUILT_IN, *files)], False)
 
 
 def combine(sources: Any) -> Lexicon:

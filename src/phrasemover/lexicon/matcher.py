@@ -10,16 +10,34 @@ from typing import Any, NamedTuple
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon.entries import HEADING, Entries, cached
+from phrasemover.text.en.grammar import role
+from phrasemover.text.english import stem
 from phrasemover.text.japanese import are_homophones
 from phrasemover.text.language import Language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word
 
 _BREAK = re.compile(r"[.,;:!?()。、—]|\n\s*\n")
+_ENDINGS = ("ed", "ing", "s")
+_OF_TIME = ("again", "already", "last", "next", "now", "today", "tomorrow", "yesterday", "yet")
 _SAYING_WORDS = 3
 _WORTH_CACHING = 300
 _OPENING = 6  # how many characters of a word's key are looked up before any walk begins
 _PAST_ALL_KEYS = "\U0010ffff"
+
+BUILT_IN = "built-in"
+"""The name of the default entries, whose meanings give way to those of any other lexicon."""
+OBJECTS = ("me", "you", "him", "her", "it", "us", "them", "everyone")
+REFLEXIVES = tuple(f"{who}self" for who in ("my", "your", "him", "her", "it")) + tuple(
+    f"{who}selves" for who in ("our", "your", "them")
+)
+_STAND_INS = {
+    "someone": (*OBJECTS, "I", "he", "she", "we", "they"),
+    "oneself": REFLEXIVES,
+    "が": ("は", "も", "の"),
+    "を": ("は", "も"),
+}
+"""What a text may have in place of a word of an entry: 上値の重い展開, 底は打った."""
 
 Accepts = Callable[[str, Sequence[Word]], bool]
 """Whether an entry's phrase may stand for some words whose keys are the same as its own."""
@@ -32,6 +50,8 @@ class Match(NamedTuple):
     meanings: tuple[str, ...] = ()
     phrase: str = ""
     """The entry, as the lexicon spells it."""
+    often_literal: bool = False
+    """Whether the entry lists itself among its meanings."""
 
 
 class Matcher:
@@ -68,17 +88,19 @@ class Matcher:
                 if not known[place].startswith(prefix):
                     break
                 while known[place] == prefix:
-                    if self._fits(text, words[first:stop], place):
+                    if self._fits(text, words[first:stop], words[stop : stop + 1], place):
                         yield first, stop, self._entries[place]
                     place += 1
 
-    def _fits(self, text: str, words: Sequence[Word], place: int) -> bool:
+    def _fits(self, text: str, words: Sequence[Word], after: Sequence[Word], place: int) -> bool:
         """Whether words with an entry's keys are that entry: "bear. Market" is not, nor a pun."""
         phrase = self.entries.phrases[self._entries[place]]
         if count_breaks(text, words) > self._breaks[place]:
             return False
         if self.language.sounds and are_homophones(words, self.language.words(phrase)):
             return False
+        if self.entries.name in (BUILT_IN, "finance"):
+            return has_endings_of(phrase, words) and not _runs_on(text, words, after)
         return self._accepts is None or self._accepts(phrase, words)
 
 
@@ -94,20 +116,53 @@ def longest_matches(matchers: Sequence[Matcher], text: str, words: Sequence[Word
     spellings = language.keys(words)
     if language.sounds:
         spellings.append(language.sounds(words))
-    found = [
-        Match(first, stop, tuple(matcher.entries.senses(entry)), matcher.entries.phrases[entry])
-        for matcher in matchers
-        for keys in spellings
-        for first, stop, entry in matcher.matches(text, words, keys)
-    ]
+    found: dict[tuple[int, int], Match] = {}
+    for matcher in sorted(matchers, key=lambda matcher: matcher.entries.name == BUILT_IN):
+        entries = matcher.entries
+        overruled = {span for span in found if found[span].meanings and entries.name == BUILT_IN}
+        for keys in spellings:
+            for first, stop, entry in matcher.matches(text, words, keys):
+                match = found.get((first, stop), Match(first, stop, (), entries.phrases[entry]))
+                if (first, stop) not in overruled:
+                    found[first, stop] = _extended(
+                        match, entries.phrases[entry], entries.senses(entry)
+                    )
     kept: list[Match] = []
-    for match in sorted(found, key=lambda match: (match.first, -match.stop)):
+    for match in sorted(found.values(), key=lambda match: (match.first, -match.stop)):
         if not kept or match.first >= kept[-1].stop:
             kept.append(match)
-        elif match[:2] == kept[-1][:2]:
-            meanings = tuple(dict.fromkeys(kept[-1].meanings + match.meanings))
-            kept[-1] = kept[-1]._replace(meanings=meanings)
     return kept
+
+
+def _extended(match: Match, phrase: str, senses: list[str]) -> Match:
+    meanings = dict.fromkeys([*match.meanings, *(sense for sense in senses if sense != phrase)])
+    often_literal = match.often_literal or phrase in senses
+    return match._replace(meanings=tuple(meanings), often_literal=often_literal)
+
+
+def has_endings_of(phrase: str, words: Sequence[Word]) -> bool:
+    """Whether the words keep an entry's own endings: "on the card" is not "on the cards"."""
+    written = "".join(word.form.casefold() for word in words)
+    listed = phrase.casefold().replace("-", " ").replace(",", "").split()
+    return all(word in written for word in listed if _is_inflected(word))
+
+
+def _is_inflected(word: str) -> bool:
+    if word.isascii():
+        return word.isalpha() and any(
+            word.endswith(e) and not stem(word).endswith(e) for e in _ENDINGS
+        )
+    return word.endswith("ろう")  # だろう, which has the key of だ
+
+
+def _runs_on(text: str, words: Sequence[Word], after: Sequence[Word]) -> bool:
+    """Whether a phrase such as "in the red" is only the start of one such as "in the red dress"."""
+    if not after or role(words[0], True) not in ("preposition", "relation"):
+        return False
+    following = after[0]
+    is_noun = role(following, False) == "word" and following.form.isalpha()
+    joined = text[words[-1].end : following.start] in (" ", "-")
+    return words[-2:][0].form == "the" and is_noun and joined and following.form not in _OF_TIME
 
 
 def count_breaks(text: str, words: Sequence[Word]) -> int:
@@ -130,8 +185,19 @@ def _compile(entries: Entries, language: Language) -> list[Any]:
             )
         if len(words) > 1 or (words and entries.meanings[entry]):
             breaks = count_breaks(text, words)
-            spellings = language.keys(words)
-            if language.sounds and len(words) >= _SAYING_WORDS:
-                spellings.append(language.sounds(words))
-            rows.update(("".join(keys), entry, breaks) for keys in spellings)
+            for variant in _variants(words):
+                spellings = language.keys(variant)
+                if language.sounds and len(words) >= _SAYING_WORDS:
+                    spellings.append(language.sounds(variant))
+                rows.update(("".join(keys), entry, breaks) for keys in spellings)
     return [list(column) for column in zip(*sorted(rows), strict=True)]
+
+
+def _variants(words: list[Word]) -> Iterator[list[Word]]:
+    """An entry's words, and the same with each stand-in for one of them."""
+    yield words
+    for place, word in enumerate(words[1:], 1):
+        if word.tag and place == len(words) - 1:  # a particle that ends an entry is meant as it is
+            return
+        for form in _STAND_INS.get(word.form, ()):
+            yield [*words[:place], word._replace(form=form, normal=form), *words[place + 1 :]]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from phrasemover.lexicon.inflection import inflected
 from phrasemover.lexicon.lexicon import Detector
 from phrasemover.lexicon.matcher import Match
 from phrasemover.text.language import Language
@@ -29,6 +30,7 @@ class Phrase(NamedTuple):
     written: tuple[int, int]
     """Its span in the normalised text."""
     meaning: str | None
+    """As the lexicon gives it, before any inflection."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,8 @@ class Reading:
     phrases: list[Phrase]
     literal: bool = False
     """Whether it takes phrases word for word although they have meanings."""
+    matches: Sequence[Match] = ()
+    """The lexicon's entry for each of `phrases`, in a reading that replaces some of them."""
 
     def locate(self, start: int, end: int) -> tuple[int, int, Phrase | None]:
         """A span of `text` as a span of the original; inside a phrase, the whole phrase's."""
@@ -60,13 +64,13 @@ class Reader:
     detector: Detector
     meanings: bool
     respell: bool = False
-    """Whether quantities are read in their standard spelling."""
+    """Whether quantities are read in their standard spelling, and meanings are inflected."""
 
     def joined(self, source: TextOrTokens) -> str:
         return source if isinstance(source, str) else self.language.space.join(source)
 
-    def read(self, source: TextOrTokens) -> list[Reading]:
-        """The reading as written comes first."""
+    def read(self, source: TextOrTokens, inflect: bool = False) -> list[Reading]:
+        """The reading as written comes first. `inflect` asks for that even without `respell`."""
         original = self.joined(source)
         if isinstance(source, str):
             normalised = normalise(source)
@@ -83,7 +87,8 @@ class Reader:
                 span = words[first].start, words[stop - 1].end
                 phrases.append(Phrase(first, stop, *span, span, None))
         written = Reading(original, normalised, normalised.text, words, phrases, bool(choices))
-        return [written, *(self._replaced(written, matches, choice) for choice in choices)]
+        inflect = (inflect or self.respell) and isinstance(source, str)
+        return [written, *(self._replaced(written, matches, choice, inflect) for choice in choices)]
 
     def _tokens(self, tokens: list[str]) -> tuple[Normalised, list[Word]]:
         """Tokens keep their form, since a table of vectors is asked for them as given."""
@@ -102,28 +107,36 @@ class Reader:
         return Normalised(space.join(part.text for part in parts), origins), words
 
     def _replaced(
-        self, written: Reading, matches: Sequence[Match], choice: Iterable[str | None]
+        self,
+        written: Reading,
+        matches: Sequence[Match],
+        choice: Iterable[str | None],
+        inflect: bool,
     ) -> Reading:
         parts: list[str] = []
         words: list[Word] = []
         phrases = []
         shift = copied = words_done = 0
-        for (first, stop, *_), meaning in zip(matches, choice, strict=True):
+        limits = [match.first for match in matches[1:]] + [len(written.words)]
+        for match, meaning, limit in zip(matches, choice, limits, strict=True):
+            first, stop, text = match.first, match.stop, normalise(meaning or "").text
+            if text and inflect:
+                text, stop = inflected(text, match, written.text, written.words, limit)
             start, end = written.words[first].start, written.words[stop - 1].end
             words += _shifted(written.words[words_done:first], shift)
             if meaning is None:
-                text, own = written.text[start:end], _shifted(written.words[first:stop], shift)
+                text, inside = written.text[start:end], _shifted(written.words[first:stop], shift)
             else:
-                text = normalise(meaning).text
-                own = _shifted(self.language.words(text), start + shift)
+                inside = _shifted(self.language.words(text), start + shift)
             span = start + shift, start + shift + len(text)
-            phrases.append(Phrase(len(words), len(words) + len(own), *span, (start, end), meaning))
-            words += own
+            word_range = len(words), len(words) + len(inside)
+            phrases.append(Phrase(*word_range, *span, (start, end), meaning))
+            words += inside
             parts += [written.text[copied:start], text]
             shift, copied, words_done = span[1] - end, end, stop
         words += _shifted(written.words[words_done:], shift)
         text = "".join(parts) + written.text[copied:]
-        return Reading(written.original, written.normalised, text, words, phrases)
+        return Reading(written.original, written.normalised, text, words, phrases, False, matches)
 
 
 def _shifted(words: Iterable[Word], shift: int) -> list[Word]:
@@ -138,4 +151,4 @@ def _choices(matches: Sequence[Match]) -> list[tuple[str | None, ...]]:
     if math.prod(map(len, senses)) <= _MOST_COMBINATIONS:
         return list(itertools.product(*senses))
     turns = range(max(map(len, senses)))
-    return [tuple(own[turn] if turn < len(own) else own[0] for own in senses) for turn in turns]
+    return [tuple(listed[turn if turn < len(listed) else 0] for listed in senses) for turn in turns]

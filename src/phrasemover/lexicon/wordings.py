@@ -12,7 +12,7 @@ from typing import NamedTuple
 from phrasemover.lexicon.entries import HEADING, Entries
 from phrasemover.lexicon.files import built_in
 from phrasemover.lexicon.lexicon import Lexicon, parts
-from phrasemover.lexicon.matcher import Matcher, longest_matches
+from phrasemover.lexicon.matcher import Matcher, has_endings_of, longest_matches
 from phrasemover.text import japanese
 from phrasemover.text.language import Language, is_japanese, language
 from phrasemover.text.normalise import normalise
@@ -76,8 +76,8 @@ def _find(lexicon: tuple[Entries, ...], kind: str, text: str) -> tuple[Term, ...
     words = matcher.language.words(normalised.text)
     return tuple(
         Term(*normalised.original_span(words[first].start, words[stop - 1].end), key, groups[key])
-        for first, stop, keys, _ in longest_matches([matcher], normalised.text, words)
-        for key in keys
+        for first, stop, headings, *_ in longest_matches([matcher], normalised.text, words)
+        for key in (heading[1:-1] for heading in headings)
     )
 
 
@@ -85,7 +85,7 @@ def _find(lexicon: tuple[Entries, ...], kind: str, text: str) -> tuple[Term, ...
 def _matcher(
     lexicon: tuple[Entries, ...], kind: str, lang: str
 ) -> tuple[Matcher, dict[str, tuple[str, ...]]]:
-    """A matcher whose meanings are the names of the rows that list a term, and those rows."""
+    """A matcher that gives a term the names of its rows in brackets, and those rows."""
     groups: dict[str, tuple[str, ...]] = {}
     names: dict[str, list[str]] = {}
     for source in ([built_in("wordings", f"wordings-{lang}.tsv")], lexicon):
@@ -93,10 +93,10 @@ def _matcher(
         for name, terms in _rows(source, kind):
             groups[name] = tuple(dict.fromkeys([*groups.get(name, ()), *terms]))
             for term in terms:
-                listed.setdefault(term.casefold(), []).append(name)
+                listed.setdefault(term.casefold(), []).append(f"[{name}]")
         names |= listed
     entries = Entries.collect(kind, names.items())
-    accepts = _is_spelled_as if kind == "synonyms" else _has_endings_of
+    accepts = _is_spelled_as if kind == "synonyms" else has_endings_of
     return Matcher(entries, _in_short_words(lang), accepts), groups
 
 
@@ -120,10 +120,3 @@ def _is_spelled_as(term: str, words: Sequence[Word]) -> bool:
     """Whether the words are the term letter for letter: "sales" is revenue, but a "sale" is not."""
     spellings = normalise(term).text, "".join(word.form.casefold() for word in words)
     return len({"".join(filter(str.isalnum, spelling)) for spelling in spellings}) == 1
-
-
-def _has_endings_of(term: str, words: Sequence[Word]) -> bool:
-    """Whether the words keep the term's English endings: "limited" is a degree, "limit" is not."""
-    forms = {word.form.casefold() for word in words}
-    listed = term.replace("-", " ").split()
-    return all(word in forms for word in listed if word.endswith(("ed", "ing", "s")))

@@ -1,13 +1,19 @@
 """The sentences that the judge reads in place of a pair: an idiom as what it means."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from phrasemover.batching import batches
 from phrasemover.lexicon import lexicon as lexicons
+from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.reading import Reading
+from phrasemover.lexicon.wordings import find_synonyms
 from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.transport_engine import TransportEngine
+
+_ARTICLE = re.compile(r"\b([Aa])(n?) $")
+_VOWEL_SOUND = re.compile("(?i)[aeio]|u(?!s[eu]|ni[tvfqo])|hon|hour")
 
 
 class Substitution(NamedTuple):
@@ -49,27 +55,83 @@ class JudgedText(NamedTuple):
 def judged_readings(
     engine: TransportEngine, firsts: Sequence[str], seconds: Sequence[str]
 ) -> tuple[list[JudgedText], list[JudgedText]]:
-    """Each pair of texts in the readings that transport finds closest."""
+    """Each pair of texts in the readings that transport finds closest.
+
+    A phrase that both texts have stays as written. Where the texts name one thing by two
+    synonyms, the second text is given the first one's term.
+    """
     xs, ys = ([JudgedText(text) for text in side] for side in (firsts, seconds))
     reader = engine.encoder.reader
     if not reader.meanings or not lexicons.parts(engine.lexicon)[0]:
         return xs, ys
-    with_meanings = {text for text in {*firsts, *seconds} if len(reader.read(text)) > 1}
     pairs = list(zip(firsts, seconds, strict=True))
-    chosen = [pair for pair, (x, y) in enumerate(pairs) if x != y and with_meanings & {x, y}]
+    unequal = [pair for pair, (x, y) in enumerate(pairs) if x != y]
+    texts = {text for pair in unequal for text in pairs[pair]}
+    readings = {text: reader.read(text, inflect=True) for text in texts}
+    entries = {text: _entries(readings[text][-1]) for text in texts}
+    chosen = [pair for pair in unequal if entries[firsts[pair]] != entries[seconds[pair]]]
     for part in batches(chosen, size=lambda pair: sum(map(len, pairs[pair]))):
         batch, *places = engine.gather_pairs([firsts[k] for k in part], [seconds[k] for k in part])
         for pair, first, second in zip(part, *places, strict=True):
-            if not batch.faults.keys() & {first, second}:
-                closest = closest_readings(engine.settings, batch, first, second)[:2]
-                xs[pair], ys[pair] = (_judged(batch.layouts[k]().reading) for k in closest)
+            if batch.faults.keys() & {first, second}:
+                continue
+            closest = closest_readings(engine.settings, batch, first, second)[:2]
+            shared = entries[firsts[pair]] & entries[seconds[pair]]
+            xs[pair], ys[pair] = (
+                _with_meanings(readings[text], batch.layouts[reading]().reading, shared)
+                for text, reading in zip(pairs[pair], closest, strict=True)
+            )
+    for pair in unequal:
+        ys[pair] = _with_terms_of(firsts[pair], ys[pair], engine.lexicon)
     return xs, ys
 
 
-def _judged(reading: Reading) -> JudgedText:
-    substitutions = tuple(
-        Substitution(*reading.normalised.original_span(*phrase.written), phrase.meaning)
-        for phrase in reading.phrases
-        if phrase.meaning
-    )
-    return JudgedText(reading.original, substitutions)
+def _entries(reading: Reading) -> set[str]:
+    return {match.phrase for match in reading.matches if match.meanings}
+
+
+def _with_meanings(readings: list[Reading], closest: Reading, shared: set[str]) -> JudgedText:
+    """Of a text's inflected readings, the one with the same meanings as `closest`."""
+    wanted = [phrase.meaning for phrase in closest.phrases]
+    reading = next(r for r in readings if [phrase.meaning for phrase in r.phrases] == wanted)
+    substitutions = []
+    for phrase, match in zip(reading.phrases, reading.matches, strict=False):
+        if phrase.meaning and match.phrase not in shared:
+            span = reading.normalised.original_span(*phrase.written)
+            substitutions.append(Substitution(*span, reading.text[phrase.start : phrase.end]))
+    return _judged(reading.original, substitutions)
+
+
+def _with_terms_of(model: str, judged: JudgedText, lexicon: Lexicon) -> JudgedText:
+    """Replace a term by the model's synonym for it, unless either text uses two of that group."""
+    if not (wanted := _spellings(model, lexicon)):
+        return judged
+    text, substitutions = judged.written, list(judged.substitutions)
+    used = _spellings(text, lexicon)
+    for start, end, key, _ in find_synonyms(lexicon, text):
+        is_free = all(end <= other.start or other.end <= start for other in substitutions)
+        if is_free and len(wanted.get(key, ())) == len(used[key]) == 1:
+            ((folded, spelling),) = wanted[key].items()
+            if folded not in used[key]:
+                substitutions.append(Substitution(start, end, spelling))
+    return _judged(text, sorted(substitutions))
+
+
+def _spellings(text: str, lexicon: Lexicon) -> dict[str, dict[str, str]]:
+    """For each group of synonyms in a text, its terms there: in lower case, and as written."""
+    found: dict[str, dict[str, str]] = {}
+    for start, end, key, _ in find_synonyms(lexicon, text):
+        found.setdefault(key, {}).setdefault(text[start:end].casefold(), text[start:end])
+    return found
+
+
+def _judged(written: str, substitutions: Iterable[Substitution]) -> JudgedText:
+    """Let an "a" or "an" before each replacement agree with it."""
+    fitted: list[Substitution] = []
+    for start, end, text in substitutions:
+        earliest = max(start - len("an "), fitted[-1].end if fitted else 0)
+        article = _ARTICLE.search(written, earliest, start)
+        if article and bool(article[2]) != bool(_VOWEL_SOUND.match(text)):
+            start, text = article.start(), f"{article[1]}{'' if article[2] else 'n'} {text}"
+        fitted.append(Substitution(start, end, text))
+    return JudgedText(written, tuple(fitted))

@@ -1,11 +1,15 @@
-"""The price of reading an idiom word for word.
+"""The price of reading an idiom against its context.
 
-If the literal reading were free, "he kicked the bucket" would be closest to "he kicked a pail".
-So it costs a share of its distance from the nearest meaning, unless the rest of the text speaks
-for it, as "of water" does after "kicked the bucket".
+If every reading were free, "he kicked the bucket" would be closest to "he kicked a pail", and
+"she took a bath before bed" to "she suffered a heavy loss before bed". So the context decides: the
+reading that it speaks against costs a share of the distance between the readings. Two signs speak
+for the literal one: the rest of the text describes a physical scene, and the phrase's own words fit
+it better than its meanings do.
 """
 
 from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,14 +17,52 @@ from phrasemover.methods.settings import Settings
 from phrasemover.scoring.distances import reading_distances
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import marginal
+from phrasemover.scoring.weighing import weigh
+from phrasemover.transport.clouds import Floats
 
-# How much better, in cosine, the phrase's words fit their context than its meanings do.
-_FULL_PRICE_BELOW = 0.04
-_FREE_ABOVE = 0.14
+if TYPE_CHECKING:
+    from phrasemover.scoring.transport_engine import TransportEngine
+
+# The evidence is in cosines. These were set on model-labelled sentences in both languages.
+_FIT_WEIGHT = 0.5
+_UNDECIDED_IF_OFTEN_LITERAL = 0.02
+_UNDECIDED = 0.2
+"""The evidence at which both readings are free. Most idioms are hardly ever meant literally."""
+_DOUBT = 0.1
+"""How far from there a reading reaches its full price."""
+
+_PHYSICAL_AND_ABSTRACT = {
+    "en": (
+        ("A man is cooking dinner in the kitchen.", "The company expects profits to improve."),
+        ("The dog ran across the garden into the pond.", "Investors worry about the outlook."),
+        ("She washed her hands and put on a coat.", "The government changed its policy."),
+        ("Children are playing on the beach.", "I think that decision was a serious mistake."),
+        ("He fixed the wooden door with a screwdriver.", "Share prices fell after the results."),
+        ("A truck drove up the mountain in the rain.", "Their relationship has become difficult."),
+        ("Birds sat in the trees by the river.", "The plan needs more time, money and effort."),
+        ("The boy hurt his knee and cried.", "Demand is weak and the situation is uncertain."),
+    ),
+    "ja": (
+        ("男性が台所で夕食を作っている。", "同社は来期の利益の改善を見込んでいる。"),
+        ("犬が庭を走って池に飛び込んだ。", "投資家は市場の先行きを心配している。"),
+        ("彼女は手を洗って青いコートを着た。", "交渉が失敗し政府は方針を変えた。"),
+        ("子どもたちが浜辺でボール遊びをしている。", "あの判断は重大な間違いだったと思う。"),
+        ("彼は木のドアをドライバーで直した。", "決算発表の後で株価が下がった。"),
+        ("トラックが雨の山道を走った。", "最近二人の関係は難しくなっている。"),
+        ("川のそばの木に鳥が止まっている。", "その計画にはもっと時間と資金と努力が必要だ。"),
+        ("少年が膝をけがして母親が手当てした。", "需要は弱く状況は不確実だ。"),
+    ),
+}
+_directions: "WeakKeyDictionary[TransportEngine, Floats]" = WeakKeyDictionary()
 
 
 def price_literal_readings(
-    settings: Settings, batch: Batch, literal: Sequence[int], unusable: Container[int], threads: int
+    settings: Settings,
+    batch: Batch,
+    literal: Sequence[int],
+    unusable: Container[int],
+    threads: int,
+    engine: "TransportEngine | None" = None,
 ) -> None:
     """Set the batch's surcharges. A text's other readings follow its literal one."""
     ends = batch.readings[np.searchsorted(batch.readings, literal, "right")].tolist()
@@ -34,25 +76,49 @@ def price_literal_readings(
         return
     a, b = np.array(pairs, np.int64).T.copy()
     gaps = reading_distances(settings, batch, batch, a, b, threads)
-    written, starts = np.unique(a, return_index=True)
-    leads = np.minimum.reduceat([_literal_lead(batch, *pair) for pair in pairs], starts)
-    share = np.interp(leads, [_FULL_PRICE_BELOW, _FREE_ABOVE], [settings.literal, 0.0])
-    batch.surcharges[written] = share * np.minimum.reduceat(gaps, starts)
+    written, starts, text_of = np.unique(a, return_index=True, return_inverse=True)
+    physical = _physical_direction(engine) if engine else np.zeros(batch.clouds.table.shape[1])
+    evidence = np.minimum.reduceat([_evidence(batch, *pair, physical) for pair in pairs], starts)
+    share = np.clip(evidence / _DOUBT, -1.0, 1.0)
+    nearest = np.minimum.reduceat(gaps, starts)
+    batch.surcharges[written] = np.maximum(-share, 0.0) * settings.literal * nearest
+    batch.surcharges[b] = np.maximum(share, 0.0)[text_of] * gaps
 
 
-def _literal_lead(batch: Batch, written: int, meant: int) -> float:
-    layout = batch.layouts[meant]()
-    replaced = [phrase for phrase in layout.reading.phrases if phrase.meaning]
-    own = _fit(batch, written, batch.layouts[written]().spans, [p.written for p in replaced])
-    return own - _fit(batch, meant, layout.spans, [(p.start, p.end) for p in replaced])
+def _evidence(batch: Batch, written: int, meant: int, physical: Floats) -> float:
+    """Positive if the context speaks for the literal reading, and negative if for this meaning."""
+    reading = batch.layouts[meant]().reading
+    replaced = [phrase for phrase in reading.phrases if phrase.meaning]
+    words, context = _directions_of(batch, written, [p.written for p in replaced])
+    meanings, new_context = _directions_of(batch, meant, [(p.start, p.end) for p in replaced])
+    better_fit = words @ context - meanings @ new_context
+    often_literal = context.any() and all(m.often_literal for m in reading.matches if m.meanings)
+    undecided = _UNDECIDED_IF_OFTEN_LITERAL if often_literal else _UNDECIDED
+    return float(context @ physical + _FIT_WEIGHT * better_fit - undecided)
 
 
-def _fit(batch: Batch, reading: int, spans: object, phrases: list[tuple[int, int]]) -> float:
-    """The cosine between the points inside the phrases and the others; 0 if either is none."""
+def _directions_of(
+    batch: Batch, reading: int, phrases: list[tuple[int, int]]
+) -> tuple[Floats, Floats]:
+    """The mean direction of the points inside some phrases and of the others; zeros for none."""
     points = marginal(batch, reading)
-    last_characters = np.asarray(spans)[:, 1] - 1
+    last_characters = np.asarray(batch.layouts[reading]().spans)[:, 1] - 1
     inside = np.searchsorted(np.ravel(phrases), last_characters, "right") % 2 == 1
     weighted = batch.clouds.table[points.rows] * points.mass[:, None]
-    phrase, context = weighted[inside].sum(axis=0), weighted[~inside].sum(axis=0)
-    size = np.sqrt((phrase * phrase).sum() * (context * context).sum())
-    return float((phrase * context).sum() / size) if size else 0.0
+    return _unit(weighted[inside].sum(axis=0)), _unit(weighted[~inside].sum(axis=0))
+
+
+def _physical_direction(engine: "TransportEngine") -> Floats:
+    """Where physical scenes lie among the model's vectors, seen from abstract statements."""
+    if engine not in _directions:
+        texts = [text for pair in _PHYSICAL_AND_ABSTRACT[engine.lang] for text in pair]
+        points = engine.encoder.points(texts, True, engine.threads)
+        batch = weigh(points, engine.settings, engine.space, engine.fit)
+        means = batch.centroids(np.arange(len(texts))).astype(np.float64)
+        is_readable = np.diff(batch.clouds.starts).all()
+        _directions[engine] = _unit((means[::2] - means[1::2]).sum(axis=0)) * is_readable
+    return _directions[engine]
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / (np.linalg.norm(vector) or 1.0)
