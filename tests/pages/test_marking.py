@@ -20,8 +20,14 @@ def marked(old, new, show=list):
         ("The bank rate rose.", "The bank rate fell.", "The bank rate [rose]<fell>."),
         ("The rate is not slow.", "The rate is slow.", "The rate is [not] slow."),
         ("The rate is\nslow.", "The rate is not\nslow.", "The rate is <not> slow."),
-        ("The bank rate rose, slow.", "The bank rate rose.", "The bank rate rose, [slow]."),
-        ("Slow bank rate growth.", "Bank rate growth.", "[Slow] Bank rate growth."),
+        ("The bank rate rose, slow.", "The bank rate rose.", "The bank rate rose[, slow]."),
+        ("Slow bank rate growth.", "Bank rate growth.", "[Slow bank]<Bank> rate growth."),
+        (
+            "The Fund rose, and fell.",
+            "The fund rose and fell.",
+            "The [Fund]<fund> rose[,] and fell.",
+        ),
+        ("The bank’s rate rose.", "The bank's rate fell.", "The bank's rate [rose]<fell>."),
     ],
 )
 def test_a_redline_has_the_old_words_in_their_place(old, new, expected):

@@ -14,7 +14,6 @@ from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
 from phrasemover.readers import read_document
-from phrasemover.tables import table_writer
 
 _LONG_STAGE = 50
 
@@ -28,7 +27,8 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="Also write a row for each change: .xlsx, .csv, .tsv, .jsonl, .json or .parquet.",
+        help="Also write a Word redline (.docx), or a row for each change: .xlsx, .csv, .tsv, "
+        ".jsonl, .json or .parquet.",
     ),
 ]
 Top = Annotated[
@@ -68,22 +68,20 @@ def diff(
     if not any(version.text.strip() for version in versions):
         raise PhrasemoverError(f"there is no text in {old} or in {new}")
     from phrasemover import diffing
+    from phrasemover.render.diff_files import diff_writer
     from phrasemover.render.diff_text import diff_view
-    from phrasemover.results.diff import ROW_COLUMNS
 
     inputs = [old, new, *settings.inputs]
     with ExitStack() as outputs:
         write_page = outputs.enter_context(page_writer(html, inputs))
-        table = output and outputs.enter_context(table_writer(output, ROW_COLUMNS, inputs))
+        write_output = outputs.enter_context(diff_writer(output, inputs, every_sentence))
         # The Japanese model reads English too, so either document can call for it.
         sample = max(versions, key=lambda version: diffing.document_language([version]) == "ja")
         mover = settings.build([block.text for block in sample.blocks])
         with _stages() as report:
             result = diffing.diff(*versions, mover, section=section, progress=report)
         write_page(lambda: result.to_html(*_names(old, new)))
-        if table:
-            for row in result.to_rows(every_sentence):
-                table.write([row[column] for column in ROW_COLUMNS])
+        write_output(result)
     if output and not table_printed:
         notice(f"wrote {output}")
     if as_json:

@@ -230,6 +230,12 @@ class Diff:
 
         return diff_page(self, old_name, new_name)
 
+    def to_docx(self) -> bytes:
+        """A Word file with tracked changes from the old text to the new, and comments."""
+        from phrasemover.render.redline.writer import redline_file
+
+        return redline_file(self)
+
     def _repr_html_(self) -> str:
         from phrasemover.render.pages.templating import framed
 

@@ -4,15 +4,16 @@ import json
 import pickle
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from operator import attrgetter
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from phrasemover.errors import PhrasemoverError, require
 from phrasemover.io.controls import escape
 from phrasemover.tables.cells import MOST_COLUMNS, TypedText, cell_text
 from phrasemover.tables.stored import SHEET_ESCAPE
+from phrasemover.text.characters import width
 
 Sink = Callable[[list[Any]], object]
 
@@ -22,43 +23,143 @@ _LIKE_ESCAPE = re.compile(f"(?={SHEET_ESCAPE.pattern})_")
 # Numbers that a spreadsheet holds exactly; 007 and long ids stay text.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9]|\.0)?", re.ASCII)
 _GROUP_ROWS = 20_000
+_MEASURED_CELLS = 5_000
+_NARROWEST, _WIDEST = 12, 70  # characters
+
+
+class Marked(str):
+    """Text of which a workbook shows some words as deleted or as inserted."""
+
+    runs: Sequence[tuple[str, Literal["deleted", "inserted"] | None]] = ()
 
 
 @contextmanager
 def workbook_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
+    with workbook(stream, {}) as add_sheet:
+        yield add_sheet("results", names)
+
+
+@contextmanager
+def workbook(
+    stream: IO[bytes], formats: Mapping[str, str]
+) -> Iterator[Callable[[str, Sequence[str]], Sink]]:
+    """Yield a function that adds a sheet, given its title and the names of its columns.
+
+    `formats` has Excel's number format for the columns of some names.
+    """
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("results")
-    count = 0
+    sheets: list[_Sheet] = []
 
-    def convert(value: Any) -> Any:
-        if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
-            return value
-        text = _NOT_XML.sub(escape, cell_text(value))
-        if count > 1 and _PLAIN_NUMBER.fullmatch(text):
-            return json.loads(text)
-        if len(text) > _CELL_CHARACTERS:
-            raise _overflow(f"{_CELL_CHARACTERS:,} characters in a cell, and row {count} has more")
-        cell = openpyxl.cell.WriteOnlyCell(sheet, _LIKE_ESCAPE.sub("_x005F_", text))
-        cell.data_type = "s"  # Never a formula or an error value.
-        return cell
-
-    def write(cells: list[Any]) -> None:
-        nonlocal count
-        count += 1
-        if count > _SHEET_ROWS or len(cells) > MOST_COLUMNS:
-            raise _overflow(f"{_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns")
-        sheet.append([convert(cell) for cell in cells])
+    def add_sheet(title: str, names: Sequence[str]) -> Sink:
+        sheets.append(_Sheet(book.create_sheet(title), names, formats))
+        return sheets[-1].write
 
     try:
-        write(names)
-        yield write
+        yield add_sheet
+        for sheet in sheets:
+            sheet.finish()
         book.save(stream)
     except BaseException:
-        with suppress(Exception):  # An open sheet complains when it is collected.
-            sheet.close()
+        for unfinished in book.worksheets:
+            with suppress(Exception):  # An open sheet complains when it is collected.
+                unfinished.close()
         raise
+
+
+class _Sheet:
+    """A sheet with a frozen header and a filter. Its first rows wait, since they set the widths."""
+
+    def __init__(self, sheet: Any, names: Sequence[str], formats: Mapping[str, str]) -> None:
+        from openpyxl.styles import Alignment, Font
+
+        self._sheet, self._names, self._count = sheet, names, 0
+        self._formats = [formats.get(name) for name in names]
+        self._waiting: list[list[Any]] | None = []
+        self._wrapped, self._bold = Alignment(vertical="top", wrap_text=True), Font(bold=True)
+        sheet.freeze_panes = "A2"
+        self.write(list(names))
+
+    def write(self, cells: list[Any]) -> None:
+        self._count += 1
+        if self._count > _SHEET_ROWS or len(cells) > MOST_COLUMNS:
+            raise _overflow(f"{_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns")
+        row = list(map(self._cell, cells, self._formats))
+        if self._waiting is None:
+            self._sheet.append(row)
+            return
+        self._waiting.append(row)
+        if len(self._waiting) * len(row) >= _MEASURED_CELLS:
+            self._lay_out()
+
+    def finish(self) -> None:
+        from openpyxl.utils import get_column_letter
+
+        self._lay_out()
+        last_column = get_column_letter(max(len(self._names), 1))
+        self._sheet.auto_filter.ref = f"A1:{last_column}{self._count}"
+
+    def _lay_out(self) -> None:
+        from openpyxl.utils import get_column_letter
+
+        rows, self._waiting = self._waiting or [], None
+        for number, column in enumerate(zip(*rows, strict=True), 1):
+            texts = (str(getattr(cell, "value", cell)) for cell in column)
+            widest = max(width(text[:_WIDEST]) + 4 for text in texts)  # with the filter's button
+            dimension = self._sheet.column_dimensions[get_column_letter(number)]
+            dimension.width = min(max(widest, _NARROWEST), _WIDEST)
+        for row in rows:
+            self._sheet.append(row)
+
+    def _cell(self, value: Any, number_format: str | None) -> Any:
+        from openpyxl.cell import WriteOnlyCell
+
+        if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
+            if number_format and value is not None:
+                value = WriteOnlyCell(self._sheet, value)
+                value.number_format = number_format
+            return value
+        text = cell_text(value)
+        if self._count > 1 and _PLAIN_NUMBER.fullmatch(text):
+            return json.loads(text)
+        if len(_NOT_XML.sub(escape, text)) > _CELL_CHARACTERS:
+            limit = f"{_CELL_CHARACTERS:,} characters in a cell"
+            raise _overflow(f"{limit}, and row {self._count} has more")
+        content = _rich_text(value) if isinstance(value, Marked) else _escaped(text)
+        cell = WriteOnlyCell(self._sheet, content)
+        cell.data_type = "s"  # Never a formula or an error value.
+        if self._count == 1:
+            cell.font = self._bold
+        elif isinstance(value, Marked) or len(text) > _WIDEST // 2:
+            cell.alignment = self._wrapped
+        return cell
+
+
+def _escaped(text: str) -> str:
+    return _LIKE_ESCAPE.sub("_x005F_", _NOT_XML.sub(escape, text))
+
+
+def _rich_text(marked: Marked) -> Any:
+    from openpyxl.cell.rich_text import CellRichText, TextBlock
+    from openpyxl.cell.text import InlineFont
+
+    fonts = {
+        "deleted": InlineFont(rFont="Calibri", sz=11, color="FFC82A30", strike=True),
+        "inserted": InlineFont(rFont="Calibri", sz=11, color="FF107A42", b=True, u="single"),
+    }
+    runs: list[list[Any]] = []
+    for text, mark in marked.runs:
+        # Excel rejects a run of nothing but spaces, as openpyxl writes it.
+        if runs and not (text.strip() and runs[-1][0].strip()):
+            runs[-1] = [runs[-1][0] + text, runs[-1][1] or mark]
+        else:
+            runs.append([text, mark])
+    if not any(mark for _, mark in runs):
+        return _escaped(marked)
+    return CellRichText(
+        [TextBlock(fonts[mark], _escaped(text)) if mark else _escaped(text) for text, mark in runs]
+    )
 
 
 def _overflow(limit: str) -> PhrasemoverError:
@@ -89,7 +190,7 @@ def parquet_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
         with parquet.ParquetWriter(stream, schema) as writer:
             for done in range(0, count, _GROUP_ROWS):
                 rows = [pickle.load(waiting) for _ in range(min(_GROUP_ROWS, count - done))]
-                columns = [_column(rows, at, kind) for at, kind in enumerate(types)]
+                columns = [_column(rows, place, kind) for place, kind in enumerate(types)]
                 writer.write_table(arrow.table(columns, schema=schema))
 
 
@@ -110,7 +211,7 @@ def _arrow_type(kinds: set[Any]) -> Any:
     return "float64" if kinds <= {"int64", "float64"} else "string"
 
 
-def _column(rows: list[list[Any]], at: int, kind: Any) -> list[Any]:
+def _column(rows: list[list[Any]], place: int, kind: Any) -> list[Any]:
     converters = {"string": cell_text, "float64": float, "int64": int, "bool": bool}
     convert: Any = converters[kind] if isinstance(kind, str) else attrgetter("value")
-    return [None if row[at] is None else convert(row[at]) for row in rows]
+    return [None if row[place] is None else convert(row[place]) for row in rows]

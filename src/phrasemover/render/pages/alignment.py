@@ -11,7 +11,8 @@ from phrasemover.render import reasons
 from phrasemover.render.pages.heat_map import heat_map
 from phrasemover.render.pages.templating import render
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.units import AlignedText, Unit
+from phrasemover.results.diff import Reason
+from phrasemover.results.units import AlignedText, Edit, Unit
 
 _LISTED_FLOWS = 12
 
@@ -46,7 +47,7 @@ def alignment_page(alignment: Alignment) -> str:
         np.bincount(np.array(places, int), paid, len(side.units)) / side.mass
         for places, side in ((rows, source), (columns, target))
     ]
-    full = _full_shade(alignment, max(float(own.max()) for own in costs))
+    full = _full_shade(alignment, max(float(side.max()) for side in costs))
     names = [[unit.text for unit in side.units] for side in (source, target)]
     ranked = sorted(flows, key=lambda flow: -flow.mass * flow.cost)
     return render(
@@ -60,6 +61,7 @@ def alignment_page(alignment: Alignment) -> str:
             "linked": [list(_linked_words(alignment, name)) for name in ("source", "target")],
             "links": [[link.source.start, link.target.start] for link in alignment.links],
             "reasons": reasons,
+            "why": lambda edit: _why(edit, alignment.lang),
             "flows": [
                 [row, column, float(f"{flow.mass:.4g}"), round(flow.cost, 4)]
                 for row, column, flow in zip(rows, columns, flows, strict=True)
@@ -69,12 +71,18 @@ def alignment_page(alignment: Alignment) -> str:
             "unlisted_cost": sum(flow.mass * flow.cost for flow in ranked[_LISTED_FLOWS:]),
             "plan": heat_map(alignment.plan, *names) if flows else None,
             "attention": [
-                heat_map(side.attention, own, own)
-                for side, own in zip((source, target), names, strict=True)
+                heat_map(side.attention, words, words)
+                for side, words in zip((source, target), names, strict=True)
                 if side.attention is not None
             ],
         },
     )
+
+
+def _why(edit: Edit, lang: str) -> str:
+    old, new = ((span.text,) if span else () for span in (edit.source, edit.target))
+    kind = "order" if reasons.is_move(edit) else edit.reason
+    return reasons.reason_name(Reason(kind, old, new, edit.step), lang)
 
 
 def _linked_words(alignment: Alignment, name: str) -> Iterator[LinkedPiece]:
@@ -87,8 +95,8 @@ def _linked_words(alignment: Alignment, name: str) -> Iterator[LinkedPiece]:
     for edit in reasons.shown_edits(alignment):
         if span := getattr(edit, name):
             shares[span.start : span.end] = [edit.share] * len(span.text)
-    for marks, places in groupby(range(len(text)), lambda at: (words[at], shares[at])):
-        yield LinkedPiece("".join(text[at] for at in places), *marks)
+    for marks, places in groupby(range(len(text)), lambda i: (words[i], shares[i])):
+        yield LinkedPiece("".join(text[i] for i in places), *marks)
 
 
 def _full_shade(alignment: Alignment, largest: float) -> float:
@@ -115,7 +123,7 @@ def _pieces(
         if start > done:
             yield Piece(side.text[done:start])
         text = side.text[max(start, done) : end]
-        reason = next((causes[at] for at in range(start, end) if at in causes), "")
+        reason = next((causes[i] for i in range(start, end) if i in causes), "")
         if place < 0:
             yield Piece(text, skipped=reason)
         else:

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from phrasemover.render import labels, marking
+from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
 from phrasemover.render.reasons import RELATIONS
 from phrasemover.results.diff import Change, Diff, Section
 
 _OUTLINE_LINES = 30  # deeper headings are shown only while the outline stays this short
 _LEAST_SENTENCES = 10  # a shorter section with no change, such as a cover line, is left out
-_CHUNK_ROWS = 40  # the browser lays out a chunk of rows only when it comes into view
 
 
 class OutlineLine(NamedTuple):
@@ -22,35 +21,27 @@ class OutlineLine(NamedTuple):
 
 
 def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
-    numbers = {id(change): number for number, change in enumerate(diff.in_order, 1)}
-    heads = labels.column_heads(diff)
     outline = list(_outline(diff))
     paths = {line.section.path: place for place, line in enumerate(outline)}
-    judged = {change.relation for change in diff.in_order}
+    relations = {change.relation for change in diff.in_order if change.is_substantive}
 
     def within(change: Change) -> str:
         """The lines of the outline that a change stands under, for the filter by section."""
         prefixes = [change.section[: depth + 1] for depth in range(len(change.section))] or [()]
         return " ".join(str(paths[path]) for path in prefixes if path in paths)
 
-    return render(
-        "diff.html",
-        {
-            "diff": diff,
-            "lang": diff.lang,
-            "old_name": old_name,
-            "new_name": new_name,
-            "labels": labels,
-            "marking": marking,
-            "number": lambda change: numbers[id(change)],
-            "within": within,
-            "heads": lambda change: heads.get(id(change), ()),
-            "outline": outline,
-            "found": Counter(finding.lead.kind for finding in diff.findings),
-            "relations": {name: said for name, said in RELATIONS.items() if name in judged},
-            "chunks": _chunks(diff.in_order),
-        },
-    )
+    values = {
+        "diff": diff,
+        "view": ChangesView(diff),
+        "lang": diff.lang,
+        "old_name": old_name,
+        "new_name": new_name,
+        "within": within,
+        "outline": outline,
+        "found": Counter(finding.lead.kind for finding in diff.findings),
+        "relations": [name for name in RELATIONS if name in relations],
+    }
+    return render("diff.html", MODULES | values)
 
 
 def _outline(diff: Diff) -> Iterator[OutlineLine]:
@@ -78,13 +69,3 @@ def _outline(diff: Diff) -> Iterator[OutlineLine]:
             yield OutlineLine(
                 section, max(len(section.path) - top, 0), 100 * section.amount / largest
             )
-
-
-def _chunks(changes: list[Change]) -> list[list[tuple[Change, bool]]]:
-    """The changes in reading order, each with whether it opens a paragraph."""
-    rows, paragraph = [], 0
-    for change in changes:
-        own = change.new_place.paragraph if change.new_place else paragraph
-        rows.append((change, own != paragraph))
-        paragraph = own
-    return [rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS)]

@@ -1,12 +1,13 @@
 """Filling in templates. Whatever is put in one is shown as text."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from phrasemover.io.controls import visible
+from phrasemover.render.translation import counted, translate
 
 
 @cache
@@ -28,7 +29,10 @@ def _shown(value: Any) -> Any:
 
 
 def render(template: str, values: dict[str, Any]) -> str:
-    return _environment().get_template(template).render(values)
+    """A template can call `_` for `translate`, and `counted`, in the language `values["lang"]`."""
+    lang = values.get("lang", "en")
+    helpers = {"lang": lang, "_": partial(translate, lang), "counted": partial(counted, lang)}
+    return _environment().get_template(template).render(helpers | values)
 
 
 def framed(page: str, title: str) -> str:

@@ -2,13 +2,14 @@
 
 import datetime
 import math
-from collections import ChainMap
+from collections import defaultdict
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from phrasemover.render import labels, marking
+from phrasemover.readers.sentences import unwrap
+from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
-from phrasemover.render.reasons import RELATIONS
+from phrasemover.render.summaries import notices
 from phrasemover.results.timeline import Edition, Timeline, first_day
 
 _MOST_TICKS = 9
@@ -25,48 +26,45 @@ def timeline_page(timeline: Timeline, title: str) -> str:
     places, ticks = _time_axis(timeline.versions)
     gaps = sorted(after - before for before, after in pairwise(places))
     top, levels = _distance_axis(max(timeline.distances))
-    numbers = {
-        id(change): f"{step.new.position}-{number}"
-        for step in timeline.steps
-        for number, change in enumerate(step.diff.in_order, 1)
+    values = {
+        "timeline": timeline,
+        "views": [ChangesView(step.diff, f"{step.new.position}-") for step in timeline.steps],
+        "notices": list(dict.fromkeys(n for s in timeline.steps for n in notices(s.diff))),
+        "title": title,
+        "lang": timeline.lang,
+        "places": places,
+        "bar_width": min(0.7 * gaps[len(gaps) // 2], _WIDEST_BAR),
+        "ticks": ticks,
+        "top": top,
+        "levels": levels,
+        "data": {"places": places, **_searchable(timeline)},
+        "outline": [],
     }
-    heads = ChainMap(*(labels.column_heads(step.diff) for step in timeline.steps))
-    phrases = [
-        [
-            phrase.text,
-            phrase.entered.position if phrase.entered else 0,
-            phrase.left.position if phrase.left else None,
-            phrase.sentence,
-        ]
-        for phrase in timeline.phrases
-    ]
-    sentences = {text: at for at, text in enumerate(dict.fromkeys(row[-1] for row in phrases))}
-    return render(
-        "timeline.html",
-        {
-            "timeline": timeline,
-            "title": title,
-            "lang": timeline.lang,
-            "places": places,
-            "bar_width": min(0.7 * gaps[len(gaps) // 2], _WIDEST_BAR),
-            "ticks": ticks,
-            "top": top,
-            "levels": levels,
-            "data": {
-                "places": places,
-                "labels": [version.label for version in timeline.versions],
-                "phrases": [[*row[:-1], sentences[row[-1]]] for row in phrases],
-                "sentences": list(sentences),
-            },
-            # What the parts of the diff page need.
-            "labels": labels,
-            "marking": marking,
-            "number": lambda change: numbers[id(change)],
-            "heads": lambda change: heads.get(id(change), ()),
-            "relations": RELATIONS,
-            "outline": [],
-        },
-    )
+    return render("timeline.html", MODULES | values)
+
+
+def _searchable(timeline: Timeline) -> dict[str, Any]:
+    """Every distinct sentence once, with the versions that have it, and the ranked phrases."""
+    versions: dict[str, set[int]] = defaultdict(set)
+    for step in timeline.steps:
+        for change in step.diff.in_order:
+            for text, edition in ((change.old, step.old), (change.new, step.new)):
+                if text:
+                    versions[unwrap(text)[0]].add(edition.position)
+    numbers = {sentence: number for number, sentence in enumerate(versions)}
+    return {
+        "labels": [version.label for version in timeline.versions],
+        "sentences": [[sentence, sorted(positions)] for sentence, positions in versions.items()],
+        "phrases": [
+            [
+                phrase.text,
+                phrase.entered.position if phrase.entered else 0,
+                phrase.left.position if phrase.left else None,
+                numbers.get(phrase.sentence),
+            ]
+            for phrase in timeline.phrases
+        ],
+    }
 
 
 def _time_axis(versions: list[Edition]) -> tuple[list[float], list[Tick]]:
@@ -82,7 +80,7 @@ def _time_axis(versions: list[Edition]) -> tuple[list[float], list[Tick]]:
     if len(years) > 2 and len(versions) > _MOST_TICKS:
         ticks = [Tick(place(datetime.date(year, 1, 1).toordinal()), str(year)) for year in years]
     else:
-        ticks = [Tick(place(at), own.label) for at, own in zip(values, versions, strict=True)]
+        ticks = [Tick(place(x), edition.label) for x, edition in zip(values, versions, strict=True)]
     return list(map(place, values)), ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
 
 
@@ -91,4 +89,4 @@ def _distance_axis(largest: float) -> tuple[float, list[Tick]]:
     steps = (factor * 10.0**power for power in range(-4, 1) for factor in (1, 2, 5))
     step = next(step for step in steps if 5 * step >= largest)
     count = max(math.ceil(largest / step), 1)
-    return step * count, [Tick(100 * at / count, f"{step * at:g}") for at in range(count + 1)]
+    return step * count, [Tick(100 * n / count, f"{step * n:g}") for n in range(count + 1)]

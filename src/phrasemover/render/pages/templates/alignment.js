@@ -31,23 +31,23 @@ function pick(unit) {
     node.classList.remove("lit", "picked");
     node.style.removeProperty("--share");
   }
-  const own = streams.filter((flow) => flow.ends.includes(unit)).sort((a, b) => b.mass - a.mass);
-  texts.classList.toggle("picking", own.length > 0);
-  if (crowded) draw(canvas, own);
-  if (!own.length) {
+  const touching = streams.filter((flow) => flow.ends.includes(unit)).sort((a, b) => b.mass - a.mass);
+  texts.classList.toggle("picking", touching.length > 0);
+  if (crowded) draw(canvas, touching);
+  if (!touching.length) {
     detail.textContent = hint;
     return;
   }
   unit.classList.add("picked");
-  const total = own.reduce((sum, flow) => sum + flow.mass, 0);
-  const parts = own.map((flow) => {
+  const total = touching.reduce((sum, flow) => sum + flow.mass, 0);
+  const parts = touching.map((flow) => {
     const partner = flow.ends.find((end) => end !== unit);
     for (const node of [partner, flow.path, flow.cell]) node?.classList.add("lit");
-    partner.style.setProperty("--share", 0.3 + (0.7 * flow.mass) / own[0].mass);
+    partner.style.setProperty("--share", 0.3 + (0.7 * flow.mass) / touching[0].mass);
     const share = Math.round((100 * flow.mass) / total);
-    return `${partner.textContent} (${share}%, cost ${flow.cost.toFixed(3)})`;
+    return `${partner.textContent} (${share}%, ${LABELS.cost} ${flow.cost.toFixed(3)})`;
   });
-  detail.textContent = `${unit.textContent}, mass ${unit.dataset.mass} ↔ ${parts.join("; ")}`;
+  detail.textContent = `${unit.textContent}, ${LABELS.mass} ${unit.dataset.mass} ↔ ${parts.join("; ")}`;
 }
 
 const unitAt = (node) => node?.closest?.(".unit") ?? null;
@@ -55,10 +55,6 @@ texts.addEventListener("mouseover", (e) => pick(unitAt(e.target) ?? unitAt(docum
 texts.addEventListener("mouseleave", () => pick(unitAt(document.activeElement)));
 texts.addEventListener("focusin", (e) => pick(unitAt(e.target)));
 texts.addEventListener("focusout", () => pick(null));
-if (!crowded) {
-  draw(canvas, streams);
-  new ResizeObserver(() => draw(canvas, streams)).observe(texts);
-}
 
 const words = document.getElementById("words"), lines = document.getElementById("lines");
 const [firsts, seconds] = ["first", "second"].map(
@@ -74,13 +70,25 @@ const links = pairs.map(([first, second]) => {
 // Lines would cross a text that wraps, so there only those of the word pointed at are drawn.
 function drawLinks(word) {
   const start = word?.dataset.start, side = word?.closest("p");
-  const own = links.filter(({ ends }) => ends.some((end) => end.dataset.start === start && side.contains(end)));
+  const pointed = links.filter(({ ends }) => ends.some((end) => end.dataset.start === start && side.contains(end)));
   for (const node of words.querySelectorAll(".lit")) node.classList.remove("lit");
-  for (const { ends, path } of own) for (const node of [...ends, path]) node.classList.add("lit");
+  for (const { ends, path } of pointed) for (const node of [...ends, path]) node.classList.add("lit");
   const tall = [...words.querySelectorAll(".text")].some((text) => text.offsetHeight > 100);
-  draw(lines, tall ? own : links);
+  draw(lines, tall ? pointed : links);
 }
 words.addEventListener("mouseover", (e) => drawLinks(e.target.closest(".word")));
 words.addEventListener("mouseleave", () => drawLinks(null));
-new ResizeObserver(() => drawLinks(null)).observe(words);
-drawLinks(null);
+
+function drawAll() {
+  if (!crowded) draw(canvas, streams);
+  drawLinks(null);
+}
+for (const box of [texts, words]) new ResizeObserver(drawAll).observe(box);
+document.getElementById("workings").addEventListener("toggle", drawAll);
+for (const name of ["beforeprint", "afterprint"]) {
+  addEventListener(name, () => {
+    document.body.classList.toggle("printing", name === "beforeprint");
+    drawAll();
+  });
+}
+drawAll();

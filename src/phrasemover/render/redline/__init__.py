@@ -1,0 +1,1 @@
+"""A diff as a Word file with tracked changes."""

@@ -1,0 +1,83 @@
+"""Findings in a few words, for the files that are passed on: pages, redlines and screens."""
+
+from phrasemover.readers.sentences import unwrap
+from phrasemover.render import labels, reasons
+from phrasemover.render.translation import counted, translate
+from phrasemover.results.diff import Change, Diff, Finding, Item
+
+RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the opposite"}
+_LISTED_FIGURES, _LISTED_USES = 6, 20
+_QUOTED = 120  # characters
+
+
+def notices(diff: Diff) -> list[str]:
+    """What a reader must know of how the diff was made."""
+    said = []
+    if not diff.judged:
+        said.append(
+            "Made without a judge, the model that reads edited sentences for their meaning."
+        )
+    if diff.update:
+        said.append("The new document updates the old one, so what it leaves out was not removed.")
+    said = [translate(diff.lang, sentence) for sentence in said]
+    return [*said, *filter(None, [diff.update]), *diff.warnings]
+
+
+def item_title(item: Item, lang: str) -> str:
+    """The subject or the recurring edit that joins an item's findings; empty for a lone one."""
+    if item.count == 1:
+        return ""
+    subject = reasons.reason_in_words(item.edit, lang) if item.edit else ", ".join(item.phrases)
+    return f"{subject} ({counted(lang, item.count, 'place')})".strip()
+
+
+def finding_labels(finding: Finding, lang: str) -> list[str]:
+    """Its kind first, as in "added", "whole section of 4 sentences"."""
+    lead, size = finding.lead, len(finding.changes)
+    said = [translate(lang, label) for label in lead.labels]
+    if finding.is_table:
+        return [said[0], translate(lang, "{} of a table", counted(lang, size, "row"))]
+    if finding.whole and size > 1:
+        size = sum(change.place.block != "heading" for change in finding.changes)
+        whole = f"whole {finding.whole} of {{}}"
+        return [said[0], translate(lang, whole, counted(lang, size, "sentence"))]
+    if lead.relation in RELATIONS:
+        said.insert(1, translate(lang, RELATIONS[lead.relation]))
+    return said
+
+
+def figures(finding: Finding, lang: str) -> list[str]:
+    """The figures that moved most."""
+    moved = sorted((m for c in finding.changes for m in c.movements), key=lambda m: -m.weight)
+    return [reasons.movement_in_words(movement, lang) for movement in moved[:_LISTED_FIGURES]]
+
+
+def explanation(finding: Finding, lang: str) -> list[str]:
+    """A line for each figure that moved, each other reason, and the uses of a changed term."""
+    lead, lines = finding.lead, figures(finding, lang)
+    if not finding.whole:
+        told = {"number"} if lines else set()
+        lines += [
+            _cut(reasons.reason_in_words(r, lang)) for r in lead.reasons if r.kind not in told
+        ]
+    if lead.term and lead.uses:
+        uses = list(dict.fromkeys(filter(None, map(labels.citation, lead.uses))))
+        listed = ", ".join(uses[:_LISTED_USES]) + (", …" if uses[_LISTED_USES:] else "")
+        lines.append(f"{translate(lang, 'Defines {}, used in', lead.term)} {listed}")
+    return lines
+
+
+def headline(item: Item, lang: str) -> str:
+    """An item on one line."""
+    finding = item.findings[0]
+    said = "; ".join(explanation(finding, lang)[:2]) or _opening(finding.changes[0])
+    parts = item_title(item, lang), ", ".join(finding_labels(finding, lang)), said
+    return ": ".join(filter(None, parts))
+
+
+def _opening(change: Change) -> str:
+    return _cut(unwrap(change.new or change.old or "")[0], 2 * _QUOTED)
+
+
+def _cut(text: str, length: int = _QUOTED) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,163 @@
+"""The tables of two documents, paired row by row and cell by cell, to be drawn as one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from phrasemover.diffing.order import in_sequence
+from phrasemover.readers import Document
+from phrasemover.results.diff import Diff
+
+
+class Part(NamedTuple):
+    """A paragraph, or the text of a cell: its block, and its offsets in the document."""
+
+    block: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class GridRow:
+    blocks: tuple[int, ...]
+    role: str
+    cells: dict[range, list[Part]]
+    """By the columns that they cover. Empty cells are absent."""
+
+
+class RowPair(NamedTuple):
+    """A row that is in only one document has None for the other."""
+
+    old: GridRow | None
+    new: GridRow | None
+
+    @property
+    def rows(self) -> list[GridRow]:
+        return [row for row in self if row]
+
+    def cells(self, columns: int) -> Iterator[tuple[range, list[Part], list[Part]]]:
+        """The columns, old text and new text of each cell from left to right, empty ones too."""
+        old, new = (row.cells if row else {} for row in self)
+        filled = {span.start: span for span in (*old, *new)}
+        column = 0
+        while column < columns:
+            span = filled.get(column, range(column, column + 1))
+            yield span, old.get(span, []), new.get(span, [])
+            column = span.stop
+
+
+@dataclass(frozen=True, eq=False)
+class TablePair:
+    rows: list[RowPair]
+
+    @property
+    def columns(self) -> int:
+        return _width(row for pair in self.rows for row in pair.rows)
+
+    def blocks(self, side: int) -> list[int]:
+        """The blocks of the old (0) or the new (1) table."""
+        return [block for pair in self.rows if (row := pair[side]) for block in row.blocks]
+
+    def alone(self, side: int) -> "TablePair":
+        """The old (0) or the new (1) table, without its partner."""
+        rows = (row for pair in self.rows if (row := pair[side]))
+        return TablePair([RowPair(None, row) if side else RowPair(row, None) for row in rows])
+
+
+def compared_blocks(diff: Diff, side: int) -> dict[int, int]:
+    """The compared blocks of the old (0) or new (1) document, each with its first change."""
+    blocks, found = diff.documents[side].blocks, {}
+    for number, change in enumerate(diff.in_order):
+        if place := (change.old_place, change.new_place)[side]:
+            position = place.paragraph
+            while position < len(blocks) and blocks[position].start < place.end:
+                found.setdefault(position, number)
+                position += 1
+    return dict(sorted(found.items()))
+
+
+def table_pairs(diff: Diff, blocks: tuple[Iterable[int], Iterable[int]]) -> list[TablePair]:
+    """Every table among these blocks of both documents, each in one pair.
+
+    Two tables are paired if they have as many columns, and the diff matched their rows most often.
+    """
+    tables = [_grids(*side) for side in zip(diff.documents, blocks, strict=True)]
+    old_rows, new_rows = (
+        {
+            b: (t, r)
+            for t, table in enumerate(side)
+            for r, row in enumerate(table)
+            for b in row.blocks
+        }
+        for side in tables
+    )
+    matched: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+    for change in diff.in_order:
+        old = change.old_place and old_rows.get(change.old_place.paragraph)
+        new = change.new_place and new_rows.get(change.new_place.paragraph)
+        if old and new:
+            matched[old[0], new[0]].setdefault(old[1], new[1])
+    olds, news, pairs = dict(enumerate(tables[0])), dict(enumerate(tables[1])), []
+    for (first, second), _ in Counter({k: len(v) for k, v in matched.items()}).most_common():
+        if first in olds and second in news and _width(olds[first]) == _width(news[second]):
+            rows = _row_pairs(olds.pop(first), news.pop(second), matched[first, second])
+            pairs.append(TablePair(list(rows)))
+    pairs += [TablePair([RowPair(row, None) for row in table]) for table in olds.values()]
+    return pairs + [TablePair([RowPair(None, row) for row in table]) for table in news.values()]
+
+
+def _grids(document: Document, positions: Iterable[int]) -> list[list[GridRow]]:
+    """Each run of rows of one table."""
+    runs = groupby(positions, lambda position: document.blocks[position].table)
+    return [[_row(document, p) for p in run] for table, run in runs if table is not None]
+
+
+def _row(document: Document, position: int) -> GridRow:
+    block = document.blocks[position]
+    assert block.row
+    cells = {
+        range(cell.column, cell.column + cell.span): [
+            Part(position, block.start + cell.start, block.start + cell.end)
+        ]
+        for cell in block.row.cells
+    }
+    return GridRow((position,), block.row.role, _without_overlaps(cells))
+
+
+def _without_overlaps(cells: dict[range, list[Part]]) -> dict[range, list[Part]]:
+    """A cell that begins inside the one before it is moved to the right."""
+    placed, free = {}, 0
+    for span, parts in sorted(cells.items(), key=lambda cell: cell[0].start):
+        start = max(span.start, free)
+        free = max(span.stop, start + 1)
+        placed[range(start, free)] = parts
+    return placed
+
+
+def _width(rows: Iterable[GridRow]) -> int:
+    return max((span.stop for row in rows for span in row.cells), default=1)
+
+
+def _row_pairs(
+    old: list[GridRow], new: list[GridRow], matched: Mapping[int, int]
+) -> Iterator[RowPair]:
+    """The matched rows that kept their order. Headings between them pair by their position."""
+    anchors = in_sequence([pair for pair in matched.items() if _fit(old[pair[0]], new[pair[1]])])
+    for before, after in pairwise([(-1, -1), *anchors, (len(old), len(new))]):
+        lost, gained = old[before[0] + 1 : after[0]], new[before[1] + 1 : after[1]]
+        while lost and gained and lost[0].role == gained[0].role == "header":
+            if not _fit(lost[0], gained[0]):
+                break
+            yield RowPair(lost.pop(0), gained.pop(0))
+        yield from (RowPair(row, None) for row in lost)
+        yield from (RowPair(None, row) for row in gained)
+        if after[0] < len(old):
+            yield RowPair(old[after[0]], new[after[1]])
+
+
+def _fit(old: GridRow, new: GridRow) -> bool:
+    """Whether the cells of both rows can be drawn in one row."""
+    spans = {*old.cells, *new.cells}
+    return sum(map(len, spans)) == len({column for span in spans for column in span})
