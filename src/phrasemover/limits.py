@@ -13,7 +13,10 @@ LOADED_BYTES = 2**30
 """A file that has to be held in memory whole, once decompressed."""
 
 DOCUMENT_BYTES = 2**28
-"""A PDF, HTML, XBRL, Word or Markdown file, once unpacked."""
+"""A file in a document format, or a filing's archive or folder, once unpacked."""
+
+ARCHIVE_ENTRIES = 10_000
+"""Files in a ZIP archive, which Word files and workbooks are too."""
 
 PAGES = 3_000
 """Pages of a PDF."""

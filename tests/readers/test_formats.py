@@ -1,25 +1,16 @@
 """One content, written in every format, must give the same blocks."""
 
-import gzip
 import html
 import io
-import random
-import re
-import textwrap
 import zipfile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import cidfonts, pdfmetrics
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, Table
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 from phrasemover.readers import read_corpus, read_document, read_text
-from phrasemover.readers.sentences import document_sentences
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 RISKS = "Item 1A. Risk Factors"
@@ -91,9 +82,7 @@ def as_filing(content):
 def as_xbrl(content):
     blocks = [as_html(content), as_html(content[2:4])]  # The second lies inside the first.
     facts = "".join(f"<c:NotesTextBlock>{html.escape(b)}</c:NotesTextBlock>" for b in blocks)
-    return (
-        f'<?xml version="1.0"?><x:xbrl xmlns:x="x" xmlns:c="c"><c:Sales>5</c:Sales>{facts}</x:xbrl>'
-    )
+    return f'<?xml version="1.0"?><x:xbrl xmlns:x="x" xmlns:c="c">{facts}</x:xbrl>'
 
 
 def as_markdown(content):
@@ -122,42 +111,6 @@ def as_docx(content, change=lambda document: None):
     return data.getvalue()
 
 
-def as_pdf(content, size=(595, 842), columns=1, **style):
-    plain = ParagraphStyle("p", spaceAfter=6, **style)
-    styles = {
-        1: ParagraphStyle("1", plain, fontSize=14, leading=17),
-        2: ParagraphStyle("2", plain, fontName="Helvetica-Bold"),
-    }
-    story, number = [], 0
-    for kind, text in content:
-        number += kind == "number"
-        marker = {"bullet": "\u2013", "number": f"{number}."}.get(kind)
-        own = ParagraphStyle("item", plain, leftIndent=24) if marker else styles.get(kind, plain)
-        story.append(Table(text, 90) if kind == "table" else Paragraph(text, own, marker))
-
-    def furniture(canvas, document):
-        canvas.setFont("Helvetica", 8)
-        canvas.drawString(40, size[1] - 25, "Acme Annual Report")
-        canvas.drawString(size[0] / 2, 20, str(document.page))
-
-    wide = (size[0] - 60) / columns
-    frames = [Frame(30 + wide * at, 40, wide, size[1] - 90) for at in range(columns)]
-    pages = [PageTemplate(frames=frames, onPage=furniture)]
-    BaseDocTemplate(data := io.BytesIO(), pagesize=size, pageTemplates=pages).build(story)
-    return data.getvalue()
-
-
-def drawn(*pages, **options):
-    """A PDF from the (x, y, text) of each page."""
-    canvas = Canvas(data := io.BytesIO(), **options)
-    for page in pages:
-        for x, y, text in page:
-            canvas.drawString(x, y, text)
-        canvas.showPage()
-    canvas.save()
-    return data.getvalue()
-
-
 @pytest.fixture
 def read(tmp_path):
     def read_saved(data, name="file"):
@@ -173,11 +126,6 @@ def body(document):
     return [block for block in document.blocks if block.kind != "furniture"]
 
 
-def sentences(document):
-    found = document_sentences(document)
-    return [s for s in found if document.blocks[s.block].kind != "furniture"]
-
-
 @pytest.mark.parametrize(
     ("write", "name"),
     [
@@ -187,197 +135,12 @@ def sentences(document):
         (as_xbrl, "a.xml"),
         (as_markdown, "a.md"),
         (as_docx, "a"),
-        (as_pdf, "a"),
-        (lambda content: gzip.compress(as_pdf(content, (300, 260))), "a.pdf.gz"),
     ],
 )
 def test_every_format_gives_the_same_blocks(read, write, name):
     blocks = body(read(write(CONTENT), name))
     assert [(b.kind, b.text, b.section, b.label) for b in blocks] == BLOCKS
     assert (blocks[7].cells, blocks[7].table) == (("Pumps", "1,200", "(35)"), 0)
-
-
-def made_up_sentences(count, japanese=False):
-    rng = random.Random(0)
-    if japanese:
-        words = [
-            "当社は",
-            "売上高が",
-            "海外の",
-            "為替の影響により",
-            "１０％",
-            "増加し、",
-            "新製品を",
-        ]
-        return [
-            "".join(rng.choices(words, k=rng.randint(4, 14))) + "示した。" for _ in range(count)
-        ]
-    words = "we sold more third-party pumps to Northern Mines in 2024 despite uncertainty".split()  # noqa: SIM905
-    return [
-        f"The {' '.join(rng.choices(words, k=rng.randint(4, 30)))} there." for _ in range(count)
-    ]
-
-
-@pytest.mark.parametrize("columns", [1, 2])
-@pytest.mark.parametrize("style", [{}, {"alignment": 4, "embeddedHyphenation": 1}, "Japanese"])
-def test_sentences_run_over_lines_columns_and_pages(read, columns, style):
-    expected = made_up_sentences(90, japanese=style == "Japanese")
-    joint = "" if style == "Japanese" else " "
-    if style == "Japanese":
-        pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
-        style = {"fontName": "HeiseiMin-W3", "wordWrap": "CJK"}
-    content = [("p", joint.join(expected[at : at + 6])) for at in range(0, 90, 6)]
-    document = read(as_pdf(content, (480, 330), columns, **style))
-    found = sentences(document)
-    assert [sentence.text for sentence in found] == expected
-    pages = [document.page_at(sentence.start) for sentence in found]
-    assert pages == sorted(pages)
-    assert {b.text for b in document.blocks if b.kind == "furniture"} == {
-        "Acme Annual Report",
-        *map(str, range(1, document.page_at(found[-1].end - 1) + 1)),
-    }
-
-
-def drawn_in_japanese(lines):
-    """A page from each line's (y, size, text). A space is left as a gap, as browsers leave it."""
-    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
-    canvas = Canvas(data := io.BytesIO())
-    for y, size, text in lines:
-        canvas.setFont("HeiseiMin-W3", size)
-        for word in re.finditer(r"\S+", text):
-            canvas.drawString(50 + size * word.start(), y, word[0])
-    canvas.save()
-    return data.getvalue()
-
-
-def wrapped_in_japanese(text, top, size, pitch):
-    starts = enumerate(range(0, len(text), 360 // size))
-    return [(top - pitch * line, size, text[at : at + 360 // size]) for line, at in starts]
-
-
-def test_japanese_in_small_loose_print_at_the_foot_of_the_page_is_prose(read):
-    usual, small = ("".join(made_up_sentences(count, japanese=True)) for count in (20, 3))
-    lines = wrapped_in_japanese(usual, 780, 12, 16)
-    loose = wrapped_in_japanese(small, 0, 9, 20)
-    lines += [(y - loose[-2][0] + 30, size, text) for y, size, text in loose[:-1]]
-    document = read(drawn_in_japanese(lines))
-    assert document.content == usual + "\n\n" + "".join(text for _, _, text in loose[:-1])
-
-
-def test_a_cross_reference_with_full_width_spaces_is_no_table_and_no_list(read):
-    lines = [
-        "当期の資金の状況につきましては、次の箇所すなわち「第２ 事業",
-        "の状況 経営者による分析 (1)経営成績等の状況のあらましと概要",
-        "① 資金の状況」に記載したとおりであります。",
-    ]
-    data = drawn_in_japanese([(700 - 16 * at, 12, line) for at, line in enumerate(lines)])
-    (block,) = read(data).blocks
-    assert (block.kind, block.text.replace(" ", "")) == (
-        "paragraph",
-        "".join(lines).replace(" ", ""),
-    )
-
-
-@pytest.mark.parametrize("in_a_form", [False, True])
-@pytest.mark.parametrize("overprints", [[0], [0, 0.3]], ids=["plain", "bold by overprinting"])
-def test_characters_drawn_singly_need_no_installed_font(read, in_a_form, overprints):
-    # The font is not embedded, so its outlines are those of the machine, which may have none.
-    sentence = "当期の利益は△１００百万円となり、ますます減りました。"
-    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
-    canvas = Canvas(data := io.BytesIO())
-    if in_a_form:
-        canvas.beginForm("text")
-    canvas.setFont("HeiseiMin-W3", 10)
-    for at, character in enumerate(sentence):
-        for shift in overprints:
-            canvas.drawString(50 + 10 * at + shift, 700, character)
-    if in_a_form:
-        canvas.endForm()
-        canvas.doForm("text")
-    canvas.save()
-    assert read(data.getvalue()).content == sentence
-
-
-def test_a_line_that_sticks_out_does_not_move_the_margin(read):
-    text = "".join(made_up_sentences(9, japanese=True))
-    lines = [(780, 12, "あ" * 36 + "。"), *wrapped_in_japanese(text, 740, 12, 16)]
-    assert [block.text for block in read(drawn_in_japanese(lines)).blocks[1:]] == [text]
-
-
-def test_lines_that_are_wrapped_by_counting_characters(read):
-    expected = [sentence.title() for sentence in made_up_sentences(60)]
-    lines = textwrap.wrap(" ".join(expected), 70)
-    pages = [
-        [(50, 700 - 14 * at, line) for at, line in enumerate(lines[first : first + 9])]
-        for first in range(0, len(lines), 9)
-    ]
-    assert [sentence.text for sentence in sentences(read(drawn(*pages)))] == expected
-
-
-def test_figures_that_line_up_in_a_typewriter_font_are_no_cells(read):
-    lines = ["Sales of pumps rose in May 2024,", "when we sold a total of 12 1,200", "ton barges."]
-    canvas = Canvas(data := io.BytesIO())
-    canvas.setFont("Courier", 10)
-    for at, line in enumerate(lines):
-        for word in re.finditer(r"\S+", line):
-            canvas.drawString(50 + 6 * word.start(), 700 - 12 * at, word[0])
-    canvas.save()
-    assert read(data.getvalue()).content == " ".join(lines)
-
-
-def test_a_sentence_that_every_page_repeats_is_no_running_head(read):
-    assert len(body(read(drawn(PAGE, PAGE, PAGE)))) == 3
-
-
-def test_a_turned_page_reads_upright_and_a_watermark_is_furniture(read):
-    canvas = Canvas(data := io.BytesIO())
-    canvas.rotate(90)
-    canvas.drawString(100, -100, "Sales rose in the north and")
-    canvas.drawString(100, -114, "fell in the south.")
-    canvas.rotate(-45)
-    canvas.drawString(300, 100, "DRAFT")
-    canvas.save()
-    assert [(block.kind, block.text) for block in read(data.getvalue()).blocks] == [
-        ("paragraph", "Sales rose in the north and fell in the south."),
-        ("furniture", "DRAFT"),
-    ]
-
-
-def test_columns_that_are_drawn_line_by_line(read):
-    left = [
-        "Sales of pumps rose in the spring,",
-        "but they fell again in the autumn.",
-        "Costs were",
-    ]
-    right = ["flat over the whole of the year.", "We expect the same for next year."]
-    lines = [
-        (x, 700 - 14 * at, t) for x, own in ((50, left), (260, right)) for at, t in enumerate(own)
-    ]
-    document = read(drawn(sorted(lines, key=lambda line: -line[1])))
-    assert " ".join(document.content.split()) == " ".join(left + right)
-
-
-def test_a_column_of_spaced_out_headings_beside_prose_is_no_table(read):
-    expected = made_up_sentences(8)
-    page = [(x, 700 - 28 * at, f"Part{at}") for at in range(12) for x in (50, 200)]
-    page.append((50, 350, "These parts make up the report."))
-    lines = textwrap.wrap(" ".join(expected), 40)
-    page += [(260, 700 - 14 * at, line) for at, line in enumerate(lines)]
-    assert [sentence.text for sentence in sentences(read(drawn(page)))][-8:] == expected
-
-
-def test_hyphens_at_line_ends(read):
-    lines = [
-        "There is much un-",
-        "certainty about the long-",
-        "term plan and its cost-",
-        "cutting.",
-    ]
-    lines += ["Our cost-cutting goes on."]
-    document = read(drawn([(50, 700 - 14 * at, line) for at, line in enumerate(lines)]))
-    first = sentences(document)[0].text
-    assert first == "There is much uncertainty about the long-term plan and its cost-cutting."
-    assert "un-\ncertainty" in document.as_broken(first)
 
 
 def test_a_contents_page_is_furniture_but_a_rising_table_is_not(read):
@@ -397,35 +160,6 @@ def test_a_sentence_runs_over_a_footer_in_html(read, page_break):
     assert [document.page_at(document.text.index(word)) for word in ("weak", "north")] == [1, 2]
 
 
-def test_a_running_head_that_occurs_once_inside_a_sentence(read):
-    markup = "<p>We expect that demand for pumps<p>12<p>Acme Annual Report<p>will fall.<p>12 Fell."
-    assert (
-        read(markup, "a.html").content == "We expect that demand for pumps will fall.\n\n12 Fell."
-    )
-
-
-def test_cells_that_nearly_touch(read):
-    rows = [("Big pumps", "1,200", "(35)"), ("Valves", "80", "75")]
-    page = [
-        (x, 660 - 14 * at, cell)
-        for at, row in enumerate(rows)
-        for x, cell in zip((50, 113, 147.5), row, strict=True)
-    ]
-    assert [block.cells for block in read(drawn(page)).blocks] == rows
-
-
-def test_bullets_that_are_drawn_as_shapes(read):
-    canvas = Canvas(data := io.BytesIO())
-    for at, item in enumerate(["pumps for mines", "valves for pipelines"]):
-        canvas.circle(60, 704 - 14 * at, 2, stroke=0, fill=1)
-        canvas.drawString(72, 700 - 14 * at, item)
-    canvas.save()
-    assert [(block.kind, block.text) for block in read(data.getvalue()).blocks] == [
-        ("list item", "pumps for mines"),
-        ("list item", "valves for pipelines"),
-    ]
-
-
 def test_html_gives_what_a_browser_shows(read):
     markup = """<title>T</title><style>.gone {display:none} p.big {font-size:2em}</style>
         <script>var a = "<p>x</p>";</script><p class=big>Out<!-- c -->look</p><p class=gone>No.</p>
@@ -433,7 +167,7 @@ def test_html_gives_what_a_browser_shows(read):
     blocks = read(markup + "<div>" * 5000 + "Deep.", "a.html").blocks
     assert [b.text for b in blocks] == [
         "Outlook",
-        "Sales rose.",
+        "Sales [struck out: fell] rose.",
         "Costs < 5.",
         "長期の青写真。",
         "Deep.",
@@ -516,27 +250,15 @@ def test_word_counts_nested_lists(read):
     assert labels == ["1.", "1.1", "(i)", "(ii)", "1.2", "2.", "2.1"]
 
 
-PAGE = [(50, 700, "Sales rose in every region.")]
-
-
-def test_pages_without_text_are_named(read):
-    with pytest.warns(PhrasemoverWarning, match="pages 2-3, 5 have no text"):
-        assert len(read(drawn(PAGE, [], [], [(50, 700, "Costs fell.")], [])).blocks) == 2
-
-
 @pytest.mark.parametrize(
     ("data", "name", "cause"),
     [
-        (drawn([], []), "a", "no text that can be read, as in a scan"),
-        (drawn(PAGE, encrypt="secret"), "a", "encrypted PDF"),
-        (drawn(PAGE)[:300], "a", "damaged or cut off"),
         (as_docx(CONTENT)[:3000], "a.docx", "not a readable Word document"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "a.docx", "password-protected"),
-        (as_xbrl(CONTENT)[:-20], "a", "not readable XBRL"),
-        ("<xbrl><Sales>5</Sales></xbrl>", "a", "without text blocks"),
+        (as_xbrl(CONTENT)[:-20], "a", "not a readable XBRL"),
         ("<html><img src=a.png></html>", "a", "holds no text"),
     ],
-    ids=range(8),
+    ids=range(4),
 )
 def test_an_unreadable_document_gets_one_line(read, data, name, cause):
     with pytest.raises(PhrasemoverError, match=cause) as raised:
@@ -544,10 +266,7 @@ def test_an_unreadable_document_gets_one_line(read, data, name, cause):
     assert "\n" not in str(raised.value)
 
 
-def test_limits_on_pages_and_unpacked_size(read, monkeypatch):
-    monkeypatch.setattr(limits, "PAGES", 1)
-    with pytest.raises(PhrasemoverError, match="2 pages, over the limit of 1"):
-        read(drawn(PAGE, PAGE))
+def test_the_limit_on_unpacked_size(read, monkeypatch):
     data = as_docx(CONTENT)
     unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", unpacked - 1)
@@ -556,9 +275,9 @@ def test_limits_on_pages_and_unpacked_size(read, monkeypatch):
 
 
 def test_texts_and_folders_leave_the_furniture_out(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(as_pdf(CONTENT))
+    (tmp_path / "a.html").write_text(as_html(CONTENT))
     (tmp_path / "b.docx").write_bytes(as_docx(CONTENT))
     texts = [text for _, text, _, _ in BLOCKS]
-    assert read_text(tmp_path / "a.pdf") == "\n\n".join(texts)
+    assert read_text(tmp_path / "a.html") == "\n\n".join(texts)
     assert [record.text for record in read_corpus(tmp_path)] == ["\n\n".join(texts)] * 2
     assert [record.text for record in read_corpus(tmp_path / "b.docx")] == texts

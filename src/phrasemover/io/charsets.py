@@ -12,6 +12,8 @@ _ENCODINGS = [
 ]
 _MOST_CHAOS = 0.5
 """charset-normalizer's measure of how garbled a decoded text looks; ordinary text has about 0."""
+_SAMPLE = 2**16
+_DECLARATION = re.compile(rb"""(?i)<(?:meta|\?xml)[^<>]*(?:charset|encoding)\s*=\s*["']?([\w-]+)""")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = {
     rb"%PDF-": "a PDF file, where a table or a list is needed",
@@ -25,37 +27,58 @@ _NOT_TEXT = {
 
 def detect_encoding(source: InputFile, stated: str | None) -> str:
     """The codec that reads the file: the stated one, or the one that charset-normalizer finds."""
-    import charset_normalizer
-
     for magic, kind in _NOT_TEXT.items():
         if re.match(magic, source.head):
             raise NotTextError(f"{source.name} is {kind}")
-    if stated:
-        return _checked(stated)
+    return _checked(stated) if stated else _encoding(source.head, source.sample(), source.name)
+
+
+def decoded(data: bytes, name: str) -> str:
+    """The text of a file that lies inside another."""
+    return data.decode(_encoding(data, data, name)).removeprefix("\ufeff")
+
+
+def _encoding(head: bytes, sample: bytes, name: str) -> str:
+    """Markup may declare its encoding, but editors save it as UTF-8 without changing that."""
+    import charset_normalizer
+
+    declared = _declared(head)
     matches = charset_normalizer.from_bytes(
-        source.sample(),
+        sample,
         steps=1,  # Scattered chunks can miss every one of a text's few curly quotes.
         chunk_size=8_192,
         threshold=99,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=["utf_8"] if declared else _ENCODINGS,
         preemptive_behaviour=False,
     )
-    # Bytes that form UTF-8 characters are UTF-8, however odd the text looks.
     if any(match.encoding == "utf_8" and match.multi_byte_usage for match in matches):
         return "utf-8"
+    if declared:
+        return declared
     best = matches.best()
-    text = str(best) if best else source.head.decode("latin-1")
+    text = str(best)[:_SAMPLE] if best else head[:_SAMPLE].decode("latin-1")
     if len(_CONTROL.findall(text)) > 8 + len(text) // 16:
-        raise NotTextError(f"{source.name} holds binary data, not text")
+        raise NotTextError(f"{name} holds binary data, not text")
     guessed = best is None or not (best.bom or best.encoding == "utf_8")
     if best is None or (guessed and best.chaos > _MOST_CHAOS):
         raise PhrasemoverError(
-            f"{source.name} is not UTF-8 and its encoding is unclear: "
+            f"{name} is not UTF-8 and its encoding is unclear: "
             "name it with --encoding, or save the file as UTF-8"
         )
     if guessed:
-        notice(source.name, f"read as {best.encoding} (--encoding names another)")
+        notice(name, f"read as {best.encoding} (--encoding names another)")
     return codecs.lookup(best.encoding).name
+
+
+def _declared(head: bytes) -> str | None:
+    """The encoding other than Unicode's that markup names, as browsers understand the name."""
+    import webencodings
+
+    found = _DECLARATION.search(head, 0, 4096) if head.lstrip().startswith(b"<") else None
+    encoding = webencodings.lookup(found[1].decode()) if found else None
+    if encoding is None or encoding.name.startswith(("utf", "x-user", "replacement")):
+        return None
+    return _checked(encoding.codec_info.name)
 
 
 def _checked(encoding: str) -> str:

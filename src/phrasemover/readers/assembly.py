@@ -21,6 +21,8 @@ _BETWEEN_BLOCKS = "\n\n"
 _CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n|\n(?=[–—]\S)")
 _PROSE = re.compile(r"\b[a-z]{4}|[.,] |[ぁ-ん、]")
 _LONGEST_TITLE = 100
+_MEANS_MORE = re.compile(r"[□○✓]|[-+–] ?[\d$€£¥.]")
+"""A bullet that may be an empty box, a tick or a sign."""
 
 
 def assemble(
@@ -37,8 +39,7 @@ def assemble(
     kept = [draft for draft in map(_without_bullet, drafts) if draft.text]
     if not kept:
         raise PhrasemoverError(f"{name} holds no text")
-    furniture.mark_lone_footers(kept)
-    furniture.mark_interruptions(kept)
+    furniture.mark_page_numbers(kept)
     furniture.mark_contents(kept)
     body = "\n".join(draft.text for draft in kept if not draft.furniture)
     kept = list(_with_links(_rejoined(kept, spelling or Spelling(body))))
@@ -63,7 +64,7 @@ def _with_links(drafts: Sequence[Draft]) -> Iterator[Draft]:
     for draft, following in zip(drafts, [*drafts[1:], None], strict=True):
         yield draft
         links += [] if draft.furniture else draft.links
-        if not (draft.row and following and following.table is draft.table):
+        if not (draft.table and following and following.table is draft.table):
             for words, target in dict.fromkeys(links):
                 yield Draft(tidy(f"Link: {words} → {target}"), page=draft.page, is_link=True)
             links = []
@@ -76,8 +77,10 @@ def unwrapped(text: str, spelling: Spelling) -> str:
 
 def _without_bullet(draft: Draft) -> Draft:
     """A bullet is a character in some formats and a style in others, so it is left out."""
-    if not draft.cells and not draft.furniture and (bullet := BULLET.match(draft.text)):
-        draft.text, draft.listed = draft.text[bullet.end() :], True
+    if not draft.row and not draft.furniture and (bullet := BULLET.match(draft.text)):
+        draft.listed = True
+        if not _MEANS_MORE.match(draft.text) and draft.text[bullet.end() :]:
+            draft.text = draft.text[bullet.end() :]
     return draft
 
 
@@ -105,13 +108,13 @@ def _rejoined(drafts: Sequence[Draft], spelling: Spelling) -> list[Draft]:
 def _last_paragraph(drafts: Sequence[Draft], following: Draft) -> Draft | None:
     """The draft that another might continue, passing over furniture and smaller print."""
     for draft in reversed(drafts[-20:]):
-        if not draft.furniture and (draft.cells or draft.style.size > 0.93 * following.style.size):
+        if not draft.furniture and (draft.row or draft.style.size > 0.93 * following.style.size):
             return draft
     return None
 
 
 def _continues(cut: Draft, rest: Draft) -> bool:
-    if cut.cells or rest.cells or cut.level or rest.level or rest.listed:
+    if cut.row or rest.row or cut.level or rest.level or rest.listed:
         return False
     if not 0.93 < rest.style.size / (cut.style.size or 1) < 1.07 or ends_at_line_end(
         cut.text, rest.text

@@ -1,73 +1,136 @@
 """Which document format a file is in, and the reader for it."""
 
+import io
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.source import InputFile, NotTextError
+from phrasemover.io.archives import open_archive
+from phrasemover.io.source import InputFile, NotTextError, StrPath, too_large
 from phrasemover.io.text import TextFile
+from phrasemover.readers import edinet
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
-from phrasemover.readers.docx import docx_drafts
-from phrasemover.readers.drafts import Draft
-from phrasemover.readers.html import html_drafts
-from phrasemover.readers.markdown import markdown_drafts
-from phrasemover.readers.pdf.pages import pdf_document
-from phrasemover.readers.xbrl import xbrl_drafts
-from phrasemover.tables.stored import check_unpacked_size, reading_as
+from phrasemover.readers.docx import read_docx
+from phrasemover.readers.drafts import Draft, Reading
+from phrasemover.readers.edgar import read_submission
+from phrasemover.readers.edinet_csv import read_edinet_csv
+from phrasemover.readers.html import read_html
+from phrasemover.readers.markdown import read_markdown
+from phrasemover.readers.xbrl import read_xbrl
 
-_PROLOGUE = rb"(?is)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(?:(?:<\?.*?>|<!--.*?-->)\s*)*+"
-_XBRL = re.compile(_PROLOGUE + rb"(?:<!doctype[^[>]*(?:\[.*?\]\s*)?>\s*)?<(?:\w+:)?xbrl[\s>]")
-# EDGAR wraps the HTML of older filings in <DOCUMENT>.
-_HTML = re.compile(_PROLOGUE + rb"<(?:!doctype html|html|head|body|document>.{,500}<html)\b")
-_SUFFIXES = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "HTML"),
-    **dict.fromkeys((".md", ".markdown"), "Markdown"),
-    ".xbrl": "XBRL",
-    ".pdf": "PDF",
-    ".docx": "DOCX",
+_COMMENTS = rb"(?:(?:<\?.*?>|<!--.*?-->)\s*)*+"
+_PROLOGUE = rb"(?is)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+" + _COMMENTS
+_SIGNATURES = {
+    "EDGAR submission": rb"(?:-----BEGIN PRIVACY.{,2000})?"
+    rb"<(?:(?:SEC|IMS)-(?:DOCUMENT|HEADER)|SUBMISSION>\s*<ACCESSION-NUMBER|DOCUMENT>\s*<TYPE)>",
+    "HTML file": rb"(?:<XBRL>\s*%b)?<(?:!doctype html|html|head|body)\b" % _COMMENTS,
+    "XBRL instance": rb"(?:<!doctype[^[>]*(?:\[.*?\]\s*)?>\s*)?<(?:\w+:)?xbrl[\s>]",
 }
+_SUFFIXES = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "HTML file"),
+    **dict.fromkeys((".md", ".markdown"), "Markdown file"),
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), "Word document"),
+    ".xbrl": "XBRL instance",
+    ".pdf": "PDF",
+}
+_EDINET_HEADERS = [
+    "コンテキストID".encode(codec) for codec in ("utf-16-le", "utf-16-be", "utf-8", "cp932")
+]
 
 
 def document_format(source: InputFile) -> str | None:
     """By content, or else by name; None for plain text and tables."""
-    if re.match(rb"\s{,1000}%PDF-", source.head):
+    head = source.head
+    if re.match(rb"\s{,1000}%PDF-", head):
         return "PDF"
-    if (
-        source.head.startswith(b"PK\x03\x04")
-        and b"word/" in source.head
-        and b"xl/" not in source.head
-    ):
-        return "DOCX"
-    if source.head.startswith(b"\xd0\xcf\x11\xe0"):
+    if head.startswith(b"PK\x03\x04"):
+        if re.search(rb"(?:PublicDoc|AuditDoc|XBRL_TO_CSV)[/\\]", head):
+            return "EDINET archive"
+        if b"word/" in head and b"xl/" not in head:
+            return "Word document"
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
         return None  # An old or encrypted Office file, which the text reader refuses by name.
-    markup = source.head.replace(b"\0", b"")  # UTF-16
-    if _XBRL.match(markup):
-        return "XBRL"
-    return "HTML" if _HTML.match(markup) else _SUFFIXES.get(source.suffix)
+    markup = head.replace(b"\0", b"")  # UTF-16
+    for kind, signature in _SIGNATURES.items():
+        if re.match(_PROLOGUE + signature, markup):
+            return kind
+    if (
+        source.suffix not in _SUFFIXES
+        and b"jp" in markup[:3000]
+        and any(name in head[:1000] for name in _EDINET_HEADERS)
+    ):
+        return "EDINET CSV"
+    return _SUFFIXES.get(source.suffix)
 
 
 def formatted_document(source: InputFile, kind: str, encoding: str | None) -> Document:
     """The document in a file whose format `document_format` has named."""
-    try:
-        data = source.read(limits.DOCUMENT_BYTES)
+    with _reading(source.name, kind):
         if kind == "PDF":
-            document = pdf_document(data, source.name)
-        else:
-            document = assemble(source.name, _drafts(source, data, kind, encoding))
-    except PhrasemoverError as error:  # One unreadable document does not stop a folder.
+            from phrasemover.readers.pdf.pages import pdf_document  # It loads PDFium.
+
+            return _announced(pdf_document(source.read(limits.DOCUMENT_BYTES), source.name))
+        reading = Reading()
+        return _finished(source.name, _drafts(source, kind, encoding, reading), reading)
+
+
+def unpacked_filing(folder: StrPath) -> Document | None:
+    """The document in a folder that one of EDINET's archives was unpacked into."""
+    files = edinet.filing_files(Path(folder)) if str(folder) != "-" else []
+    if not files:
+        return None
+    name, reading = os.fspath(folder), Reading()
+    with _reading(name, "EDINET filing"):
+        if sum(file.stat().st_size for file in files) > limits.DOCUMENT_BYTES:
+            raise too_large(name, limits.DOCUMENT_BYTES)
+        paths = [file.absolute().as_posix() for file in files]
+        drafts = edinet.read_filing(paths, lambda path: Path(path).read_bytes(), name, reading)
+        return _finished(name, drafts, reading)
+
+
+@contextmanager
+def _reading(name: str, kind: str) -> Iterator[None]:
+    """Whatever a damaged file makes a parser raise becomes one line that names the file."""
+    try:
+        yield
+    except PhrasemoverError as error:
         raise NotTextError(str(error)) from error
+    except (MemoryError, Warning):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise NotTextError(f"{name} is not a readable {kind}: {cause}") from error
+
+
+def _finished(name: str, drafts: list[Draft], reading: Reading) -> Document:
+    return _announced(assemble(name, drafts, None, reading.warnings, reading.stated))
+
+
+def _announced(document: Document) -> Document:
     for warning in document.warnings:
-        warn(f"{source.name}: {warning}")
+        warn(f"{document.name}: {warning}")
     return document
 
 
-def _drafts(source: InputFile, data: bytes, kind: str, encoding: str | None) -> list[Draft]:
-    if kind == "XBRL":
-        return xbrl_drafts(data, source.name)
-    if kind == "DOCX":
-        with reading_as(source, "Word document") as stream:
-            check_unpacked_size(stream, source.name, limits.DOCUMENT_BYTES)
-            return docx_drafts(data, source.name)
+def _drafts(source: InputFile, kind: str, encoding: str | None, reading: Reading) -> list[Draft]:
+    data = source.read(limits.DOCUMENT_BYTES)
+    if kind == "XBRL instance":
+        return read_xbrl(data, reading)
+    if kind in ("Word document", "EDINET archive"):
+        archive = open_archive(io.BytesIO(data), source.name)
+        if kind == "Word document":
+            return read_docx(archive, reading)
+        return edinet.read_filing(archive.namelist(), archive.read, source.name, reading)
     text = TextFile(source, encoding).read(limits.DOCUMENT_BYTES)
-    return html_drafts(text) if kind == "HTML" else markdown_drafts(text)
+    if kind == "EDGAR submission":
+        return read_submission(text, reading)
+    if kind == "EDINET CSV":
+        return read_edinet_csv(text, source.name, reading)
+    if kind == "Markdown file":
+        return read_markdown(text, source.name, reading)
+    return read_html(text, reading)

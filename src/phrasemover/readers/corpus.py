@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.source import InputFile, NotTextError, StrPath
+from phrasemover.io.source import InputFile, StrPath
 from phrasemover.io.text import TextFile, check_length
-from phrasemover.readers.choice import document_format, formatted_document
+from phrasemover.readers.choice import document_format, formatted_document, unpacked_filing
+from phrasemover.readers.document import Document
+from phrasemover.readers.edinet import filing_files
 from phrasemover.tables import delimited
 from phrasemover.tables.cells import HeaderTest, cell_text
 from phrasemover.tables.grid import Grid, open_grid, split_grid
@@ -30,14 +32,16 @@ class Record(NamedTuple):
 
 def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record]:
     """The texts in order. Blank lines are no records, but a row with an empty text cell is one."""
+    if filing := unpacked_filing(path):
+        yield from _block_records(filing)
+        return
     if str(path) != "-" and os.path.isdir(path):  # noqa: PTH112 - never raises
         yield from _folder_records(Path(path), options)
         return
     source = InputFile(path)
-    kind = None if options.delimiter else document_format(source)
-    if kind and kind != "Markdown":  # which is plain text too, and so a text a line
-        blocks = formatted_document(source, kind, options.encoding).blocks
-        yield from (Record(None, block.text, {}) for block in blocks if block.kind != "furniture")
+    kind = None if options.delimiter or options.columns else document_format(source)
+    if kind and kind != "Markdown file":  # which is plain text too, and so a text a line
+        yield from _block_records(formatted_document(source, kind, options.encoding))
         return
     opened = open_texts(source, options)
     if isinstance(opened, Table):
@@ -49,6 +53,11 @@ def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record
         next(texts, None)
     for number, line in texts:
         yield Record(None, check_length(line, f"{opened.name}: line {number}"), {})
+
+
+def _block_records(document: Document) -> Iterator[Record]:
+    kept = (block for block in document.blocks if block.kind not in ("furniture", "link"))
+    return (Record(None, block.text, {}) for block in kept)
 
 
 def _names_text(cells: list[Any]) -> bool:
@@ -137,17 +146,21 @@ def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
     for path in folder_files(folder):
         name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
         try:
-            source = InputFile(path)
-            if kind := document_format(source):
-                yield Record(name, formatted_document(source, kind, options.encoding).content, {})
-                continue
-            opened = open_document(source, options)
-        except NotTextError as error:
+            yield from _file_records(path, name, options)
+        except PhrasemoverError as error:
             warn(f"left out: {error}")
-            continue
-        if isinstance(opened, TextFile):
-            yield Record(name, opened.document(), {})
-            continue
+
+
+def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Record]:
+    if filing := unpacked_filing(path):
+        yield Record(name, filing.content, {})
+    elif kind := document_format(source := InputFile(path)):
+        yield Record(name, formatted_document(source, kind, options.encoding).content, {})
+    elif isinstance(opened := open_document(source, options), TextFile):
+        yield Record(name, opened.document(), {})
+    else:
+        for _ in table_records(opened, options):  # A table is left out whole or not at all.
+            pass
         for position, record in enumerate(table_records(opened, options)):
             yield record._replace(id=f"{name}#{record.id or position}")
 
@@ -162,7 +175,10 @@ def open_document(source: InputFile, options: ReadOptions) -> Table | TextFile:
 
 
 def folder_files(folder: Path) -> Iterator[Path]:
-    """Files in name order, without hidden ones and the lock files of Office."""
+    """Files in name order, without hidden ones and the lock files of Office.
+
+    A folder inside that holds one unpacked EDINET filing is given as if it were a file.
+    """
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
@@ -170,9 +186,12 @@ def folder_files(folder: Path) -> Iterator[Path]:
     for entry in entries:
         if entry.name.startswith((".", "~$")) or entry.name in _SYSTEM_FILES:
             continue
-        if entry.is_file():
+        if entry.is_file() or filing_files(entry):
             yield entry
         elif entry.is_dir() and not entry.is_symlink():
-            yield from folder_files(entry)
+            try:
+                yield from folder_files(entry)
+            except PhrasemoverError as error:
+                warn(f"left out: {error}")
         else:
             warn(f"left out: {entry} is a link to a folder, a broken link or a device")

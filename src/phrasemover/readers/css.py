@@ -1,92 +1,148 @@
-"""As much of CSS as tells headings, hidden text and page breaks from the rest."""
+"""Which declarations of a page's style sheets apply to an element, on a desktop's screen."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from phrasemover.readers.drafts import Style
+from phrasemover.readers.looks import PROPERTIES, points
 
-_BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset
-    figcaption figure footer form header hr li main nav ol p section summary table td th tr ul"""
-_HIDDEN = "head title script style template noscript svg select rt rp del ix:header ix:hidden"
-_BROWSER_STYLES = {
-    **dict.fromkeys(_BLOCKS.split(), "display:block"),
-    **dict.fromkeys(_HIDDEN.split(), "display:none"),
-    **{
-        f"h{level}": f"display:block;font-weight:bold;font-size:{size}em"
-        for level, size in enumerate((2, 1.5, 1.17, 1, 1, 1), 1)
-    },
-    **dict.fromkeys(("b", "strong"), "font-weight:bold"),
-    **dict.fromkeys(("i", "em"), "font-style:italic"),
-    "u": "text-decoration:underline",
-    "pre": "display:block;white-space:pre",
-}
-_POINTS = {"pt": 1.0, "px": 0.75, "rem": 12.0, "mm": 2.835, "in": 72.0}
-_FONT_SIZES = dict(zip("1234567", (7.5, 10, 12, 13.5, 18, 24, 36), strict=True))
-_LENGTH = re.compile(r"(?<![\d.])(\d{1,4}(?:\.\d+)?|\.\d+)(pt|px|rem|mm|in|em|%)")
-_COMMENT_OR_AT_RULE = re.compile(r"(?s)/\*.*?(?:\*/|\Z)|@[^{};]*+(?:;|\{(?:[^{}]|\{[^{}]*+\})*+\})")
-_RULE = re.compile(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}")
+Declarations = tuple[tuple[str, str], ...]
+
+_SCREEN_POINTS = 960
+_DEEPEST_RULE = 20
+_DECLARATION = re.compile(
+    r"""(?<![\w-])([\w-]++)\s*+:((?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|[^;])*+)"""
+)
+_COMMENT = re.compile(r"(?s)/\*.*?(?:\*/|\Z)")
+_SIMPLE = re.compile(r"[\w-]*(?:[.#][\w-]+)?")
+_GENERATED = re.compile(r"::?(before|after)$")
+_WIDTH = re.compile(r"\(\s*(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)([^)]*)\)")
 
 
-class Look(NamedTuple):
-    style: Style = Style()
-    hidden: bool = False
-    preformatted: bool = False
-    block: bool = False
-    spaced: bool = False
-    """Whether padding sets it off from the text before it."""
-    break_before: bool = False
-    break_after: bool = False
+@lru_cache(maxsize=4096)
+def declarations(css: str) -> Declarations:
+    """The properties that bear on what a reader sees, each with its value."""
+    found = ((name.lower(), value) for name, value in _DECLARATION.findall(_COMMENT.sub("", css)))
+    return tuple((name, value.strip()) for name, value in found if name in PROPERTIES)
+
+
+def on_screen(media: str) -> bool:
+    """Whether a media query holds for a window that is 1,280 pixels wide."""
+
+    def holds(query: str) -> bool:
+        fits = all(
+            (limit == "min" or sign == ">") == (points(length, 12) <= _SCREEN_POINTS)
+            for limit, sign, length in _WIDTH.findall(query)
+        )
+        other = re.search("print|speech|dark|portrait|contrast|forced", query)
+        return query.lstrip().startswith("not ") != (fits and not other)
+
+    return any(map(holds, media.lower().split(",")))
+
+
+class _Selector(NamedTuple):
+    text: str
+    specificity: tuple[int, int, int]
+    part: str
+    """"before" or "after" if it selects generated text, and otherwise empty."""
 
 
 class StyleSheet:
-    """The rules of a page's <style> elements that select by one tag, class or id."""
+    """The rules of a page's <style> elements. Lexbor matches their selectors."""
 
-    def __init__(self) -> None:
-        self._rules = dict(_BROWSER_STYLES)
+    def __init__(self, tree: Any) -> None:
+        import tinycss2
 
-    def add(self, css: str) -> None:
-        for selectors, declarations in _RULE.findall(_COMMENT_OR_AT_RULE.sub("", css)):
-            for selector in map(str.strip, selectors.split(",")):
-                self._rules[selector] = f"{self._rules.get(selector, '')};{declarations}"
+        self._tree = tree
+        self._selectors: dict[str, set[_Selector]] = {}
+        """By the tag, .class or #id that an element needs in order to match."""
+        self._values: dict[_Selector, dict[str, tuple[bool, int, str]]] = {}
+        """For each property: whether it is important, its place in the sheet, and its value."""
+        self._matches: dict[str, set[int]] = {}
+        self._cascades: dict[frozenset[_Selector], dict[str, Declarations]] = {}
+        self._count = 0
+        for style in tree.css("style"):
+            if on_screen(style.attributes.get("media") or ""):
+                self._add(tinycss2.parse_stylesheet(style.text(), True, True), 0)
 
-    def look(self, tag: str, attributes: Mapping[str, str], parent: Look) -> Look:
-        if parent.hidden or "hidden" in attributes:
-            return Look(hidden=True)
-        classes = attributes.get("class", "").split()
-        selectors = [tag, *(f"{own}.{name}" for own in ("", tag) for name in classes)]
-        rules = [self._rules.get(name, "") for name in [*selectors, f"#{attributes.get('id')}"]]
-        if tag == "font" and (size := _FONT_SIZES.get(attributes.get("size", ""))):
-            rules.append(f"font-size:{size}pt")
-        css = ";".join([*rules, attributes.get("style", "")])
-        return _look(css, parent.style, parent.preformatted)
+    def _add(self, rules: Sequence[Any], depth: int) -> None:
+        import tinycss2
+
+        for rule in rules:
+            if rule.type == "qualified-rule":
+                flat = [token for token in rule.content if token.type != "{} block"]
+                for selector, key in _selectors(rule.prelude):
+                    for name, value in declarations(tinycss2.serialize(flat)):
+                        self._selectors.setdefault(key, set()).add(selector)
+                        values = self._values.setdefault(selector, {})
+                        self._count += 1
+                        ranked = ("!" in value, self._count, value)
+                        values[name] = max(ranked, values.get(name, ranked))
+            elif rule.type == "at-rule" and rule.content and depth < _DEEPEST_RULE:
+                name, condition = rule.lower_at_keyword, tinycss2.serialize(rule.prelude)
+                if name in ("media", "supports", "layer") and on_screen(condition):
+                    self._add(tinycss2.parse_rule_list(rule.content, True, True), depth + 1)
+
+    def applied(
+        self, node: Any, tag: str, attributes: Mapping[str, str]
+    ) -> dict[str, Declarations]:
+        """The declarations for the element, under "", and for "before" and "after" it.
+
+        Each later one overrides the earlier.
+        """
+        if not self._selectors:
+            return {}
+        classes = (f".{name}" for name in attributes.get("class", "").split())
+        matched = frozenset(
+            selector
+            for key in ("", tag, f"#{attributes.get('id')}", *classes)
+            for selector in self._selectors.get(key, ())
+            if self._selects(selector.text, node, tag)
+        )
+        if matched not in self._cascades:
+            ranked = sorted(
+                (important, selector.specificity, place, selector.part, name, value)
+                for selector in matched
+                for name, (important, place, value) in self._values[selector].items()
+            )
+            self._cascades[matched] = {
+                part: tuple((name, value) for *_, of, name, value in ranked if of == part)
+                for part in {selector.part for selector in matched}
+            }
+        return self._cascades[matched]
+
+    def _selects(self, selector: str, node: Any, tag: str) -> bool:
+        from selectolax.lexbor import SelectolaxError
+
+        if _SIMPLE.fullmatch(selector):
+            return re.split("[.#]", selector)[0].lower() in ("", tag)
+        if selector not in self._matches:
+            try:
+                self._matches[selector] = {found.mem_id for found in self._tree.css(selector)}
+            except SelectolaxError:  # A browser, too, ignores a selector that it cannot parse.
+                self._matches[selector] = set()
+        return node.mem_id in self._matches[selector]
 
 
-@lru_cache(maxsize=2048)
-def _look(css: str, inherited: Style, preformatted: bool) -> Look:
-    parts = (part.partition(":") for part in css.lower().replace("!important", "").split(";"))
-    values = {name.strip().removeprefix("page-"): value.strip() for name, _, value in parts}
-    display = values.get("display", "inline")
-    return Look(
-        _style(values, inherited),
-        hidden=display == "none",
-        preformatted=values.get("white-space", "pre" if preformatted else "") == "pre",
-        block="display:block" in css[:14] or not display.startswith("inline"),
-        spaced="padding-left" in values or "margin-left" in values,
-        break_before=values.get("break-before") in ("always", "page"),
-        break_after=values.get("break-after") in ("always", "page"),
-    )
-
-
-def _style(values: dict[str, str], inherited: Style) -> Style:
-    size, bold, italic, underlined = inherited
-    font = values.get("font")
-    if length := _LENGTH.search(values.get("font-size", font or "")):
-        size = float(length[1]) * (_POINTS | {"em": size, "%": size / 100})[length[2]]
-    if weight := values.get("font-weight", font):
-        bold = re.search(r"bold|\b[6-9]00\b", weight) is not None
-    if slant := values.get("font-style", font):
-        italic = "italic" in slant or "oblique" in slant
-    underlined |= "underline" in values.get("text-decoration", "")
-    return Style(round(size, 1), bold, italic, underlined)
+def _selectors(prelude: Sequence[Any]) -> Iterator[tuple[_Selector, str]]:
+    """Each selector of a rule, with the id, class or tag that its last part asks for."""
+    text, key, before = "", "", ""
+    ids = classes = tags = 0
+    for token in [*prelude, ","]:
+        if token == ",":
+            generated = _GENERATED.search(text := text.strip())
+            part = generated[1] if generated else ""
+            yield _Selector(_GENERATED.sub("", text), (ids, classes, tags), part), key
+            text, key, before, ids, classes, tags = "", "", "", 0, 0, 0
+            continue
+        if token.type != "whitespace" and (before.isspace() or before in (">", "+", "~")):
+            key = ""
+        if token.type == "hash":
+            ids, key = ids + 1, f"#{token.value}"
+        elif token.type == "ident" and before not in (".", ":"):
+            tags, key = tags + 1, token.lower_value
+        elif token.type in ("ident", "[] block", "function"):
+            classes, key = classes + 1, f".{token.value}" if before == "." else key
+        before = token.serialize()
+        text += before

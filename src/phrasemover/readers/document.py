@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from phrasemover.readers.rows import Row, Table
+from phrasemover.readers.rows import Row, Slot, Table
 
 Kind = Literal["heading", "paragraph", "list item", "table row", "link", "furniture"]
 """Furniture is what the page layout adds: running heads, page numbers and contents pages.
@@ -37,6 +37,7 @@ class Block:
     """Whether it is a paragraph set wholly in bold or italics, as the title of a risk factor is."""
     clause: str | None = None
     """The full number of the clause that it begins or continues, such as "4.2(a)(ii)"."""
+    slot: Slot | None = None
 
     @property
     def cells(self) -> tuple[str, ...]:

@@ -1,215 +1,306 @@
-"""Word documents, with their tracked changes taken as accepted."""
+"""Word documents, with their tracked changes taken as accepted.
 
+An element that this reader does not know is read through, so that its text is kept.
+"""
+
+import email
+import email.policy
 import io
 import re
+import zipfile
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from phrasemover.errors import warn
-from phrasemover.readers.drafts import Draft, Style, common_style
-from phrasemover.readers.numbering import numeral
-from phrasemover.readers.tables import table_drafts
-from phrasemover.text.characters import tidy
+from phrasemover.io.archives import open_archive
+from phrasemover.io.charsets import decoded
+from phrasemover.readers import word_text
+from phrasemover.readers.columns import GridCell
+from phrasemover.readers.drafts import HIDDEN, PICTURES, Draft, Reading, Style
+from phrasemover.readers.facts import local_name
+from phrasemover.readers.grid import grid_drafts
+from phrasemover.readers.html import read_html
+from phrasemover.readers.marks import Span, in_font, paragraph
+from phrasemover.readers.word_package import Lists, Part, R, Styles, W, find, is_on, value, whole
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
-_REMOVED = (f"{_W}del", f"{_W}moveFrom")
-_TRACKED = (*_REMOVED, f"{_W}ins", f"{_W}moveTo")
-_NOT_READ = (*_REMOVED, f"{_W}rt", f"{_W}pPr", f"{_W}txbxContent", _FALLBACK)
-_CHARACTERS = {f"{_W}tab": " ", f"{_W}ptab": " ", f"{_W}noBreakHyphen": "-"}
-_CHARACTERS |= {f"{_W}br": "\n", f"{_W}cr": "\n"}
+_REMOVED = ("del", "moveFrom")
+_TRACKED = [W + name for name in (*_REMOVED, "ins", "moveTo")]
+_NO_TEXT = frozenset((*_REMOVED, "rt", "delText", "delInstrText", "fldData", "binData", "tblGrid"))
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": "\n", "cr": "\n"}
+_PICTURES = ("blip", "imagedata", "chart", "relIds", "OLEObject")
+_LINK = re.compile(r'\s*HYPERLINK\s+"?([^"\\\s][^"]*)')
 
 
-def docx_drafts(data: bytes, name: str) -> list[Draft]:
-    """The body, then the footnotes and endnotes, then the headers and footers as furniture."""
-    import docx
+class _Look(NamedTuple):
+    style: Style = Style()
+    shift: int = 0
+    struck: bool = False
+    font: str = ""
+    hidden: bool = False
+    white: bool = False
 
-    document = docx.Document(io.BytesIO(data))
-    reader = _Reader(document.styles.element, next(_parts(document, "numbering"), None))
-    body = document.element.body
-    notes = [*_parts(document, "footnotes"), *_parts(document, "endnotes")]
-    if any(next(part.iter(*_TRACKED), None) is not None for part in [body, *notes]):
-        warn(f"{name} has tracked changes, which are read as if accepted")
-    drafts = reader.drafts(body)
+
+@dataclass
+class _Field:
+    instruction: str = ""
+    result: int | None = None
+    """The span at which its result begins; None while its instruction lasts."""
+
+
+@dataclass
+class _Story:
+    """A flow of text: the body, a cell, a note or a text box."""
+
+    part: Part
+    on_paper: bool
+    """Whether nothing lies behind it, so that white text cannot be seen."""
+    drafts: list[Draft] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    links: list[tuple[str, str]] = field(default_factory=list)
+    fields: list[_Field] = field(default_factory=list)
+    styles: list[Any] = field(default_factory=list)
+    page: int | None = None
+    """The last two are those of the open paragraph."""
+
+
+def read_docx(archive: zipfile.ZipFile, reading: Reading) -> list[Draft]:
+    """The body, with each note after its paragraph, then the headers and footers as furniture."""
+    main = next(iter(Part(archive).related("officeDocument")), Part(archive, "word/document.xml"))
+    reader = _Reader(main, reading)
+    root = main.xml()
+    drafts = reader.story(root, main, on_paper=find(root, "background") is None)
     paged = reader.page > 1
-    others = [draft for part in notes for draft in reader.drafts(part)]
-    for part in [*_parts(document, "header"), *_parts(document, "footer")]:
-        others += [Draft(draft.text, furniture=True) for draft in reader.drafts(part)]
+    others = [d for note, part in list(reader.notes.values()) for d in reader.story(note, part)]
+    for part in main.related("header") + main.related("footer"):
+        others += [Draft(draft.text, furniture=True) for draft in reader.story(part.xml(), part)]
     for draft in others if paged else drafts + others:
         draft.page = None
     return drafts + others
 
 
-def _parts(document: Any, kind: str) -> Iterator[Any]:
-    from docx.oxml import parse_xml
-
-    for relation in document.part.rels.values():
-        if relation.reltype.endswith("/" + kind) and not relation.is_external:
-            yield parse_xml(relation.target_part.blob)
-
-
-def _find(element: Any, path: str) -> Any:
-    return element.find("/".join(_W + step for step in path.split("/")))
-
-
-def _value(elements: list[Any], path: str) -> str | None:
-    """The first value that one of the elements has at the path; "1" for a bare switch."""
-    found = (_find(element, path) for element in elements if element is not None)
-    return next((own.get(f"{_W}val", "1") for own in found if own is not None), None)
-
-
-def _is_on(elements: list[Any], path: str) -> bool:
-    return _value(elements, path) not in (None, "0", "false", "off", "none")
-
-
-def _within(element: Any, *tags: str) -> Iterator[Any]:
-    """The outermost descendants with one of the tags, passing over what was deleted."""
+def _within(element: Any, tag: str) -> Iterator[Any]:
+    """The outermost descendants with the tag, passing over what was deleted."""
     for child in element:
-        if child.tag in tags:
+        if child.tag == W + tag:
             yield child
-        elif child.tag not in _NOT_READ:
-            yield from _within(child, *tags)
+        elif local_name(child.tag) not in (*_REMOVED, "Fallback"):
+            yield from _within(child, tag)
 
 
 class _Reader:
-    def __init__(self, styles: Any, numbering: Any) -> None:
+    def __init__(self, main: Part, reading: Reading) -> None:
         self.page = 1
         """By the page breaks that were typed, and those that Word noted when it last saved."""
-        self._turned = True
-        self._styles = {style.get(f"{_W}styleId"): style for style in styles.iter(f"{_W}style")}
-        self._defaults = _find(styles, "docDefaults/rPrDefault")
-        self._lists = _Lists(numbering)
-        self._looks: dict[tuple[object, ...], Style] = {}
+        self.notes = {
+            (f"{kind}Reference", note.get(f"{W}id")): (note, part)
+            for kind in ("footnote", "endnote")
+            for part in main.related(f"{kind}s")
+            for note in part.xml()
+        }
+        """Those that have not been read yet."""
+        self._reading, self._styles, self._lists = reading, Styles(main), Lists(main)
+        self._looks: dict[tuple[object, ...], _Look] = {}
+        self._following: list[Draft] = []
+        """The notes and text boxes of the paragraph or the table that is being read."""
+        self._turned, self._last_text = True, ""
 
-    def drafts(self, container: Any) -> list[Draft]:
-        drafts: list[Draft] = []
-        spans: list[tuple[str, Style]] = []
-        for element in _within(container, f"{_W}p", f"{_W}tbl"):
-            if element.tag == f"{_W}tbl":
-                drafts += self._table(element)
+    def story(
+        self, container: Any, part: Part, on_paper: bool = False, cell: bool = False
+    ) -> list[Draft]:
+        if not cell and next(container.iter(*_TRACKED), None) is not None:
+            self._reading.omit("it has tracked changes, which are read as if accepted")
+        story, outer = _Story(part, on_paper), self._following
+        self._following = []
+        self._read_all(container, story, _Look())
+        self._end_paragraph(story, [])
+        self._following = outer
+        return story.drafts
+
+    def _read_all(self, parent: Any, story: _Story, look: _Look) -> None:
+        for element in parent:
+            name = local_name(element.tag) if isinstance(element.tag, str) else "rt"
+            if name not in _NO_TEXT and not name.endswith(("Pr", "PrEx")):
+                self._read(element, name, story, look)
+
+    def _read(self, element: Any, name: str, story: _Story, look: _Look) -> None:
+        start = len(story.spans)
+        if name == "r":
+            self._read_all(element, story, self._look(element, story.styles))
+        elif name == "p":
+            self._read_paragraph(element, story)
+        elif name == "tbl":
+            self._end_paragraph(story, [])
+            story.drafts += self._table(element, story.part)
+        elif name in _CHARACTERS or name == "lastRenderedPageBreak":
+            if element.get(f"{W}type") == "page" or name not in _CHARACTERS:
+                self._turn_page()
+            self._write(_CHARACTERS.get(name, ""), story, look)
+        elif name in ("sym", "oMath"):
+            text = word_text.symbol(element) if name == "sym" else word_text.equation(element)
+            self._write(text, story, look._replace(font=""))
+        elif name in ("fldChar", "instrText"):
+            self._read_field(element, story, look)
+        elif name == "AlternateContent":
+            for choice in element:
+                found = len(story.spans), len(self._following)
+                self._read_all(choice, story, look)
+                if found != (len(story.spans), len(self._following)):
+                    break
+        elif name in ("drawing", "pict", "object"):
+            self._read_drawing(element, story)
+        elif name == "altChunk":
+            story.drafts += self._inserted_file(story.part.part(element.get(f"{R}id")), story)
+        elif name == "commentReference":
+            self._omit("comments are left out", story)
+        elif note := self.notes.pop((name, element.get(f"{W}id")), None):
+            drafts = self.story(*note)
+            self._following += drafts
+        else:
+            if name == "t" or (element.text or "").strip():
+                self._write(element.text or "", story, look)
+            self._read_all(element, story, look)
+            if name == "hyperlink":
+                self._link(story.part.target(element.get(f"{R}id")), start, story)
+            elif link := name == "fldSimple" and _LINK.match(element.get(f"{W}instr", "")):
+                self._link(link[1], start, story)
+
+    def _write(self, text: str, story: _Story, look: _Look) -> None:
+        if not text or any(each.result is None for each in story.fields[-9:]):
+            return
+        if not text.isspace():
+            if look.hidden or (look.white and story.on_paper):
+                return self._omit(HIDDEN, story)
+            story.page, self._turned = story.page or self.page, False
+        story.spans.append(Span(in_font(text, look.font), *look[:3]))
+
+    def _omit(self, what: str, story: _Story) -> None:
+        line = "".join(span.text for span in story.spans[-9:])
+        self._reading.omit_after(what, line.strip() or self._last_text)
+
+    def _link(self, target: str, start: int, story: _Story) -> None:
+        words = paragraph(story.spans[start:]).text
+        if target and words != target.removeprefix("mailto:"):
+            story.links.append((words[:200], target))
+
+    def _read_field(self, element: Any, story: _Story, look: _Look) -> None:
+        kind = element.get(f"{W}fldCharType")
+        if kind == "begin":
+            self._write(word_text.form_value(element), story, look._replace(font=""))
+            story.fields.append(_Field())
+        elif story.fields and kind == "separate":
+            story.fields[-1].result = len(story.spans)
+        elif story.fields and kind == "end":
+            ended = story.fields.pop()
+            if ended.result is None:
+                self._write(word_text.drawn_by(ended.instruction), story, look)
+            elif link := _LINK.match(ended.instruction):
+                self._link(link[1].strip(), ended.result, story)
+        elif story.fields:
+            story.fields[-1].instruction += element.text or ""
+
+    def _read_drawing(self, drawing: Any, story: _Story) -> None:
+        for box in _within(drawing, "txbxContent"):
+            drafts = self.story(box, story.part)
+            self._following += drafts
+        for element in drawing.iter("{*}*"):
+            name = local_name(element.tag)
+            if name in _PICTURES:
+                self._omit(PICTURES, story)
+            elif name == "textpath" or (name == "p" and not element.tag.startswith(W)):
+                text = element.get("string") or "".join(element.itertext())
+                self._following.append(paragraph([Span(text)]))
+
+    def _inserted_file(self, part: Part | None, story: _Story) -> list[Draft]:
+        """Word shows the text of a web page, a text or another Word file that is stored inside."""
+        data = part.data if part else b"{\\rtf"
+        if data.startswith(b"{\\rtf"):
+            self._omit("an inserted file is not read", story)
+            return []
+        if data.startswith(b"PK"):
+            return read_docx(open_archive(io.BytesIO(data), "an inserted file"), self._reading)
+        message = email.message_from_bytes(data, policy=email.policy.default)
+        body = message.get_body(("html", "plain")) if message["MIME-Version"] else None
+        text = body.get_content() if body else decoded(data, "an inserted file")
+        if text.lstrip().startswith("<"):
+            return read_html(text, self._reading, paged=False)
+        return [paragraph([Span(line)]) for line in text.splitlines()]
+
+    def _table(self, table: Any, part: Part) -> list[Draft]:
+        rows: list[list[GridCell]] = []
+        above: dict[int, GridCell] = {}
+        for row in _within(table, "tr"):
+            if find(row, "trPr/del") is not None:
                 continue
-            styles = self._inherited(_value([element], "pPr/pStyle") or "Normal")
-            page = self._read_runs(element, styles, spans)
-            # A paragraph whose mark was deleted runs on into the next.
-            if not any(_find(element, f"pPr/rPr/{tag}") is not None for tag in ("del", "moveFrom")):
-                drafts += self._paragraph(spans, [element, *styles], page)
-                spans = []
-            for box in _within(element, f"{_W}txbxContent"):
-                drafts += self.drafts(box)
-        return drafts + self._paragraph(spans, [], self.page)
-
-    def _table(self, table: Any) -> list[Draft]:
-        rows = [row for row in _within(table, f"{_W}tr") if _find(row, "trPr/del") is None]
-        return table_drafts(
-            [[self.drafts(cell) for cell in _within(row, f"{_W}tc")] for row in rows]
-        )
-
-    def _inherited(self, name: str | None) -> list[Any]:
-        """The named style, and those that it is based on."""
-        chain: list[Any] = []
-        while (style := self._styles.get(name)) is not None and style not in chain:
-            chain.append(style)
-            name = _value([style], "basedOn")
-        return chain
-
-    def _read_runs(self, paragraph: Any, styles: list[Any], spans: list[tuple[str, Style]]) -> int:
-        """Add the paragraph's text to the spans, and return the page that it begins on."""
-        first_page = None
-        if _is_on([paragraph, *styles], "pPr/pageBreakBefore"):
-            self._turn_page()
-        for run in _within(paragraph, f"{_W}r", _MATH_TEXT):
-            if _is_on([run], "rPr/vanish"):
-                continue
-            style = self._look(run, styles)
-            for part in _within(
-                [run], f"{_W}t", _MATH_TEXT, f"{_W}lastRenderedPageBreak", *_CHARACTERS
-            ):
-                if part.get(f"{_W}type") == "page" or part.tag.endswith("PageBreak"):
-                    self._turn_page()
-                spans.append((_CHARACTERS.get(part.tag) or part.text or "", style))
-                if part.text:
-                    first_page, self._turned = first_page or self.page, False
-        return first_page or self.page
+            rows.append([])
+            left = whole([row], "trPr/gridBefore", 0)
+            for element in _within(row, "tc"):
+                right = left + max(1, whole([element], "tcPr/gridSpan", 1))
+                indent = whole([element], "p/pPr/ind", 0, "left") / 20
+                drafts = [draft for draft in self.story(element, part, cell=True) if draft.text]
+                if (
+                    value([element], "tcPr/vMerge") in ("1", "continue")
+                    and left in above
+                    and not drafts
+                ):
+                    above[left].rows += 1
+                else:
+                    above[left] = GridCell(
+                        drafts, left, right, is_on([row], "trPr/tblHeader"), indent
+                    )
+                    rows[-1].append(above[left])
+                left = right
+        return grid_drafts(rows)
 
     def _turn_page(self) -> None:
         self.page += not self._turned  # Word notes a typed break once more.
         self._turned = True
 
-    def _look(self, run: Any, styles: list[Any]) -> Style:
-        own = _find(run, "rPr")
-        key = (
-            *styles[:1],
-            *((item.tag, item.get(f"{_W}val")) for item in ([] if own is None else own)),
-        )
+    def _look(self, run: Any, styles: list[Any]) -> _Look:
+        stated = find(run, "rPr")
+        items = () if stated is None else ((item.tag, *item.values()) for item in stated)
+        key = (*styles[1:2], find(styles[0], "pPr/shd") if styles else None, *items)
         if key not in self._looks:
-            sources = [run, *self._inherited(_value([run], "rPr/rStyle")), *styles, self._defaults]
-            size = _value(sources, "rPr/sz") or ""
-            emphasis = (_is_on(sources, f"rPr/{switch}") for switch in "biu")
-            self._looks[key] = Style(int(size) / 2 if size.isdecimal() else 10.0, *emphasis)
+            named = self._styles.chain(value([run], "rPr/rStyle"))
+            sources = [run, *named, *styles[1:], self._styles.defaults]
+            emphasis = (is_on(sources, f"rPr/{switch}") for switch in "biu")
+            shift = {"superscript": 1, "subscript": -1}.get(value(sources, "rPr/vertAlign") or "")
+            shaded = (
+                value(sources, "rPr/shd")
+                or value(styles, "pPr/shd")
+                or is_on(sources, "rPr/highlight")
+            )
+            self._looks[key] = _Look(
+                Style(whole(sources, "rPr/sz", 20) / 2, *emphasis),
+                shift or int(whole(sources, "rPr/position", 0) >= 6),
+                is_on(sources, "rPr/strike") or is_on(sources, "rPr/dstrike"),
+                value(sources, "rPr/rFonts", "ascii") or "",
+                is_on(sources, "rPr/vanish"),
+                (value(sources, "rPr/color") or "").upper() == "FFFFFF" and not shaded,
+            )
         return self._looks[key]
 
-    def _paragraph(
-        self, spans: list[tuple[str, Style]], sources: list[Any], page: int
-    ) -> list[Draft]:
-        marker = self._lists.next_marker(
-            _value(sources, "pPr/numPr/numId"), int(_value(sources, "pPr/numPr/ilvl") or 0)
-        )
-        text = tidy("".join(text for text, _ in spans))
-        if not text:
-            return []
-        style_name = (_value(sources[1:2], "name") or "").lower()
-        depth = int(_value(sources, "pPr/outlineLvl") or 9)
-        if named := re.fullmatch(r"heading (\d)", style_name):
-            depth = int(named[1]) - 1
-        draft = Draft(f"{marker} {text}" if marker else text, common_style(spans), page)
-        draft.level, draft.listed = depth + 1 if depth < 9 else None, marker is not None
-        draft.furniture = style_name.startswith("toc ")
-        return [draft]
+    def _read_paragraph(self, element: Any, story: _Story) -> None:
+        story.styles = [element, *self._styles.chain(value([element], "pPr/pStyle") or "Normal")]
+        if is_on(story.styles, "pPr/pageBreakBefore"):
+            self._turn_page()
+        self._read_all(element, story, _Look())
+        for unended in story.fields[-9:]:  # A field that lacks its end hides no later paragraph.
+            unended.result = 0
+        # A paragraph whose mark was deleted runs on into the next.
+        if not any(find(element, f"pPr/rPr/{name}") is not None for name in _REMOVED):
+            self._end_paragraph(story, story.styles)
 
-
-class _Lists:
-    """Counts list items, since Word stores only the rules for their numbers."""
-
-    def __init__(self, numbering: Any) -> None:
-        def by(tag: str, key: str) -> dict[str | None, Any]:
-            found = [] if numbering is None else numbering.iter(_W + tag)
-            return {element.get(_W + key): element for element in found}
-
-        self._lists, self._rules = by("num", "numId"), by("abstractNum", "abstractNumId")
-        self._counts: dict[str | None, dict[int, int]] = {}
-        self._begun: set[tuple[str | None, int]] = set()
-
-    def next_marker(self, list_id: str | None, depth: int) -> str | None:
-        """The number of the next item: empty for a bullet, and None outside a list."""
-        if (own := self._lists.get(list_id)) is None:
-            return None
-        rule_id = _value([own], "abstractNumId")
-        counts = self._counts.setdefault(rule_id, {})
-
-        def levels(at: int) -> list[Any]:
-            place = f"[@{_W}ilvl='{at}']"
-            rule = self._rules.get(rule_id, own)
-            override = f"{_W}lvlOverride{place}"
-            return [
-                own.find(override),
-                own.find(f"{override}/{_W}lvl"),
-                rule.find(f"{_W}lvl{place}"),
-            ]
-
-        def first(at: int) -> int:
-            return int(_value(levels(at), "startOverride") or _value(levels(at), "start") or 1)
-
-        def written(found: re.Match[str]) -> str:
-            at = int(found[1]) - 1
-            style = None if _is_on(levels(depth), "isLgl") else _value(levels(at), "numFmt")
-            return numeral(counts.get(at, first(at)), style or "decimal")
-
-        restarts = (list_id, depth) not in self._begun and _value(levels(depth), "startOverride")
-        self._begun.add((list_id, depth))
-        counts[depth] = first(depth) if restarts or depth not in counts else counts[depth] + 1
-        for deeper in [at for at in counts if at > depth]:
-            del counts[deeper]
-        if _value(levels(depth), "numFmt") in ("bullet", "none"):
-            return ""
-        return re.sub(r"%(\d)", written, _value(levels(depth), "lvlText") or "").strip()
+    def _end_paragraph(self, story: _Story, sources: list[Any]) -> None:
+        marker = self._lists.next_marker(sources)
+        draft = paragraph(story.spans)
+        if draft.text or marker:
+            style_name = (value(sources[1:2], "name") or "").lower()
+            named = re.fullmatch(r"heading ([1-9])", style_name)
+            level = int(named[1]) if named else whole(sources, "pPr/outlineLvl", 9) + 1
+            draft.text = self._last_text = f"{marker or ''} {draft.text}".strip()
+            draft.level, draft.listed = level if level < 10 else None, marker is not None
+            draft.page, draft.links = story.page or self.page, story.links
+            draft.furniture = style_name.startswith("toc ")
+            story.drafts.append(draft)
+        story.drafts += self._following
+        story.spans, story.links, story.page, self._following = [], [], None, []

@@ -33,7 +33,7 @@ class Draft:
     furniture: bool = False
     row: Row | None = None
     table: object = None
-    """Any value that the rows of one table share."""
+    """Any value that the rows and the paragraphs of one table share."""
     full: bool | None = None
     """Whether its last line reaches the margin; None where lines are not laid out."""
     column_top: bool = False
@@ -46,6 +46,10 @@ class Draft:
     links: list[tuple[str, str]] = field(default_factory=list)
     """The words and the target of each link that leads out of the document."""
     is_link: bool = False
+    depth: int = 0
+    """How many lists of the format it lies in."""
+    slot: tuple[int, int, int] | None = None
+    """Its row in its table and, for a paragraph of a long cell, the cell's column and span."""
 
     @property
     def cells(self) -> tuple[str, ...]:
@@ -66,3 +70,37 @@ def common_style(spans: Iterable[tuple[str, Style]]) -> Style:
         sum(count for style, count in letters.items() if style.italic) > enough,
         sum(count for style, count in letters.items() if style.underlined) > enough,
     )
+
+
+@dataclass
+class Reading:
+    """All that a reader finds in a file."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    stated: dict[str, str] = field(default_factory=dict)
+    """Facts that the file names, such as its company's name."""
+    _omitted: dict[str, list[str]] = field(default_factory=dict)
+
+    def omit(self, what: str, place: str = "") -> None:
+        """Note something that is not in the text, as in "pictures are not read", and where."""
+        self._omitted.setdefault(what, []).append(place)
+
+    def omit_after(self, what: str, text: str) -> None:
+        """The same, with the text that comes just before it to say where."""
+        text = " ".join(text[-200:].split())
+        end = text if len(text) <= 40 else "…" + text[-40:].split(" ", 1)[-1]
+        self.omit(what, f"after “{end}”" if text else "at the start")
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each kind of omission, with its first places."""
+        warnings = []
+        for what, noted in self._omitted.items():
+            places = list(dict.fromkeys(filter(None, noted)))
+            more = f"; and {len(places) - 3:,} more" if len(places) > 3 else ""
+            warnings.append(f"{what} ({'; '.join(places[:3])}{more})" if places else what)
+        return warnings
+
+
+PICTURES = "pictures and embedded objects are not read"
+HIDDEN = "text that is hidden from a reader is left out"

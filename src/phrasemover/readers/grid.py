@@ -22,23 +22,33 @@ _PROSE_WIDTH = 80
 _SEE_BELOW = "…"
 """Holds the place of a cell whose paragraphs follow the row."""
 _FIGURE = re.compile(
-    r"(?:※\d[,、]? ?)*(?:[A-Z]{0,2}[$€£¥])?[\W\d]*\d[\W\d]*(?:[xX円株倍人]|bps|pts)?"
+    r"(?:※\d[,、]? ?)*(?:[A-Z]{0,2}[$€£¥])?\W*+\d[\W\d⁰¹²³⁴-⁹]*+(?:[xX円株倍人]|bps|pts)?"
 )
 _NIL = re.compile(r"[$€£¥]?[—–―－-]+%?")
-_YEAR_OR_DATE = re.compile(r"(?:(?:19|20)\d\d\W{0,3}|\d\d?[/.-]){1,3}\d{0,2}(?: ?\(\d\))?")
+_YEAR = r"(?:19|20)\d\d"
+_YEAR_OR_DATE = re.compile(
+    rf"(?:{_YEAR}(?: ?[/–-] ?(?:{_YEAR}|\d\d?)){{,2}}|(?:\d\d?[/.-]){{2}}\d{{2,4}}|\d\d?/{_YEAR})"
+    r"(?: ?\(\d\)|[*¹²³])?"
+)
 _PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bended\b|年度|期")
 _TOTAL = re.compile(r"(?i)total\b|net cash\b|.*計$")
 _MOST_HEADER_ROWS = 8
 
 
-def grid_drafts(grid: Sequence[Sequence[GridCell]], printed: bool = False) -> list[Draft]:
+def grid_drafts(
+    grid: Sequence[Sequence[GridCell]], printed: bool = False, split_prose: bool = True
+) -> list[Draft]:
     """A draft for each row, followed by the paragraphs of its long cells.
 
     Each row lists its cells from left to right; empty ones may be left out. `printed` says that
     the cells' edges are those of their text on a page, so that a heading may cover more.
+    Without `split_prose`, long cells stay in their rows.
     """
     rows = [_with_marker(filled_cells(row)) for row in grid]
-    if all(len(row) < 2 for row in rows):
+    marked = any(cell.header for row in rows for cell in row)
+    if all(len(row) < 2 for row in rows) and not (
+        marked and len({c.left for r in rows for c in r}) > 1
+    ):
         return [draft for row in rows for cell in row for draft in cell.drafts]
     headers = _header_rows(rows)
     body = [row for row, header in zip(rows, headers, strict=True) if not header]
@@ -57,7 +67,7 @@ def grid_drafts(grid: Sequence[Sequence[GridCell]], printed: bool = False) -> li
             columns.centre_headings(row)
         else:
             columns.place(row)
-    return _Table(rows, headers, len(columns)).drafts()
+    return _Table(rows, headers, len(columns)).drafts(split_prose)
 
 
 def _with_marker(cells: _Cells) -> _Cells:
@@ -86,7 +96,7 @@ def _is_prose(cell: GridCell) -> bool:
     )
 
 
-def _is_figure(text: str) -> bool:
+def is_figure(text: str) -> bool:
     return bool(
         _NIL.fullmatch(text) or (_FIGURE.fullmatch(text) and not _YEAR_OR_DATE.fullmatch(text))
     )
@@ -95,7 +105,7 @@ def _is_figure(text: str) -> bool:
 def _header_rows(rows: Sequence[_Cells]) -> list[bool]:
     """Which rows head columns: by their markup, or as words and periods above the figures."""
     label_edge = min(cell.right for row in rows for cell in row[:1])
-    with_figures = [any(_is_figure(cell.text) for cell in row[1:]) for row in rows]
+    with_figures = [any(is_figure(cell.text) for cell in row[1:]) for row in rows]
     any_figures = any(with_figures)
     headers: list[bool] = []
     at_top, seen = True, 0
@@ -111,7 +121,7 @@ def _header_rows(rows: Sequence[_Cells]) -> list[bool]:
         bold = all(cell.drafts[0].style.bold for cell in values)
         if all(cell.header for cell in row) and (at_top or not has_figures):
             header = True
-        elif has_figures or _is_figure(values[0].text) or any(map(_is_prose, row)):
+        elif has_figures or is_figure(values[0].text) or any(map(_is_prose, row)):
             header = False
         elif at_top and seen < _MOST_HEADER_ROWS:
             first = (
@@ -146,8 +156,8 @@ class _Table:
         self._spanning: list[tuple[int, GridCell]] = []
         self._role = "header"
         data = [row for row, header in zip(rows, headers, strict=True) if row and not header]
-        starts = [cell.first for row in data for cell in row if _is_figure(cell.text)]
-        worded = [cell.first for row in data for cell in row if not _is_figure(cell.text)]
+        starts = [cell.first for row in data for cell in row if is_figure(cell.text)]
+        worded = [cell.first for row in data for cell in row if not is_figure(cell.text)]
         first_figures = min(starts, default=1)
         # Japanese statements give a column to the unit, and others one to a second label.
         self._label_columns = first_figures if first_figures <= 3 else 1
@@ -156,18 +166,28 @@ class _Table:
         ):
             self._label_columns = 1
 
-    def drafts(self) -> list[Draft]:
+    def drafts(self, split_prose: bool) -> list[Draft]:
         drafts: list[Draft] = []
         for number, cells in enumerate(self._rows):
             # The label of a row of figures stays in its row, however long it is.
-            label = cells[0] if any(_is_figure(cell.text) for cell in cells[1:]) else None
-            long = [c for c in cells if _is_prose(c) and (c is not label or c.drafts[0].row)]
+            label = cells[0] if any(is_figure(cell.text) for cell in cells[1:]) else None
+            long = [
+                c
+                for c in cells
+                if split_prose and _is_prose(c) and (c is not label or c.drafts[0].row)
+            ]
             short = [cell for cell in cells if cell not in long]
             if short and long and self._headings and len(cells) < self._columns:
                 short = [replace(c, text=_SEE_BELOW, drafts=[]) if c in long else c for c in cells]
             if short:
                 drafts.append(self._draft(short, self._row(number, short)))
-            drafts += [draft for cell in long for draft in cell.drafts]
+                drafts[-1].slot = number, 0, 0
+            for cell in long:
+                slot = number, cell.first, cell.last - cell.first + 1
+                for draft in cell.drafts:
+                    if draft.table is None:  # A table inside the cell stays one.
+                        draft.table, draft.slot = self, slot
+                drafts += cell.drafts
         return drafts
 
     def _row(self, number: int, cells: _Cells) -> Row:

@@ -1,187 +1,294 @@
-"""HTML, with or without inline XBRL. Only the markup is read: no link is followed."""
+"""HTML, with or without inline XBRL, as a browser shows it. No link is followed, no script run."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
+from phrasemover.readers import html_parts
 from phrasemover.readers.columns import GridCell
-from phrasemover.readers.css import Look, StyleSheet
-from phrasemover.readers.drafts import Draft, Style, common_style
-from phrasemover.readers.furniture import mark_running_heads
+from phrasemover.readers.cover import STATED_NAMES
+from phrasemover.readers.css import StyleSheet, declarations
+from phrasemover.readers.drafts import HIDDEN, PICTURES, Draft, Reading
+from phrasemover.readers.facts import Contexts, local_name
+from phrasemover.readers.furniture import mark_pages
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.labels import is_marker
-from phrasemover.readers.numbering import numeral
+from phrasemover.readers.looks import Inherited, Look, colour, look
+from phrasemover.readers.marks import Span, in_font, paragraph
+from phrasemover.readers.rows import Fact
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.sentence_ends import ENDED, UNFINISHED
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_NEVER_SHOWN = frozenset(
+    re.split(
+        " ",
+        "head title script style template rt rp datalist noframes noembed desc metadata annotation",
+    )
+)
+_EMBEDDED = frozenset(("img", "iframe", "frame", "embed", "object", "canvas", "video", "audio"))
+_TABLE_PARTS = {"table": "table", "tr": "table-row", "td": "table-cell", "th": "table-cell"}
+_XHTML = re.compile(r"<\?xml|xmlns")
+_EMPTY_ELEMENT = re.compile(r"<(?!(?:br|td)\b)([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
 _SHORTEST_WRAPPED = 50
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Element:
-    """An element that is open, with what its content inherits."""
+    """An element that is open."""
 
     tag: str
     look: Look
     level: int | None = None
-    furniture: bool = False
-    rows: list[list[GridCell]] = field(default_factory=list)
-    """Of a table."""
-    span: int = 1
-    next_item: int | None = None
-    list_style: str = "decimal"
-    """Of a numbered list."""
+    role: str = ""
+    """"block", "table", "table-row" or "table-cell"; empty for an element inside a line."""
+    depth: int = 0
+    after: str = ""
+    link: str = ""
+    next_item: int = 1
+    step: int = 1
 
 
-def html_drafts(markup: str) -> list[Draft]:
-    """The paragraphs and rows of a page, with page numbers if it has page breaks."""
-    from lxml import etree
+@dataclass(slots=True)
+class _Container:
+    """The page, or a cell that is open."""
 
-    reader = _Reader()
-    parser = etree.HTMLParser(target=reader, no_network=True, huge_tree=True, encoding="utf-8")
-    parser.feed(markup.encode("utf-8", "replace") or b" ")
-    drafts: list[Draft] = parser.close()
-    breaks = reader.page_breaks or reader.rules
-    if breaks:
-        _paginate(drafts, breaks)
-        mark_running_heads(drafts)
-    # A rule is a page break only where there are running heads or page numbers to show it.
-    if not reader.page_breaks and 2 * sum(draft.furniture for draft in drafts) <= len(breaks):
-        drafts = [replace(draft, page=None) for draft in drafts]
+    cell: GridCell
+    facts: list[Fact] = field(default_factory=list)
+
+
+def read_html(
+    markup: str, reading: Reading, contexts: Contexts | None = None, paged: bool = True
+) -> list[Draft]:
+    """The paragraphs and rows of a page. What is left out is noted in the reading.
+
+    Markup that is part of an XBRL filing comes with the filing's contexts.
+    """
+    from selectolax.lexbor import LexborHTMLParser
+
+    if contexts or _XHTML.search(markup, 0, 2000):  # In XML, <div/> holds nothing.
+        markup = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", markup)
+    tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
+    reader = _Reader(tree, reading, contexts or Contexts())
+    drafts = reader.read()
+    if paged:
+        mark_pages(drafts, reader.page_breaks, reader.rules)
     return drafts
 
 
-def _paginate(drafts: list[Draft], breaks: set[int]) -> None:
-    page = 1
-    for at, draft in enumerate(drafts):
-        page += at > 0 and at in breaks
-        draft.page = page
-
-
 class _Reader:
-    """Takes the parser's events, so that no depth of nesting is too great."""
-
-    def __init__(self) -> None:
+    def __init__(self, tree: Any, reading: Reading, contexts: Contexts) -> None:
         self.page_breaks: set[int] = set()
         self.rules: set[int] = set()
         """Both as the number of drafts that come before."""
-        self._sheet = StyleSheet()
-        self._open = [_Element("", Look())]
-        self._tables: list[_Element] = []
-        self._cells: list[list[Draft]] = [[]]
-        """The document's drafts, then those of each table cell that is open."""
-        self._spans: list[tuple[str, Style]] = []
+        self._tree, self._reading, self._contexts = tree, reading, contexts
+        self._sheet = StyleSheet(tree)
+        # A style sheet in another file may give white text a dark background.
+        paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
+        self._open = [_Element("", Look(Inherited(background=paper)))]
+        self._tables: list[html_parts.TableRows] = []
+        self._drafts: list[Draft] = []
+        self._containers = [_Container(GridCell(self._drafts, 0, 0))]
+        self._spans: list[Span] = []
+        self._links: list[tuple[str, str]] = []
         self._line_start = 0
+        self._last_text = ""
         self._marker: str | None = None
         """The number of the list item that has just opened; empty for a bullet."""
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        parent = self._open[-1]
-        look = self._sheet.look(tag, attributes, parent.look)
-        element = _Element(tag, look, _HEADINGS.get(tag, parent.level), parent.furniture)
-        element.furniture |= tag in ("nav", "footer") and len(self._open) < 6
-        if not look.hidden:
-            self._begin(element, attributes)
-        self._open.append(element)
+    def read(self) -> list[Draft]:
+        """Walks the tree without recursion, so that no depth of nesting is too great."""
+        node, parents = self._tree.root, []
+        while node is not None or parents:
+            if node is None:
+                node = parents.pop()
+                self._end(node)
+            elif (tag := node.tag) == "-text":
+                self._text(node.text_content)
+            elif node.is_element_node and tag not in _NEVER_SHOWN and self._start(node, tag):
+                parents.append(node)
+                node = node.first_child
+                continue
+            node = node.next
+        self._flush()
+        return self._drafts
 
-    def _begin(self, element: _Element, attributes: Mapping[str, str]) -> None:
-        tag, look = element.tag, element.look
-        if look.block:
-            self._flush()
-        elif look.spaced and self._spans and is_marker(tidy("".join(t for t, _ in self._spans))):
-            self.data(" ")
-        if look.break_before:
-            self.page_breaks.add(len(self._cells[0]))
-        if tag == "br":
+    def _start(self, node: Any, tag: str) -> bool:
+        """Open an element, unless its content is not to be read."""
+        attributes = node.attributes
+        if None in attributes.values():
+            attributes = {name: value or "" for name, value in attributes.items()}
+        if (
+            tag == "td"
+            and node.first_child is None
+            and self._tables
+            and "none" not in attributes.get("style", "")
+        ):
+            self._tables[-1].place(attributes)  # Most cells of a filing only make space.
+            return False
+        parent = self._open[-1]
+        applied = self._sheet.applied(node, tag, attributes)
+        declared = html_parts.attribute_styles(tag, attributes) + applied.get("", ())
+        seen = look(
+            tag, declared + declarations(attributes.get("style", "")), parent.look.inherited
+        )
+        if seen.display == "none" or tag == "ix:header":
+            self._pass_over(node)
+            return False
+        element = _Element(tag, seen, _HEADINGS.get(tag, parent.level), self._role(tag, seen))
+        element.depth = parent.depth + (tag == "li")
+        if element.role:
+            self._flush(keep_marker="flex" in parent.look.display)
+        elif (
+            seen.gap_before or "flex" in parent.look.display or (seen.indent and self._is_marker())
+        ):
+            self._text(" ")
+        if seen.break_before:
+            self.page_breaks.add(len(self._drafts))
+        self._open.append(element)
+        self._begin(element, parent, node, attributes)
+        if "before" in applied or "after" in applied:
+            self._text(html_parts.generated_text(applied.get("before", ()), attributes))
+            element.after = html_parts.generated_text(applied.get("after", ()), attributes)
+        if tag == "select" or tag in _EMBEDDED:
+            self._end(node)
+            return False
+        return True
+
+    def _role(self, tag: str, seen: Look) -> str:
+        role = _TABLE_PARTS.get(tag, seen.display)
+        if role == "table" or (role in ("table-row", "table-cell") and self._tables):
+            return role
+        return "" if role.startswith(("inline", "contents", "ruby")) else "block"
+
+    def _begin(
+        self, element: _Element, parent: _Element, node: Any, attributes: dict[str, str]
+    ) -> None:
+        tag = element.tag
+        if element.role == "table":
+            self._tables.append(html_parts.TableRows())
+        elif element.role == "table-row":
+            self._tables[-1].add_row()
+        elif element.role == "table-cell":
+            left, right, tall = self._tables[-1].place(attributes)
+            header = tag == "th" or self._open[-3].tag == "thead"
+            cell = GridCell([], left, right, header, element.look.indent, tall)
+            self._tables[-1].rows[-1].append(cell)
+            self._containers.append(_Container(cell))
+        elif tag.startswith("ix:"):
+            self._note_fact(node, attributes)
+        elif tag == "br":
             self._line_break()
         elif tag == "hr" and not self._tables:
-            self.rules.add(len(self._cells[0]))
-        elif tag == "table":
-            self._tables.append(element)
-        elif tag == "tr" and self._tables:
-            self._tables[-1].rows.append([])
-        elif tag in ("td", "th") and self._tables:
-            self._cells.append([])
-            element.span = _integer(attributes.get("colspan"), 1)
+            self.rules.add(len(self._drafts))
         elif tag == "ol":
-            element.next_item = _integer(attributes.get("start"), 1)
-            element.list_style = _LIST_STYLES.get(attributes.get("type", ""), "decimal")
+            element.step = -1 if "reversed" in attributes else 1
+            first = sum(item.tag == "li" for item in node.iter()) if element.step < 0 else 1
+            element.next_item = html_parts.integer(attributes.get("start"), first)
         elif tag == "li":
-            self._marker = _item_number(self._open[-1], attributes.get("value"))
+            number = html_parts.integer(attributes.get("value"), parent.next_item)
+            parent.next_item = number + parent.step
+            self._marker = html_parts.item_number(number, element.look.inherited.list_style)
+        elif tag == "a" and not attributes.get("href", "#").startswith(("#", "javascript:")):
+            element.link = attributes["href"].strip()
+        elif tag in ("input", "select"):
+            self._text(f" {html_parts.field_text(node, attributes)} ")
+        elif tag in _EMBEDDED and html_parts.integer(attributes.get("height"), 9) > 2:
+            self._omit(PICTURES)
+        elif parent.tag in ("mfrac", "msup") and node.parent.css_first(f"{parent.tag} > *") != node:
+            self._text("/" if parent.tag == "mfrac" else "^")
+        cell = self._containers[-1].cell
+        if element.role == "block" and not cell.drafts:
+            cell.indent += element.look.indent
 
-    def end(self, tag: str) -> None:
-        look = self._open[-1].look
-        if look.block and not look.hidden:
-            self._flush()
-        element = self._open.pop()
-        if look.hidden:
-            return
-        if element.tag in ("td", "th") and self._tables:
-            rows = self._tables[-1].rows
-            rows += [] if rows else [[]]
-            left = rows[-1][-1].right if rows[-1] else 0
-            rows[-1].append(GridCell(self._cells.pop(), left, left + element.span, tag == "th"))
-        elif element.tag == "table":
-            self._cells[-1] += grid_drafts(self._tables.pop().rows)
+    def _end(self, node: Any) -> None:
+        element = self._open[-1]
+        if element.after or element.look.gap_after:
+            self._text(element.after + " " * element.look.gap_after)
+        if element.link and (words := tidy(node.text())) != element.link.removeprefix("mailto:"):
+            self._links.append((words[:200], element.link))
+        if element.role:
+            self._flush(keep_marker="flex" in self._open[-2].look.display)
+        self._open.pop()
+        if element.role == "table-cell":
+            closed = self._containers.pop()
+            closed.cell.fact = closed.facts[0] if closed.facts else None
+        elif element.role == "table":
+            self._containers[-1].cell.drafts += grid_drafts(self._tables.pop().rows)
         elif element.tag == "li":
             self._marker = None
-        if look.break_after:
-            self.page_breaks.add(len(self._cells[0]))
+        if element.look.break_after:
+            self.page_breaks.add(len(self._drafts))
 
-    def data(self, text: str) -> None:
-        element = self._open[-1]
-        if element.tag == "style":
-            self._sheet.add(text)
-        elif not element.look.hidden:
-            first, *others = _BLANK_LINE.split(text) if element.look.preformatted else [text]
-            self._spans.append((first, element.look.style))
-            for paragraph in others:
+    def _pass_over(self, node: Any) -> None:
+        """Of hidden content, only the definitions in an inline XBRL header are of use."""
+        headers = [inner for inner in node.traverse() if inner.tag == "ix:header"]
+        for inner in (inner for header in headers for inner in header.traverse()):
+            if (kind := local_name(inner.tag or "")) in ("context", "unit"):
+                parts = ((part.tag or "", part.text(deep=False)) for part in inner.traverse())
+                self._contexts.define(kind, inner.id or "", parts)
+            elif kind == "nonnumeric":
+                self._note_fact(inner, inner.attributes)
+        if not headers and any(map(str.isalnum, node.text())):
+            self._omit(HIDDEN)
+
+    def _note_fact(self, node: Any, attributes: dict[str, str]) -> None:
+        name = local_name(attributes.get("name") or "")
+        if node.tag == "ix:nonfraction" and self._tables:
+            self._containers[-1].facts.append(self._contexts.inline_fact(attributes, node.text()))
+        elif name in STATED_NAMES:
+            self._reading.stated.setdefault(name, node.text())
+
+    def _omit(self, what: str) -> None:
+        line = "".join(span.text for span in self._spans[-9:])
+        self._reading.omit_after(what, line.strip() or self._last_text)
+
+    def _text(self, text: str) -> None:
+        seen = self._open[-1].look
+        if seen.blank:
+            if re.search(r"\w\w", text):
+                self._omit(HIDDEN)
+            text = " " if text.isspace() else ""
+        if not self._spans and text.isspace():
+            self._containers[-1].cell.indent += 3 * (text.count("\xa0") + text.count("\u3000"))
+            return
+        style, shift, struck, font, preformatted = seen.inherited[:5]
+        text = in_font(text, font) if font else text
+        for number, part in enumerate(_BLANK_LINE.split(text) if preformatted else (text,)):
+            if number:
                 self._flush()
-                self._spans.append((paragraph, element.look.style))
+            self._spans.append(Span(part, style, shift, struck))
 
-    def close(self) -> list[Draft]:
-        self._flush()
-        return self._cells[0]
+    def _is_marker(self) -> bool:
+        return 0 < len(self._spans) < 5 and is_marker(paragraph(self._spans).text)
 
     def _line_break(self) -> None:
         """A <br> ends a paragraph, unless it seems only to wrap a sentence or a cell."""
-        spans = self._spans[self._line_start :]
-        line, style = tidy("".join(text for text, _ in spans)), common_style(spans)
+        line = paragraph(self._spans[self._line_start :])
         within = self._tables or self._open[-1].level
-        wraps = within or width(line) > _SHORTEST_WRAPPED or UNFINISHED.search(line)
-        titled = style.bold and not self._open[-1].look.style.bold
-        if not line or not wraps or titled or ENDED.search(line[-8:]) or line[-1] in ":：】":
+        wraps = within or width(line.text) > _SHORTEST_WRAPPED or UNFINISHED.search(line.text)
+        titled = line.style.bold and not self._open[-1].look.inherited.style.bold
+        ended = ENDED.search(line.text[-8:]) or line.text.endswith((":", "：", "】"))
+        if not line.text or not wraps or titled or ended:
             self._flush()
         else:
-            self._spans.append(("\n", style))
+            self._text("\n")
             self._line_start = len(self._spans)
 
-    def _flush(self) -> None:
+    def _flush(self, keep_marker: bool = False) -> None:
+        """End the paragraph. A number that is laid out beside the next one may stay with it."""
+        if keep_marker and self._is_marker():
+            return self._text(" ")
         spans, self._spans, self._line_start = self._spans, [], 0
-        if text := tidy("".join(text for text, _ in spans)):
-            element = self._open[-1]
-            self._cells[-1].append(
-                Draft(
-                    f"{self._marker} {text}" if self._marker else text,
-                    common_style(spans),
-                    level=element.level,
-                    listed=self._marker is not None,
-                    furniture=element.furniture,
-                )
-            )
+        drafts = self._containers[-1].cell.drafts
+        if spans and (draft := paragraph(spans)).text:
+            self._last_text = draft.text
+            draft.text = f"{self._marker} {draft.text}" if self._marker else draft.text
+            draft.level, draft.listed = self._open[-1].level, self._marker is not None
+            draft.depth = self._open[-1].depth
+            drafts.append(draft)
             self._marker = None
-
-
-def _item_number(parent: _Element, stated: str | None) -> str:
-    if parent.next_item is None:
-        return ""
-    number = _integer(stated, parent.next_item)
-    parent.next_item = number + 1
-    return numeral(number, parent.list_style) + "."
-
-
-def _integer(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 7 else default
+        if self._links and drafts:
+            drafts[-1].links += self._links
+            self._links = []

@@ -13,16 +13,20 @@ _NUMBER = r"\d{1,2}"
 _KANJI_NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十百]{1,4})"
 _LETTERS = r"(?:[A-Za-zＡ-Ｚａ-ｚ]|[ivx]{2,4}|[IVX]{2,4}|[ァ-ン])"
 _DIVISIONS = "part|item|chapter|article|section|note|exhibit|appendix|annex|schedule"
+_DIVISION_NUMBER = r"(?:\d{1,3}(?:\.\d{1,2})*(?:[A-D]|\([a-d]\))?|[IVX]{1,5}|[A-Z](?:\.\d{1,2})?)"
+_AND = r"\.?(?:,?\s+(?i:and|&|through|to)\s+|,\s*|\s?[-–]\s?)"
 _LABEL = re.compile(
     rf"""
-    (?P<word>(?i:{_DIVISIONS}))\s(?:\d{{1,3}}(?:\.\d{{1,2}})*[A-D]?|[IVX]{{1,5}}|[A-Z])
+    (?P<word>(?i:{_DIVISIONS}))(?:(?i:s)\s+{_DIVISION_NUMBER}(?:{_AND}{_DIVISION_NUMBER}){{1,6}}
+        | \s+(?:(?i:no)\.?\s*)?{_DIVISION_NUMBER})
         (?:[.:](?!\d)|(?=\s*[-–—]\s*[A-Z]|\s+[A-Z]|$))
-    | 第\s?{_KANJI_NUMBER}\s?(?:[部編章節条](?:の\d+)?(?=[\s【（(]|$)|(?=【)|(?<=\s))
+    | 第\s?(?:[A-Z]\.)?{_KANJI_NUMBER}\s?(?:[部編章節条](?:の\d+)?(?=[\s【（(]|$)|(?=【)|(?<=\s))
     | [(（]\s?(?:{_NUMBER}|{_LETTERS})\s?[)）][.．]?
     | [(（]注\s?\d{{0,2}}[)）](?:\s?{_NUMBER}(?:[.．](?!\d)|(?=\s)))?
     | [※＊]\s?{_NUMBER}[.．]?(?!\d)
     | [①-⑳] | [ァ-ン](?=\s[{JAPANESE}])
-    | {_NUMBER}(?:\.{_NUMBER})+(?:\.(?=\s)|(?=\s+["“A-Z{JAPANESE}]|$))
+    | {_NUMBER}(?:\.{_NUMBER}){{2,}}(?:\.(?=\s)|(?=\s|$))
+    | (?:{_NUMBER}|[A-Z])(?:\.{_NUMBER})+(?:\.(?=\s)|(?=\s+["“A-Z{JAPANESE}]|$))
     | (?:{_NUMBER}|{_LETTERS})(?:[.)](?=\s|$|[{JAPANESE}])|[．）](?!\d))
     | {_NUMBER}(?=\s?【|\s[{JAPANESE}](?<![年月日名株件社円％個人百千万億]))
     """,

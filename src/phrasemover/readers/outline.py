@@ -9,6 +9,7 @@ from phrasemover.readers.clauses import ClauseNumbers
 from phrasemover.readers.document import Block, Kind
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.labels import Label, find_label
+from phrasemover.readers.rows import Slot
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.sentence_ends import ENDED, STOP
 
@@ -54,11 +55,12 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
     usual = _usual_style(body)
     neighbours = zip([None, *body], body, [*body[1:], None], strict=False)
     tables: dict[object, int] = {}
+    grids: dict[object, int] = {}
     path: list[_Heading] = []
     clauses, clause = ClauseNumbers(), None
     blocks = []
     for draft, start in zip(drafts, starts, strict=True):
-        label = None if draft.furniture or draft.cells else find_label(draft.text)
+        label = None if draft.furniture or draft.row else find_label(draft.text)
         kind: Kind = "link" if draft.is_link else "furniture"
         if not draft.furniture and not draft.is_link:
             before, _, after = next(neighbours)
@@ -66,8 +68,10 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
             if heading := _as_heading(draft, label, before, after, usual):
                 label = label or (heading.label if heading.label and heading.label.text else None)
                 path = [*_ancestors(path, heading), heading]
+            elif draft.level and label:  # A clause in a heading's style ends the clause before it.
+                path = [old for old in path if not old.level or old.level < draft.level]
             kind = "heading" if heading else _body_kind(draft, label)
-            clause = clauses.cite(label, heading is not None)
+            clause = clauses.cite(label, heading is not None, draft.depth)
         is_row = kind == "table row"
         blocks.append(
             Block(
@@ -82,13 +86,14 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
                 tables.setdefault(draft.table, len(tables)) if is_row else None,
                 kind == "paragraph" and _is_emphasised(draft.style, usual),
                 clause,
+                draft.slot and Slot(grids.setdefault(draft.table, len(grids)), *draft.slot),
             )
         )
     return tuple(blocks)
 
 
 def _body_kind(draft: Draft, label: Label | None) -> Kind:
-    if draft.cells:
+    if draft.row:
         return "table row"
     return "list item" if draft.listed or label else "paragraph"
 
@@ -96,7 +101,7 @@ def _body_kind(draft: Draft, label: Label | None) -> Kind:
 def _usual_style(drafts: Sequence[Draft]) -> Style:
     letters: Counter[Style] = Counter()
     for draft in drafts:
-        letters[draft.style] += 0 if draft.cells else len(draft.text)
+        letters[draft.style] += 0 if draft.row else len(draft.text)
     return max(letters, key=letters.__getitem__, default=Style())
 
 
@@ -104,15 +109,18 @@ def _as_heading(
     draft: Draft, label: Label | None, before: Draft | None, after: Draft | None, usual: Style
 ) -> _Heading | None:
     text = draft.text
-    if draft.cells or len(text) > 2 * _LONGEST_HEADING or not any(map(str.isalpha, text)):
+    if draft.row or len(text) > 2 * _LONGEST_HEADING or not any(map(str.isalpha, text)):
         return None
     if _CHECK_BOX.search(text):
         return None
     series = label or _series(draft, usual)
     heading = _Heading(" ".join(text.split()).lstrip("# "), draft.level, series, draft.style, False)
-    if draft.level and not text.endswith("。"):
-        return heading
     title = text[len(label.text) :].strip() if label else text
+    if draft.level and not text.endswith("。"):
+        # Contracts give their numbered clauses the styles of headings, to have them counted.
+        numbered = label and not label.rank and (draft.listed or width(text) > _LONGEST_HEADING)
+        wordy = _is_sentence(title) or _RUNS_ON.search(text) or width(text) > _LONGEST_HEADING
+        return None if numbered and wordy else heading
     if width(text) > _LONGEST_HEADING or (draft.listed and not label) or _is_sentence(title):
         return None
     if text[0] + text[-1] == "【】" or heading.rank or (label and label.names_division):
@@ -158,7 +166,7 @@ def _opens_section(label: Label, before: Draft | None, after: Draft) -> bool:
     """Whether a short numbered line heads what follows, and is not one item of a list."""
 
     def sibling(draft: Draft | None) -> Label | None:
-        other = find_label(draft.text) if draft and not draft.cells else None
+        other = find_label(draft.text) if draft and not draft.row else None
         return other if other and other.scheme == label.scheme else None
 
     if (following := sibling(after)) and not following.is_first:
@@ -170,7 +178,7 @@ def _is_title_of(text: str, following: Draft) -> bool:
     first = text.split()[0]
     if first.islower() or not first[0].isalpha() or len(text.split()) > 8 or STOP.search(text):
         return False
-    prose = not following.cells and ENDED.search(following.text[-8:]) is not None
+    prose = not following.row and ENDED.search(following.text[-8:]) is not None
     return prose and len(following.text) > len(text)
 
 

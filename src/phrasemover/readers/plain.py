@@ -7,18 +7,22 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from phrasemover.readers.aligned import RULE, as_typed, table_rows
+from phrasemover.readers.assembly import unwrapped
 from phrasemover.readers.cover import find_cover
 from phrasemover.readers.document import Block, Document
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.furniture import (
-    FOOTER,
     PAGE_NUMBER,
     mark_contents,
+    numbered_pages,
     running_lines,
 )
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.outline import outlined
+from phrasemover.readers.units import with_units
 from phrasemover.text.characters import width
+from phrasemover.text.hyphens import Spelling
 from phrasemover.text.sentence_ends import (
     DOTTED,
     ENDED,
@@ -37,8 +41,6 @@ _LIST_ITEM = re.compile(
     rf"[-*+–#>|]+\s|[•・●○■□◆◇※①-⑳【]|{LABEL}[.)]\s|{_WIDE_LABEL}．(?!\d)|[(（]{LABEL}[)）]"
 )
 _MARKED_HEADING = re.compile(r"(#{1,6})\s")
-_KANA = re.compile("[ぁ-ん。、]")
-"""Japanese prose has these, and a running head seldom does."""
 _WIDEST_WRAP = 160
 _WIDEST_FURNITURE = 80
 
@@ -52,33 +54,62 @@ class _Line(NamedTuple):
     set_off: bool
     """Whether a blank line or a page break comes before it."""
     page: int
+    indent: str
 
 
 def text_document(text: str, name: str = "text") -> Document:
     """The document whose text is exactly this string. Form feeds, if any, part its pages."""
     lines = list(_lines(text))
-    furniture = _furniture(lines)
-    paragraphs = list(_paragraphs(text, lines, furniture))
-    starts = [own[0].start for own in paragraphs]
-    inside = {
-        line
-        for line in furniture
-        if (after := bisect_right(starts, line.start)) and line.end < paragraphs[after - 1][-1].end
-    }
-    paragraphs = sorted(paragraphs + [[line] for line in furniture - inside])
-    paged = bool(lines) and lines[-1].page > 1
-    drafts = [_draft(text, own, own[0] in furniture, paged) for own in paragraphs]
+    placed, inside = _placed_drafts(text, lines)
+    drafts = [as_typed(d, run[0].text) if d.row else d for run, d in placed]
     mark_contents(drafts)
-    blocks = outlined(drafts, [own[0].start for own in paragraphs])
-    first_lines = {line.page: line.start for line in reversed(lines) if paged}
+    blocks, tables = with_units(outlined(drafts, [run[0].start for run, _ in placed]))
+    first_lines = {line.page: line.start for line in reversed(lines) if lines[-1].page > 1}
     return Document(
         name,
         text,
         tuple(map(_with_mark_as_label, blocks)),
         tuple(sorted((start, page) for page, start in first_lines.items())),
         tuple(sorted((line.start, line.end) for line in inside)),
+        tables=tables,
         **find_cover(text)._asdict(),
     )
+
+
+def text_drafts(text: str) -> list[Draft]:
+    """Plain text inside another format, with each paragraph on one line."""
+    placed, inside = _placed_drafts(text, list(_lines(text)))
+    spelling = Spelling(text)
+    placed += [([line], Draft(line.text, page=line.page, furniture=True)) for line in inside]
+    for run, draft in placed:
+        if not draft.row:
+            draft.text = unwrapped("\n".join(line.text for line in run), spelling)
+    return [draft for _, draft in sorted(placed, key=lambda pair: pair[0][0])]
+
+
+def _placed_drafts(
+    text: str, lines: list[_Line]
+) -> tuple[list[tuple[list[_Line], Draft]], set[_Line]]:
+    """Each draft with its lines, and the lines of furniture that stand inside a paragraph."""
+    furniture = _furniture(lines)
+    body = [line for line in lines if line not in furniture]
+    found = table_rows([line.indent + line.text for line in body], [line.set_off for line in body])
+    rows = {body[number]: draft for number, draft in found.items()}
+    rules = {line for line in body if RULE.fullmatch(line.text)}
+    paragraphs = list(_paragraphs(text, lines, furniture, rules | set(rows)))
+    starts = [run[0].start for run in paragraphs]
+    inside = {
+        line
+        for line in furniture
+        if (after := bisect_right(starts, line.start)) and line.end < paragraphs[after - 1][-1].end
+    }
+    placed = []
+    for run in sorted(paragraphs + [[line] for line in furniture - inside]):
+        draft = rows.get(run[0]) or _draft(text[run[0].start : run[-1].end])
+        draft.page = run[0].page if lines[-1].page > 1 else None
+        draft.furniture = run[0] in furniture or run[0] in rules
+        placed.append((run, draft))
+    return placed, inside
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -86,22 +117,17 @@ def _lines(text: str) -> Iterator[_Line]:
     for found in _LINE.finditer(text):
         gap = text[done : found.start()]
         page += gap.count("\f")
-        indent = len(gap) - len(gap.rstrip(" \t\u3000"))
+        indent = gap[len(gap.rstrip(" \t\u3000")) :]
         set_off = not done or _BLANK_LINE.search(gap) is not None
-        yield _Line(*found.span(), found[0], indent + width(found[0][:400]), set_off, page)
+        yield _Line(
+            *found.span(), found[0], len(indent) + width(found[0][:400]), set_off, page, indent
+        )
         done = found.end()
 
 
-def _draft(text: str, lines: list[_Line], furniture: bool, paged: bool) -> Draft:
-    written = text[lines[0].start : lines[-1].end]
-    marked = _MARKED_HEADING.match(written)
-    return Draft(
-        written,
-        page=lines[0].page if paged else None,
-        level=len(marked[1]) if marked else None,
-        listed=BULLET.match(written) is not None,
-        furniture=furniture,
-    )
+def _draft(text: str) -> Draft:
+    marked = _MARKED_HEADING.match(text)
+    return Draft(text, level=len(marked[1]) if marked else None, listed=bool(BULLET.match(text)))
 
 
 def _with_mark_as_label(block: Block) -> Block:
@@ -112,69 +138,31 @@ def _with_mark_as_label(block: Block) -> Block:
 
 
 def _furniture(lines: list[_Line]) -> set[_Line]:
-    """Page numbers, and the running heads beside them or at form feeds."""
-    short = {at for at, line in enumerate(lines) if len(line.text) <= _WIDEST_FURNITURE}
-    found = {at for at in short if _is_page_number(lines, at)}
-    found |= _running_heads(lines, short, found)
-    found |= {at for at in short - found if _is_title_in_sentence(lines, at, found)}
-    return {lines[at] for at in found}
-
-
-def _running_heads(lines: list[_Line], short: set[int], page_numbers: set[int]) -> set[int]:
-    """Lines that recur near the page numbers and form feeds."""
-    feeds = {at for at in range(1, len(lines)) if lines[at].page > lines[at - 1].page}
-    marks = sorted(page_numbers | feeds)
-    turns = [0, *(at for before, at in pairwise([-9, *marks]) if at - before > 2)]
-    pages = {at: page for page, turn in enumerate(turns) for at in range(turn - 2, turn + 3)}
-    near = {at: page for at, page in pages.items() if at in short and at not in page_numbers}
-    edges: dict[int, list[str]] = {page: [] for page in range(len(turns))}
-    for at, page in near.items():
-        edges[page].append(lines[at].text)
-    running = running_lines(edges)
-    return {
-        at
-        for at, page in near.items()
-        if (page, lines[at].text) in running and not PAGE_NUMBER.fullmatch(lines[at].text)
+    """Page numbers, and the lines that recur beside them or at form feeds."""
+    offsets = numbered_pages((line.start, line.text) for line in lines)
+    numbers = {i for i, line in enumerate(lines) if line.start in offsets}
+    feeds = {i for i in range(1, len(lines)) if lines[i].page > lines[i - 1].page}
+    marks = sorted(numbers | feeds)
+    turns = [0, *(i for before, i in pairwise([-9, *marks]) if i - before > 2), len(lines)]
+    near = {
+        i: page
+        for page, turn in enumerate(turns)
+        for i in range(max(0, turn - 2), min(len(lines), turn + 3))
+        if marks and i not in numbers and len(" ".join(lines[i].text.split())) <= _WIDEST_FURNITURE
     }
-
-
-def _is_page_number(lines: list[_Line], at: int) -> bool:
-    line, others = lines[at], lines[max(0, at - 1) : at] + lines[at + 1 : at + 2]
-    if FOOTER.fullmatch(line.text):
-        return not any("|" in other.text for other in others)
-    if not others or not PAGE_NUMBER.fullmatch(line.text) or line.text.isalpha():
-        return False
-    if any(PAGE_NUMBER.fullmatch(other.text) for other in others):
-        return False  # a column of figures
-    alone = line.set_off and all(other.set_off for other in lines[at + 1 : at + 2])
-    at_break = any(other.page != line.page for other in others)
-    within = len(others) == 2 and _is_cut(*others) and others[0].width > 10
-    return not line.text.isdigit() or at_break or within or (alone and _has_prose(others))
-
-
-def _has_prose(lines: list[_Line]) -> bool:
-    return any(line.width > 30 or ENDED.search(line.text) for line in lines)
-
-
-def _is_title_in_sentence(lines: list[_Line], at: int, furniture: set[int]) -> bool:
-    """Whether a line in title case, set off by blank lines or a page number, cuts a sentence."""
-    line = lines[at]
-    if not (line.set_off or {at - 1, at + 1} & furniture) or _LIST_ITEM.match(line.text):
-        return False
-    before = [lines[own] for own in range(max(0, at - 3), at) if own not in furniture][-1:]
-    after = [lines[own] for own in range(at + 1, min(len(lines), at + 4)) if own not in furniture]
-    if not before or not after or not _is_cut(before[0], after[0]) or UNFINISHED.search(line.text):
-        return False
-    words = [word for word in line.text.split() if not LEADS_ON.fullmatch(word)]
-    if line.text.isascii() or any(map(str.isupper, line.text[:1])):
-        titled = len(words) > 1 and not any(word.islower() for word in words)
-        apart = after[0].set_off or bool({at - 1, at + 1} & furniture)
-        return (
-            titled
-            and apart
-            and (_starts_small(after[0]) or _KANA.search(before[0].text) is not None)
-        )
-    return bool({at - 1, at + 1} & furniture) and not _KANA.search(line.text)
+    edges: dict[int, list[str]] = {page: [] for page in range(len(turns) - 1)}
+    for i, page in near.items():
+        edges.setdefault(page, []).append(lines[i].text)
+    running = running_lines(edges)
+    numbers |= {i for i, page in near.items() if (page, lines[i].text) in running}
+    # A number alone at a form feed has the place of a page number as well as its form.
+    numbers |= {
+        i
+        for feed in feeds
+        for i in (feed - 1, feed)
+        if lines[i].set_off and lines[i].indent[8:] and PAGE_NUMBER.fullmatch(lines[i].text)
+    }
+    return {lines[i] for i in numbers}
 
 
 def _is_cut(line: _Line, following: _Line) -> bool:
@@ -201,11 +189,19 @@ def _starts_item(line: _Line) -> bool:
     return bool(_LIST_ITEM.match(line.text) or (label and label.rank))
 
 
-def _paragraphs(text: str, lines: list[_Line], furniture: set[_Line]) -> Iterator[list[_Line]]:
-    """Runs of lines, joined where the break between them only wraps the text."""
+def _paragraphs(
+    text: str, lines: list[_Line], furniture: set[_Line], alone: set[_Line]
+) -> Iterator[list[_Line]]:
+    """Runs of lines, joined where the break only wraps the text. Rows and rules stand alone."""
     page_tops = {b for a, b in pairwise(lines) if a in furniture or a.page != b.page}
     body = [line for line in lines if line not in furniture]
-    joints = _joints([(a, b) for a, b in pairwise(body) if b not in page_tops])
+    joints = _joints(
+        [
+            (a, b)
+            for a, b in pairwise(body)
+            if b not in page_tops and a not in alone and b not in alone
+        ]
+    )
     margin = _margin(joints)
     enclosed = b"" if text.isascii() else bracketed(text)
     continued = {b for a, b in pairwise(body) if b in page_tops and _is_cut(a, b)}
@@ -216,7 +212,7 @@ def _paragraphs(text: str, lines: list[_Line], furniture: set[_Line]) -> Iterato
     }
     paragraph: list[_Line] = []
     for line in body:
-        if paragraph and line not in continued:
+        if paragraph and (line not in continued or line in alone or paragraph[-1] in alone):
             yield paragraph
             paragraph = []
         paragraph.append(line)

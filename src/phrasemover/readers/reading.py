@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from phrasemover import limits
 from phrasemover.io.source import InputFile, StrPath
 from phrasemover.io.text import TextFile, check_length
-from phrasemover.readers.choice import document_format, formatted_document
+from phrasemover.readers.choice import document_format, formatted_document, unpacked_filing
 from phrasemover.readers.corpus import open_document, table_records
 from phrasemover.readers.document import Document
 from phrasemover.readers.plain import text_document
@@ -13,7 +13,9 @@ from phrasemover.tables.options import ReadOptions
 
 
 def read_document(path: StrPath, encoding: str | None = None) -> Document:
-    """The blocks of a file, in whichever format it is."""
+    """The blocks of a file, in whichever format it is, or of an unpacked EDINET filing."""
+    if filing := unpacked_filing(path):
+        return filing
     source = InputFile(path)
     if kind := document_format(source):
         return formatted_document(source, kind, encoding)
@@ -26,6 +28,8 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
     A table gives its text column, a paragraph a row. PDF, HTML and the other document formats
     give their text without running heads, page numbers and contents pages.
     """
+    if filing := unpacked_filing(path):
+        return filing.content
     source = InputFile(path)
     if kind := document_format(source):
         return formatted_document(source, kind, encoding).content

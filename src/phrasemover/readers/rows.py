@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +84,17 @@ class Row:
             return ", ".join(filter(None, (self.name, " ".join(cell.heading), cell.unit)))
         said = [": ".join(filter(None, (self.describe(each), each.text))) for each in self.values]
         return "; ".join(said) or " | ".join(each.text for each in self.cells)
+
+
+class Slot(NamedTuple):
+    """Where a row, or a paragraph of a long cell, stood in its table."""
+
+    grid: int
+    """The same for all that comes from one table, even if that has no short cells to make rows."""
+    row: int
+    column: int = 0
+    span: int = 0
+    """0 for a row."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import IO, Any
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, require
+from phrasemover.io.archives import open_archive
 from phrasemover.io.source import InputFile, notice, too_large
 from phrasemover.tables.cells import HeaderTest, Row, TypedText, plain_value, used_width
 
@@ -37,12 +37,6 @@ def reading_as(source: InputFile, kind: str) -> Iterator[IO[bytes]]:
         raise
     except Exception as error:  # The libraries raise all sorts of errors for a damaged file.
         raise PhrasemoverError(f"{source.name} is not a readable {kind}: {error}") from error
-
-
-def check_unpacked_size(stream: IO[bytes], name: str, limit: int) -> None:
-    with zipfile.ZipFile(stream) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > limit:
-            raise too_large(name, limit)
 
 
 def parquet_header(source: InputFile) -> list[str]:
@@ -95,7 +89,7 @@ def _workbook(source: InputFile) -> Iterator[Any]:
                             node.clear()
 
     with reading_as(source, ".xlsx workbook") as stream:
-        check_unpacked_size(stream, source.name, limits.LOADED_BYTES)
+        open_archive(stream, source.name, limits.LOADED_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
             reader = Reader(stream, read_only=True, data_only=True)
             reader.read()

@@ -1,0 +1,162 @@
+"""EDINET's CSV: a row for each fact, in which a section is one line without any markup."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from phrasemover.errors import PhrasemoverError
+from phrasemover.readers.cover import STATED_NAMES
+from phrasemover.readers.drafts import Draft, Reading
+from phrasemover.readers.facts import local_name, number
+from phrasemover.readers.labels import find_label, is_marker
+from phrasemover.readers.rows import Cell, Fact, Row
+from phrasemover.readers.xbrl import Figure, Nesting, figure_tables, printed_forms, spaced
+from phrasemover.text.characters import tidy
+from phrasemover.text.sentence_ends import bracketed
+
+HEADER = re.compile(r'"?要素ID"?([\t,;])"?項目名"?\1"?コンテキストID')
+_COLUMNS = ("要素ID", "項目名", "コンテキストID", "相対年度", "連結・個別", "単位", "値")
+_BREAK = re.compile(r"\s+|(?<=[。】])")
+_TITLE = re.compile(r"[(（＜<〔［\[【][^。]*[)）＞>〕］\]】]")
+_LONGEST_TITLE = 60
+_LOOK_AHEAD = 150
+"""How many sections further on the next figure is looked for."""
+_AMOUNT = r"[△▲]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
+# In prose, a unit or a particle follows a figure; in a table, the next cell does.
+_CELLS = re.compile(
+    rf"(?<![0-9,.])(?=[△▲0-9.－]{{,40}},[0-9]{{3}})(?:(?:{_AMOUNT}|－)[ \xa0]*)++"
+    r"(?![,.百千万億兆円株人名件個台室社店戸口回倍時年％%㎡ぁ-ん、。)）A-Za-zｔｍ]|米?ドル|ユーロ|トン)"
+)
+
+
+@dataclass
+class _Section:
+    text: str
+    drafts: list[Draft]
+    figures: list[Figure] = field(default_factory=list)
+
+
+def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
+    """The sections in order, each followed by a table of the tagged figures that it prints."""
+    sections, figures, nesting = [_Section("", [])], [], Nesting()
+    for concept, label, context, year, scope, unit, value in _records(text, name):
+        if local_name(concept) in STATED_NAMES:
+            reading.stated.setdefault(local_name(concept), value)
+        label = label.removesuffix("[テキストブロック]").strip() or spaced(concept)
+        amount, is_block = number(value), concept.endswith("TextBlock")
+        if value.strip() in ("", "－") or (amount is None and nesting.repeats(value, is_block)):
+            continue
+        if is_block:
+            sections.append(_Section(value, _section(value, label.removesuffix(" Text Block"))))
+        elif "。" in value:
+            sections[-1].drafts += _paragraphs(value)
+        else:
+            members = [re.sub(r".*\d{5}-\d{3}", "", part) for part in context.split("_")[1:]]
+            members = [m for m in members if m.endswith("Member")]
+            scope = "個別" if "NonConsolidatedMember" in members else scope.replace("その他", "")
+            parts = (spaced(member) for member in members if member != "NonConsolidatedMember")
+            row = " › ".join(filter(None, (scope, *parts, label)))
+            row += f"（{unit}）" if unit.strip("－") else ""
+            fact = Fact(concept, amount, unit=unit.strip("－"), members=tuple(members))
+            shown = (
+                f"{amount:,}".replace("-", "△") if amount is not None and unit != "－" else value
+            )
+            figures.append(Figure(row, year, tidy(shown), fact))
+    _place(figures, sections)
+    if any(draft.row for section in sections for draft in section.drafts):
+        reading.omit(
+            "EDINET's CSV runs the cells of its tables together, so only the tagged figures have "
+            "their columns: the XBRL download has the tables whole"
+        )
+    return [d for section in sections for d in section.drafts + figure_tables(section.figures)]
+
+
+def _records(text: str, name: str) -> Iterator[list[str]]:
+    csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
+    found = HEADER.search(text)
+    if not found:
+        raise PhrasemoverError(f"{name} lacks the header of EDINET's CSV")
+    rows = csv.reader(io.StringIO(text[found.start() :], newline=""), delimiter=found[1])
+    header = [cell.strip() for cell in next(rows)]
+    if "値" not in header:
+        raise PhrasemoverError(f"{name} is EDINET's CSV without its column of values, 値")
+    for row in rows:
+        if any(row) and (len(row) <= header.index("値") or any(row[len(header) :])):
+            raise PhrasemoverError(
+                f"{name}: line {rows.line_num} has {len(row)} cells, not {len(header)}"
+            )
+        cells = dict(zip(header, row, strict=False))
+        yield [cells.get(column, "") for column in _COLUMNS]
+
+
+def _place(figures: list[Figure], sections: list[_Section]) -> None:
+    """The file lists figures apart from the sections, but in the same order."""
+    current = 0
+    for figure in figures:
+        forms = [form for form in printed_forms(figure.fact and figure.fact.value) if len(form) > 4]
+        ahead = range(current, min(len(sections), current + _LOOK_AHEAD))
+        label = re.split("[、（]", figure.row.rpartition(" › ")[2])[0][:4]
+        if figure.fact and figure.fact.concept.endswith(("DEI", "CoverPage")):
+            sections[0].figures.append(figure)
+            continue
+        printing = (i for i in ahead if any(form in sections[i].text for form in forms))
+        current = next((i for i in printing if i == current or label in sections[i].text), current)
+        sections[current].figures.append(figure)
+
+
+def _section(text: str, label: str) -> list[Draft]:
+    """A section that does not begin with its title is headed by the label of its row."""
+    drafts = _paragraphs(text)
+    first = drafts[0].text if drafts else ""
+    numbered = find_label(first)
+    if first.endswith("】") or _TITLE.fullmatch(first):
+        drafts[0].restarts = first.endswith("】") and not (numbered and numbered.rank)
+    elif not numbered or not numbered.rank:
+        drafts.insert(0, Draft(f"【{label}】", restarts=not numbered))
+    return drafts
+
+
+def _paragraphs(text: str) -> list[Draft]:
+    """The line cut where a space follows a sentence or a title, and before each number."""
+    enclosed = bracketed(text)
+    pieces, start = [], 0
+    for gap in _BREAK.finditer(text):
+        end = gap.start()
+        if not end or gap.end() == len(text) or (enclosed[end - 1] and enclosed[gap.end()]):
+            continue
+        piece = text[start:end].strip() if end - start < _LONGEST_TITLE else ""
+        following = text[gap.end() : gap.end() + _LONGEST_TITLE]
+        wide = gap[0] not in ("", " ")
+        opens = (label := find_label(following)) and not label.text.isdigit()
+        titled = (find_label(piece) or _TITLE.fullmatch(piece)) and not is_marker(piece)
+        if text[end - 1] == "。":
+            cut = gap[0] or opens or _TITLE.match(following)
+        else:
+            cut = (wide and opens and not is_marker(piece)) or (
+                titled and (wide or piece[-1] == "】")
+            )
+        if cut:
+            pieces.append(text[start:end])
+            start = gap.end()
+    table = object()
+    return [
+        draft for piece in [*pieces, text[start:]] for draft in _rows(piece, table) if draft.text
+    ]
+
+
+def _rows(text: str, table: object) -> Iterator[Draft]:
+    """Rows where figures run together, parted as far as their commas show, and prose between."""
+    done = 0
+    for found in _CELLS.finditer(text):
+        prose, stop, label = text[done : found.start()].rpartition("。")
+        yield Draft(tidy(prose + stop))
+        texts = [tidy(label)] * bool(label.strip()) + re.findall(f"{_AMOUNT}|－", found[0])
+        starts = [sum(len(cell) + 3 for cell in texts[:i]) for i in range(len(texts))]
+        cells = tuple(Cell(cell, i, 1, starts[i]) for i, cell in enumerate(texts))
+        row = Row(cells, label=tidy(label), label_columns=int(bool(label.strip())))
+        yield Draft(" | ".join(texts), row=row, table=table)
+        done = found.end()
+    yield Draft(tidy(text[done:]))

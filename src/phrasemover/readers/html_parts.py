@@ -1,0 +1,102 @@
+"""What HTML shows that is not in its text: form fields, list numbers and the places of cells."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from phrasemover.readers.columns import GridCell
+from phrasemover.readers.css import Declarations
+from phrasemover.readers.marks import TICKED, UNTICKED
+from phrasemover.readers.numbering import numeral
+
+_FONT_SIZES = dict(zip("1234567", (7.5, 10, 12, 13.5, 18, 24, 36), strict=True))
+_LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
+_NUMERALS = {"decimal-leading-zero": "decimalZero", "decimal": "decimal"}
+_NUMERALS |= {"katakana-iroha": "iroha", "katakana": "aiueo", "cjk-": "japaneseCounting"}
+for _case in ("lower", "upper"):
+    _NUMERALS |= dict.fromkeys((f"{_case}-alpha", f"{_case}-latin"), f"{_case}Letter")
+    _NUMERALS[f"{_case}-roman"] = f"{_case}Roman"
+_WIDEST_SPAN = 1000
+
+
+def attribute_styles(tag: str, attributes: Mapping[str, str]) -> Declarations:
+    """The styles that old attributes such as <font size> stand for."""
+    styles = []
+    if tag == "font":
+        styles += [("font-family", attributes.get("face")), ("color", attributes.get("color"))]
+        if size := _FONT_SIZES.get(attributes.get("size", "")):
+            styles.append(("font-size", f"{size}pt"))
+    elif tag in ("ol", "ul", "li"):
+        usual = {"ol": "decimal", "ul": "disc"}.get(tag)
+        styles.append(("list-style-type", _LIST_TYPES.get(attributes.get("type", ""), usual)))
+    if "bgcolor" in attributes or "background" in attributes:
+        styles.append(("background", attributes.get("background") or attributes["bgcolor"]))
+    if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
+        styles.append(("display", "none"))
+    return tuple((name, value) for name, value in styles if value)
+
+
+def field_text(node: Any, attributes: Mapping[str, str]) -> str:
+    """What an <input> or a <select> shows."""
+    if node.tag == "select":
+        options = node.css("option")
+        chosen = [option for option in options if "selected" in option.attributes]
+        return ", ".join(option.text() for option in chosen or options[:1])
+    kind = attributes.get("type", "").lower()
+    if kind in ("checkbox", "radio"):
+        return TICKED if "checked" in attributes else UNTICKED
+    if kind in ("hidden", "password", "file", "image"):
+        return ""
+    return attributes.get("value") or attributes.get("placeholder", "")
+
+
+def generated_text(declared: Declarations, attributes: Mapping[str, str]) -> str:
+    """The text that a style sheet puts before or after an element."""
+    from tinycss2 import parse_component_value_list, serialize
+
+    values = dict(declared)
+    parts = []
+    for token in parse_component_value_list(values.get("content", "")):
+        if token.type == "string":
+            parts.append(token.value)
+        elif token.type == "function" and token.lower_name == "attr":
+            parts.append(attributes.get(serialize(token.arguments).strip(), ""))
+    return "" if values.get("display") == "none" else "".join(parts)
+
+
+def item_number(number: int, list_style: str) -> str:
+    """The number as a list shows it; empty in a list of bullets."""
+    style = next((style for name, style in _NUMERALS.items() if name in list_style), None)
+    return f"{numeral(number, style)}." if style else ""
+
+
+def integer(text: str | None, default: int) -> int:
+    found = re.match(r"\s*-?\d{1,9}", text) if text else None
+    return int(found[0]) if found else default
+
+
+class TableRows:
+    """Gives each cell the first column that no cell of an earlier row reaches down into."""
+
+    def __init__(self) -> None:
+        self.rows: list[list[GridCell]] = []
+        self._reaching: dict[int, tuple[int, int]] = {}
+        """By its first column: the row and the column at which a tall cell ends."""
+        self._column = 0
+
+    def add_row(self) -> None:
+        self.rows.append([])
+        self._column = 0
+
+    def place(self, attributes: Mapping[str, str]) -> tuple[int, int, int]:
+        """The next cell's left and right edge, and how many rows it spans."""
+        if not self.rows:
+            self.add_row()
+        while self._reaching and self._reaching.get(self._column, (0, 0))[0] > len(self.rows):
+            self._column = self._reaching[self._column][1]
+        left = self._column
+        self._column += min(max(1, integer(attributes.get("colspan"), 1)), _WIDEST_SPAN)
+        tall = integer(attributes.get("rowspan"), 1)
+        if tall > 1:
+            self._reaching[left] = len(self.rows) + tall, self._column
+        return left, self._column, tall
