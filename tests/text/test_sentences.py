@@ -132,12 +132,12 @@ def test_a_heading_may_begin_in_lower_case():
 @pytest.mark.parametrize(
     "furniture",
     [
-        "\n12\n",
-        "\n\n- 12 -\n\n",
-        "\n\nPage 3 of 10\n\f",
-        "\n\nAcme Inc. | 2024 Form 10-K | 12\n\n",
-        "\n\n12\n\fAcme Annual Report 2024\n\n",
-        "\n\nAcme Annual Report\n\n",
+        "\n{}\n",
+        "\n\n- {} -\n\n",
+        "\n\nPage {} of 20\n\f",
+        "\n\nAcme Inc. | 2024 Form 10-K | {}\n\n",
+        "\n\n{}\n\fAcme Annual Report 2024\n\n",
+        "\n\n{}\n\n有価証券報告書\n\n",
         "\n\f",
     ],
 )
@@ -145,15 +145,22 @@ def test_a_heading_may_begin_in_lower_case():
     "cut", ["We expect that demand for our pumps| will fall.", "当社の売上高は前期|より増えた。"]
 )
 def test_furniture_inside_a_sentence(furniture, cut):
-    if "Report\n" in furniture and not cut.isascii():
-        furniture = "\n\n12\n\n有価証券報告書\n\n"
     first, second = cut.split("|")
-    (sentence,) = split_sentences(first + furniture + second.strip())
-    assert unwrap(sentence.text)[0] == first + second
+    pages = [
+        f"Part {n} is {'very ' * 50}long.\n\n{first}{furniture.format(n)}{second.strip()}"
+        for n in (12, 13, 14)
+    ]
+    found = [unwrap(sentence.text)[0] for sentence in split_sentences("\n\n".join(pages))]
+    assert found[1::2] == [first + second] * 3
 
 
 def test_figures_on_lines_of_their_own_are_no_page_numbers():
-    for text in ["Units sold\n12\n15\nTotal\n27", "Sales | 12\nCosts | 13", "12"]:
+    for text in [
+        "Units sold\n12\n15\nTotal\n27",
+        "Sales | 12\nCosts | 13",
+        "12",
+        "Cut by\n250\nmen.",
+    ]:
         document = text_document(text)
         assert document.content.split() == text.split()
 

@@ -11,7 +11,8 @@ from phrasemover.text.characters import width
 from phrasemover.text.sentence_ends import ENDED
 
 RULE = re.compile(r"(?=.*[-=_]{3})[-=_|:+ \t]+")
-_ALIGNED_CELL = re.compile(r"(?:(?!\.{3})\S)+(?: (?:(?!\.{3})\S)+)*")
+# Two spaces part cells, and so does one between two amounts.
+_ALIGNED_CELL = re.compile(r"\S+(?:(?!(?<=[,.]\d\d) \d+[,.]\d|(?<=,\d{3}) \d+,\d) \S+)*")
 _LEADER = re.compile(r"\.{3,}")
 _LONGEST_ROW = 1000
 _HEADER_LINES = 5

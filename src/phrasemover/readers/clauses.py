@@ -1,6 +1,7 @@
 """The full number by which a clause is cited, such as 4.2(a)(ii), from the labels above it."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from phrasemover.readers.labels import Label
@@ -15,6 +16,10 @@ class _Level(NamedTuple):
     text: str
     numeral: str
     heading: bool
+
+
+def _holds_paragraphs(level: _Level) -> bool:
+    return level.heading or not level.numeral or level.text.isdecimal()
 
 
 class ClauseNumbers:
@@ -32,19 +37,26 @@ class ClauseNumbers:
             numeral = label.text.strip("().（）． ")
             series = self._scheme(label, numeral), depth
             level = _Level(series, label.text.rstrip(".． "), numeral, heading)
-            self._open[self._depth(level, label.is_first) :] = [level]
+            article = numeral.isdecimal() and "(" not in label.scheme and self._is_dotted()
+            self._open[0 if article and heading else self._depth(level, label.is_first) :] = [level]
         elif heading:
             self._open = []
         self._just_opened = label is not None
         cited = ""
-        for level in self._open:
-            if cited[-1:].isdigit() and level.text.isdigit():
+        # A paragraph after a list goes on with the clause that holds the list, not its last item.
+        for level in self._open if label else takewhile(_holds_paragraphs, self._open):
+            if cited[-1:].isdigit() and level.text.isdecimal():
                 cited += f".{level.text}"
             else:
                 cited += (
-                    f"({level.numeral})" if cited and level.text[0] not in "(（" else level.text
+                    f"({level.numeral})"
+                    if cited and level.text[0].isascii() and level.text[0] != "("
+                    else level.text
                 )
         return cited or None
+
+    def _is_dotted(self) -> bool:
+        return bool(self._open) and ".0" in self._open[0].series[0]
 
     def _depth(self, new: _Level, is_first: bool) -> int:
         """Where a label belongs: below the open ones, or in place of the one that it follows."""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -19,16 +20,16 @@ from phrasemover.text.sentence_ends import bracketed
 
 HEADER = re.compile(r'"?要素ID"?([\t,;])"?項目名"?\1"?コンテキストID')
 _COLUMNS = ("要素ID", "項目名", "コンテキストID", "相対年度", "連結・個別", "単位", "値")
-_BREAK = re.compile(r"\s+|(?<=[。】])")
+_BREAK = re.compile(r"\s+|(?<=[。】）])")
 _TITLE = re.compile(r"[(（＜<〔［\[【][^。]*[)）＞>〕］\]】]")
 _LONGEST_TITLE = 60
-_LOOK_AHEAD = 150
-"""How many sections further on the next figure is looked for."""
+_LOOK_AHEAD = 40
+_STATEMENT = re.compile(r":(?:Consolidated)?(?:BalanceSheet|StatementOf\w+)TextBlock")
 _AMOUNT = r"[△▲]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
 # In prose, a unit or a particle follows a figure; in a table, the next cell does.
 _CELLS = re.compile(
-    rf"(?<![0-9,.])(?=[△▲0-9.－]{{,40}},[0-9]{{3}})(?:(?:{_AMOUNT}|－)[ \xa0]*)++"
-    r"(?![,.百千万億兆円株人名件個台室社店戸口回倍時年％%㎡ぁ-ん、。)）A-Za-zｔｍ]|米?ドル|ユーロ|トン)"
+    rf"(?<![0-9,.])(?=[△▲0-9.－]{{,40}},[0-9]{{3}})(?:(?:※[０-９] ?)?(?:{_AMOUNT}|－)[ \xa0]*)++"
+    r"(?![,.百千万億兆円株人名件個台室社店戸口回倍時年％%㎡をがにはのでとへもやかまよ、。)）A-Za-zｔｍ]|米?ドル|ユーロ|トン)"
 )
 
 
@@ -36,6 +37,7 @@ _CELLS = re.compile(
 class _Section:
     text: str
     drafts: list[Draft]
+    concept: str = ""
     figures: list[Figure] = field(default_factory=list)
 
 
@@ -50,7 +52,9 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
         if value.strip() in ("", "－") or (amount is None and nesting.repeats(value, is_block)):
             continue
         if is_block:
-            sections.append(_Section(value, _section(value, label.removesuffix(" Text Block"))))
+            sections.append(
+                _Section(value, _section(value, label.removesuffix(" Text Block")), concept)
+            )
         elif "。" in value:
             sections[-1].drafts += _paragraphs(value)
         else:
@@ -66,6 +70,10 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
             )
             figures.append(Figure(row, year, tidy(shown), fact))
     _place(figures, sections)
+    for section in sections:
+        if _STATEMENT.search(section.concept) and len(section.figures) > _LOOK_AHEAD // 2:
+            # Every figure of a statement is tagged, so its table replaces the run-on text.
+            section.drafts[1:] = [draft for draft in section.drafts[1:] if "。" in draft.text]
     if any(draft.row for section in sections for draft in section.drafts):
         reading.omit(
             "EDINET's CSV runs the cells of its tables together, so only the tagged figures have "
@@ -93,17 +101,28 @@ def _records(text: str, name: str) -> Iterator[list[str]]:
 
 
 def _place(figures: list[Figure], sections: list[_Section]) -> None:
-    """The file lists figures apart from the sections, but in the same order."""
+    """Put each figure in the section that prints it and most of those that follow it.
+
+    The file lists the figures apart from the sections, but each table's together.
+    """
+    printing: dict[str, set[int]] = {}
+    for position, section in enumerate(sections):
+        for amount in re.findall(_AMOUNT, section.text):
+            printing.setdefault(amount.lstrip("△▲"), set()).add(position)
+    values = (figure.fact and figure.fact.value for figure in figures)
+    places = [
+        {i for form in printed_forms(value) if len(form) > 4 for i in printing.get(form, ())}
+        for value in values
+    ]
     current = 0
-    for figure in figures:
-        forms = [form for form in printed_forms(figure.fact and figure.fact.value) if len(form) > 4]
-        ahead = range(current, min(len(sections), current + _LOOK_AHEAD))
-        label = re.split("[、（]", figure.row.rpartition(" › ")[2])[0][:4]
+    for position, figure in enumerate(figures):
         if figure.fact and figure.fact.concept.endswith(("DEI", "CoverPage")):
             sections[0].figures.append(figure)
             continue
-        printing = (i for i in ahead if any(form in sections[i].text for form in forms))
-        current = next((i for i in printing if i == current or label in sections[i].text), current)
+        if places[position] and current not in places[position]:
+            votes = Counter(i for found in places[position : position + _LOOK_AHEAD] for i in found)
+            best = max(places[position], key=lambda i: (votes[i], i > current, -i))
+            current = best if votes[best] > votes[current] else current
         sections[current].figures.append(figure)
 
 
@@ -111,11 +130,9 @@ def _section(text: str, label: str) -> list[Draft]:
     """A section that does not begin with its title is headed by the label of its row."""
     drafts = _paragraphs(text)
     first = drafts[0].text if drafts else ""
-    numbered = find_label(first)
-    if first.endswith("】") or _TITLE.fullmatch(first):
-        drafts[0].restarts = first.endswith("】") and not (numbered and numbered.rank)
-    elif not numbered or not numbered.rank:
-        drafts.insert(0, Draft(f"【{label}】", restarts=not numbered))
+    if not first.endswith("】") and not _TITLE.fullmatch(first):
+        drafts.insert(0, Draft(f"【{label}】"))
+    drafts[0].restarts = True  # The headings above it are not in the file.
     return drafts
 
 
@@ -134,6 +151,8 @@ def _paragraphs(text: str) -> list[Draft]:
         titled = (find_label(piece) or _TITLE.fullmatch(piece)) and not is_marker(piece)
         if text[end - 1] == "。":
             cut = gap[0] or opens or _TITLE.match(following)
+        elif text[end - 1] == "）" and not gap[0]:
+            cut = not start and _TITLE.fullmatch(piece) and not find_label(piece)
         else:
             cut = (wide and opens and not is_marker(piece)) or (
                 titled and (wide or piece[-1] == "】")
@@ -153,7 +172,9 @@ def _rows(text: str, table: object) -> Iterator[Draft]:
     for found in _CELLS.finditer(text):
         prose, stop, label = text[done : found.start()].rpartition("。")
         yield Draft(tidy(prose + stop))
-        texts = [tidy(label)] * bool(label.strip()) + re.findall(f"{_AMOUNT}|－", found[0])
+        texts = [tidy(label)] * bool(label.strip()) + re.findall(
+            f"(?:※[０-９] ?)?(?:{_AMOUNT}|－)", found[0]
+        )
         starts = [sum(len(cell) + 3 for cell in texts[:i]) for i in range(len(texts))]
         cells = tuple(Cell(cell, i, 1, starts[i]) for i, cell in enumerate(texts))
         row = Row(cells, label=tidy(label), label_columns=int(bool(label.strip())))

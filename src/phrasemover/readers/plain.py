@@ -160,7 +160,7 @@ def _furniture(lines: list[_Line]) -> set[_Line]:
         i
         for feed in feeds
         for i in (feed - 1, feed)
-        if lines[i].set_off and lines[i].indent[8:] and PAGE_NUMBER.fullmatch(lines[i].text)
+        if lines[i].set_off and PAGE_NUMBER.fullmatch(lines[i].text)
     }
     return {lines[i] for i in numbers}
 
@@ -170,7 +170,8 @@ def _is_cut(line: _Line, following: _Line) -> bool:
     tail = line.text[-12:]
     if ends_at_line_end(line.text, following.text) or _starts_item(following) or tail[-1] in ":：":
         return False
-    return _starts_small(following) or bool(UNFINISHED.search(tail)) or _is_broken_off(line)
+    prose = _is_broken_off(line) and not (following.text.isupper() and not line.text.isupper())
+    return _starts_small(following) or bool(UNFINISHED.search(tail)) or prose
 
 
 def _is_broken_off(line: _Line) -> bool:

@@ -83,6 +83,7 @@ def read_xbrl(data: bytes, reading: Reading) -> list[Draft]:
             concept = f"{element.prefix}:{name}" if element.prefix else name
             figures.append(_figure(contexts.fact(concept, *keys, number(text), scale), text))
     if any(key and key.startswith("jpdei") for key in root.nsmap):
+        figures = [figure for figure in figures if not figure.text.startswith("※")]  # note marks
         figures = _not_printed(figures, drafts)
     if figures:
         drafts.append(Draft("Tagged facts", level=1, restarts=True))
