@@ -66,7 +66,7 @@ def test_an_idiom_and_its_literal_use(english):
 
 
 def test_japanese_proverbs_compounds_and_widths(japanese):
-    plain, knowing = (Mover(japanese, lang="ja", lexicon=name) for name in (None, "finance"))
+    plain, knowing = (Mover(japanese, "meaning", lexicon=name) for name in (None, "finance"))
     pair = "卵を一つのかごに盛るな", "一つの投資先に依存するな"
     assert knowing.distance(*pair) < plain.distance(*pair)
     alignment = plain.align("営業利益とｺｽﾄは１２％増", "営業利益とコストは12%増")

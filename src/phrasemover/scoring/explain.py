@@ -50,8 +50,11 @@ def _named_terms(settings: Settings, batch: Batch, a: Integers, b: Integers) -> 
     for term in settings.terms:
         features = batch.features[term.key]
         named |= term.explain(float(term.score(features, features, a, b)[0]))
-    if literal := float(batch.surcharges[a[0]] + batch.surcharges[b[0]]):
-        named["literal reading"] = literal
+    for reading in (a[0], b[0]):
+        if surcharge := float(batch.surcharges[reading]):
+            is_literal = batch.layouts[reading]().reading.literal
+            name = "literal reading" if is_literal else "figurative reading"
+            named[name] = named.get(name, 0.0) + surcharge
     return named
 
 
