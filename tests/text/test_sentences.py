@@ -146,12 +146,13 @@ def test_a_heading_may_begin_in_lower_case():
 )
 def test_furniture_inside_a_sentence(furniture, cut):
     first, second = cut.split("|")
+    wholes = [(first.replace(first[-2:], first[-2:] * n), second) for n in (1, 2, 3)]
     pages = [
-        f"Part {n} is {'very ' * 50}long.\n\n{first}{furniture.format(n)}{second.strip()}"
-        for n in (12, 13, 14)
+        f"It is {'very ' * 50}long.\n\n{start}{furniture.format(number)}{end.strip()}"
+        for number, (start, end) in enumerate(wholes, 12)
     ]
     found = [unwrap(sentence.text)[0] for sentence in split_sentences("\n\n".join(pages))]
-    assert found[1::2] == [first + second] * 3
+    assert found[1::2] == [start + end for start, end in wholes]
 
 
 def test_figures_on_lines_of_their_own_are_no_page_numbers():

@@ -250,7 +250,7 @@ class _Reader:
             if re.search(r"\w\w", text):
                 self._omit(HIDDEN)
             text = " " if text.isspace() else ""
-        if not self._spans and text.isspace():
+        if not self._spans and text.isspace():  # Spaces that do not collapse indent a row's label.
             self._containers[-1].cell.indent += 3 * (text.count("\xa0") + text.count("\u3000"))
             return
         style, shift, struck, font, preformatted = seen.inherited[:5]
@@ -278,6 +278,8 @@ class _Reader:
 
     def _flush(self, keep_marker: bool = False) -> None:
         """End the paragraph. A number that is laid out beside the next one may stay with it."""
+        if not self._spans and not self._links:
+            return
         if keep_marker and self._is_marker():
             return self._text(" ")
         spans, self._spans, self._line_start = self._spans, [], 0

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from phrasemover.readers.document import Block
 from phrasemover.readers.rows import Cell, Row, Table
 
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SCALES |= {"千": 10**3, "万": 10**4, "百万": 10**6, "億": 10**8, "十億": 10**9, "兆": 10**12}
+_SCALE = re.compile("|".join(sorted(_SCALES, key=len, reverse=True)))
 _SIZE = "(?:thousand|million|billion|trillion)"
 _COUNTED = r"(?:百万|十億|[千万億兆])?(?:米?ドル|ユーロ|[円株人名倍件個台％%])"
 UNIT = re.compile(
@@ -69,6 +71,7 @@ def _heads_all(cell: Cell, row: Row) -> bool:
     return row.role != "data" and (cell.column == 0 or len(row.cells) == 1)
 
 
+@lru_cache(maxsize=1024)
 def _printed_unit(text: str) -> str:
     found = UNIT.search(text)
     if not found:
@@ -79,27 +82,25 @@ def _printed_unit(text: str) -> str:
 def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
     if cell.column < row.label_columns:
         return cell
-    unit = _unit(cell, row, table_unit)
-    size = re.search("|".join(sorted(_SCALES, key=len, reverse=True)), unit)
+    near = (row.label, *reversed(cell.heading), *reversed(row.group))
+    unit = "" if _NOT_AN_AMOUNT.search(cell.text) else _unit(near, "$" in cell.text, table_unit)
+    size = _SCALE.search(unit)
     scale = _SCALES[size[0]] if size else 1000 if "000" in unit else 1
     if cell.fact and cell.fact.scale != scale and (cell.fact.scale > 1 or scale > 1):
         scale = max(1, cell.fact.scale)
         unit = next((f"in {word}s" for word in list(_SCALES)[:4] if _SCALES[word] == scale), "")
-    return replace(cell, unit=unit, scale=scale) if unit or scale > 1 else cell
+    return Cell(cell.text, cell.column, cell.span, cell.start, cell.heading, unit, scale, cell.fact)
 
 
-def _unit(cell: Cell, row: Row, table_unit: str) -> str:
+def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
     """The nearest statement of a unit decides: the row's, the column's, then the table's."""
-    if _NOT_AN_AMOUNT.search(cell.text):
-        return ""
-    near = [row.label, *reversed(cell.heading), *reversed(row.group)]
     stated = next(filter(None, map(_printed_unit, near)), "")
     if stated and "except" not in stated:
         table_unit, near = stated, near[: next(i for i, t in enumerate(near) if stated in t)]
     table_unit = stated or table_unit
-    near = [text for text in near if not UNIT.search(text)]
+    near = [text for text in near if not _printed_unit(text)]
     for text in near:
-        counted = _SHARES.search(text) and "$" not in cell.text
+        counted = _SHARES.search(text) and not is_money
         if counted and (for_shares := _SHARES_UNIT.search(table_unit)):
             if not re.search(r"(?i)\bstock\b.*\bshares\b", text):  # The row of a class of stock.
                 return for_shares[1].lower()

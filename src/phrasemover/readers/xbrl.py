@@ -115,7 +115,10 @@ def _not_printed(figures: list[Figure], drafts: list[Draft]) -> list[Figure]:
     known = {text: found.pop() for text, found in facts.items() if len(found) == 1 and "," in text}
     for draft in drafts:
         if draft.row:
-            cells = (replace(c, fact=known.get(c.text.lstrip("△"))) for c in draft.row.cells)
+            cells = (
+                replace(cell, fact=fact) if (fact := known.get(cell.text.lstrip("△"))) else cell
+                for cell in draft.row.cells
+            )
             draft.row = replace(draft.row, cells=tuple(cells))
     return others
 

@@ -18,13 +18,17 @@ RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF, *range(9), *range(14, 28)])
 _AS_TYPED = RADICALS | _LIGATURES | _INVISIBLE
+_TYPESET = re.compile(f"[{''.join(map(chr, _AS_TYPED))}]")
+_WIDE = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\uffe0-\uffe6]+")
 _SOURCE_WRAP = re.compile(rf"(?<=[{JAPANESE}])[ \t]*\n\s*(?=[{JAPANESE}])")
 
 
 def tidy(text: str) -> str:
     """The text on one line with single spaces, without ligatures, radicals and invisible codes."""
-    if not (text.isascii() and text.isprintable()):
-        text = _SOURCE_WRAP.sub("", text.translate(_AS_TYPED))
+    if _TYPESET.search(text):
+        text = text.translate(_AS_TYPED)
+    if "\n" in text:
+        text = _SOURCE_WRAP.sub("", text)
     return " ".join(text.split())
 
 
@@ -32,4 +36,4 @@ def width(text: str) -> int:
     """The length in columns, of which a Japanese character takes two."""
     if text.isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return 2 * len(text) - len(_WIDE.sub("", text))
