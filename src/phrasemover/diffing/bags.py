@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from phrasemover.diffing.version import Version, single
+from phrasemover.text.tokens import Token
 
 _FUNCTION_WEIGHT = 0.3
 
@@ -14,35 +15,31 @@ Bag = dict[str, float]
 
 def make_bags(versions: Sequence[Version], places: Sequence[list[int]]) -> list[dict[int, Bag]]:
     """For each version, the bags of some of its sentences. Rare words weigh most."""
+    sides = list(zip(versions, places, strict=True))
     old_uses, new_uses = (
-        Counter(value for at in own for value in {t.value for t in version.tokens(single(at))})
-        for version, own in zip(versions, places, strict=True)
+        Counter(key for place in chosen for key in {t.key for t in version.tokens(single(place))})
+        for version, chosen in sides
     )
     size = max(*map(len, places), 10)
     rarity = {
-        value: math.log(1 + size / uses) / math.log(1 + size)
-        for value, uses in (old_uses | new_uses).items()
+        key: math.log(1 + size / uses) / math.log(1 + size)
+        for key, uses in (old_uses | new_uses).items()
     }
     return [
-        {place: _bag(version, single(place), rarity) for place in own}
-        for version, own in zip(versions, places, strict=True)
+        {place: _bag(version.tokens(single(place)), rarity) for place in chosen}
+        for version, chosen in sides
     ]
 
 
-def _bag(version: Version, run: range, rarity: dict[str, float]) -> Bag:
-    """A fact is partly just a fact of its kind: "rose 5%" has much in common with "fell 7%"."""
-    statement = version.statement(run)
-    kinds = {statement.words[fact.first].start: fact.kind for fact in statement.facts}
+def _bag(tokens: Sequence[Token], rarity: dict[str, float]) -> Bag:
+    """A value is mostly just a value of its kind: "rose 5%" has much in common with "rose 7%"."""
     parts = []
-    for token in version.tokens(run):
-        minor = token.word.function if token.word else token.kind == "reference"
-        weight = rarity[token.value] * (_FUNCTION_WEIGHT if minor else 1.0)
-        if not token.word:
-            parts.append({token.value: weight / 3, f"a {token.kind}": 0.5 * (weight + 0.3)})
-        elif token.start in kinds:
-            parts.append({token.value: weight / 2, f"a {kinds[token.start]}": weight / 2})
-        else:
-            parts.append({token.value: weight})
+    for token in tokens:
+        weight = rarity[token.key]
+        if token.quantity:
+            parts.append({token.key: weight / 3, f"a {token.quantity.kind}": 0.5 * (weight + 0.3)})
+        elif token.kind != "mark":
+            parts.append({token.key: weight * (1.0 if token.kind == "content" else _FUNCTION_WEIGHT)})
     return pooled(parts)
 
 

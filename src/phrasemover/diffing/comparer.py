@@ -1,32 +1,38 @@
 """The steps of a diff, from two versions of a document to their ranked changes."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from phrasemover import limits
 from phrasemover.batching import batches
-from phrasemover.diffing import ranking
-from phrasemover.diffing.describing import Describer, Edited
-from phrasemover.diffing.findings import find_findings, find_outline
-from phrasemover.diffing.judging import JudgeChoice, JudgeSession, Progress
+from phrasemover.diffing.describing import Describer
+from phrasemover.diffing.findings import find_outline, find_risk_factors
 from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends
 from phrasemover.diffing.order import in_sequence
 from phrasemover.diffing.pairing import Pairing
-from phrasemover.diffing.routine import settle
-from phrasemover.diffing.ruler import Ruler
-from phrasemover.diffing.sections import find_sections
+from phrasemover.diffing.ranking import Ranking
+from phrasemover.diffing.routine import Proofs, Revision
+from phrasemover.diffing.ruler import Ruler, unscored
+from phrasemover.diffing.sections import find_scopes
+from phrasemover.diffing.subjects import Interests
+from phrasemover.diffing.updates import Update, find_update
 from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover, require_mover
 from phrasemover.readers import Document, read_document, text_document
-from phrasemover.results.diff import Change, Diff, Item
-from phrasemover.text.rewrites.revision import Revision
+from phrasemover.results.comparison import Comparison
+from phrasemover.results.diff import Change, Diff
+from phrasemover.scoring.engine import Engine
+from phrasemover.text.language import detect_language
 
 DocumentSource = str | os.PathLike[str] | Document
+JudgeChoice = str | os.PathLike[str] | bool | None
+Progress = Callable[[str, int, int], None]
+"""Is told the stage of the work, how many of its items are done, and how many there are."""
 
 _LONGEST_SENTENCE = 1_500
-"""In words. Transport takes quadratic time and memory, so longer ones are compared by words."""
+"""In tokens. Transport takes quadratic time and memory, so longer ones are paired by words."""
 _BATCH = 256
 
 
@@ -47,136 +53,167 @@ def as_document(source: DocumentSource, name: str) -> Document:
     return text_document(source)
 
 
+def document_language(documents: Iterable[Document]) -> str:
+    """Japanese if any of the documents is, since that language's model reads English too."""
+    languages = {detect_language([block.text for block in d.blocks]) for d in documents}
+    return "ja" if "ja" in languages else "en"
+
+
 class Comparer:
-    """Compares versions of a document. The arguments are those of `diff`."""
+    """Compares versions of documents, any number of times. The arguments are those of `diff`."""
 
     def __init__(
         self,
-        mover: Mover,
+        mover: Mover | None = None,
         judge: JudgeChoice = None,
         section: str | None = None,
         progress: Progress | None = None,
+        *,
+        watch: Iterable[str] | str = (),
+        ignore: Iterable[str] | str = (),
+        update: bool | None = None,
     ) -> None:
         if not isinstance(section, str | None):
             raise PhrasemoverError(f"section must be a heading's name, not {section!r}")
-        self.engine = require_mover(mover).engine
-        self._section = section
-        self._progress = progress or (lambda stage, done, total: None)
-        self._judge = JudgeSession(self.engine, judge, self._progress)
+        if not isinstance(update, bool | None):
+            raise PhrasemoverError(f"update must be True, False or None, not {update!r}")
+        self._mover = Mover(precision="int8") if mover is None else require_mover(mover)
+        self._engines: dict[str, Engine] = {}
+        self.judge, self.section, self.update = judge, section, update
+        self.progress = progress or (lambda stage, done, total: None)
+        self.interests = Interests(watch, ignore)
 
     def prepare(self, source: DocumentSource) -> Version:
         """However often the version is compared, none of its sentences is encoded twice."""
-        return Version(as_document(source, "a version"), self.engine.lang)
+        return Version(as_document(source, "a version"))
 
     def compare(self, old: Version, new: Version) -> Diff:
-        changes = ranking.weigh_together(_in_reading_order(self._changes((old, new))))
+        lang = document_language([old.document, new.document])
+        if lang not in self._engines:
+            mover = self._mover
+            mover = mover.with_method("meaning") if mover.method_is_default else mover
+            engine = mover.engines.for_language(lang)
+            self._engines[lang] = engine if self.judge is None else engine.with_judge(self.judge)
+        return _Run(self, self._engines[lang], old, new).result()
+
+
+class _Run:
+    """One diff in the making."""
+
+    def __init__(self, options: Comparer, engine: Engine, old: Version, new: Version) -> None:
+        self._options, self._engine, self._versions = options, engine, (old, new)
+        self._warnings = [
+            f"the {which} document: {warning}"
+            for which, version in (("old", old), ("new", new))
+            for warning in version.document.warnings
+        ]
+        self._nearest: dict[tuple[int, int], float] = {}
+        """By side and place, the relative distance to the closest sentence of the other version."""
+
+    def _warn(self, message: str) -> None:
+        self._warnings.append(message)
+        warn(message)
+
+    def result(self) -> Diff:
+        old, new = self._versions
+        scopes = find_scopes(self._versions, self._options.section, self._warn)
+        update = find_update(old, new, scopes[1], self._options.update)
+        matches = self._matches(scopes, update)
+        edited = [match for match in matches if not _is_same(old, new, match)]
+        proofs = Proofs(old, new, matches, edited)
+        describer = Describer(old, new, proofs.definitions, bool(proofs.roll))
+        changes = list(map(describer.same, set(matches).difference(edited)))
+        changes += self._edited(list(map(proofs.revision, edited)), describer)
+        for side, scope in enumerate(scopes):
+            matched = {place for match in matches for place in match[side]}
+            changes += [describer.unmatched(side, n, update) for n in scope if n not in matched]
+        changes = list(map(self._options.interests.without_ignored, _in_reading_order(changes)))
+        ranking = Ranking(self._versions, changes, self._nearest, bool(proofs.roll))
+        changes, findings, items = ranking.ranked(self._options.interests)
         lengths = [len(c.old or "") + len(c.new or "") for c in changes]
         moved = sum(size * change.distance for size, change in zip(lengths, changes, strict=True))
-        findings = find_findings(changes)
+        is_update = update and (update.titles is None or any(c.kind == "omitted" for c in changes))
         return Diff(
-            moved / max(sum(lengths), 1),
-            changes,
-            self.engine.lang,
-            self.engine.signature,
-            (old.document, new.document),
-            findings,
-            [Item((finding,)) for finding in findings],
-            outline=find_outline(changes),
-            judged=self._judge.is_present,
+            *(moved / max(sum(lengths), 1), changes, self._engine.lang, self._engine.signature),
+            *((old.document, new.document), findings, items),
+            *(find_risk_factors(changes), find_outline(changes), self._engine.has_judge),
+            update=update.reason if update and is_update else None,
+            warnings=tuple(self._warnings),
         )
 
-    def _changes(self, versions: tuple[Version, Version]) -> list[Change]:
-        scopes = self._scopes(versions)
-        keyed = pair_by_keys(*versions, scopes)
-        left = [sorted(set(scopes[side]) - {pair[side] for pair in keyed}) for side in (0, 1)]
-        prose = [
-            [at for at in left[side] if versions[side].roles[at] == "prose"] for side in (0, 1)
-        ]
-        ruler = self._ruler(versions, [list(map(single, places)) for places in prose])
-        _warn_of_unscored(versions, prose)
-        pairing = Pairing(versions, prose, ruler, keyed)
-        # The parts of a split are encoded again as one text: a word's vector depends on the rest.
-        rejoined = self._ruler(versions, [[m[side] for m in pairing.regrouped] for side in (0, 1)])
-        rulers: dict[Partners, Ruler | None] = {Partners.between(*pair): None for pair in keyed}
-        rulers |= dict.fromkeys(pairing.singles, ruler) | dict.fromkeys(pairing.regrouped, rejoined)
+    def _matches(self, scopes: Sequence[list[int]], update: Update | None) -> list[Partners]:
+        """Pair by keys first, so that only the sentences that are left need to be encoded."""
+        keyed = pair_by_keys(*self._versions, scopes)
+        prose = []
+        for side, version in enumerate(self._versions):
+            left = set(scopes[side]).difference(pair[side] for pair in keyed)
+            prose.append([place for place in sorted(left) if version.roles[place] == "prose"])
+        matches = [Partners.between(*pair) for pair in keyed]
+        if not all(prose):
+            return matches
+        ruler = self._ruler([list(map(single, places)) for places in prose])
+        if unusable := ruler.unusable:
+            self._warn(
+                f"the model cannot score {len(unusable):,} of the sentences, so they are paired by "
+                f"their words alone; the first is {unusable[0].text[:40]!r}: {unusable[0].problem}"
+            )
+        is_update = update is not None and update.titles is None
+        pairing = Pairing(self._versions, prose, ruler, keyed, is_update)
+        self._nearest = pairing.nearest
+        return matches + pairing.singles + pairing.regrouped
 
-        describer = Describer(self.engine, self._judge, versions)
-        same = {match for match in rulers if _is_same(*versions, match)}
-        edited = [
-            Edited(match, _revision(*versions, match), own, pairing.overlap(match) if own else 1.0)
-            for match, own in rulers.items()
-            if match not in same
-        ]
-        changes = [*map(describer.same, same), *self._edited(edited, describer)]
-        for side, version in enumerate(versions):
-            matched = {place for match in rulers for place in match[side]}
-            kept, nearest = {version.wordings[place] for place in matched}, pairing.nearest[side]
-            changes += [
-                describer.unmatched(side, at, nearest.get(at, 1.0), version.wordings[at] in kept)
-                for at in left[side]
-                if at not in matched
-            ]
+    def _edited(self, revisions: Sequence[Revision], describer: Describer) -> list[Change]:
+        """Only prose that is not routine is aligned by transport and compared."""
+        prose = [r for r in revisions if not r.routine and self._is_prose(r.match)]
+        ruler = self._ruler([[revision.match[side] for revision in prose] for side in (0, 1)])
+        comparisons = dict(zip((r.match for r in prose), self._compared(prose), strict=True))
+        changes = []
+        for revision in revisions:
+            comparison, texts = comparisons.get(revision.match), (revision.old, revision.new)
+            alignment = ruler.align(*texts) if comparison else unscored(self._engine, *texts)
+            changes.append(describer.edited(revision, alignment, comparison))
         return changes
 
-    def _edited(self, edited: list[Edited], describer: Describer) -> list[Change]:
-        settle([e.revision for e in edited], [e.ruler is None for e in edited])
-        prose = [e.revision for e in edited if e.ruler]
-        verdicts = self._judge.verdicts(prose)
-        changes = [describer.edited(e, verdicts.get(e.revision)) for e in edited]
-        news = [at for at, c in enumerate(changes) if c.kind == "changed" and not c.routine]
-        ranked = sorted(
-            (at for at in news if edited[at].ruler), key=lambda at: -changes[at].distance
-        )
-        edits = self._judge.edits([edited[at].revision for at in ranked])
-        return [
-            describer.edited(e, verdicts.get(e.revision), edits[e.revision])
-            if e.revision in edits
-            else change
-            for e, change in zip(edited, changes, strict=True)
-        ]
+    def _is_prose(self, match: Partners) -> bool:
+        sides = zip(self._versions, match, strict=True)
+        return any(version.roles[run[0]] == "prose" for version, run in sides)
 
-    def _scopes(self, versions: Sequence[Version]) -> list[list[int]]:
-        """The places of the sentences to compare in each version."""
-        if self._section is None:
-            return [list(range(len(version))) for version in versions]
-        paths = find_sections([version.document for version in versions], self._section)
-        scopes = [
-            [at for at, b in enumerate(v.blocks) if any(b.section[: len(p)] == p for p in paths)]
-            for v in versions
-        ]
-        for which, scope in zip(("old", "new"), scopes, strict=True):
-            if not scope:
-                warn(f"the {which} document has no section named {self._section!r}")
-        return scopes
+    def _compared(self, revisions: Sequence[Revision]) -> list[Comparison]:
+        """Without its judge the comparison reports more, so a diff can go on if that is missing."""
+        olds, news = [r.old for r in revisions], [r.new for r in revisions]
+        harmless, done = [revision.harmless for revision in revisions], 0
 
-    def _ruler(self, versions: Sequence[Version], runs: Sequence[Iterable[range]]) -> Ruler:
+        def advance(count: int) -> None:
+            nonlocal done
+            self._options.progress("judging", done := done + count, len(revisions))
+
+        if revisions and self._engine.has_judge:
+            advance(0)
+            try:
+                return self._engine.compare(olds, news, harmless=harmless, progress=advance)
+            except PhrasemoverError as error:
+                self._warn(f"the diff goes on without a judge, so it lists more rewordings: {error}")
+                self._engine = self._engine.with_judge(False)
+        return self._engine.compare(olds, news, harmless=harmless) if revisions else []
+
+    def _ruler(self, runs: Sequence[Iterable[range]]) -> Ruler:
         """Encode whichever of these runs of sentences their version has not had encoded yet."""
-        wanted = [
-            (v, v.statement(run)) for v, own in zip(versions, runs, strict=True) for run in own
-        ]
-        missing = [(version, s) for version, s in wanted if s.text not in version.measures]
-        missing.sort(key=lambda item: len(item[1].text))  # equal lengths need little padding
+        wanted = {
+            (self._engine.lang, version.body(run)): (version, len(version.tokens(run)))
+            for version, chosen in zip(self._versions, runs, strict=True)
+            for run in chosen
+        }
+        known = {key: v.measures[key] for v in self._versions for key in wanted & v.measures.keys()}
+        # Texts of equal length need little padding.
+        missing = sorted((key for key in wanted if key not in known), key=lambda key: len(key[1]))
         done = 0
         for batch in batches(missing, _BATCH):
-            self._progress("encoding", done, len(missing))
-            texts = [s.text if len(s.words) <= _LONGEST_SENTENCE else None for _, s in batch]
-            for (version, s), measure in zip(batch, self.engine.measures(texts), strict=True):
-                version.measures[s.text] = measure
-            self._progress("encoding", done := done + len(batch), len(missing))
-        return Ruler(self.engine, {s.text: version.measures[s.text] for version, s in wanted})
-
-
-def _warn_of_unscored(versions: Sequence[Version], places: Sequence[list[int]]) -> None:
-    measures = (
-        version.measures[version.statement(single(place)).text]
-        for version, own in zip(versions, places, strict=True)
-        for place in own
-    )
-    if unscored := [m for m in measures if m.problem and any(map(str.isalpha, m.text))]:
-        warn(
-            f"the model cannot score {len(unscored):,} of the sentences, so their words alone "
-            f"are compared; the first is {unscored[0].text[:40]!r}: {unscored[0].problem}"
-        )
+            self._options.progress("encoding", done, len(missing))
+            texts = [key[1] if wanted[key][1] <= _LONGEST_SENTENCE else None for key in batch]
+            for key, measure in zip(batch, self._engine.measures(texts), strict=True):
+                known[key] = wanted[key][0].measures[key] = measure
+            self._options.progress("encoding", done := done + len(batch), len(missing))
+        return Ruler(self._engine, {key[1]: known[key] for key in wanted})
 
 
 def _is_same(old: Version, new: Version, match: Partners) -> bool:
@@ -186,24 +223,20 @@ def _is_same(old: Version, new: Version, match: Partners) -> bool:
     return wording(old.written(match.old)) == wording(new.written(match.new))
 
 
-def _revision(old: Version, new: Version, match: Partners) -> Revision:
-    statements = old.statement(match.old), new.statement(match.new)
-    return Revision(*statements, old.tokens(match.old), new.tokens(match.new))
-
-
 def _in_reading_order(changes: list[Change]) -> list[Change]:
     """Sort the changes and mark the moves. A removed sentence follows what it followed."""
     olds = {c.old_place.start: c for c in changes if c.old_place}
-    pairs = {at: change.new_place.start for at, change in olds.items() if change.new_place}
-    fixed = {at for at, change in olds.items() if change.place.block == "furniture"}
+    pairs = {start: change.new_place.start for start, change in olds.items() if change.new_place}
+    fixed = {start for start, change in olds.items() if change.place.block == "furniture"}
     staying = dict(in_sequence([pair for pair in pairs.items() if pair[0] not in fixed]))
     placed = [((c.new_place.start, 0), c) for c in changes if c.new_place and not c.old_place]
     after = -1
-    for at, change in sorted(olds.items()):
-        after = staying.get(at, after)
-        if at in pairs:
-            moved = at not in staying and at not in fixed
-            placed.append(((pairs[at], 0), replace(change, moved=moved)))
+    for start, change in sorted(olds.items()):
+        after = staying.get(start, after)
+        if start not in pairs:
+            placed.append(((after, 1 + start), change))
+        elif start in staying or start in fixed:
+            placed.append(((pairs[start], 0), change))
         else:
-            placed.append(((after, 1 + at), change))
+            placed.append(((pairs[start], 0), replace(change, moved=True)))
     return [change for _, change in sorted(placed, key=lambda item: item[0])]

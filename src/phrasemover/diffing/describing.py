@@ -1,50 +1,41 @@
-"""From a match, or a sentence without one, to the change that a user sees."""
+"""From a match, or a sentence without one, to the change that a user sees. Ranking comes later."""
 
 import math
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from phrasemover.diffing import ranking
-from phrasemover.diffing.judging import JudgeSession
-from phrasemover.diffing.reasons import Signals, as_reason, find_differences, routine_reasons
-from phrasemover.diffing.routine import routine_cause
-from phrasemover.diffing.ruler import Ruler, unscored
-from phrasemover.diffing.version import Partners, Version, single, wording
+from phrasemover.claims.align import find_edits
+from phrasemover.diffing.definitions import Definitions, defined_in
+from phrasemover.diffing.figures import prose_movements
+from phrasemover.diffing.keyed import furniture_key
+from phrasemover.diffing.phrases import quoted
+from phrasemover.diffing.routine import Revision
+from phrasemover.diffing.rows import RowComparer
+from phrasemover.diffing.updates import Update
+from phrasemover.diffing.version import Partners, Version, letters, single
 from phrasemover.readers.sentences import unwrap
+from phrasemover.results.alignment import Alignment
 from phrasemover.results.changes import ScoredWord, WordChanges
-from phrasemover.results.diff import Change, Figures, Reason, Routine
+from phrasemover.results.comparison import Comparison
+from phrasemover.results.diff import Change, Figures, Kind, Movement, Reason, Routine
 from phrasemover.results.units import Edit, Span
-from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.rewrites.revision import Revision
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)
 
-_FIGURE = re.compile(r"[^\w]*[\d.,]*[^\w]*")
-_UNFINISHED = re.compile(r"[^.。!?！？;；][\"'”’)）」]*$")
-_CAPTION_WORDS = 12
-
-
-class Edited(NamedTuple):
-    """A match whose two sides differ."""
-
-    match: Partners
-    revision: Revision
-    ruler: Ruler | None
-    """What has both sides encoded. Table rows and furniture are never encoded."""
-    overlap: float
+_REASON_WEIGHT = 0.5
+"""An edit is given as a reason if its weight is at least this share of the largest."""
 
 
 class Describer:
-    """Makes the changes between two versions."""
+    """Makes the changes between two versions, each with a distance of 0."""
 
     def __init__(
-        self, engine: Engine, judge: JudgeSession, versions: tuple[Version, Version]
+        self, old: Version, new: Version, definitions: Definitions, is_rolled: bool
     ) -> None:
-        self._engine, self._judge, self._versions = engine, judge, versions
-        self._common_words = versions[0].common_words | versions[1].common_words
+        self._versions, self._definitions = (old, new), definitions
+        self._rows = RowComparer(old.document, new.document, is_rolled)
+        self._known_furniture = [_furniture_keys(new, old), _furniture_keys(old, new)]
 
     def same(self, match: Partners) -> Change:
         old, new = self._versions
@@ -52,64 +43,90 @@ class Describer:
         places = old.place(match.old), new.place(match.new)
         return Change("same", *texts, 0.0, *places, 0.0, figures=self._figures(*match))
 
-    def unmatched(self, side: int, place: int, nearest: float, is_copy: bool) -> Change:
-        """The change for a removed (side 0) or added (side 1) sentence.
-
-        nearest: the relative distance to the sentence most like it on the other side.
-        is_copy: whether a sentence with the same wording has a partner.
-        """
+    def unmatched(self, side: int, place: int, update: Update | None) -> Change:
+        """The change for a sentence that only the old (0) or the new (1) version has."""
         version, run = self._versions[side], single(place)
-        text, passage, role = version.written(run), version.place(run), version.roles[place]
+        text, passage = version.written(run), version.place(run)
+        kind: Kind = "added" if side else "removed"
         routine: Routine | None = None
-        if role == "furniture":
-            routine = "furniture"
-        elif role == "prose" and all(token.kind == "reference" for token in version.tokens(run)):
-            routine = "numbering" if version.tokens(run) else "punctuation"
-        if routine:
-            distance = ranking.ROUTINE[routine]
-        elif role == "row":
-            distance = ranking.row_distance(1.0)
-        else:
-            distance = ranking.unmatched_distance(text, version.tokens(run), nearest, bool(side))
-            if _is_label(version, run):
-                distance = ranking.label_distance(distance)
-            distance = min(distance, ranking.MINOR) if is_copy else distance
-        if side:
-            change = Change("added", None, text, distance, None, passage)
-            return replace(change, routine=routine, figures=self._figures(range(0), run))
-        change = Change("removed", text, None, distance, passage, None)
-        return replace(change, routine=routine, figures=self._figures(run, range(0)))
+        if version.roles[place] == "furniture":
+            key = furniture_key(version, place)
+            routine = "furniture" if key in self._known_furniture[side] else None
+            self._known_furniture[side].add(key)  # only its first copy is reported
+        elif version.label(run) == version.line(run):
+            routine = "numbering"
+        elif all(token.form in "*-_.・" for token in version.tokens(run)):
+            routine = "punctuation"
+        if not side and update and update.covers(passage.section):
+            kind, routine = "omitted", "update"
+        sides = ((None, text), (None, passage)) if side else ((text, None), (passage, None))
+        figures = self._figures(*((range(0), run) if side else (run, range(0))))
+        change = Change(kind, *sides[0], 0.0, *sides[1], routine=routine, figures=figures)
+        return change if routine else self._with_uses(change, version.body(run))
 
-    def edited(self, edited: Edited, verdict: Verdict | None, edits: Sequence[Edit] = ()) -> Change:
-        """The change for a match that differs. The `edits` have spans into its statements."""
-        match, revision, ruler, overlap = edited
-        texts = revision.old.text, revision.new.text
-        alignment = ruler.align(*texts) if ruler else unscored(self._engine, *texts)
-        change = self.same(match)
+    def edited(
+        self, revision: Revision, alignment: Alignment, comparison: Comparison | None
+    ) -> Change:
+        """The change for a match that differs. Only prose of substance has a comparison."""
+        change = self.same(revision.match)
+        in_old, in_new = (
+            _rewrapper(version.written(run), version.body(run))
+            for version, run in zip(self._versions, revision.match, strict=True)
+        )
         words = alignment.changes
-        in_old, in_new = _rewrapper(change.old or ""), _rewrapper(change.new or "")
         change = replace(
             change,
+            kind="changed",
             method_distance=None if math.isnan(alignment.distance) else alignment.distance,
             words=WordChanges(list(map(in_old, words.source)), list(map(in_new, words.target))),
-            edits=tuple(
-                Edit(e.source and in_old(e.source), e.target and in_new(e.target), e.share)
-                for e in edits
-            ),
+            reasons=revision.reasons,
+            routine=revision.routine,
         )
-        if self._versions[1].roles[match.new[0]] == "furniture":
-            return _routine(change, revision, "furniture")
-        if change.figures and not ruler:
-            return _row(change, change.figures, revision)
-        if cause := routine_cause(revision):
-            return _routine(change, revision, cause)
-        relative = ruler.relative(alignment.distance, overlap) if ruler else 0.0
-        remoteness = ruler.remoteness(alignment, revision.unshared) if ruler else {}
-        signals = Signals(relative, remoteness, verdict, self._common_words, edits)
-        change = _prose(change, revision, signals, self._judge.is_present)
-        if not change.routine and _is_label(self._versions[1], match.new):
-            return replace(change, distance=ranking.label_distance(change.distance))
-        return change
+        if revision.routine:
+            return replace(change, kind="reworded") if revision.routine == "punctuation" else change
+        if comparison is None:
+            return self._unjudged(change, revision)
+        edits = tuple(
+            replace(e, source=e.source and in_old(e.source), target=e.target and in_new(e.target))
+            for e in comparison.edits
+        )
+        change = replace(change, relation=comparison.relation, edits=edits)
+        if revision.reasons:  # the words are the same, and the document makes their form matter
+            change = replace(change, relation="different")
+        elif comparison.relation == "same":
+            return replace(change, kind="reworded")
+        else:
+            movements, extents = prose_movements(revision.old, revision.new)
+            reasons = (*_number_reason(movements), *_reasons(comparison.edits, extents, movements))
+            change = replace(change, reasons=reasons, movements=tuple(movements))
+        return self._with_uses(change, revision.new)
+
+    def _unjudged(self, change: Change, revision: Revision) -> Change:
+        """In a table row or in furniture, every edit that is not proved harmless is a change."""
+        blocks = [v.blocks[run[0]] for v, run in zip(self._versions, revision.match, strict=True)]
+        movements: list[Movement] = []
+        reasons: list[Reason] = []
+        ends = [math.inf, math.inf]
+        if all(block.row and block.row.values for block in blocks):
+            movements, reasons = self._rows.compare(*blocks)
+            ends = [block.row.values[0].start for block in blocks if block.row]
+        harmless = revision.harmless
+        for edit in find_edits(revision.old, revision.new):
+            sides = zip((revision.old, revision.new), (edit.old, edit.new), ends, strict=True)
+            words = [(text, [t for t in run if t.end < end]) for text, run, end in sides]
+            if edit not in harmless and any(t.text != "|" for _, run in words for t in run):
+                value = next((t.quantity for t in edit.new if t.quantity), None)
+                kind = value.kind if value and edit.kind == "value" else "content"
+                reasons.append(Reason(kind, *((quoted(*w),) if w[1] else () for w in words)))
+        reasons = [*reasons, *_number_reason(movements)] or [*revision.reasons]
+        kind: Kind = "changed" if reasons else "reworded"
+        return replace(change, kind=kind, reasons=tuple(reasons), movements=tuple(movements))
+
+    def _with_uses(self, change: Change, sentence: str) -> Change:
+        term = defined_in(sentence)
+        if not term:
+            return change
+        return replace(change, term=term, uses=self._definitions.uses(term, change.place))
 
     def _figures(self, *runs: range) -> Figures | None:
         """The cells of a match between table rows, or of a row with no partner."""
@@ -120,81 +137,47 @@ class Describer:
         return Figures((new or old)[0], old[1:], new[1:])
 
 
-def _is_label(version: Version, run: range) -> bool:
-    """Whether it is a heading or a caption: a few words with no stop, among real sentences."""
-    block = version.blocks[run[0]]
-    short = len(version.tokens(run)) <= _CAPTION_WORDS * (2 if block.label else 1)
-    unfinished = len(version) > 1 and bool(_UNFINISHED.search(version.written(run)))
-    return unfinished and (short or block.kind == "heading")
+def _furniture_keys(other: Version, version: Version) -> set[str]:
+    """The furniture that is no news: what the other version has, and the lines of the contents."""
+    places = (place for place, role in enumerate(other.roles) if role == "furniture")
+    keys = {"", *(furniture_key(other, place) for place in places), *map(letters, other.wordings)}
+    headings = (n for n, block in enumerate(version.blocks) if block.kind == "heading")
+    for run in map(single, headings):
+        keys |= {letters(version.line(run)), letters(version.body(run))}
+    return keys
 
 
-def _routine(change: Change, revision: Revision, cause: Routine) -> Change:
-    reasons = tuple(routine_reasons(revision))
-    changed = reasons or (cause == "furniture" and revision.substitutions)
-    return replace(
-        change,
-        kind="changed" if changed else "reworded",
-        distance=ranking.ROUTINE[cause],
-        reasons=reasons,
-        routine=cause,
-    )
+def _number_reason(movements: Sequence[Movement]) -> list[Reason]:
+    if not movements:
+        return []
+    is_number = any(m.old_value is not None or m.new_value is not None for m in movements)
+    olds, news = [m.old for m in movements if m.old], [m.new for m in movements if m.new]
+    return [Reason("number" if is_number else "content", tuple(olds), tuple(news))]
 
 
-def _prose(change: Change, revision: Revision, signals: Signals, judged: bool) -> Change:
-    differences = find_differences(revision, signals)
-    relation = signals.verdict.relation if signals.verdict else None
-    if judged and not relation:  # only values differ, and those the rules compare
-        relation = "same"
-    change = replace(change, relation=relation)
-    dated = [reason for reason in routine_reasons(revision) if reason.kind == "date"]
-    if not differences:
-        # A sentence that was rolled forward is no less routine for a change of its grammar.
-        if revision.settled and not any(t.is_content for side in revision.unshared for t in side):
-            return _routine(change, revision, "period" if revision.is_rolled else "numbering")
-        reasons = tuple(dated)
-        doubt = signals.verdict.change if signals.verdict else 0.0
-        distance = ranking.edited_distance([], max(signals.relative, doubt))
-        return replace(
-            change, kind="changed" if reasons else "reworded", distance=distance, reasons=reasons
-        )
-    gravities = [ranking.gravity(difference, revision, relation) for difference in differences]
-    ranked = sorted(zip(gravities, differences, strict=True), key=lambda item: -item[0])
-    return replace(
-        change,
-        kind="changed",
-        distance=ranking.edited_distance(gravities, signals.relative),
-        reasons=(*(as_reason(d, revision, signals) for _, d in ranked), *dated * revision.is_light),
-        relation="different" if relation == "same" else relation,
-    )
+def _reasons(
+    edits: Sequence[Edit], paired: Sequence[set[int]], movements: Sequence[Movement]
+) -> Iterator[Reason]:
+    """The weighty edits, but for figures that the movements pair better, knowing their periods."""
+    seen = set()
+    for edit in edits:
+        spans = edit.source, edit.target
+        is_paired = all(s.start in starts for s, starts in zip(spans, paired, strict=True) if s)
+        if movements and edit.reason == "number" and is_paired:
+            continue
+        reason = Reason(edit.reason, *((s.text,) if s else () for s in spans), edit.step)  # type: ignore[arg-type]
+        if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
+            seen.add(reason)
+            yield reason
 
 
-def _row(change: Change, figures: Figures, revision: Revision) -> Change:
-    """Cells are compared as written, since a bracket or a dash in a table is part of a figure."""
-    old, new = (
-        [wording(c) for c in cells if _FIGURE.fullmatch(c)] for cells in (figures.old, figures.new)
-    )
-    years = {token.value for pair in revision.settled for token in pair}
-    if [c for c in old if c not in years] == [c for c in new if c not in years]:
-        if cause := routine_cause(revision):
-            return _routine(change, revision, cause)
-        numbers = revision.unshared.where(lambda token: token.kind == "number")
-        reason = Reason("number" if any(numbers) else "content", *revision.quote(revision.unshared))
-    else:
-        pairs = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
-        lost_cells, gained_cells = zip(*pairs, strict=True) if len(old) == len(new) else (old, new)
-        reason = Reason("number", tuple(lost_cells), tuple(gained_cells))
-    distance = ranking.row_distance(ranking.figures_moved(*revision.tokens))
-    if not reason.old and not reason.new:
-        return replace(change, kind="reworded", distance=distance)
-    return replace(change, kind="changed", distance=distance, reasons=(reason,))
-
-
-def _rewrapper(written: str) -> Callable[[Spanned], Spanned]:
-    """A function that turns a span of the text on one line into one of the text as written."""
+def _rewrapper(written: str, body: str) -> Callable[[Spanned], Spanned]:
+    """A function that turns a span of a sentence's body into one of the sentence as written."""
     line, places = unwrap(written)
+    label = len(line) - len(body)
 
     def rewrap(span: Spanned) -> Spanned:
-        start, end = places[span.start], places[span.end - 1] + 1
+        start, end = places[label + span.start], places[label + span.end - 1] + 1
         return replace(span, text=written[start:end], start=start, end=end)
 
-    return (lambda span: span) if line == written else rewrap
+    return (lambda span: span) if body == written else rewrap

@@ -1,25 +1,61 @@
-"""The ranked list that a reader sees, and the outline of where the changes are."""
+"""Gathering changes into findings, new and dropped risk factors, and an outline."""
 
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from phrasemover.results.diff import Change, Finding, Passage, Section, Whole
+from phrasemover.diffing.version import Version
+from phrasemover.diffing.vocabulary import RISK_SECTION
+from phrasemover.readers.sentences import unwrap
+from phrasemover.results.diff import Change, Finding, Passage, RiskFactor, Section, Whole
 
 Headings = tuple[str, ...]
 
 
-def find_findings(in_order: Sequence[Change]) -> list[Finding]:
-    """Rank the changes to the prose, with each whole added or removed passage as one finding."""
-    prose = [c for c in in_order if c.kind != "same" and not c.routine and not c.figures]
+def find_findings(in_order: Sequence[Change], versions: Sequence[Version]) -> list[Finding]:
+    """The changes of substance. A whole new or dropped passage is one finding, as is a table."""
+    prose = [c for c in in_order if c.is_substantive and not c.figures]
     findings = [Finding((c,), None, c.section) for c in prose if c.old_place and c.new_place]
     for kind, side in (("added", "new_place"), ("removed", "old_place")):
         kept = [getattr(c, side) for c in in_order if c.old_place and c.new_place]
         unmatched = sorted((c for c in prose if c.kind == kind), key=lambda c: c.place.start)
         findings += _grouped(unmatched, [place for place in kept if place.block != "furniture"])
-    positions = {id(change): position for position, change in enumerate(in_order)}
-    return sorted(findings, key=lambda f: (-f.lead.distance, positions[id(f.changes[0])]))
+    rows = [c for c in in_order if c.figures]
+
+    def table(side: int, place: Passage | None) -> tuple[int, int | None] | None:
+        return place and (side, versions[side].document.blocks[place.paragraph].table)
+
+    successors = {table(0, c.old_place): table(1, c.new_place) for c in rows if c.new_place}
+    tables = defaultdict(list)
+    for row in rows:
+        if row.is_substantive:
+            old = table(0, row.old_place)
+            tables[table(1, row.new_place) or successors.get(old, old)].append(row)
+    return findings + [Finding(tuple(rows), None, rows[-1].section) for rows in tables.values()]
+
+
+def find_risk_factors(in_order: Sequence[Change]) -> list[RiskFactor]:
+    """The titles under a heading on risks that came or went with most of their text."""
+    found = []
+    for kind, side in (("added", "new_place"), ("removed", "old_place")):
+        placed = [(getattr(c, side), c) for c in in_order if getattr(c, side) and not c.figures]
+        factors: list[list[Change]] = []
+        paragraph = None
+        for place, change in sorted(placed, key=lambda pair: pair[0].start):
+            is_heading = place.block == "heading"
+            above = place.section[:-1] if is_heading else place.section
+            if place.block == "furniture" or not any(map(RISK_SECTION.search, above)):
+                continue
+            if is_heading or (place.caption and place.paragraph != paragraph):
+                factors.append([])
+            paragraph = place.paragraph
+            if factors:
+                factors[-1].append(change)
+        for title, *text in factors:
+            if text and title.kind == kind and 2 * sum(c.kind == kind for c in text) > len(text):
+                found.append(RiskFactor(unwrap(title.new or title.old or "")[0], kind, title))  # type: ignore[arg-type]
+    return [risk for risk in found if not risk.change.routine]
 
 
 def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
@@ -84,7 +120,7 @@ def find_outline(in_order: Sequence[Change]) -> list[Section]:
     amounts: dict[Headings, float] = {}
     for position, change in enumerate(in_order):
         section = change.section if change.new_place else _renamed(change.section, renamed)
-        counts = change.kind != "same" and not change.routine
+        counts = change.is_substantive
         for path in _enclosing(section) or [()]:
             firsts.setdefault(path, position)
             sentences[path] += 1

@@ -8,12 +8,15 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from phrasemover.diffing.order import Pair, crossings, in_sequence, twins
+from phrasemover.diffing.periods import periods_of, without_periods
+from phrasemover.diffing.references import find_references
 from phrasemover.diffing.version import Version, letters, single, wording
 
 Key = Callable[[Version, int], Hashable]
 """The key of a version's sentence, or None if it is not to be paired in this way."""
 
 _LINE_END_HYPHEN = re.compile(r"(?<=[A-Za-z])[-‐]\s*\n\s*(?=[A-Za-z])")
+_NOTE_MARK = re.compile(r"[(（](?:注\s?)?[\da-z]?[)）]|※\d*|[*¹²³⁴-⁹]")
 _EITHER = "\ue000"
 _LIKE_LABEL = 0.7
 _NEARBY = 3
@@ -27,7 +30,8 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
 
     def pair(key: Key, allowed: Callable[[list[Pair]], Sequence[bool]] | None = None) -> None:
         a, b = (
-            {at: key(v, at) for at in sorted(own)} for v, own in zip((old, new), free, strict=True)
+            {place: key(version, place) for place in sorted(places)}
+            for version, places in zip((old, new), free, strict=True)
         )
         found = twins(a, b, pairs, (len(old), len(new)))
         if allowed and found:
@@ -45,12 +49,14 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     pair(_for("row", _label_in_section), nearby)
     pair(_wording)
     pair(_unhyphenated, lambda found: [same_but_for_line_ends(old, new, *pair) for pair in found])
+    pair(_for("prose", _outline))
     pair(_for("row", _label_in_section))
     pair(_for("row", _label), nearby)
     pair(_for("row", _figures), nearby)
-    pair(_for("furniture", _letters))
+    pair(_for("furniture", furniture_key))
     rows = [
-        [at for at in sorted(free[s]) if v.roles[at] == "row"] for s, v in enumerate((old, new))
+        [place for place in sorted(places) if version.roles[place] == "row"]
+        for version, places in zip((old, new), free, strict=True)
     ]
     return pairs + _relabelled(old, new, rows, in_sequence(pairs))
 
@@ -68,17 +74,18 @@ def _relabelled(
     for olds, news in gaps.values():
         start = 0
         for a in olds:
-            for at, b in enumerate(news[start : start + _NEARBY], start):
-                if SequenceMatcher(None, _label(old, a), _label(new, b)).ratio() >= _LIKE_LABEL:
+            for offset, b in enumerate(news[start : start + _NEARBY], start):
+                labels = (_words(version, place) for version, place in ((old, a), (new, b)))
+                if SequenceMatcher(None, *labels).ratio() >= _LIKE_LABEL:
                     pairs.append((a, b))
-                    start = at + 1
+                    start = offset + 1
                     break
     return pairs
 
 
 def same_but_for_line_ends(old: Version, new: Version, a: int, b: int) -> bool:
     """Whether two sentences are the same, if a hyphen at a line end may be real or not."""
-    texts = [v.document.as_broken(v.sentences[at].text) for v, at in ((old, a), (new, b))]
+    texts = [old.document.as_broken(old.sentences[a].text), new.document.as_broken(new.sentences[b].text)]
     if not any(map(_LINE_END_HYPHEN.search, texts)):
         return False
     # Each character with the hyphen before it: none, a real one, or one that may be either.
@@ -101,23 +108,42 @@ def _unhyphenated(version: Version, place: int) -> str:
     return version.wordings[place].replace("-", "")
 
 
-def _letters(version: Version, place: int) -> str:
-    return letters(version.wordings[place])
+def _outline(version: Version, place: int) -> Hashable:
+    """A sentence's heading, and its wording without its number, its periods and its references."""
+    run = single(place)
+    body = version.body(run)
+    marks = [(m.start, m.end, m.kind) for m in periods_of(version, run)]
+    marks += [(found.start, found.end, "reference") for found in find_references(body)]
+    for start, end, kind in sorted(marks, reverse=True):
+        body = f"{body[:start]}<{kind}>{body[end:]}"
+    return version.titles[place], wording(body)
 
 
-def _label(version: Version, place: int) -> tuple[str, ...]:
-    """The words of a row's first cell, without note marks, and with only the kind of a date."""
-    end = len(" ".join(version.blocks[place].cells[0].split()))
-    tokens = (token for token in version.tokens(single(place)) if token.start < end)
-    return tuple(
-        t.value if t.kind in ("identifier", "number") else t.slot
-        for t in tokens
-        if t.kind != "reference"
+def furniture_key(version: Version, place: int) -> str:
+    """What is the same in every copy of a running head, and from one period to the next."""
+    return letters(without_periods(version.body(single(place))))
+
+
+def _name(version: Version, place: int) -> str:
+    """What a row is called. A row of headings is called by all of them."""
+    block = version.blocks[place]
+    return (block.row.name if block.row and block.row.role != "header" else "") or (
+        block.cells[0] if block.row and block.row.values else block.text
     )
 
 
+def _label(version: Version, place: int) -> str:
+    """A row's name without its groups and note marks, and with only the kind of a date."""
+    name = _name(version, place).rpartition(" › ")[2]
+    return wording(_NOTE_MARK.sub("", without_periods(name))).casefold()
+
+
+def _words(version: Version, place: int) -> list[str]:
+    return re.findall(r"[a-z0-9]+|\w", _label(version, place))
+
+
 def _label_as_written(version: Version, place: int) -> Hashable:
-    return version.titles[place], wording(version.blocks[place].cells[0])
+    return version.titles[place], wording(_name(version, place))
 
 
 def _label_in_section(version: Version, place: int) -> Hashable:

@@ -64,9 +64,9 @@ def _nearest(expected: list[float], offered: list[int]) -> list[int]:
     chosen, first = [], 0
     for done, place in enumerate(expected):
         last = len(offered) - len(expected) + done
-        at = bisect_left(offered, place, first, last)
-        if at > first and place - offered[at - 1] <= offered[at] - place:
-            at -= 1
-        chosen.append(offered[at])
-        first = at + 1
+        best = bisect_left(offered, place, first, last)
+        if best > first and place - offered[best - 1] <= offered[best] - place:
+            best -= 1
+        chosen.append(offered[best])
+        first = best + 1
     return chosen

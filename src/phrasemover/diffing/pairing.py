@@ -1,5 +1,6 @@
 """Pairing the sentences of the prose that have no identical partner."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from phrasemover.diffing.bags import make_bags, overlap, pooled
 from phrasemover.diffing.candidates import shortlist
 from phrasemover.diffing.matching import best_pairs, detours, pair_costs
 from phrasemover.diffing.order import Pair, in_sequence
+from phrasemover.diffing.periods import periods_of
 from phrasemover.diffing.regrouping import regroupings
 from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.version import Partners, Version, single
@@ -17,6 +19,14 @@ _HEADING_WITH_SENTENCE = 0.15
 """The extra cost of pairing a heading with a sentence."""
 _OTHER_SECTION = 0.12
 """The extra cost of pairing across two sections, if both documents have both."""
+_OTHER_PARAGRAPH = 0.15
+"""The extra cost of pairing across two paragraphs that are each plainly paired with another."""
+_OTHER_PERIOD = 0.15
+"""The extra cost of pairing a sentence on a quarter with one on the year to date."""
+_PLAIN = 0.25
+"""The cost under which a pair is beyond doubt."""
+_IN_AN_UPDATE = 0.15
+"""The extra cost of any pair in an update, where most old sentences have no successor."""
 _TRANSLATION = 0.25
 """The relative distance that a change of language adds by itself."""
 
@@ -30,12 +40,13 @@ class Pairing:
         places: Sequence[list[int]],
         ruler: Ruler,
         known: list[Pair],
+        is_update: bool = False,
     ) -> None:
-        self._versions, self._ruler = versions, ruler
+        self._versions, self._ruler, self._is_update = versions, ruler, is_update
         self._bags = make_bags(versions, places)
         self._lines = [
-            {place: version.statement(single(place)).text for place in own}
-            for version, own in zip(versions, places, strict=True)
+            {place: version.body(single(place)) for place in chosen}
+            for version, chosen in zip(versions, places, strict=True)
         ]
         pairs = self._shortlist()
         overlaps = [self.overlap(Partners.between(*pair)) for pair in pairs]
@@ -44,11 +55,11 @@ class Pairing:
         self.regrouped = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
         """The splits and merges."""
         self.singles = self._match(pairs, np.array(relative), np.array(overlaps), known)
-        self.nearest: list[dict[int, float]] = [{}, {}]
-        """For each side and place, the relative distance to the closest sentence of the other."""
+        self.nearest: dict[tuple[int, int], float] = {}
+        """By side and place, the relative distance to the closest sentence of the other."""
         for pair, value in zip(pairs, relative, strict=True):
-            for nearest, place in zip(self.nearest, pair, strict=True):
-                nearest[place] = min(value, nearest.get(place, 1.0))
+            for key in enumerate(pair):
+                self.nearest[key] = min(value, self.nearest.get(key, 1.0))
 
     def overlap(self, match: Partners) -> float:
         """The share of their words that the two sides of a match have in common."""
@@ -62,7 +73,7 @@ class Pairing:
         olds, news = map(list, self._lines)
         if not olds or not news:
             return []
-        old_means, new_means = (self._ruler.centroids(list(own.values())) for own in self._lines)
+        old_means, new_means = (self._ruler.centroids([*lines.values()]) for lines in self._lines)
         old_bags, new_bags = (list(bags.values()) for bags in self._bags)
         found = shortlist(old_means, old_bags, new_means, new_bags)
         return [(olds[row], news[column]) for row, column in found.tolist()]
@@ -75,16 +86,43 @@ class Pairing:
         old, new = self._versions
         lasting = set(old.titles) & set(new.titles)
         costs = pair_costs(relative, overlaps)
-        for at, (a, b) in enumerate(pairs):
+        for n, (a, b) in enumerate(pairs):
             if is_japanese(self._lines[0][a]) != is_japanese(self._lines[1][b]):
-                costs[at] = min(costs[at], relative[at] - _TRANSLATION * (1.0 - relative[at]))
+                costs[n] = min(costs[n], relative[n] - _TRANSLATION * (1.0 - relative[n]))
             if (old.blocks[a].kind == "heading") != (new.blocks[b].kind == "heading"):
-                costs[at] += _HEADING_WITH_SENTENCE
+                costs[n] += _HEADING_WITH_SENTENCE
             if old.titles[a] != new.titles[b] and {old.titles[a], new.titles[b]} <= lasting:
-                costs[at] += _OTHER_SECTION
+                costs[n] += _OTHER_SECTION
+            if {frozenset(_lengths(old, a)), frozenset(_lengths(new, b))} == _QUARTER_AND_SPAN:
+                costs[n] += _OTHER_PERIOD
         places = np.array(pairs)
-        costs += detours(places, in_sequence(known), (len(old), len(new)))
+        if self._is_update:  # an update has an order of its own
+            costs += _IN_AN_UPDATE
+        else:
+            costs += detours(places, in_sequence(known), (len(old), len(new)))
         for side in (0, 1):
             taken = [place for match in self.regrouped for place in match[side]]
             costs[np.isin(places[:, side], taken)] = np.inf
+        plain = [*known, *best_pairs(places[costs < _PLAIN], costs[costs < _PLAIN])]
+        costs += _OTHER_PARAGRAPH * np.array(_strays(old, new, pairs, plain))
         return [Partners.between(*pair) for pair in best_pairs(places, costs)]
+
+
+_QUARTER_AND_SPAN = {frozenset({"quarter"}), frozenset({"span"})}
+
+
+def _lengths(version: Version, place: int) -> set[str]:
+    """Whether a sentence speaks of a "quarter", of a longer "span" of months, or of both."""
+    mentions = periods_of(version, single(place))
+    named = (m for m in mentions if m.kind in ("quarter", "span"))
+    return {"span" if m.kind == "span" and m.months > 3 else "quarter" for m in named}
+
+
+def _strays(old: Version, new: Version, pairs: list[Pair], plain: list[Pair]) -> list[bool]:
+    """For each pair, whether the `plain` pairs tie both of its paragraphs to other paragraphs."""
+    ties, tied = defaultdict(set), set()
+    for a, b in plain:
+        ties[old.sentences[a].block].add(new.sentences[b].block)
+        tied.add(new.sentences[b].block)
+    paragraphs = ((old.sentences[a].block, new.sentences[b].block) for a, b in pairs)
+    return [a in ties and b in tied and b not in ties[a] for a, b in paragraphs]

@@ -1,148 +1,229 @@
-"""How much a change matters, as a distance from 0 to 1 by which the changes are ranked.
-
-Routine changes lie under 0.01, and rewordings and table rows under 0.2. Above those come new
-figures and altered wording, then new and dropped disclosures, reversals, and risks come true.
-"""
+"""How much each change matters, as a distance from 0 to 1. `weights` has every number."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from phrasemover.diffing.findings import find_findings
-from phrasemover.results.diff import Change, Finding
-from phrasemover.text.rewrites.conflicts import Discrepancy
-from phrasemover.text.rewrites.revision import Revision
-from phrasemover.text.rewrites.tokens import Token
-from phrasemover.text.rewrites.vocabulary import is_watched_section, names_a_risk
+from phrasemover.diffing import vocabulary, weights
+from phrasemover.diffing.findings import find_findings, find_risk_factors
+from phrasemover.diffing.subjects import Interests, Subjects, edit_key
+from phrasemover.diffing.version import Version, wording
+from phrasemover.results.diff import Change, Finding, Item, Movement, Reason
+from phrasemover.text.quantity_words import CURRENCIES
+from phrasemover.text.tokens import Token
 
-ROUTINE = {"period": 0.008, "numbering": 0.006, "punctuation": 0.004, "furniture": 0.002}
-_LEAST = 0.02
-MINOR = 0.2
-_GRAVITY = {
-    "realised": 0.85,
-    "negation": 0.7,
-    "direction": 0.73,
-    "opposite": 0.6,
-    "connective": 0.5,
-    "order": 0.55,
-    "certainty": 0.5,
-    "identifier": 0.42,
-    "name": 0.42,
-    "degree": 0.42,
-    "date": 0.3,
-}
-_RISK = 0.1
-_WATCHED = 0.06
-_RARE_FIGURE = 0.2
-_FEW_FIGURES = 3
-_REPEATED = 0.6
-"""What is left of the distance of a change that repeats or elaborates a higher one."""
-_LEADS_IN = re.compile(
-    r"[:：]$|(?:次|以下|下記)の(?:とおり|通り)|(?i:following tables?|as follows)"
-)
+_MONEY = frozenset(CURRENCIES.values())
+_TURNS = ("direction", "opposite", "negation")
+_SHORT_LINE = 12
+"""In tokens."""
+_LARGEST_SUMS = 0.05
+"""The company's size is taken as the sum that this share of the sums in its prose exceed."""
 
 
-def gravity(difference: Discrepancy, revision: Revision, relation: str | None) -> float:
-    """The distance that one difference is worth by itself, given the judge's relation."""
-    old, new = difference.tokens
-    if difference.kind == "number":
-        # The figures of a new period are expected to be new.
-        moved = figures_moved(old, new) if len(old) == len(new) or not (old and new) else 0.3
-        return (0.22 if revision.is_rolled else 0.3) + 0.22 * moved
-    if difference.kind in _GRAVITY:
-        return _GRAVITY[difference.kind]
-    if relation == "opposite" and revision.is_light and max(len(old), len(new)) <= 2:
-        return _GRAVITY["opposite"]
-    amount = 1.0 - math.exp(-max(len(old), len(new)) / 8)
-    return 0.28 + 0.25 * amount + _RISK * _names_a_risk([*old, *new])
+class Ranking:
+    """Weighs the changes between two versions, each in the light of all the others.
 
-
-def figures_moved(old: Sequence[Token], new: Sequence[Token]) -> float:
-    """From 0 to 1: the mean relative change of the numbers, taken in order."""
-    a, b = ([t.quantity for t in side if t.quantity and t.kind == "number"] for side in (old, new))
-    moves = [
-        min(1.0, abs(x.value - y.value) / max(abs(x.value), abs(y.value), 1e-12))
-        if x.unit == y.unit and isinstance(x.value, float) and isinstance(y.value, float)
-        else 1.0
-        for x, y in zip(a, b, strict=False)
-    ]
-    return sum(moves) / len(moves) if moves else 0.5
-
-
-def edited_distance(gravities: Sequence[float], relative: float) -> float:
-    """The gravest difference decides. The others and the vectors' distance add a little."""
-    if not gravities:
-        return _LEAST + (MINOR - _LEAST) * relative
-    gravest = max(gravities)
-    return gravest + (1.0 - gravest) * min(0.3, 0.2 * relative + 0.03 * (len(gravities) - 1))
-
-
-def row_distance(moved: float) -> float:
-    """For a table row whose figures moved by this much, from 0 to 1."""
-    return _LEAST + (MINOR - _LEAST) * moved
-
-
-def unmatched_distance(text: str, tokens: Sequence[Token], nearest: float, added: bool) -> float:
-    """An added or removed sentence counts for more, the more it says that no other sentence does.
-
-    nearest: the relative distance to the sentence most like it in the other document.
+    nearest: by side and place, the relative distance to the closest sentence of the other version.
+    is_rolled: whether the versions report different periods.
     """
-    words = sum(token.is_content and token.word is not None for token in tokens)
-    if not words:
-        return _LEAST
-    figures = sum(token.kind == "number" for token in tokens)
-    substance = min(1.0, 0.4 + 0.1 * words) * (1.0 - 0.3 * min(1.0, 2 * figures / words))
-    distance = (0.34 + 0.24 * nearest + 0.04 * added) * substance
-    return distance * (_REPEATED if _LEADS_IN.search(text) else 1.0) + _RISK * _names_a_risk(tokens)
+
+    def __init__(
+        self,
+        versions: Sequence[Version],
+        changes: Sequence[Change],
+        nearest: Mapping[tuple[int, int], float],
+        is_rolled: bool,
+    ) -> None:
+        self._versions, self._changes, self._nearest = versions, changes, nearest
+        reported = [change for change in changes if change.is_substantive]
+        self._subjects = Subjects(versions, changes if reported else ())
+        self._is_rolled = is_rolled
+        self._figures_move = is_rolled and sum(bool(c.movements) for c in reported) > weights.FEW_FIGURES
+        self._edits = Counter(key for c in reported for key in set(map(edit_key, c.reasons)) if key)
+        self._kept = {wording(c.new) for c in changes if c.old and c.new and c.kind == "same"}
+        sums = [value for c in changes if not c.figures for value in _sums(self._tokens(c))]
+        sums += [abs(m.new_value or 0) for c in reported if c.figures for m in c.movements if m.unit != "%"]
+        self._company_size = sorted(sums, reverse=True)[int(_LARGEST_SUMS * len(sums))] if sums else 0
+
+    def ranked(self, interests: Interests) -> tuple[list[Change], list[Finding], list[Item]]:
+        """The changes in their order with their distances, then the ranked findings and items."""
+        changes = [self._weighed(change) for change in self._changes]
+        titles = {id(risk.change) for risk in find_risk_factors(changes)}
+        order = {id(change): position for position, change in enumerate(changes)}
+        scored = [(self._points(f, titles), f) for f in find_findings(changes, self._versions)]
+        scored.sort(key=lambda pair: (-pair[0], order[id(pair[1].changes[0])]))
+        items = []
+        for group in self._subjects.groups([finding for _, finding in scored]):
+            findings = []
+            for position in group.members:
+                points, finding = scored[position]
+                if findings:
+                    points *= weights.REPEATED if group.repeats else weights.SAME_SUBJECT
+                elif not group.repeats:
+                    points += _doublings(len(group.members), *weights.MANY_FINDINGS)
+                final = _with_distances(finding, points, interests)
+                for before, after in zip(finding.changes, final.changes, strict=True):
+                    changes[order[id(before)]] = after
+                findings.append(final)
+            findings.sort(key=lambda finding: -finding.lead.distance)
+            items.append(Item(tuple(findings), group.phrases, group.edit))
+        items.sort(key=lambda item: -item.lead.distance)
+        findings = sorted((f for item in items for f in item.findings), key=lambda f: -f.lead.distance)
+        return changes, findings, items
+
+    def _points(self, finding: Finding, risk_titles: set[int]) -> float:
+        points = finding.lead.distance
+        if finding.whole:
+            points += _doublings(len(finding.changes), *weights.LONG_PASSAGE)
+        if any(id(change) in risk_titles for change in finding.changes):
+            points += weights.NEW_RISK_FACTOR
+        return points
+
+    def _weighed(self, change: Change) -> Change:
+        """The change with its points for a distance, and its figures and reasons in their order."""
+        if change.kind == "same":
+            return change
+        if change.routine:
+            return replace(change, distance=weights.ROUTINE[change.routine])
+        if change.kind == "reworded":
+            low, high = weights.REWORDED
+            doubt = max((edit.weight for edit in change.edits), default=0.0)
+            return replace(change, distance=low + (high - low) * min(doubt, 0.99))
+        text = change.new or change.old or ""
+        movements = [replace(m, weight=self._weight(m, change)) for m in change.movements]
+        movements.sort(key=lambda movement: -movement.weight)
+        least, more = weights.FIGURE[self._figures_move]
+        figures = least + more * movements[0].weight if movements else 0.0
+        gravities = {
+            reason: figures if movements and reason.kind == "number" else self._gravity(reason, change)
+            for reason in change.reasons
+        }
+        if change.figures:
+            points = max(gravities.values(), default=weights.ROW[self._figures_move]) * weights.TABLE
+        else:
+            words = [g for reason, g in gravities.items() if reason.kind != "number" or not movements]
+            prose = self._prose(change, max(words, default=0.0)) if words or not movements else 0.0
+            points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
+        if any(map(vocabulary.WATCHED_SECTION.search, change.section)):
+            points += weights.WATCHED_SECTION
+        elif any(map(vocabulary.DETAIL_SECTION.search, change.section)):
+            points *= weights.DETAIL_SECTION
+        if self._is_rolled and not change.figures:
+            points *= weights.SIGNPOST if vocabulary.SIGNPOST.search(text) else 1.0
+            points *= weights.REFERS_BACK if vocabulary.REFERS_BACK.match(text) else 1.0
+        reasons = tuple(sorted(gravities, key=lambda reason: -gravities[reason]))
+        return replace(change, distance=points, reasons=reasons, movements=tuple(movements))
+
+    def _gravity(self, reason: Reason, change: Change) -> float:
+        points = weights.REASONS.get(reason.kind, weights.OTHER_WORDS)
+        if change.figures and self._figures_move:
+            return min(points, weights.ROW[True])
+        if points > weights.OTHER_WORDS and change.words:
+            words = change.words.source + change.words.target
+            points *= weights.REWRITTEN if 2 * sum(w.edited for w in words) > len(words) else 1.0
+        if reason.kind in _TURNS and self._figures_move and _speaks_of_results(self._tokens(change)):
+            subject = change.movements[0].measure if change.movements else (change.new or "")[:80]
+            points *= weights.RESULTS[_sort_of(subject, change.new or "")]
+        if self._edits[edit_key(reason)] > 1 and len(change.reasons) > 1:
+            points *= weights.RECURRING
+        return points
+
+    def _prose(self, change: Change, gravity: float) -> float:
+        """The points of a sentence for its wording, given those of its gravest reason."""
+        old, new, tokens = change.old or "", change.new or "", self._tokens(change)
+        points = gravity
+        if not change.reasons:
+            side = int(change.kind == "added")
+            unlike = self._nearest.get((side, change.place.sentences[0]), 1.0)
+            points = weights.UNMATCHED.get(change.kind, weights.OTHER_WORDS) + weights.UNLIKE * unlike
+            largest = max(_sums(tokens), default=0.0)
+            points += weights.NEW_AMOUNT * self._materiality(largest) if largest else 0.0
+        sides = (0, weights.DROPPED), (1, 1.0)
+        words = sum(share * sum(len(k) == 1 for k in self._subjects.only_in(change, s)) for s, share in sides)
+        unseen = sum(share * self._subjects.unseen(change, side) for side, share in sides)
+        points += _saturating(words, *weights.AMOUNT) + _saturating(unseen, *weights.NEW_SUBJECT)
+        before, after = ({m.lower() for m in vocabulary.BAD_NEWS.findall(t)} for t in (old, new))
+        if before != after:
+            points += weights.BAD_NEWS * (1.0 if after - before else weights.DROPPED)
+        elif after:
+            points += weights.ON_BAD_NEWS
+        if not self._is_rolled and vocabulary.BINDING.search(new or old):
+            points += weights.BINDING
+        points += _saturating(len(change.uses), *weights.DEFINITION)
+        is_line = len(tokens) <= _SHORT_LINE and (new or old)[-1] not in ".。!?;" and len(self._changes) > 1
+        if is_line or change.place.block in ("heading", "link", "furniture"):
+            points *= weights.LABEL
+        return points * (weights.COPY if not (old and new) and wording(old or new) in self._kept else 1.0)
+
+    def _weight(self, movement: Movement, change: Change) -> float:
+        """A movement comes with a weight for how well its two periods compare."""
+        old, new = movement.old_value, movement.new_value
+        if old is None or new is None:
+            return movement.weight * weights.MEASURES["other"]
+        base = max(abs(old), abs(new)) + (weights.PERCENT_FLOOR if movement.unit == "%" else 0)
+        relative = abs(new - old) / base if base else 0.0
+        size = (1 + weights.HALF_SIZE) * min(relative, 1) / (min(relative, 1) + weights.HALF_SIZE)
+        sums = [m for m in change.movements if m.unit in _MONEY or abs(m.new_value or 0) >= 1e7]
+        if movement in sums and self._figures_move:
+            materiality = self._materiality(abs(new - old))
+        elif sums and self._figures_move:
+            materiality = self._materiality(max(abs(m.new_value or 0) for m in sums))
+        else:
+            materiality = weights.UNSIZED
+        measure = weights.MEASURES[_sort_of(movement.measure, change.new or "")]
+        return min(1.0, movement.weight * size * measure * materiality)
+
+    def _materiality(self, amount: float) -> float:
+        low, high, least = weights.MATERIAL
+        share = min(max(amount / (self._company_size or amount or 1), low), high)
+        return least + (1 - least) * math.log(share / low) / math.log(high / low)
+
+    def _tokens(self, change: Change) -> Sequence[Token]:
+        return self._versions[change.new_place is not None].tokens(change.place.sentences)
 
 
-def label_distance(distance: float) -> float:
-    """For a heading or a caption, which states nothing by itself."""
-    return max(_LEAST, _REPEATED * distance)
+def _sums(tokens: Sequence[Token]) -> list[float]:
+    amounts = (t.quantity.value for t in tokens if t.quantity and t.quantity.unit in _MONEY)
+    return [abs(amount) for amount in amounts if isinstance(amount, float)]
 
 
-def _names_a_risk(tokens: Sequence[Token]) -> bool:
-    return any(names_a_risk(token.value) for token in tokens if token.word)
+def _speaks_of_results(tokens: Sequence[Token]) -> bool:
+    return any(t.quantity or vocabulary.MOVEMENT_WORD.fullmatch(t.form) for t in tokens)
 
 
-def weigh_together(in_order: list[Change]) -> list[Change]:
-    """Adjust the distances of the prose for what only the whole diff shows.
-
-    Sections on risks count for more, and so does a new figure where few changed. Each piece of
-    news is ranked once: a whole passage by one of its sentences, and an edit that recurs by its
-    first occurrences.
-    """
-    findings = find_findings(in_order)
-    figures_are_rare = sum(_kinds(f.lead)[:1] == ["number"] for f in findings) <= _FEW_FIGURES
-    distances: dict[int, float] = {}
-    seen = Counter[object]()
-    for finding in findings:
-        lead, kinds = finding.lead, _kinds(finding.lead)
-        distance = _raised(finding, figures_are_rare and kinds[:1] == ["number"])
-        edit = lead.reasons[0] if kinds and kinds[0] not in ("direction", "negation") else None
-        if seen[lead.new or lead.old] or (edit and seen[edit] > 1):
-            distance *= _REPEATED
-        elif kinds[:2] == ["direction", "number"]:  # in a report of results, many figures turn
-            distance *= max(0.75, 0.96 ** seen["direction", "number"])
-            seen["direction", "number"] += 1
-        seen.update([lead.new or lead.old, edit])
-        distances |= {id(change): _REPEATED * change.distance for change in finding.changes}
-        distances[id(lead)] = distance
-    return [
-        replace(c, distance=max(distances[id(c)], _LEAST)) if id(c) in distances else c
-        for c in in_order
-    ]
+def _sort_of(measure: str, sentence: str) -> str:
+    """The key of a measure in `weights.MEASURES`."""
+    if vocabulary.HEADLINE_MEASURE.search(measure):
+        return "guidance" if vocabulary.LOOKS_AHEAD.search(sentence) else "headline"
+    return "obligation" if vocabulary.OBLIGATION_MEASURE.search(measure) else "other"
 
 
-def _kinds(change: Change) -> list[str]:
-    return [reason.kind for reason in change.reasons]
+def _saturating(amount: float, most: float, scale: float) -> float:
+    return most * (1.0 - math.exp(-amount / scale))
 
 
-def _raised(finding: Finding, is_rare_figure: bool) -> float:
-    """The distance of a finding, raised for its length, its section, or a figure among few."""
-    distance = finding.lead.distance
-    more = min(0.1, 0.025 * math.log2(len(finding.changes))) + _RARE_FIGURE * is_rare_figure
-    more += _WATCHED * any(map(is_watched_section, finding.section))
-    return distance + 2 * more * min(0.5, 1.0 - distance) * (distance > MINOR)
+def _doublings(count: int, each: float, most: float) -> float:
+    return min(most, each * math.log2(count))
+
+
+def _with_distances(finding: Finding, points: float, interests: Interests) -> Finding:
+    """The lead gets the finding's points, and each other change a share of its own."""
+    changes, watched = [], {}
+    lead = finding.lead
+    for change in finding.changes:
+        own = points if change is lead else weights.REST_OF_FINDING * min(change.distance, points)
+        distance = change.distance if change.kind == "reworded" else _distance(own)
+        if phrases := interests.watched(change):
+            distance = weights.WATCHED + (1.0 - weights.WATCHED) * distance
+            watched.update(dict.fromkeys(phrases))
+        changes.append(replace(change, distance=distance))
+    return replace(finding, changes=tuple(changes), watched=tuple(watched))
+
+
+def _distance(points: float) -> float:
+    """Points are kept in order, but squeezed between the rewordings and the watched findings."""
+    room = weights.WATCHED - weights.KNEE
+    if points > weights.KNEE:
+        return weights.KNEE + room * math.tanh((points - weights.KNEE) / room / 2)
+    return weights.LEAST + points * (1.0 - weights.LEAST / weights.KNEE)

@@ -1,105 +1,180 @@
-"""Changes of no substance: a period rolled forward, new numbering, and page furniture."""
+"""What the two documents prove harmless in an edited sentence. Nothing else is folded away."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from phrasemover.results.diff import Routine
-from phrasemover.text.rewrites.revision import Revision
-from phrasemover.text.rewrites.tokens import Token
+from phrasemover.claims.align import TokenEdit, find_edits
+from phrasemover.diffing.definitions import Definitions
+from phrasemover.diffing.periods import Roll, in_step, periods_of
+from phrasemover.diffing.references import Renumbering, find_references
+from phrasemover.diffing.version import Partners, Version, wording
+from phrasemover.results.diff import Reason, Routine
+from phrasemover.text.tokens import Token, tokenize
 
-_PAGE_LINE = re.compile(
-    r"(?i)(?:page \d{1,4}(?: of \d{1,4})?|[-–—] ?\d{1,4} ?[-–—]"
-    r"|[^.。]*\b(?:form|report|Q[1-4]|\d{4})\b.{0,40}\| ?(?:page )?\d{1,3})"
+Extent = tuple[int, int]
+
+_REASONS = {"period": "date", "numbering": "numbering"}
+_PAGE_NUMBER = re.compile(
+    r"(?i)\b(?:page|p\.) ?\d+(?: ?(?:of|/) ?\d+)?|(?<![\w$.,])(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})"
+    r"(?: ?/ ?\d{1,3})?\W*$|^\W*\d{1,3}(?![\w.,%])"
 )
-_REPORTED = re.compile(
-    r"(?i)\b(?:as of|as at|at|ended|ending|end of|during|fiscal|year|quarter|period|half|since|met"
-    r"|dated?|compared|months?)\b[^.;]{0,30}$"
-)
-_REPORTED_AFTER = re.compile(
-    r"\s?(?:現在|末|時点|期|提出|[)）]|(?i:form|annual|quarterly|meeting)\b)"
-)
-_DEADLINE = re.compile(
-    r"""\b(?:by|until|till|before|no\slater\sthan|deadline|due|ends|begins
-        |(?:matur|expir|terminat)\w+)
-        (?:\s(?:on|in|at|of|the|end|fiscal|year|date|is|early|late|mid))*[\s-]$
-    | \b(?:will|shall|to|be)\s(?:\w+\s)?
-        (?:complet|clos|open|launch|begin|start|commenc|deliver|finish|end|occur|resum|repa
-        |become|achiev|reach)\w*\b[^.;,]{0,50}$
-    | \b(?:will|shall|may|expect|extend|available|effective|valid)\w*\b[^.;,]{0,60}\sthrough\s$""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_DEADLINE_AFTER = re.compile(r"まで|を?(?:期限|満期|目途|めど)|[^。、]{0,15}(?:予定|見込み)")
-_RANGE_START = re.compile(r"(?i)(?:\d{4}年[^。、]{0,8}から|from [^.;]{4,24} through )$")
-_LONGEST_ROLL = 380
-"""In days: a year, with room for fiscal years of 53 weeks."""
+_DECORATION = set("\"'.:-・")
+"""Marks that group no words. Where a hyphen is a sign, it is part of its value's token."""
+_SEPARATORS = set(",;")
+_GROUPING_WORDS = {"which", "who", "that", "including", "provided", "except", "unless", "only"}
+_SHORT_PHRASE = 3
 
 
-def is_page_line(text: str) -> bool:
-    """Whether a line is a page number or running foot, even if it occurs only once."""
-    return len(text) < 120 and bool(_PAGE_LINE.fullmatch(text))
+class Substitution(NamedTuple):
+    """A period or a reference of the old body, and what it provably became in the new one."""
+
+    cause: Routine
+    old: Extent
+    new: Extent
 
 
-def settle(revisions: Sequence[Revision], tabular: Sequence[bool]) -> None:
-    """Record in each revision which of its substitutions are routine.
+class Revision(NamedTuple):
+    """An edited sentence, with what the documents say of its edits."""
 
-    A date is rolled forward if it moved by a year, if it names a reporting period, or if other
-    sentences changed it in the same way. A deadline that moved is news whatever the evidence.
-    """
-    uses = Counter(
-        values for r in revisions for values in {(a.value, b.value) for a, b in r.substitutions}
-    )
-    for revision, in_table in zip(revisions, tabular, strict=True):
-        for old, new in revision.substitutions:
-            if old.kind == "reference":
-                revision.settled[old, new] = "numbering"
-            elif old.kind in ("date", "period") and not _is_deadline(revision.new.text, new):
-                common = uses[old.value, new.value] > 1
-                if common or _is_roll(old, new, revision.new.text, in_table):
-                    revision.settled[old, new] = "period"
+    match: Partners
+    old: str
+    new: str
+    """The bodies of both sides."""
+    substitutions: list[Substitution]
+    routine: Routine | None
+    """Why there is nothing else to it, if there is not."""
+    reasons: tuple[Reason, ...]
+    """The substitutions of a routine revision; of another, any capitals or commas that matter."""
+
+    def is_settled(self, side: int, token: Token) -> bool:
+        """Whether a token of the old (0) or new (1) body is part of a substitution."""
+        extents = (found.new if side else found.old for found in self.substitutions)
+        return any(start < token.end and token.start < end for start, end in extents)
+
+    @property
+    def harmless(self) -> list[TokenEdit]:
+        """The edits that consist of nothing but substitutions."""
+        return [
+            edit
+            for edit in (find_edits(self.old, self.new) if self.substitutions else ())
+            if all(self.is_settled(0, token) for token in edit.old)
+            and all(self.is_settled(1, token) for token in edit.new)
+        ]
 
 
-def _is_deadline(text: str, date: Token) -> bool:
-    before = text[max(0, date.start - 90) : date.start]
-    if _RANGE_START.search(before) or before.endswith(("ended ", "as of ", "As of ")):
-        return False
-    return bool(_DEADLINE.search(before) or _DEADLINE_AFTER.match(text, date.end))
+class Proofs:
+    """What two versions show together: how their period moved, their numbering, and their terms."""
+
+    def __init__(
+        self, old: Version, new: Version, matches: Sequence[Partners], edited: Sequence[Partners]
+    ) -> None:
+        self._old, self._new = old, new
+        distinct = {(old.body(m.old), new.body(m.new)): m for m in edited}.values()
+        self.roll = Roll(old, new, ((periods_of(old, a), periods_of(new, b)) for a, b in distinct))
+        self._renumbering = Renumbering(old, new, matches)
+        self.definitions = Definitions(old, new)
+
+    def revision(self, match: Partners) -> Revision:
+        old, new = self._old.body(match.old), self._new.body(match.new)
+        substitutions = sorted(self._substitutions(match), key=lambda found: found.old)
+        carried = old  # the old body, with the new one's periods and references
+        for _, (start, end), extent in reversed(substitutions):
+            carried = carried[:start] + new[slice(*extent)] + carried[end:]
+        changed = [(_REASONS[c], old[slice(*a)], new[slice(*b)]) for c, a, b in substitutions]
+        labels = self._old.label(match.old), self._new.label(match.new)
+        if labels[0] != labels[1]:
+            changed.insert(0, ("numbering", *labels))
+        routine: Routine | None = "period" if "date" in (kind for kind, *_ in changed) else None
+        routine = routine or ("numbering" if changed else "punctuation")
+        if self._new.roles[match.new[0]] == "furniture":
+            routine = "furniture"
+            carried, new_words = (_PAGE_NUMBER.sub("", text) for text in (carried, new))
+        else:
+            new_words = new
+        if wording(carried) != wording(new_words):
+            objections = self._objections(tokenize(carried), tokenize(new_words))
+            if objections != ():
+                return Revision(match, old, new, substitutions, None, objections or ())
+        return Revision(match, old, new, substitutions, routine, _as_reasons(changed))
+
+    def _substitutions(self, match: Partners) -> Iterator[Substitution]:
+        mentions = periods_of(self._old, match.old), periods_of(self._new, match.new)
+        for a, b in in_step(*mentions) if self.roll else ():
+            if self.roll.explains(a, b):
+                yield Substitution("period", (a.start, a.end), (b.start, b.end))
+        offered = list(find_references(self._new.body(match.new)))
+        for old in find_references(self._old.body(match.old)):
+            moved = (new for new in offered if self._renumbering.explains(old, new))
+            if new := next(moved, None):
+                del offered[: offered.index(new) + 1]
+                yield Substitution("numbering", (old.start, old.end), (new.start, new.end))
+
+    def _objections(self, old: Sequence[Token], new: Sequence[Token]) -> tuple[Reason, ...] | None:
+        """The capitals and marks that matter, if the words are the same. Otherwise None."""
+        old_words, new_words = ([t for t in side if t.kind != "mark"] for side in (old, new))
+        if [_spelling(token) for token in old_words] != [_spelling(token) for token in new_words]:
+            return None
+        shouts = any(all(not t.text.islower() for t in side) for side in (old_words, new_words))
+        terms = [
+            ("term", a.text, b.text)
+            for a, b in list(zip(old_words, new_words, strict=True))[1:]
+            if a.text[0].isupper() != b.text[0].isupper()
+            and not shouts
+            and self.definitions.has_word(a.text)
+        ]
+        return _as_reasons([*terms, *_regroupings(old, new)])
 
 
-def _is_roll(old: Token, new: Token, text: str, in_table: bool) -> bool:
-    if old.kind == "period":
+def _spelling(token: Token) -> str:
+    """A value is the same only as written, since the case of a unit can change its size."""
+    return wording(token.text) if token.quantity else token.form
+
+
+def _regroupings(old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[str, str, str]]:
+    """The places where two texts of the same words have other marks that could regroup them."""
+    words = [token for token in new if token.kind != "mark"]
+    old_marks, new_marks = _marks_before(old), _marks_before(new)
+    for place, (a, b) in enumerate(zip(old_marks, new_marks, strict=True)):
+        differing = (set(a) ^ set(b)) - _DECORATION
+        if differing and not (differing <= _SEPARATORS and _is_idle(words, place, new_marks)):
+            before = "".join(word.text for word in words[max(place - 1, 0) : place])
+            after = "".join(word.text for word in words[place : place + 1])
+            yield "grouping", f"{before}{a} {after}".strip(), f"{before}{b} {after}".strip()
+
+
+def _marks_before(tokens: Sequence[Token]) -> list[str]:
+    """The marks before each word, and last, those at the end."""
+    marks = [""]
+    for token in tokens:
+        if token.kind == "mark":
+            marks[-1] += token.form
+        else:
+            marks.append("")
+    return marks
+
+
+def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
+    """Whether a comma before the word at this place has nothing that it could regroup."""
+    if place in (0, len(words)):
         return True
-    days = _days_between(old, new)
-    if days is None or not 0 < days <= _LONGEST_ROLL:
+    is_listed = [word.role == "coordinator" for word in words]
+    if words[place].form in _GROUPING_WORDS or words[place].role == "negation":
         return False
-    before = text[max(0, new.start - 50) : new.start]
-    reported = _REPORTED.search(before) or _REPORTED_AFTER.match(text, new.end)
-    return days > 355 or in_table or bool(reported)
+    start = next((n for n in range(place - 1, 0, -1) if _SEPARATORS & set(marks[n])), 0)
+    phrase = words[start:place]
+    if is_listed[place]:  # a serial comma, after a plain item of a list
+        return start > 0 and all(word.kind == "content" for word in phrase) and len(phrase) == 1
+    is_opening = not start and len(phrase) <= _SHORT_PHRASE and phrase[0].kind == "function"
+    after_particle = words[place - 1].kind == "function" and not words[place - 1].form.isascii()
+    if not any(is_listed[start:place]) and (is_opening or after_particle):
+        return True
+    return not any(is_listed) and not any(_SEPARATORS & set(m) for m in marks[:place] + marks[place + 1 :])
 
 
-def _days_between(old: Token, new: Token) -> int | None:
-    """Roughly. A month with no year is taken as the next one of that name."""
-    a, b = (token.quantity.value if token.quantity else None for token in (old, new))
-    if not (isinstance(a, tuple) and isinstance(b, tuple)) or bool(a[0]) != bool(b[0]):
-        return None
-    sizes = zip(a, b, (365.0, 30.4, 1.0), strict=True)
-    days = round(sum(size * (y - x) for x, y, size in sizes if x and y))
-    return days if a[0] else days % 365
-
-
-def routine_cause(revision: Revision) -> Routine | None:
-    """Why a revision is routine, if nothing but periods, numbering and punctuation changed."""
-    rewritten = [token for side in revision.rewritten for token in side]
-    if len(revision.settled) < len(revision.substitutions):
-        return None
-    if any(token.kind != "reference" for token in rewritten):
-        return None
-    if revision.is_rolled:
-        return "period"
-    if revision.settled or rewritten:
-        return "numbering"
-    written = (
-        [statement.text[token.start : token.end].casefold() for token in tokens]
-        for statement, tokens in zip((revision.old, revision.new), revision.tokens, strict=True)
+def _as_reasons(changes: Sequence[tuple[str, str, str]]) -> tuple[Reason, ...]:
+    """One reason for each kind, from rows of a kind, an old text and a new one."""
+    return tuple(
+        Reason(kind, *(tuple(row[n] for row in changes if row[0] == kind and row[n]) for n in (1, 2)))
+        for kind in dict.fromkeys(kind for kind, _, _ in changes)
     )
-    return "punctuation" if next(written) == next(written) else None

@@ -7,12 +7,9 @@ import numpy as np
 
 from phrasemover.models.encoders.space import neutral_sentences
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.changes import by_word
 from phrasemover.results.units import AlignedText
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch, Measure
-from phrasemover.text.rewrites.revision import Rewrite
-from phrasemover.text.rewrites.tokens import Token
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _UNRELATED_SENTENCES = 12
@@ -26,6 +23,8 @@ class Ruler:
         self.engine = engine
         self.batch, places = engine.gather(list(measures.values()))
         self._places = dict(zip(measures, places.tolist(), strict=True))
+        self.unusable = [m for m in measures.values() if m.problem and any(map(str.isalpha, m.text))]
+        """The texts with words of which the model knows none."""
 
     def places(self, texts: Sequence[str]) -> Integers:
         return np.array([self._places[text] for text in texts], np.int64)
@@ -59,22 +58,6 @@ class Ruler:
             return unscored(self.engine, old, new)
         return self.engine.align(self.batch, first, second)
 
-    def remoteness(self, alignment: Alignment, words: Rewrite) -> dict[Token, float]:
-        """How far each of some words is from the nearest of the other text: 1 for unrelated.
-
-        Words with no vector are left out.
-        """
-        unrelated = 0.68 if self.engine.model.contextual else 0.8  # context brings words closer
-        found: dict[Token, float] = {}
-        sides = alignment.source, alignment.target
-        for tokens, own, other in zip(words, sides, sides[::-1], strict=True):
-            if (known := {t: t.word for t in tokens if t.word}) and own.units:
-                gaps = 1.0 - (own.directions @ other.directions.T).max(axis=1)
-                means = by_word(list(known.values()), own, gaps, np.full(len(known), np.nan))
-                rows = zip(known, means.tolist(), strict=True)
-                found |= {token: gap / unrelated for token, gap in rows if not np.isnan(gap)}
-        return found
-
 
 def unscored(engine: Engine, old: str, new: str) -> Alignment:
     """An alignment with no units, which still marks the edited words."""
@@ -85,11 +68,11 @@ def unscored(engine: Engine, old: str, new: str) -> Alignment:
     return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)
 
 
-def _unrelated_distance(engine: Engine, own: Batch) -> float:
-    """The typical distance of unrelated sentences, or of `own` if the model knows no others."""
+def _unrelated_distance(engine: Engine, encoded: Batch) -> float:
+    """The typical distance of unrelated sentences, or of `encoded` if it knows no others."""
     neutral = engine.encode(neutral_sentences(engine.lang)[:_UNRELATED_SENTENCES])
     known = not neutral.faults and len(np.unique(neutral.clouds.rows)) >= 4 * len(neutral)
-    batch = neutral if known else own
+    batch = neutral if known else encoded
     firsts, seconds = np.triu_indices(min(len(batch), _UNRELATED_SENTENCES), 1)
     distances = engine.distances(batch, batch, firsts.astype(np.int64), seconds.astype(np.int64))
     usable = distances[distances > 0]

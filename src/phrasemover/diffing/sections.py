@@ -1,32 +1,100 @@
-"""Finding the sections of a document by the name that a user gives."""
+"""Finding the part of a document that a user names, such as "Item 1A" or "Risk Factors"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from phrasemover.diffing.version import Version
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers import Document
 from phrasemover.text.normalise import normalise
 
 Headings = tuple[str, ...]
+
+_ITEMS = re.compile(
+    r"(?i)\W*items?\s(?:no\.?\s?)?(\d+[A-D]?(?:\.\d\d)?(?:\.?(?:,?\s(?:and|&)\s|,\s?)\d+[A-D]?)*)\b\W*"
+)
+_POINTER = re.compile(
+    r"(?i)incorporated (?:\w+ ){0,2}by reference|\b(?:see|refer to|reference is made)\b|に記載|参照"
+    r"|\b(?:set forth|included|contained|presented|appears?|found|begins?|submitted) (?:in|on|under|as)\b"
+)
+_LONGEST_POINTER = 800
+"""In characters. A longer section says something itself, whatever else it points to."""
+_SHORTEST_TITLE = 2
+"""In words. A heading of one word turns up in too many sentences to be what they point to."""
 _MOST_LISTED = 80
 
 
-def find_sections(documents: Sequence[Document], name: str) -> set[Headings]:
-    """The paths of the sections that a name refers to, in any of the documents.
+def find_scopes(
+    versions: Sequence[Version], name: str | None, warn: Callable[[str], None]
+) -> list[list[int]]:
+    """The places of the sentences to compare in each version: all, or those of a named section.
+
+    An Item is also known by the title that an index, or the other document, gives it.
+    """
+    if name is None:
+        return [list(range(len(version))) for version in versions]
+    documents = [version.document for version in versions]
+    found = [_sections(document, name) for document in documents]
+    best = max(fit for fit, _ in found)
+    chosen = [paths if fit == best else set() for fit, paths in found]
+    chosen = [paths | (set.union(*chosen) & _paths(d)) for paths, d in zip(chosen, documents, strict=True)]
+    titles = [_title(path[-1]) for paths in chosen for path in paths]
+    titles += [title for document in documents for title in _indexed_titles(document, name)]
+    if _ITEMS.fullmatch(name.rpartition(" > ")[2]):
+        chosen = [p or _titled(d, titles) for p, d in zip(chosen, documents, strict=True)]
+    if not any(chosen):
+        paths = (block.section for d in documents for block in d.blocks if block.kind == "heading")
+        raise PhrasemoverError(f"no section is named {name!r}: {_listing(list(paths))}")
+    scopes = []
+    for which, version, paths in zip(("old", "new"), versions, chosen, strict=True):
+        if not paths:
+            warn(f"the {which} document has no section named {name!r}")
+        elif pointer := _pointer(version, paths):
+            targets = _pointed_to(version.document, pointer, paths)
+            paths |= targets
+            names = "; ".join(sorted(path[-1] for path in targets))
+            outcome = f"so it is compared with: {names}" if targets else "which is not compared"
+            warn(f"in the {which} document, {name!r} only points to another part, {outcome}")
+        scopes.append(_places(version, paths))
+    return scopes
+
+
+def _places(version: Version, paths: set[Headings]) -> list[int]:
+    sections = enumerate(block.section for block in version.blocks)
+    return [place for place, under in sections if any(under[: len(p)] == p for p in paths)]
+
+
+def _paths(document: Document) -> set[Headings]:
+    return {block.section for block in document.blocks if block.kind == "heading"}
+
+
+def _sections(document: Document, name: str) -> tuple[int, set[Headings]]:
+    """How well the best headings fit a name, and their paths.
 
     A heading's whole number or title is preferred to its first words, and those to any others.
     Case, spacing and punctuation are ignored, and "Part II > Item 1" looks inside "Part II".
     """
-    labels = {b.section: b.label for d in documents for b in d.blocks if b.kind == "heading"}
-    *outer, wanted = map(_words, name.split(" > "))
+    *outer, wanted = name.split(" > ")
     fits = {
-        path: _fit(wanted, path[-1], label or "")
-        for path, label in labels.items()
-        if all(any(_fit(part, heading, "") for heading in path[:-1]) for part in outer)
+        block.section: _fit(wanted, block.section[-1], block.label or "")
+        for block in document.blocks
+        if block.kind == "heading"
+        and all(any(_fit(part, heading, "") for heading in block.section[:-1]) for part in outer)
     }
-    if not any(fits.values()):
-        raise PhrasemoverError(f"no section is named {name!r}: {_listing(labels)}")
-    return {path for path, fit in fits.items() if fit == max(fits.values())}
+    best = max(fits.values(), default=0)
+    return best, {path for path, fit in fits.items() if fit == best > 0}
+
+
+def _fit(name: str, heading: str, label: str) -> int:
+    if _ITEMS.fullmatch(name):
+        return 3 if _item_numbers(name) & _item_numbers(heading) else 0
+    wanted, whole = _words(name), _words(heading)
+    titles = _words(heading[len(label) :]), _words(_title(heading))
+    if wanted.isspace():
+        return 0
+    if wanted in (whole, *titles, _words(label)):
+        return 3
+    return 2 if any(text.startswith(wanted) for text in (whole, *titles)) else int(wanted in whole)
 
 
 def _words(text: str) -> str:
@@ -35,24 +103,63 @@ def _words(text: str) -> str:
     return f" {' '.join(parts)} "
 
 
-def _fit(wanted: str, heading: str, label: str) -> int:
-    whole, title = _words(heading), _words(heading[len(label) :])
-    if wanted.isspace():
-        return 0
-    if wanted in (whole, title, _words(label)):
-        return 3
-    return 2 if whole.startswith(wanted) or title.startswith(wanted) else int(wanted in whole)
+def _item_numbers(text: str) -> set[str]:
+    """Both 1 and 2 for "Items 1 and 2. Business and Properties"."""
+    found = _ITEMS.match(text)
+    return set(re.findall(r"\d+(?:\.\d\d)?[A-D]?", found[1].upper().replace("AND", ""))) if found else set()
 
 
-def _listing(paths: Iterable[Headings]) -> str:
+def _title(heading: str) -> str:
+    found = _ITEMS.match(heading)
+    return heading[found.end() :] if found else heading
+
+
+def _indexed_titles(document: Document, name: str) -> Iterable[str]:
+    """The titles that lines such as "Item 1A. | Risk Factors | 45" give to an Item."""
+    wanted = _item_numbers(name.rpartition(" > ")[2])
+    for block in document.blocks:
+        for line in block.text.splitlines() if wanted and block.kind != "heading" else ():
+            line = line if _ITEMS.match(line) or not re.match(r"\d+[A-D]?\.? \|", line) else f"Item {line}"
+            if wanted & _item_numbers(line):
+                yield re.split(r" \||\.{2}|\s(?:pages?\s)?\d", _title(line), flags=re.IGNORECASE)[0]
+
+
+def _titled(document: Document, titles: Iterable[str]) -> set[Headings]:
+    """The sections with one of some titles, or with the first few words of one."""
+    wanted = [words for words in map(_words, titles) if not words.isspace()]
+    headings = {path: _words(_title(path[-1])) for path in _paths(document)}
+    return {path for path, words in headings.items() if words in wanted} or {
+        path
+        for path, words in headings.items()
+        if len(words.split()) > _SHORTEST_TITLE and any(title.startswith(words) for title in wanted)
+    }
+
+
+def _pointer(version: Version, paths: set[Headings]) -> str | None:
+    """The text of a section that is short and sends the reader elsewhere."""
+    places = _places(version, paths)
+    kinds = ("paragraph", "list item")
+    text = " ".join(version.sentences[n].text for n in places if version.blocks[n].kind in kinds)
+    is_item = any(_ITEMS.match(path[-1]) or "【" in path[-1] for path in paths)
+    return text if is_item and len(text) <= _LONGEST_POINTER and _POINTER.search(text) else None
+
+
+def _pointed_to(document: Document, pointer: str, paths: set[Headings]) -> set[Headings]:
+    """The other sections whose titles the pointer names, or that have its section's own title."""
+    words = _words(pointer)
+    titles = {path: _words(_title(path[-1])) for path in _paths(document)}
+    named = {p for p, title in titles.items() if len(title.split()) >= _SHORTEST_TITLE and title in words}
+    named |= _titled(document, [_title(path[-1]) for path in paths])
+    return {path for path in named if not any(path == outer[: len(path)] for outer in paths)}
+
+
+def _listing(paths: Sequence[Headings]) -> str:
     """As many levels of headings as fit a message."""
-    depths = {" ".join(path[-1].split()): len(path) for path in reversed(list(paths))}
+    depths = {" ".join(path[-1].split()): len(path) for path in reversed(paths)}
     if not depths:
         return "the documents have no headings"
     ranked = sorted(depths.values())
     deepest = max(ranked[0], ranked[_MOST_LISTED] - 1) if len(ranked) > _MOST_LISTED else ranked[-1]
-    names = list(
-        dict.fromkeys(" ".join(path[-1].split()) for path in paths if len(path) <= deepest)
-    )
-    more = f"; and {len(depths) - len(names):,} subsections" * (len(depths) > len(names))
+    names = dict.fromkeys(" ".join(path[-1].split()) for path in paths if len(path) <= deepest)
+    more = f"; and {len(depths) - len(names):,} subsections" if len(depths) > len(names) else ""
     return f"the sections are {'; '.join(name[:70] for name in names)}{more}"

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from phrasemover.diffing.build import document_language
 from phrasemover.diffing.comparer import Comparer, DocumentSource
 from phrasemover.diffing.timeline_phrases import find_phrases, without_echoes
 from phrasemover.diffing.timeline_versions import Versions, read_versions
@@ -25,19 +24,21 @@ def timeline(
     *,
     judge: str | os.PathLike[str] | bool | None = None,
     section: str | None = None,
+    watch: Iterable[str] | str = (),
+    ignore: Iterable[str] | str = (),
+    update: bool | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Timeline:
     """Compare each version of a document with the next, and follow its phrases through them all.
 
     documents: a folder, whose files are ordered by the dates in their names or else by name; a
         list of paths or texts, oldest first; or a dict from names or dates to paths or texts.
-    mover, judge, section: as for `diff`.
+    mover, judge, section, watch, ignore, update: as for `diff`.
     progress: a function that is told how many more steps are done.
     """
     versions = read_versions(documents)
-    if mover is None:
-        mover = Mover(lang=document_language(document for _, document in versions))
-    return compare_versions(versions, Comparer(mover, judge=judge, section=section), progress)
+    comparer = Comparer(mover, judge, section, watch=watch, ignore=ignore, update=update)
+    return compare_versions(versions, comparer, progress)
 
 
 def compare_versions(
@@ -49,7 +50,11 @@ def compare_versions(
         diffs.append(diff)
         if progress:
             progress(1)
-    sentences = [_prose(diffs[0], old=True), *(_prose(diff, old=False) for diff in diffs)]
+    sentences = [_prose(diffs[0], old=True)]
+    for diff in diffs:
+        # What an update leaves out still stands, so its phrases have not left.
+        omitted = [unwrap(c.old)[0] for c in diff.in_order if c.old and c.kind == "omitted"]
+        sentences.append(_prose(diff, old=False) + omitted)
     phrases = find_phrases(editions, sentences, diffs[0].lang)
     entered, left = defaultdict(list), defaultdict(list)
     for phrase in phrases:
@@ -78,5 +83,5 @@ def _prose(diff: Diff, old: bool) -> list[str]:
     return [
         unwrap(text)[0]
         for text, place in sides
-        if text and place and place.block not in ("table row", "furniture")
+        if text and place and place.block not in ("table row", "furniture", "link")
     ]

@@ -2,26 +2,22 @@
 
 A phrase is a run of content words, such as "extended period", or a single word. Inflection and
 case do not matter. Each unbroken run of versions that have it is one use, and a use ranks high if
-it lasted and if the phrase is rare in the other versions.
+it lasted, if many sentences had the phrase, and if it is rare in the other versions.
 """
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from phrasemover.diffing.phrases import Key, Words, key_of, parts, quoted, word_runs
 from phrasemover.lexicon.terms import learn_terms
 from phrasemover.results.timeline import Edition, PhraseUse
-from phrasemover.text.facts import Statement
-from phrasemover.text.function_words import FUNCTION_WORDS
-from phrasemover.text.wording import KeyedWord
+from phrasemover.text.tokens import tokenize
 
-_LONGEST = 5
-_JOINT = re.compile(r"[\s‐‑-]?")
-_GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|等")
-_INFLECTED = re.compile(r"(?:ing|ly|[ぁ-ん])$")
+_INFLECTED = re.compile(r"(?:ing|ly)$")
 _VERSIONS_A_GAP = 50
 _LONGEST_GAP = 2
 """A long series has odd versions, such as a brief unscheduled notice, that end no phrase's use."""
@@ -39,13 +35,13 @@ _WEIGHTS = {
     "looks ahead": 1.4,  # guidance and risks matter more than description
 }
 
-Key = tuple[str, ...]
-
 
 class _Mention(NamedTuple):
     text: str
     sentence: str
     is_whole_run: bool
+    sentences: int = 1
+    """How many sentences of its version have the phrase."""
 
     @property
     def is_name(self) -> bool:
@@ -58,10 +54,10 @@ def find_phrases(
 ) -> list[PhraseUse]:
     """The uses of phrases, best first, given the prose sentences of each version."""
     distinct = dict.fromkeys(sentence for version in sentences for sentence in version)
-    mentions = _first_mentions(sentences, {text: _word_runs(text, lang) for text in distinct})
+    mentions = _first_mentions(sentences, {text: word_runs(tokenize(text)) for text in distinct})
     terms = {term.text.casefold() for term in learn_terms(distinct, lang, 2)}
     count = len(editions)
-    ubiquitous = {key for key, own in mentions.items() if len(own) >= _UBIQUITOUS * count}
+    ubiquitous = {key for key, found in mentions.items() if len(found) >= _UBIQUITOUS * count}
     uses = []
     for key, spell in _spells(mentions, count):
         first, last, mention = spell[0], spell[-1], mentions[key][spell[0]]
@@ -73,12 +69,13 @@ def find_phrases(
 
 
 def _prominence(spell: list[int], mentions: dict[int, _Mention], count: int) -> float:
-    """As in TF-IDF: the length of a run, times the rarity of its phrase among all versions."""
+    """As in TF-IDF: how long and how much a phrase was used, times its rarity among versions."""
     # Unrelated words can share a stem, so only the spellings of this run count as elsewhere.
     spellings = {mentions[position].text.casefold() for position in spell}
     versions = sum(mention.text.casefold() in spellings for mention in mentions.values())
     rarity = math.log((count + 1) / versions)
-    return math.log2(1 + len(spell)) * rarity * (len(spell) / versions) ** 0.3
+    stress = math.log2(1 + max(mentions[position].sentences for position in spell))
+    return math.log2(1 + len(spell)) * stress * rarity * (len(spell) / versions) ** 0.3
 
 
 def _weight(key: Key, mention: _Mention, terms: set[str], ubiquitous: set[Key]) -> float:
@@ -117,67 +114,33 @@ def without_echoes(uses: Sequence[PhraseUse]) -> list[PhraseUse]:
     return [uses[place] for place in sorted(range(len(uses)), key=echoes.__contains__)]
 
 
-def _word_runs(sentence: str, lang: str) -> list[list[KeyedWord]]:
-    """The runs of adjacent content words. Numbers and dates are no part of a phrase."""
-    statement = Statement(sentence, lang)
-    figures = statement.of("number") + statement.of("date")
-    left_out = {place for fact in figures for place in range(fact.first, fact.stop)}
-    runs: list[list[KeyedWord]] = []
-    for place, word in enumerate(statement.words):
-        if place in left_out or not _is_content(word):
-            continue
-        if runs and _are_joined(sentence, runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    return runs
-
-
-def _are_joined(sentence: str, first: KeyedWord, second: KeyedWord) -> bool:
-    """A Japanese verb before a noun ends a clause, and is no part of that noun's phrase."""
-    ends_clause = first.parsed.tag[:1] == ("動詞",)
-    return not ends_clause and bool(_JOINT.fullmatch(sentence, first.end, second.start))
-
-
-def _is_content(word: KeyedWord) -> bool:
-    grammar = word.function or word.form in FUNCTION_WORDS or _GRAMMAR.fullmatch(word.form)
-    return not grammar and word.form[0].isalpha()
-
-
-def _parts(length: int) -> Iterator[slice]:
-    for start in range(length):
-        for stop in range(start + 1, min(start + _LONGEST, length) + 1):
-            yield slice(start, stop)
-
-
 def _first_mentions(
-    sentences: Sequence[Sequence[str]], runs: dict[str, list[list[KeyedWord]]]
+    sentences: Sequence[Sequence[str]], runs: dict[str, list[Words]]
 ) -> dict[Key, dict[int, _Mention]]:
     """For each phrase, its first mention in each version that has it.
 
-    Several words are a phrase if they are a whole run somewhere. They then count inside longer
-    runs too, so "extended period" does not leave when it becomes "extended period ahead".
+    Words are a phrase if they are a whole run somewhere. They then count inside longer runs too,
+    so "extended period" does not leave when it becomes "extended period ahead". An English word is
+    a phrase by itself, but part of a Japanese compound is not.
     """
-    whole = {_key(run) for own in runs.values() for run in own}
-    found = {
+    whole = {key_of(run) for found in runs.values() for run in found}
+    phrases = {
         sentence: {
-            _key(words): _Mention(sentence[words[0].start : words[-1].end], sentence, words == run)
-            for run in own
-            for words in (run[part] for part in _parts(len(run)))
-            if _key(words) in whole or len(words) == 1
+            key_of(words): _Mention(quoted(sentence, words), sentence, words == run)
+            for run in found
+            for words in parts(run)
+            if key_of(words) in whole or (len(words) == 1 and words[0].form.isascii())
         }
-        for sentence, own in runs.items()
+        for sentence, found in runs.items()
     }
     mentions: dict[Key, dict[int, _Mention]] = defaultdict(dict)
     for position, version in enumerate(sentences):
-        for sentence in version:
-            for key, mention in found[sentence].items():
-                mentions[key].setdefault(position, mention)
+        for sentence in dict.fromkeys(version):
+            for key, mention in phrases[sentence].items():
+                if first := mentions[key].get(position):
+                    mention = first._replace(sentences=first.sentences + 1)
+                mentions[key][position] = mention
     return mentions
-
-
-def _key(words: Sequence[KeyedWord]) -> Key:
-    return tuple(word.key for word in words)
 
 
 def _spells(mentions: dict[Key, dict[int, _Mention]], count: int) -> list[tuple[Key, list[int]]]:
@@ -192,9 +155,9 @@ def _spells(mentions: dict[Key, dict[int, _Mention]], count: int) -> list[tuple[
             spells[-1][1].append(last := position)
     # "funds rate" says nothing new if it comes and goes with "federal funds rate".
     dull = {
-        (key[part], spell[0], spell[-1])
+        (part, spell[0], spell[-1])
         for key, spell in spells
-        for part in _parts(len(key))
-        if key[part] != key or (spell[0], spell[-1]) == (0, count - 1)
+        for part in parts(key)
+        if part != key or (spell[0], spell[-1]) == (0, count - 1)
     }
     return [(key, spell) for key, spell in spells if (key, spell[0], spell[-1]) not in dull]

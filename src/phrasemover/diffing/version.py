@@ -2,21 +2,24 @@
 
 import re
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from phrasemover.diffing.routine import is_page_line
 from phrasemover.readers import Block, Document
 from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.diff import Passage
 from phrasemover.scoring.measure import Measure
-from phrasemover.text.facts import Statement
 from phrasemover.text.normalise import normalise
-from phrasemover.text.rewrites.tokens import Token, tokenize
+from phrasemover.text.tokens import Token, tokenize
+
+Role = Literal["prose", "row", "furniture"]
+"""How a sentence is compared: by what it claims, cell by cell, or as part of the page's layout."""
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—―−〜", "''\"\"------~")
-_BULLET = re.compile(r"^(?:[•・●○■□◆◇▪◦‣·]\s*|[-*+]\s+)(?=\S)")
+_BULLET = re.compile(r"^(?:[•・●○■□◆◇▪◦‣·]\s*|[-*+]\s+(?![\d$]))(?=\S)")
 _LOOSE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
-_SENTENCE_IN_CELL = re.compile(r"(?:\S+ ){11}\S*[a-z)]\.(?: |$)|[^|]{24}。")
+_SENTENCE_IN_CELL = re.compile(r"(?:\S+ ){11}\S*[a-z)]\.(?: |$)|^[^|]{24,}?。")
+_AMBIGUOUS_LABEL = re.compile(r"([A-Za-z]{3,} )?(\d+(?:\.\d+)*)(?(1)[A-Z]?[.:]?)")
+"""A label that could also be a quantity or a name, as in "2.5 GB" and "Chapter 11"."""
 
 
 class Partners(NamedTuple):
@@ -38,60 +41,83 @@ def single(place: int) -> range:
 class Version:
     """A document's sentences. What is worked out for one of them is kept for later comparisons."""
 
-    def __init__(self, document: Document, lang: str) -> None:
-        self.document, self.lang = document, lang
+    def __init__(self, document: Document) -> None:
+        self.document = document
         self.sentences = document_sentences(document)
         self.blocks: list[Block] = [document.blocks[s.block] for s in self.sentences]
         """The block of each sentence."""
         self.roles = [_role(block) for block in self.blocks]
-        """How each sentence is compared: as "prose", as a "row" of figures, or as "furniture"."""
         self.titles = [letters("".join(block.section[-1:])) for block in self.blocks]
         """The heading over each sentence, without its numbers."""
         self.wordings = [wording(sentence.text) for sentence in self.sentences]
-        self.measures: dict[str, Measure] = {}
-        """The texts that have been encoded so far."""
-        self._statements: dict[range, Statement] = {}
-        self._tokens: dict[range, list[Token]] = {}
+        self.measures: dict[tuple[str, str], Measure] = {}
+        """The texts that have been encoded so far, by the model's language and the text."""
+        self._lines: dict[range, str] = {}
+        self._tokens: dict[range, tuple[Token, ...]] = {}
 
     def __len__(self) -> int:
         return len(self.sentences)
-
-    @cached_property
-    def common_words(self) -> set[str]:
-        """The words that the document writes in lower case somewhere."""
-        return set(re.findall(r"\b[a-z]+\b", self.document.text))
 
     def place(self, run: range) -> Passage:
         first, last, block = self.sentences[run[0]], self.sentences[run[-1]], self.blocks[run[0]]
         page = self.document.page_at(first.start) or block.page
         return Passage(
-            first.start, last.end, run, first.block, block.section, page, block.kind, block.caption
+            *(first.start, last.end, run, first.block, block.section, page),
+            *(block.kind, block.caption, block.clause),
         )
 
     def written(self, run: range) -> str:
-        """The text of some sentences, with any page number inside them blanked."""
+        """The sentences as the document has them, with their line breaks."""
         return self.document.readable[self.sentences[run[0]].start : self.sentences[run[-1]].end]
 
-    def statement(self, run: range) -> Statement:
-        """The sentences on one line, as the models read them."""
-        if run not in self._statements:
-            self._statements[run] = Statement(unwrap(self.written(run))[0], self.lang)
-        return self._statements[run]
+    def line(self, run: range) -> str:
+        """The sentences on one line."""
+        if run not in self._lines:
+            self._lines[run] = unwrap(self.written(run))[0]
+        return self._lines[run]
 
-    def tokens(self, run: range) -> list[Token]:
+    def label(self, run: range) -> str:
+        """The number of the heading or clause that the line begins with, or ""."""
+        block, line = self.blocks[run[0]], self.line(run)
+        label = " ".join((block.label or "").split())
+        opens = self.sentences[run[0]].start == block.start and line.startswith(label)
+        return label if opens and any(map(str.isalnum, label)) and self._is_in_series(label) else ""
+
+    def body(self, run: range) -> str:
+        """What the sentences say: the line without its label, unless that is all of it."""
+        line = self.line(run)
+        return line[len(self.label(run)) :].lstrip() or line
+
+    def tokens(self, run: range) -> tuple[Token, ...]:
+        """The tokens of the body."""
         if run not in self._tokens:
-            block, statement = self.blocks[run[0]], self.statement(run)
-            label = " ".join((block.label or "").split())
-            opens = self.sentences[run[0]].start == block.start and statement.text.startswith(label)
-            numbered = opens and any(map(str.isalnum, label))
-            self._tokens[run] = tokenize(statement, len(label) * numbered)
+            self._tokens[run] = tokenize(self.body(run))
         return self._tokens[run]
 
+    def _is_in_series(self, label: str) -> bool:
+        """Whether a label is surely one: it is unambiguous, or has a parent or a neighbour."""
+        if not (number := _number(label)):
+            return True
+        word, *outer, last = number
+        relatives = [(word, *outer, last + step) for step in (-1, 1)] + [(word, *outer), (*number, 1)]
+        return not self._numbers.isdisjoint(relatives)
 
-def _role(block: Block) -> str:
-    if block.kind == "table row":
+    @cached_property
+    def _numbers(self) -> set[tuple]:
+        labels = (block.label.rstrip(".．") for block in self.document.blocks if block.label)
+        return set(filter(None, map(_number, labels)))
+
+
+def _number(label: str) -> tuple:
+    """The word and the numbers of an ambiguous label, as ("section", 4, 2); else nothing."""
+    found = _AMBIGUOUS_LABEL.fullmatch(label)
+    return ((found[1] or "").lower(), *map(int, found[2].split("."))) if found else ()
+
+
+def _role(block: Block) -> Role:
+    if block.row:
         return "prose" if any(map(_SENTENCE_IN_CELL.search, block.cells)) else "row"
-    return "furniture" if block.kind == "furniture" or is_page_line(block.text) else "prose"
+    return "furniture" if block.kind == "furniture" else "prose"
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,8 @@ import datetime
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from phrasemover.results.diff import Diff, Finding
+from phrasemover.results.diff import Change, Diff
+from phrasemover.text.dates import read_date
 
 _KINDS = ("changed", "added", "removed", "reworded", "same")
 STEP_COLUMNS = (
@@ -31,9 +32,9 @@ class Edition:
 
 def first_day(date: str) -> datetime.date:
     """The day on which the period that an edition's date names begins."""
-    year, month, day = (*date.split("-"), "1", "1")[:3]
-    number = 3 * int(month[1]) - 2 if month.startswith("Q") else int(month)
-    return datetime.date(int(year), number, int(day))
+    period = read_date(date)
+    assert period
+    return period.start.date()
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,9 @@ class Step:
             "new": asdict(self.new),
             "distance": self.distance,
             "counts": self.diff.counts,
-            "changes": [_change(finding) for finding in self.diff.findings[:_LISTED_CHANGES]],
+            "update": self.diff.update,
+            "warnings": list(self.diff.warnings),
+            "changes": [_change(item.lead) for item in self.diff.items[:_LISTED_CHANGES]],
             "entered": [phrase.text for phrase in self.entered],
             "left": [phrase.text for phrase in self.left],
         }
@@ -91,17 +94,17 @@ class Step:
         """The values of `STEP_COLUMNS`, for a table file."""
         counts = [self.diff.counts[kind] for kind in _KINDS]
         phrases = [
-            "; ".join(phrase.text for phrase in own[:_LISTED_PHRASES])
-            for own in (self.entered, self.left)
+            "; ".join(phrase.text for phrase in uses[:_LISTED_PHRASES])
+            for uses in (self.entered, self.left)
         ]
         lead = self.diff.findings[0].lead if self.diff.findings else None
         step = self.new.date, self.old.name, self.new.name, self.distance
         return [*step, *counts, *phrases, lead and lead.old, lead and lead.new]
 
 
-def _change(finding: Finding) -> dict[str, Any]:
-    kept = ("kind", "old", "new", "distance", "relation", "reasons", "section", "page")
-    whole = finding.lead.to_dict()
+def _change(change: Change) -> dict[str, Any]:
+    kept = ("kind", "old", "new", "distance", "relation", "reasons", "movements", "section", "page")
+    whole = change.to_dict()
     return {name: whole[name] for name in kept}
 
 

@@ -1,0 +1,206 @@
+"""Reporting periods, and the proof that a date only moved on with them.
+
+The documents have rolled forward if they state later periods, or if several of their sentences
+move a period by the same step. A date is then rolled if it moved by that step, names a period that
+has already ended, and is no deadline, target, maturity or term.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from phrasemover.diffing import vocabulary
+from phrasemover.diffing.version import Version, single
+from phrasemover.text.tokens import tokenize
+
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
+_COUNTS = _ORDINALS | {"three": 3, "six": 6, "nine": 9, "twelve": 12}
+_MONTHS = r"three|six|nine|twelve|\d\d?"
+_NAMED = re.compile(
+    rf"""(?ix) \b(?P<quarter>first|second|third|fourth|[1-4](?=st|nd|rd|th))\w*(?:\sfiscal)?[\s-]quarter\b
+    | (?<![a-z])Q(?P<quarter_>[1-4])(?!\d) | (?<!\w)(?P<quarter__>[1-4])Q
+    | 第\s?(?P<quarter___>[1-4１-４一二三四])\s?四半期
+    | \b(?P<span>{_MONTHS})(?=(?:-?\sand\s(?:{_MONTHS}))?[\s-]months?
+        (?:\speriods?)?\s(?:(?:then\s)?ended|of\s(?:fiscal\s|the\syear|\d{{4}})))
+    | (?:(?<=FY)|(?<=FY\s)|(?<=\dQ)|(?<=Q\d['’]))(?P<year>(?:20)?\d\d)(?!\d)
+    | 第\s?(?P<count>\d{{1,3}})\s?(?:期|事業年度|連結会計年度)"""
+)
+_MONTHS_EACH = {"quarter": 3, "span": 1, "year": 12, "count": 12}
+_JOINED = re.compile(r",? ?(?:and|to|or|及び|および|と|、)? ?")
+_WITNESSES = 3
+"""So many different sentences show a step together. Two could be one date corrected twice."""
+_SLACK = 0.4
+"""In months. Fiscal periods of whole weeks end up to a week or so from the end of a month."""
+_YEARS_BACK = {False: 2, True: 10}
+"""How old a year may be: a comparative of a statement, or in a table, one of a long summary."""
+_COVER_SENTENCES = 30
+_CONTEXT = 60
+
+
+class Mention(NamedTuple):
+    """A date, or the name of a period, in a text."""
+
+    start: int
+    end: int
+    kind: Literal["day", "month", "year", "season", "quarter", "span", "count"]
+    """A season is a date with no year, a span is "nine months", and a count is 第9期."""
+    months: float
+    """When it ends, in months from the year 0, or for the last four kinds, from their own start."""
+    is_reported: bool = False
+    """Whether its words call it a reporting period, as "the year ended" and "as of" do."""
+    is_term: bool = False
+    """Whether its words make it a deadline, a target, a maturity or the start of a term."""
+
+
+@lru_cache(maxsize=4_096)
+def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]:
+    """The mentions in order. Those that head the columns of a table are reporting periods."""
+    looks_ahead = bool(vocabulary.LOOKS_AHEAD.search(text))
+    mentions: list[Mention] = []
+    for found in sorted(_bare_mentions(text)):
+        before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
+        if mentions and _JOINED.fullmatch(text, mentions[-1].end, found.start):
+            is_reported, is_term = mentions[-1].is_reported, mentions[-1].is_term
+        else:
+            is_reported = bool(vocabulary.BEFORE_PERIOD.search(before)) or found.kind == "span"
+            is_term = bool(vocabulary.BEFORE_TERM.search(before))
+        is_reported = is_reported or is_heading_row or bool(vocabulary.AFTER_PERIOD.match(after))
+        is_term = is_term or bool(vocabulary.AFTER_TERM.match(after))
+        is_term = is_term or (looks_ahead and not is_reported)
+        mentions.append(found._replace(is_reported=is_reported, is_term=is_term))
+    return tuple(mentions)
+
+
+def _bare_mentions(text: str) -> Iterator[Mention]:
+    dates = [t.quantity for t in tokenize(text) if t.quantity and t.quantity.kind == "date"]
+    for date in dates:
+        if isinstance(date.value, tuple):
+            year, month, day = date.value
+            kind = "season" if not year else "day" if day else "month" if month else "year"
+            yield Mention(date.start, date.end, kind, _months(year, month, day))  # type: ignore[arg-type]
+    for found in _NAMED.finditer(text):
+        group = str(found.lastgroup)
+        kind, written = group.rstrip("_"), found[group].lower()
+        number = _COUNTS.get(written) or int(written)
+        if not any(date.start <= found.start() < date.end for date in dates):
+            number = 2000 + number % 100 + 1 if kind == "year" else number
+            yield Mention(*found.span(), kind, number * _MONTHS_EACH[kind])  # type: ignore[arg-type]
+
+
+def _months(year: int | None, month: int | None, day: int | None) -> float:
+    return 12 * (year or 0) + (month or 12) - (1 - day / 30.5 if day else 0)
+
+
+def periods_of(version: Version, run: range) -> tuple[Mention, ...]:
+    """The mentions in a sentence's body. A date in a table's data cell is a term of its row."""
+    row, text = version.blocks[run[0]].row, version.body(run)
+    mentions = find_periods(text, bool(row and row.role == "header"))
+    if not row or not row.values:
+        return mentions
+    return tuple(m._replace(is_term=m.is_term or m.start >= len(row.label)) for m in mentions)
+
+
+def without_periods(text: str, mentions: Iterable[Mention] | None = None) -> str:
+    """The text with the kind of each period in its place."""
+    for mention in sorted(find_periods(text) if mentions is None else mentions, reverse=True):
+        text = f"{text[: mention.start]}<{mention.kind}>{text[mention.end :]}"
+    return text
+
+
+def stated_period(version: Version) -> float | None:
+    """The end of the period that the file states, or that a title near its top names."""
+    if period := version.document.period:
+        return _months(period.year, period.month, period.day)
+    for place in range(min(_COVER_SENTENCES, len(version) - 1)):
+        line = version.body(single(place))
+        if version.roles[place] == "prose" and vocabulary.COVER_LINE.fullmatch(line):
+            dated = [m.months for m in find_periods(line) if m.kind in ("day", "month", "year")]
+            if dated:
+                return max(dated)
+    return None
+
+
+def in_step(old: Sequence[Mention], new: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Pair the mentions of each kind in order, for as long as both sentences have one."""
+    for kind in {mention.kind for mention in old}:
+        olds, news = ([m for m in side if m.kind == kind] for side in (old, new))
+        yield from zip(olds, news, strict=False)
+
+
+class Roll:
+    """How far the reporting period moved from one version to the next, if it did.
+
+    `sentences` has the mentions of the old and the new side of each different edited sentence.
+    """
+
+    def __init__(
+        self, old: Version, new: Version, sentences: Iterable[tuple[Sequence[Mention], ...]]
+    ) -> None:
+        witnesses: dict[int, list[Mention]] = defaultdict(list)
+        self._period_ends = set()
+        for olds, news in sentences:
+            self._period_ends |= {m.months for m in news if m.is_reported and not m.is_term}
+            moves = [(a, b) for a, b in in_step(olds, news) if not (a.is_term or b.is_term)]
+            for step, mention in {_step(a, b): b for a, b in moves[::-1]}.items():
+                witnesses[step].append(mention)
+        shown = {
+            step: mentions
+            for step, mentions in witnesses.items()
+            if step > 0 and len(mentions) >= _WITNESSES and any(m.is_reported for m in mentions)
+        }
+        self._start, self.end = stated_period(old), stated_period(new)
+        self.steps = set(shown)
+        """In months. Beside the step of the period, its comparatives may move by a whole year."""
+        if self._start and self.end:
+            step = round(self.end - self._start)
+            self.steps = {step, *(self.steps & {12})} if step > 0 else set()
+        self._years = Counter(
+            m.months for mentions in witnesses.values() for m in mentions if m.kind == "year"
+        )
+        self.end = self.end or _likely_end([m for mentions in shown.values() for m in mentions])
+
+    def __bool__(self) -> bool:
+        return bool(self.steps)
+
+    def explains(self, old: Mention, new: Mention) -> bool:
+        """Whether the documents prove that one mention is the other rolled forward."""
+        if old.kind != new.kind or _step(old, new) <= 0 or not self.steps:
+            return False
+        is_own = new.kind == "day" and (old.months, new.months) == (self._start, self.end)
+        if (old.is_term or new.is_term) and not (is_own and new.is_reported):
+            return False
+        if new.kind in ("season", "quarter", "span"):
+            return _step(old, new) in {step % 12 for step in self.steps}
+        if new.kind == "count" or not self.end:
+            return _step(old, new) in self.steps
+        age = self.end - new.months
+        if new.kind == "year":
+            # A fiscal year may be named after the calendar year in which it will end.
+            has_begun = age > -12 or (age > -24 and self._years[new.months] >= _WITNESSES)
+            turned = self._start and (self.end - _SLACK) // 12 > (self._start - _SLACK) // 12
+            steps = self.steps | ({12} if turned and max(self.steps) < 12 else set())
+            is_recent = age <= 12 * _YEARS_BACK[new.is_reported] + _SLACK
+            return has_begun and is_recent and _step(old, new) in steps
+        length = min(3, *self.steps)
+        ends_a_period = abs(age - length * round(age / length)) < _SLACK and age > -_SLACK
+        is_named = new.is_reported or new.months in self._period_ends
+        return ends_a_period and is_named and _step(old, new) in self.steps
+
+
+def _step(old: Mention, new: Mention) -> int:
+    """In whole months, or 0 if it is no whole number of them. A date with no year comes round."""
+    months = new.months - old.months
+    if abs(months - round(months)) > _SLACK:
+        return 0
+    return round(months) % 12 if new.kind in ("season", "quarter", "span") else round(months)
+
+
+def _likely_end(mentions: Sequence[Mention]) -> float | None:
+    """The period that most of the rolled sentences name, by its day if any of them gives one."""
+    for kinds in (("day", "month"), ("year",)):
+        counts = Counter(m.months for m in mentions if m.kind in kinds)
+        if counts:
+            return max(months for months, n in counts.items() if 2 * n >= max(counts.values()))
+    return None

@@ -1,0 +1,109 @@
+"""References to the document's own clauses, and the proof that one was only renumbered."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from phrasemover.diffing.version import Partners, Version, letters, single
+
+Number = tuple[str, ...]
+"""What sort of part it is ("" for a clause), then each level: ("", "4", "2", "a") for 4.2(a)."""
+
+_CLAUSES = "section|subsection|article|clause|paragraph"
+_PARTS = "item|note|part|chapter|exhibit|schedule|appendix|annex|table|figure"
+_NUMBER = r"(?:(?:[A-Z]\.)?\d+(?:\.\d+)*[A-Z]?|[IVX]+|[A-Z])\b(?:\(\w{1,4}\))*"
+_TITLE = r"(?: \([A-Z][^()]{2,80}\))?"
+_ENGLISH = re.compile(
+    rf"""(?:\b(?P<word>(?i:{_CLAUSES}|{_PARTS}))[sS]?\s|§§?\s?)
+    (?P<numbers>{_NUMBER}(?:{_TITLE.replace(" ", "[ ]")}
+        (?:,?\s(?:and|or|and/or|to|through)\s|,\s|\s?[–-]\s?){_NUMBER})*)""",
+    re.VERBOSE,
+)
+_ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
+_OF_ANOTHER_TEXT = re.compile(rf"{_TITLE},? (?:of|under) (?:the (?!Agreement)|(?!Part )(?=[A-Z]))")
+_LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
+_JAPANESE = re.compile(rf"(?<![法令則」項条])第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
+_BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
+_TITLE_LETTERS = 3
+
+
+class Reference(NamedTuple):
+    start: int
+    end: int
+    number: Number
+
+
+@lru_cache(maxsize=4_096)
+def find_references(text: str) -> tuple[Reference, ...]:
+    """The numbers that may point into the same document. "Section 11 of the Act" does not."""
+    return tuple(sorted(_references(text)))
+
+
+def _references(text: str) -> Iterator[Reference]:
+    for found in _ENGLISH.finditer(text):
+        if not _OF_ANOTHER_TEXT.match(text, found.end()):
+            for one in _ONE_OF_THEM.finditer(text, *found.span("numbers")):
+                yield Reference(*one.span(1), _number(f"{found['word'] or ''} {one[1]}"))
+    for found in _JAPANESE.finditer(text):
+        yield Reference(*found.span(), _number(found[0]))
+    if "「" in text:  # Japanese reports quote a heading with its number: 「第５ 経理の状況」
+        for found in _BEFORE_ITS_TITLE.finditer(text):
+            yield Reference(*found.span(), _titled(found[0], found[1]))
+
+
+def _number(cited: str) -> Number:
+    plain = unicodedata.normalize("NFKC", cited).lower()
+    levels = re.findall(r"\d+[a-z]?|[a-z]+|[一二三四五六七八九十百]+", plain)
+    word = levels.pop(0) if levels and re.fullmatch(f"{_CLAUSES}|{_PARTS}", levels[0]) else ""
+    return ("chapter" if "章" in cited else word if word in _PARTS.split("|") else "", *levels)
+
+
+def _titled(label: str, title: str) -> Number:
+    return letters(title)[:_TITLE_LETTERS], *_number(label)[1:]
+
+
+class Renumbering:
+    """The number that each clause of the old version has in the new one.
+
+    A clause went where most of its sentences went. Clauses outside the section that is compared
+    are followed by their first sentences.
+    """
+
+    def __init__(self, old: Version, new: Version, matches: Iterable[Partners]) -> None:
+        old_openings, new_openings = _openings(old), _openings(new)
+        pairs = {(match.old[0], match.new[0]) for match in matches}
+        pairs |= {(a, new_openings[key]) for key, a in old_openings.items() if key in new_openings}
+        votes: dict[Number, Counter[Number]] = defaultdict(Counter)
+        for a, b in sorted(pairs):
+            labels = old.label(single(a)), new.label(single(b))
+            if (before := old.blocks[a].clause) and (after := new.blocks[b].clause):
+                votes[_number(before)][_number(after)] += 1 + all(labels)
+            if all(labels):
+                titles = old.body(single(a)), new.body(single(b))
+                votes[_titled(labels[0], titles[0])][_titled(labels[1], titles[1])] += 1
+        self._moves = {number: went.most_common(1)[0][0] for number, went in votes.items()}
+        self._known = {_number(block.clause) for block in old.document.blocks if block.clause}
+
+    def explains(self, old: Reference, new: Reference) -> bool:
+        """Whether the clause that the old reference points to now has the new number.
+
+        Levels that are numbered inside a sentence, and so are no clauses, must stay the same.
+        """
+        before, after = old.number, new.number
+        while before not in self._moves and before not in self._known:
+            if before[-1] != after[-1] or min(len(before), len(after)) <= 2:
+                return False
+            before, after = before[:-1], after[:-1]
+        return before != after and self._moves.get(before) == after
+
+
+def _openings(version: Version) -> dict[str, int]:
+    """The place of each numbered sentence whose words no other numbered sentence has."""
+    places = defaultdict(list)
+    for place, block in enumerate(version.blocks):
+        if block.label and version.label(single(place)):
+            places[letters(version.body(single(place)))].append(place)
+    return {key: found[0] for key, found in places.items() if key and len(found) == 1}

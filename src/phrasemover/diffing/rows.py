@@ -1,0 +1,142 @@
+"""The cells that changed in a table row, each paired with the one for the same column."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from functools import cache
+from typing import NamedTuple
+
+from phrasemover.diffing.figures import COMPARATIVE
+from phrasemover.diffing.periods import find_periods, without_periods
+from phrasemover.diffing.version import letters, wording
+from phrasemover.readers import Block, Document
+from phrasemover.readers.rows import Cell
+from phrasemover.results.diff import Movement, Reason
+from phrasemover.text.tokens import tokenize
+
+_FIGURE = re.compile(r"([$€£¥]?)([(△▲-]?)([$€£¥]?)(\d[\d,]*(?:\.\d+)?|-)\)?(%?)\)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_THIS_OR_LAST = re.compile("[前当]")
+
+
+class _Column(NamedTuple):
+    heading: str
+    slot: Hashable
+    """The same for this period's column in both versions, and likewise for its comparative."""
+    period: Hashable
+    """The same for columns that report the same thing for the very same dates."""
+    spans: tuple[float, ...]
+    is_comparative: bool
+
+
+class RowComparer:
+    """Compares rows of two documents. `is_rolled` says whether they report different periods."""
+
+    def __init__(self, old: Document, new: Document, is_rolled: bool) -> None:
+        self._documents, self._is_rolled = (old, new), is_rolled
+        self._columns = cache(self._find_columns)
+
+    def compare(self, old: Block, new: Block) -> tuple[list[Movement], list[Reason]]:
+        """The cells of two data rows that differ, and the values that only changed columns."""
+        assert old.row and new.row
+        olds, news = ({cell.column: cell for cell in row.values} for row in (old.row, new.row))
+        before, after = self._columns(0, old.table), self._columns(1, new.table)
+        partners = _partners(before, after)
+        pairs = [(a, b) for a, b in partners if _text(olds.get(a)) != _text(news.get(b))]
+        same_dates = {column.period: a for a, column in before.items() if column.period}
+
+        def movement(a: int | None, b: int | None, weight: float) -> Movement:
+            cells = olds.get(a), news.get(b)  # type: ignore[arg-type]
+            (old_value, unit), (new_value, new_unit) = map(_value, cells)
+            headings = [side[n].heading if n in side else "" for side, n in ((before, a), (after, b))]
+            row = new.row.name  # type: ignore[union-attr]
+            return Movement(
+                *(row, *(cell.text if cell else "" for cell in cells), old_value, new_value),
+                *(new_unit or unit, row, headings[0] or None, headings[1] or None, weight),
+            )
+
+        current, comparatives = [], []
+        for a, b in pairs:
+            if a is None or b is None or not self._is_rolled:
+                current.append(movement(a, b, COMPARATIVE if self._is_rolled else 1.0))
+            elif after[b].is_comparative and (again := same_dates.get(after[b].period)) is not None:
+                if _value(olds.get(again))[0] != _value(news.get(b))[0]:  # it was restated
+                    current.append(movement(again, b, 1.0 if again in olds else COMPARATIVE))
+                comparatives.append(movement(a, b, 0.0))
+            elif after[b].is_comparative:
+                comparatives.append(movement(a, b, 0.0))
+            else:
+                current.append(movement(a, b, 1.0 if before[a].spans == after[b].spans else COMPARATIVE))
+        emptied = {m.old: m for m in current if not m.new}
+        shifts = [(emptied[m.new], m) for m in current if not m.old and m.new in emptied]
+        reasons = [
+            Reason("column", (_under(a.old, a.old_column),), (_under(b.new, b.column),))
+            for a, b in shifts
+            if not self._is_rolled
+        ]
+        return current or comparatives, reasons
+
+    def _find_columns(self, side: int, table: int) -> dict[int, _Column]:
+        document = self._documents[side]
+        headings: dict[int, str] = {}
+        for position in document.tables[table].rows:
+            row = document.blocks[position].row
+            for cell in row.values if row else ():
+                headings.setdefault(cell.column, " ".join(cell.heading))
+        periods = {n: find_periods(heading, True) for n, heading in headings.items()}
+        ends = {
+            n: max((m.months for m in found if m.kind in ("day", "month", "year", "count")), default=0)
+            for n, found in periods.items()
+        }
+        kinds = {n: _THIS_OR_LAST.sub("", letters(without_periods(h))) for n, h in headings.items()}
+        seen: Counter[str] = Counter()
+        columns = {}
+        for n, heading in sorted(headings.items()):
+            seen[kinds[n]] += 1
+            spans = tuple(m.months for m in periods[n] if m.kind in ("span", "quarter"))
+            latest = max(end for other, end in ends.items() if kinds[other] == kinds[n])
+            is_comparative = ends[n] < latest or heading.startswith("前") and "比" not in heading
+            period = ends[n] and (kinds[n], spans, ends[n])
+            lengths = tuple(m.months for m in periods[n] if m.kind == "span")
+            columns[n] = _Column(heading, (kinds[n], seen[kinds[n]]), period, lengths, is_comparative)
+        return columns
+
+
+def _partners(
+    old: dict[int, _Column], new: dict[int, _Column]
+) -> list[tuple[int | None, int | None]]:
+    """Pair columns by heading if none is new; else by their slot; and what is left, in order."""
+    headings = [{column.heading: n for n, column in side.items()} for side in (old, new)]
+    if headings[0].keys() == headings[1].keys() and len(headings[0]) == len(old) == len(new):
+        return [(headings[0][heading], n) for heading, n in headings[1].items()]
+    slots = {column.slot: n for n, column in old.items()}
+    pairs = {n: slots.pop(column.slot) for n, column in new.items() if column.slot in slots}
+    left = [n for n in new if n not in pairs]
+    if len(left) == len(slots):
+        pairs |= zip(left, slots.values(), strict=True)
+    unpaired = [(n, None) for n in old if n not in pairs.values()]
+    return [*((pairs.get(n), n) for n in new), *unpaired]
+
+
+def _text(cell: Cell | None) -> str:
+    return wording(cell.text) if cell else ""
+
+
+def _value(cell: Cell | None) -> tuple[float | None, str]:
+    """The number in a cell with its scale applied, and its unit. A dash is zero."""
+    text = _text(cell)
+    if not cell or (_YEAR.fullmatch(text) and not cell.unit):
+        return None, ""
+    if found := _FIGURE.fullmatch(text):
+        currency, sign, inner_currency, digits, percent = found.groups()
+        value = 0.0 if digits == "-" else float(digits.replace(",", ""))
+        unit = percent or ("%" if re.search("[%％]", cell.unit) else "") or currency or inner_currency
+        return (-value if sign else value) * (1 if unit == "%" else cell.scale), unit
+    quantities = [token.quantity for token in tokenize(cell.text) if token.quantity]
+    if len(quantities) == 1 and isinstance(quantities[0].value, float):
+        return quantities[0].value, quantities[0].unit
+    return None, ""
+
+
+def _under(value: str, column: str | None) -> str:
+    return f"{value} under {column}" if column else value

@@ -1,0 +1,90 @@
+"""The ranking as one table: every number that orders the changes, with the reason for it.
+
+A change earns points, which are added up and then multiplied by whichever discounts apply. The
+numbers are set by hand, and only order the list: none decides whether a change is reported.
+"""
+
+# Bands. A reader may stop at the first rewording, so nothing of substance lies below one.
+ROUTINE = {
+    "period": 0.008,  # first among the folded, since a reader may wish to check the dates
+    "numbering": 0.006,
+    "punctuation": 0.004,
+    "ignored": 0.003,
+    "furniture": 0.002,
+    "update": 0.001,  # nothing happened to it; above 0 only because it is not `same`
+}
+REWORDED = 0.02, 0.1  # from a rewording beyond doubt to one that was nearly reported
+LEAST = 0.1  # what the least change of substance gets, however it is discounted
+WATCHED = 0.9  # a finding that the user follows comes first; all others stay under this
+KNEE = 0.7  # points above this are squeezed, so that many merits never reach the band above
+
+# Points for the gravest reason of an edited sentence.
+REASONS = {
+    "realised": 0.72,  # a risk or plan that came true is what readers of filings look for
+    "negation": 0.62,  # the next three reverse the claim
+    "direction": 0.62,
+    "opposite": 0.62,
+    "column": 0.55,  # an amount or a duty passed to another party or period
+    "order": 0.45,  # who does what to whom; less than a reversal, as lists are often just reordered
+    "certainty": 0.45,  # may to must, or a new hedge: a lawyer's deliberate edit
+    "degree": 0.4,  # solid to modest
+    "identifier": 0.38,  # another clause, rating or class is meant
+    "term": 0.38,  # a defined term is narrower or wider than the plain word
+    "name": 0.33,  # another party, place or product, but often only a new name for it
+    "date": 0.33,  # a deadline moved
+    "grouping": 0.3,  # a comma may regroup a list, but seldom is meant to
+    "number": 0.25,  # for a figure with no partner; those with one are weighed below
+    "grammar": 0.12,  # reported only because the comparison could not rule it out
+}
+OTHER_WORDS = 0.24  # other words, of which what they bring (below) says more than their number
+UNMATCHED = {"added": 0.26, "removed": 0.2}  # what is newly said is news; old news also just ages
+UNLIKE = 0.14  # at most, for a sentence unlike any in the other version; a close one is a rewrite
+
+# Points for what the words are about.
+AMOUNT = 0.1, 12  # at most so many points, two thirds of them at so many words gained or lost
+NEW_SUBJECT = 0.2, 3  # likewise for words that the other version has nowhere
+DROPPED = 0.6  # words that went count this much of words that came
+BAD_NEWS = 0.14  # a word such as "subpoena" came or went
+ON_BAD_NEWS = 0.04  # the sentence was about such a matter already
+BINDING = 0.12  # outside periodic reports, the sentence sets a right or a duty
+DEFINITION = 0.1, 5  # it acts on every clause that uses the term; two thirds at five uses
+NEW_AMOUNT = 0.16  # at most, for a new sentence with a sum that is large for the company
+NEW_RISK_FACTOR = 0.2  # a company seldom adds or drops a whole risk factor
+LONG_PASSAGE = 0.025, 0.08  # for each doubling of a passage's sentences, and at most
+WATCHED_SECTION = 0.05  # risks, litigation, subsequent events and guidance
+SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording and its figures
+
+# Figures. A movement's weight is its size, times its measure, times its materiality.
+FIGURE = {True: (0.12, 0.8), False: (0.5, 0.3)}
+"""The points at weight 0, and those added at weight 1. A new period's figures (True) are expected
+to move, so only their size is news. In any other revision, someone changed the figure on purpose."""
+FEW_FIGURES = 3  # if no more moved, they were changed on purpose even in a report of a new period
+HALF_SIZE = 0.15  # a move of 15% has half the size of the largest: analysts notice at about a tenth
+PERCENT_FLOOR = 5  # points added to the base of a percentage, so that 1% to 2% is not a doubling
+MEASURES = {
+    "guidance": 1.15,  # what the company expects of its sales or profit moves prices most
+    "headline": 1.0,  # sales, profit, cash flow, deliveries
+    "obligation": 0.8,  # debt, commitments, fines
+    "other": 0.5,
+}
+MATERIAL = 1e-4, 3e-2, 0.3
+"""A sum that moved by under the first share of the company's largest sums keeps the last share of
+its weight, and from the second share on, all of it. Auditors draw their line between the two."""
+UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
+
+# Discounts.
+RESULTS = {"guidance": 1.0, "headline": 0.95, "obligation": 0.7, "other": 0.6}
+"""In a report of a new period, results turn all the time, so a turn is worth what its measure is."""
+REWRITTEN = 0.7  # where under half the words were kept, a reason may rest on a chance alignment
+RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
+SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
+REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
+LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
+COPY = 0.35  # the document still says the same elsewhere
+DETAIL_SECTION = 0.8  # notes and exhibits give the detail of what the main text reports
+TABLE = 0.9  # a sentence that reports the same figure says why it moved, so it comes first
+ROW = {True: 0.2, False: 0.5}  # a row that came or went: usual in a new period's tables, else not
+REST_OF_FINDING = 0.6  # the other sentences of a passage, and rows of a table, follow their lead
+REPEATED = 0.5  # a later finding of an item that only repeats the first
+SAME_SUBJECT = 0.85  # a later finding of an item that says more on its subject
+MANY_FINDINGS = 0.02, 0.06  # points for each doubling of the findings on a subject, and at most
