@@ -192,7 +192,9 @@ class _Run:
             try:
                 return self._engine.compare(olds, news, harmless=harmless, progress=advance)
             except PhrasemoverError as error:
-                self._warn(f"the diff goes on without a judge, so it lists more rewordings: {error}")
+                self._warn(
+                    f"the diff goes on without a judge, so it lists more rewordings: {error}"
+                )
                 self._engine = self._engine.with_judge(False)
         return self._engine.compare(olds, news, harmless=harmless) if revisions else []
 

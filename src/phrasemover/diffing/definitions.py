@@ -15,7 +15,9 @@ _DEFINITION = re.compile(
     | 「([^「」]{{1,30}})」とは""",
     re.VERBOSE,
 )
-_IN_PASSING = re.compile(rf"\((?:[^()“\"]{{0,40}}\s)?{_QUOTED}[^()]{{0,60}}\)|「([^「」]{{1,30}})」とい[うい]")
+_IN_PASSING = re.compile(
+    rf"\((?:[^()“\"]{{0,40}}\s)?{_QUOTED}[^()]{{0,60}}\)|「([^「」]{{1,30}})」とい[うい]"
+)
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+(?= [a-z]|[,.;’'])")
 _HABIT = 2
 """A word that is capitalised in mid-sentence so often is a term that is defined elsewhere."""

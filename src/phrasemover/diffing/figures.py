@@ -68,7 +68,9 @@ def _paired(
 ) -> list[tuple[_Figure, _Figure]]:
     """By the words around them; or where those were rewritten, in order within a measure."""
     sides = [tokenize(old), tokenize(new)]
-    slots = [[f"<{t.quantity.kind}{t.quantity.unit}>" if t.quantity else t.key for t in s] for s in sides]
+    slots = [
+        [f"<{t.quantity.kind}{t.quantity.unit}>" if t.quantity else t.key for t in s] for s in sides
+    ]
     by_token = [{figure.token: figure for figure in figures} for figures in (olds, news)]
     pairs = []
     for first, second, size in common_runs(*slots):
@@ -121,7 +123,9 @@ def _measure(
     it ("5 plants"), else whatever the last figure measured.
     """
     runs = _nouns(before)
-    if runs and re.fullmatch(r" of(?: approximately)? |", text[runs[-1][-1].end : before[-1].end + 1]):
+    if runs and re.fullmatch(
+        r" of(?: approximately)? |", text[runs[-1][-1].end : before[-1].end + 1]
+    ):
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     for verb in verbs if text.isascii() or " " in text else reversed(verbs):
@@ -130,7 +134,9 @@ def _measure(
         if subject:
             return _subject(text, subject)
     following = _nouns(after)
-    if following and re.fullmatch(" |(?: of| in) ", text[after[0].start - 1 : following[0][0].start]):
+    if following and re.fullmatch(
+        " |(?: of| in) ", text[after[0].start - 1 : following[0][0].start]
+    ):
         return quoted(text, following[0])
     return previous.measure if previous else quoted(text, runs[-1]) if runs else ""
 

@@ -85,7 +85,10 @@ def _relabelled(
 
 def same_but_for_line_ends(old: Version, new: Version, a: int, b: int) -> bool:
     """Whether two sentences are the same, if a hyphen at a line end may be real or not."""
-    texts = [old.document.as_broken(old.sentences[a].text), new.document.as_broken(new.sentences[b].text)]
+    texts = [
+        old.document.as_broken(old.sentences[a].text),
+        new.document.as_broken(new.sentences[b].text),
+    ]
     if not any(map(_LINE_END_HYPHEN.search, texts)):
         return False
     # Each character with the hyphen before it: none, a real one, or one that may be either.

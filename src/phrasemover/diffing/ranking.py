@@ -39,12 +39,22 @@ class Ranking:
         reported = [change for change in changes if change.is_substantive]
         self._subjects = Subjects(versions, changes if reported else ())
         self._is_rolled = is_rolled
-        self._figures_move = is_rolled and sum(bool(c.movements) for c in reported) > weights.FEW_FIGURES
+        self._figures_move = (
+            is_rolled and sum(bool(c.movements) for c in reported) > weights.FEW_FIGURES
+        )
         self._edits = Counter(key for c in reported for key in set(map(edit_key, c.reasons)) if key)
         self._kept = {wording(c.new) for c in changes if c.old and c.new and c.kind == "same"}
         sums = [value for c in changes if not c.figures for value in _sums(self._tokens(c))]
-        sums += [abs(m.new_value or 0) for c in reported if c.figures for m in c.movements if m.unit != "%"]
-        self._company_size = sorted(sums, reverse=True)[int(_LARGEST_SUMS * len(sums))] if sums else 0
+        sums += [
+            abs(m.new_value or 0)
+            for c in reported
+            if c.figures
+            for m in c.movements
+            if m.unit != "%"
+        ]
+        self._company_size = (
+            sorted(sums, reverse=True)[int(_LARGEST_SUMS * len(sums))] if sums else 0
+        )
 
     def ranked(self, interests: Interests) -> tuple[list[Change], list[Finding], list[Item]]:
         """The changes in their order with their distances, then the ranked findings and items."""
@@ -69,7 +79,9 @@ class Ranking:
             findings.sort(key=lambda finding: -finding.lead.distance)
             items.append(Item(tuple(findings), group.phrases, group.edit))
         items.sort(key=lambda item: -item.lead.distance)
-        findings = sorted((f for item in items for f in item.findings), key=lambda f: -f.lead.distance)
+        findings = sorted(
+            (f for item in items for f in item.findings), key=lambda f: -f.lead.distance
+        )
         return changes, findings, items
 
     def _points(self, finding: Finding, risk_titles: set[int]) -> float:
@@ -96,13 +108,19 @@ class Ranking:
         least, more = weights.FIGURE[self._figures_move]
         figures = least + more * movements[0].weight if movements else 0.0
         gravities = {
-            reason: figures if movements and reason.kind == "number" else self._gravity(reason, change)
+            reason: figures
+            if movements and reason.kind == "number"
+            else self._gravity(reason, change)
             for reason in change.reasons
         }
         if change.figures:
-            points = max(gravities.values(), default=weights.ROW[self._figures_move]) * weights.TABLE
+            points = (
+                max(gravities.values(), default=weights.ROW[self._figures_move]) * weights.TABLE
+            )
         else:
-            words = [g for reason, g in gravities.items() if reason.kind != "number" or not movements]
+            words = [
+                g for reason, g in gravities.items() if reason.kind != "number" or not movements
+            ]
             prose = self._prose(change, max(words, default=0.0)) if words or not movements else 0.0
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         if any(map(vocabulary.WATCHED_SECTION.search, change.section)):
@@ -122,7 +140,11 @@ class Ranking:
         if points > weights.OTHER_WORDS and change.words:
             words = change.words.source + change.words.target
             points *= weights.REWRITTEN if 2 * sum(w.edited for w in words) > len(words) else 1.0
-        if reason.kind in _TURNS and self._figures_move and _speaks_of_results(self._tokens(change)):
+        if (
+            reason.kind in _TURNS
+            and self._figures_move
+            and _speaks_of_results(self._tokens(change))
+        ):
             subject = change.movements[0].measure if change.movements else (change.new or "")[:80]
             points *= weights.RESULTS[_sort_of(subject, change.new or "")]
         if self._edits[edit_key(reason)] > 1 and len(change.reasons) > 1:
@@ -136,11 +158,16 @@ class Ranking:
         if not change.reasons:
             side = int(change.kind == "added")
             unlike = self._nearest.get((side, change.place.sentences[0]), 1.0)
-            points = weights.UNMATCHED.get(change.kind, weights.OTHER_WORDS) + weights.UNLIKE * unlike
+            points = (
+                weights.UNMATCHED.get(change.kind, weights.OTHER_WORDS) + weights.UNLIKE * unlike
+            )
             largest = max(_sums(tokens), default=0.0)
             points += weights.NEW_AMOUNT * self._materiality(largest) if largest else 0.0
         sides = (0, weights.DROPPED), (1, 1.0)
-        words = sum(share * sum(len(k) == 1 for k in self._subjects.only_in(change, s)) for s, share in sides)
+        words = sum(
+            share * sum(len(k) == 1 for k in self._subjects.only_in(change, s))
+            for s, share in sides
+        )
         unseen = sum(share * self._subjects.unseen(change, side) for side, share in sides)
         points += _saturating(words, *weights.AMOUNT) + _saturating(unseen, *weights.NEW_SUBJECT)
         before, after = ({m.lower() for m in vocabulary.BAD_NEWS.findall(t)} for t in (old, new))
@@ -151,10 +178,16 @@ class Ranking:
         if not self._is_rolled and vocabulary.BINDING.search(new or old):
             points += weights.BINDING
         points += _saturating(len(change.uses), *weights.DEFINITION)
-        is_line = len(tokens) <= _SHORT_LINE and (new or old)[-1] not in ".。!?;" and len(self._changes) > 1
+        is_line = (
+            len(tokens) <= _SHORT_LINE
+            and (new or old)[-1] not in ".。!?;"
+            and len(self._changes) > 1
+        )
         if is_line or change.place.block in ("heading", "link", "furniture"):
             points *= weights.LABEL
-        return points * (weights.COPY if not (old and new) and wording(old or new) in self._kept else 1.0)
+        return points * (
+            weights.COPY if not (old and new) and wording(old or new) in self._kept else 1.0
+        )
 
     def _weight(self, movement: Movement, change: Change) -> float:
         """A movement comes with a weight for how well its two periods compare."""

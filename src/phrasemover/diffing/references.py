@@ -25,7 +25,9 @@ _ENGLISH = re.compile(
 _ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
 _OF_ANOTHER_TEXT = re.compile(rf"{_TITLE},? (?:of|under) (?:the (?!Agreement)|(?!Part )(?=[A-Z]))")
 _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
-_JAPANESE = re.compile(rf"(?<![法令則」項条])第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
+_JAPANESE = re.compile(
+    rf"(?<![法令則」項条])第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*"
+)
 _BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
 _TITLE_LETTERS = 3
 

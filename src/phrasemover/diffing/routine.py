@@ -169,12 +169,16 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
     after_particle = words[place - 1].kind == "function" and not words[place - 1].form.isascii()
     if not any(is_listed[start:place]) and (is_opening or after_particle):
         return True
-    return not any(is_listed) and not any(_SEPARATORS & set(m) for m in marks[:place] + marks[place + 1 :])
+    return not any(is_listed) and not any(
+        _SEPARATORS & set(m) for m in marks[:place] + marks[place + 1 :]
+    )
 
 
 def _as_reasons(changes: Sequence[tuple[str, str, str]]) -> tuple[Reason, ...]:
     """One reason for each kind, from rows of a kind, an old text and a new one."""
     return tuple(
-        Reason(kind, *(tuple(row[n] for row in changes if row[0] == kind and row[n]) for n in (1, 2)))
+        Reason(
+            kind, *(tuple(row[n] for row in changes if row[0] == kind and row[n]) for n in (1, 2))
+        )
         for kind in dict.fromkeys(kind for kind, _, _ in changes)
     )

@@ -48,7 +48,9 @@ class RowComparer:
         def movement(a: int | None, b: int | None, weight: float) -> Movement:
             cells = olds.get(a), news.get(b)  # type: ignore[arg-type]
             (old_value, unit), (new_value, new_unit) = map(_value, cells)
-            headings = [side[n].heading if n in side else "" for side, n in ((before, a), (after, b))]
+            headings = [
+                side[n].heading if n in side else "" for side, n in ((before, a), (after, b))
+            ]
             row = new.row.name  # type: ignore[union-attr]
             return Movement(
                 *(row, *(cell.text if cell else "" for cell in cells), old_value, new_value),
@@ -66,7 +68,9 @@ class RowComparer:
             elif after[b].is_comparative:
                 comparatives.append(movement(a, b, 0.0))
             else:
-                current.append(movement(a, b, 1.0 if before[a].spans == after[b].spans else COMPARATIVE))
+                current.append(
+                    movement(a, b, 1.0 if before[a].spans == after[b].spans else COMPARATIVE)
+                )
         emptied = {m.old: m for m in current if not m.new}
         shifts = [(emptied[m.new], m) for m in current if not m.old and m.new in emptied]
         reasons = [
@@ -85,7 +89,9 @@ class RowComparer:
                 headings.setdefault(cell.column, " ".join(cell.heading))
         periods = {n: find_periods(heading, True) for n, heading in headings.items()}
         ends = {
-            n: max((m.months for m in found if m.kind in ("day", "month", "year", "count")), default=0)
+            n: max(
+                (m.months for m in found if m.kind in ("day", "month", "year", "count")), default=0
+            )
             for n, found in periods.items()
         }
         kinds = {n: _THIS_OR_LAST.sub("", letters(without_periods(h))) for n, h in headings.items()}
@@ -98,7 +104,9 @@ class RowComparer:
             is_comparative = ends[n] < latest or heading.startswith("前") and "比" not in heading
             period = ends[n] and (kinds[n], spans, ends[n])
             lengths = tuple(m.months for m in periods[n] if m.kind == "span")
-            columns[n] = _Column(heading, (kinds[n], seen[kinds[n]]), period, lengths, is_comparative)
+            columns[n] = _Column(
+                heading, (kinds[n], seen[kinds[n]]), period, lengths, is_comparative
+            )
         return columns
 
 
@@ -130,7 +138,9 @@ def _value(cell: Cell | None) -> tuple[float | None, str]:
     if found := _FIGURE.fullmatch(text):
         currency, sign, inner_currency, digits, percent = found.groups()
         value = 0.0 if digits == "-" else float(digits.replace(",", ""))
-        unit = percent or ("%" if re.search("[%％]", cell.unit) else "") or currency or inner_currency
+        unit = (
+            percent or ("%" if re.search("[%％]", cell.unit) else "") or currency or inner_currency
+        )
         return (-value if sign else value) * (1 if unit == "%" else cell.scale), unit
     quantities = [token.quantity for token in tokenize(cell.text) if token.quantity]
     if len(quantities) == 1 and isinstance(quantities[0].value, float):

@@ -23,7 +23,9 @@ class Ruler:
         self.engine = engine
         self.batch, places = engine.gather(list(measures.values()))
         self._places = dict(zip(measures, places.tolist(), strict=True))
-        self.unusable = [m for m in measures.values() if m.problem and any(map(str.isalpha, m.text))]
+        self.unusable = [
+            m for m in measures.values() if m.problem and any(map(str.isalpha, m.text))
+        ]
         """The texts with words of which the model knows none."""
 
     def places(self, texts: Sequence[str]) -> Integers:

@@ -37,7 +37,9 @@ def find_scopes(
     found = [_sections(document, name) for document in documents]
     best = max(fit for fit, _ in found)
     chosen = [paths if fit == best else set() for fit, paths in found]
-    chosen = [paths | (set.union(*chosen) & _paths(d)) for paths, d in zip(chosen, documents, strict=True)]
+    chosen = [
+        paths | (set.union(*chosen) & _paths(d)) for paths, d in zip(chosen, documents, strict=True)
+    ]
     titles = [_title(path[-1]) for paths in chosen for path in paths]
     titles += [title for document in documents for title in _indexed_titles(document, name)]
     if _ITEMS.fullmatch(name.rpartition(" > ")[2]):
@@ -106,7 +108,11 @@ def _words(text: str) -> str:
 def _item_numbers(text: str) -> set[str]:
     """Both 1 and 2 for "Items 1 and 2. Business and Properties"."""
     found = _ITEMS.match(text)
-    return set(re.findall(r"\d+(?:\.\d\d)?[A-D]?", found[1].upper().replace("AND", ""))) if found else set()
+    return (
+        set(re.findall(r"\d+(?:\.\d\d)?[A-D]?", found[1].upper().replace("AND", "")))
+        if found
+        else set()
+    )
 
 
 def _title(heading: str) -> str:
@@ -119,7 +125,11 @@ def _indexed_titles(document: Document, name: str) -> Iterable[str]:
     wanted = _item_numbers(name.rpartition(" > ")[2])
     for block in document.blocks:
         for line in block.text.splitlines() if wanted and block.kind != "heading" else ():
-            line = line if _ITEMS.match(line) or not re.match(r"\d+[A-D]?\.? \|", line) else f"Item {line}"
+            line = (
+                line
+                if _ITEMS.match(line) or not re.match(r"\d+[A-D]?\.? \|", line)
+                else f"Item {line}"
+            )
             if wanted & _item_numbers(line):
                 yield re.split(r" \||\.{2}|\s(?:pages?\s)?\d", _title(line), flags=re.IGNORECASE)[0]
 
@@ -148,7 +158,9 @@ def _pointed_to(document: Document, pointer: str, paths: set[Headings]) -> set[H
     """The other sections whose titles the pointer names, or that have its section's own title."""
     words = _words(pointer)
     titles = {path: _words(_title(path[-1])) for path in _paths(document)}
-    named = {p for p, title in titles.items() if len(title.split()) >= _SHORTEST_TITLE and title in words}
+    named = {
+        p for p, title in titles.items() if len(title.split()) >= _SHORTEST_TITLE and title in words
+    }
     named |= _titled(document, [_title(path[-1]) for path in paths])
     return {path for path in named if not any(path == outer[: len(path)] for outer in paths)}
 

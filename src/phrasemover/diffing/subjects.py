@@ -56,7 +56,11 @@ class Interests:
 
 
 def _checked(phrases: Iterable[str] | str, name: str) -> list[str]:
-    listed = list(phrases) if isinstance(phrases, Iterable) and not isinstance(phrases, str) else [phrases]
+    listed = (
+        list(phrases)
+        if isinstance(phrases, Iterable) and not isinstance(phrases, str)
+        else [phrases]
+    )
     for phrase in listed:
         if not isinstance(phrase, str) or not any(map(str.isalnum, phrase)):
             raise PhrasemoverError(f"{name} takes phrases of at least one word, not {phrase!r}")
@@ -116,7 +120,9 @@ class Subjects:
         if text not in self._phrases:
             self._phrases[text] = {
                 key_of(words): _Phrase(
-                    quoted(text, words), words == run, all(w.role in ("name", "value") for w in words)
+                    quoted(text, words),
+                    words == run,
+                    all(w.role in ("name", "value") for w in words),
                 )
                 for run in word_runs(tokenize(text))
                 for words in parts(run)
@@ -165,7 +171,9 @@ class Subjects:
                 key, members = max(shared.items(), key=lambda pair: len(pair[1]) * weights[pair[0]])
             for member in members:
                 del free[member]
-            edit = next((r for r in finding.lead.reasons if edit_key(r) == key), None) if key else None
+            edit = (
+                next((r for r in finding.lead.reasons if edit_key(r) == key), None) if key else None
+            )
             label = _label([topics[member] for member in members], key)
             groups.append(Group(members, label, edit, bool(repeats)))
         return groups
@@ -189,7 +197,9 @@ def _names_a_subject(key: Key, phrase: _Phrase) -> bool:
         return False
     if vocabulary.BAD_NEWS.search(phrase.text) or (phrase.is_name and len(phrase.text) > 2):
         return phrase.is_whole or phrase.text.isascii()
-    return phrase.is_whole and (len(key) > 1 or (not phrase.text.isascii() and len(phrase.text) > 3))
+    return phrase.is_whole and (
+        len(key) > 1 or (not phrase.text.isascii() and len(phrase.text) > 3)
+    )
 
 
 def edit_key(reason: Reason) -> Hashable:
@@ -202,10 +212,20 @@ def _statements(finding: Finding) -> Iterator[Hashable]:
     """What a finding says, such that another with one of the same keys only repeats it."""
     lead = finding.lead
     if not finding.is_table:
-        yield lead.kind, tuple((c.old, c.new) if c.old and c.new else letters(c.old or c.new or "") for c in finding.changes)
+        yield (
+            lead.kind,
+            tuple(
+                (c.old, c.new) if c.old and c.new else letters(c.old or c.new or "")
+                for c in finding.changes
+            ),
+        )
     if lead.movements and lead.reasons[0].kind in ("number", "direction"):
         first = lead.movements[0]
-        if first.old_value and first.new_value and not (first.unit == "%" and first.old_value.is_integer()):
+        if (
+            first.old_value
+            and first.new_value
+            and not (first.unit == "%" and first.old_value.is_integer())
+        ):
             values = (f"{abs(value):.2e}" for value in (first.old_value, first.new_value))
             if abs(first.old_value) > 1e5 or first.unit == "%":
                 yield tuple(values)
@@ -214,7 +234,9 @@ def _statements(finding: Finding) -> Iterator[Hashable]:
         yield keys.pop()
 
 
-def _label(topics: Sequence[dict[Hashable, tuple[float, str]]], shared: Hashable) -> tuple[str, ...]:
+def _label(
+    topics: Sequence[dict[Hashable, tuple[float, str]]], shared: Hashable
+) -> tuple[str, ...]:
     """The best phrases of some findings, the one they share first, and none a part of another."""
     weights: Counter[str] = Counter()
     for found in topics:

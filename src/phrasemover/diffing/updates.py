@@ -35,7 +35,9 @@ class Update(NamedTuple):
         return self.titles is None or not self.titles.isdisjoint(map(_title, section))
 
 
-def find_update(old: Version, new: Version, scope: Sequence[int], asked: bool | None) -> Update | None:
+def find_update(
+    old: Version, new: Version, scope: Sequence[int], asked: bool | None
+) -> Update | None:
     """Tell it from the forms, or from what the new version says in the sentences of `scope`."""
     if asked is not None:
         return Update("the new document is read as an update, as asked") if asked else None
@@ -58,7 +60,9 @@ def find_update(old: Version, new: Version, scope: Sequence[int], asked: bool | 
             sentences.setdefault(title, line)
     if not sentences:
         return None
-    return Update(_saying(next(iter(sentences.values()))), None if "" in sentences else frozenset(sentences))
+    return Update(
+        _saying(next(iter(sentences.values()))), None if "" in sentences else frozenset(sentences)
+    )
 
 
 def _updates(version: Version, place: int) -> bool:

@@ -99,7 +99,10 @@ class Version:
         if not (number := _number(label)):
             return True
         word, *outer, last = number
-        relatives = [(word, *outer, last + step) for step in (-1, 1)] + [(word, *outer), (*number, 1)]
+        relatives = [(word, *outer, last + step) for step in (-1, 1)] + [
+            (word, *outer),
+            (*number, 1),
+        ]
         return not self._numbers.isdisjoint(relatives)
 
     @cached_property

@@ -12,8 +12,9 @@ from rich.text import Text
 
 from phrasemover.render import labels
 from phrasemover.render.marking import Stretch, both_sides
+from phrasemover.render.reasons import movement_in_words, movement_size, reason_in_words
 from phrasemover.render.safe import one_line
-from phrasemover.results.diff import Change, Diff, Finding
+from phrasemover.results.diff import Change, Diff, Finding, Item
 from phrasemover.text.characters import width
 
 _COLOURS = {
@@ -22,55 +23,85 @@ _COLOURS = {
     "removed": "red",
     "reworded": "blue",
     "same": "dim",
+    "omitted": "dim",
 }
 _PASSAGE_WIDTH = 400
 """How much of an added or removed passage is shown before it is folded, in terminal cells."""
+_FOLDED = {"findings": 3, "figures": 4, "reasons": 4, "uses": 12}
+"""How many of each a short list shows for one item."""
 
 
 def diff_view(diff: Diff, every_sentence: bool = False, top: int | None = None) -> RenderableType:
-    """The ranked findings, then the table rows. Routine changes and the rest are only counted.
+    """New and dropped risk factors, then the ranked items. Routine changes are only counted.
 
-    With `top`, only so many findings are listed, long passages are folded, and the table rows are
-    counted too.
+    With `top`, only so many items are listed, and long ones are folded.
     """
     counts = ", ".join(f"{count:,} {kind}" for kind, count in diff.counts.items())
     parts: list[RenderableType] = [
         Text.assemble((f"distance {diff.distance:.4f}", "bold"), f"   {counts}")
     ]
-    for finding in diff.findings[:top]:
-        parts += finding_view(finding, diff.lang, folded=top is not None)
+    if diff.update:
+        parts.append(Text(one_line(f"update: {diff.update} (--no-update compares it whole)")))
+    for risk in diff.risk_factors:
+        name = "new risk factor" if risk.kind == "added" else "risk factor gone"
+        parts.append(Text.assemble((f"{name}: ", _COLOURS[risk.kind]), one_line(risk.title)))
+    for item in diff.items[:top]:
+        parts += item_view(item, diff.lang, folded=top is not None)
     if top is None:
-        for rows in labels.tables(diff):
-            parts += [Text(), *_table(rows)]
         unchanged = (c for c in diff.in_order if c.kind == "same" and (every_sentence or c.moved))
         for change in [*(diff.routine_changes if every_sentence else ()), *unchanged]:
-            parts += finding_view(Finding((change,), None, change.section), diff.lang)
+            parts += [Text(), *_finding_view(Finding((change,), None, change.section), diff.lang)]
     if notes := list(_unlisted(diff, every_sentence, top)):
         parts += [Text(), *(Text(note, "dim") for note in notes)]
     return Group(*parts)
 
 
 def _unlisted(diff: Diff, every_sentence: bool, top: int | None) -> Iterator[str]:
-    if top is not None and (diff.findings[top:] or diff.table_changes):
-        smaller = labels.counted(len(diff.findings[top:]), "smaller change")
-        yield f"not listed: {smaller} and {labels.counted(len(diff.table_changes), 'table row')}"
+    if top is not None and diff.items[top:]:
+        yield f"not listed: {labels.counted(len(diff.items[top:]), 'smaller change')}"
     if diff.routine_changes and not (every_sentence and top is None):
         routine = labels.counted(len(diff.routine_changes), "routine change")
-        yield f"{routine}: {labels.routine_summary(diff)}; --all lists them"
+        causes = (f"{labels.ROUTINE_CAUSES[c]} ({n:,})" for c, n in diff.routine_counts.items())
+        yield f"{routine}: {', '.join(causes)}; --all lists them"
 
 
-def finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator[RenderableType]:
+def item_view(item: Item, lang: str, folded: bool = False) -> Iterator[RenderableType]:
+    """An empty line, a title if it has several findings, and those. A recurring edit shows one."""
+    yield Text()
+    if item.count == 1:
+        yield from _finding_view(item.findings[0], lang, folded)
+        return
+    title = reason_in_words(item.edit) if item.edit else ", ".join(item.phrases) or "the same news"
+    yield Text(one_line(f"{title}, in {item.count:,} places"), "bold")
+    shown = 1 if item.edit else _FOLDED["findings"] if folded else item.count
+    for finding in item.findings[:shown]:
+        yield from _finding_view(finding, lang, folded)
+    if rest := item.findings[shown:]:
+        places = list(dict.fromkeys(labels.citation(finding.lead.place) for finding in rest))
+        yield Text(one_line(f"  and {len(rest):,} more: {_some(places, folded)}").rstrip(": "), "dim")
+
+
+def _some(places: list[str], folded: bool) -> str:
+    shown = places[: _FOLDED["uses"]] if folded else places
+    return "; ".join(filter(None, [*shown, "…" if shown != places else ""]))
+
+
+def _finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator[RenderableType]:
     change = finding.lead
-    names = labels.finding_labels(finding)
+    names = ["table rows"] if finding.is_table and not change.routine else _labels(finding)
     if change.routine:
         names.append(f"routine ({change.routine})")
     elif change.relation and change.relation != "same":
         names.append(change.relation)
-    heading = Text.assemble(
-        (f"{change.distance:.2f} {', '.join(names)}", f"bold {_COLOURS[change.kind]}")
-    )
+    names += [f"watched: {phrase}" for phrase in finding.watched]
+    title = one_line(f"{change.distance:.2f} {', '.join(names)}")
+    heading = Text.assemble((title, f"bold {_COLOURS[change.kind]}"))
     if place := labels.location(finding.changes[0], finding.section):
         heading.append(f"   {one_line(place)}", "dim")
+    yield heading
+    if finding.is_table and change.is_substantive:
+        yield from _table(finding, folded)
+        return
     lines = Table.grid(padding=(0, 1))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
@@ -79,7 +110,32 @@ def finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator[
         lines.add_row(*line)
     if hidden := len(finding.changes) - len(shown.changes):
         lines.add_row("", Text(f"… and {labels.counted(hidden, 'more sentence')}", "dim"))
-    yield from (Text(), heading, lines)
+    for note in _notes(change, folded):
+        lines.add_row(Text("!"), Text(one_line(note)))
+    yield lines
+
+
+def _labels(finding: Finding) -> list[str]:
+    """Its kind first, as in "added", "whole section of 4 sentences"."""
+    if not finding.whole:
+        return finding.lead.labels
+    sentences = sum(change.place.block != "heading" for change in finding.changes)
+    return [finding.lead.kind, f"whole {finding.whole} of {labels.counted(sentences, 'sentence')}"]
+
+
+def _notes(change: Change, folded: bool) -> Iterator[str]:
+    """The reasons in plain words, with each moved figure in place of the reason "number"."""
+    movements = change.movements[: _FOLDED["figures"] if folded else None]
+    for reason in change.reasons[: _FOLDED["reasons"] if folded else None]:
+        if reason.kind == "number" and movements and change.movements[0].new in reason.new:
+            yield from map(movement_in_words, movements)
+            movements = ()
+        else:
+            yield reason_in_words(reason)
+    if change.uses:
+        places = list(dict.fromkeys(map(labels.citation, change.uses)))
+        count = labels.counted(len(change.uses), "other place")
+        yield f"“{change.term}” is used in {count}: {_some(places, folded)}".rstrip(": ")
 
 
 def _opening(finding: Finding) -> Finding:
@@ -95,7 +151,7 @@ def _lines(finding: Finding, lang: str) -> Iterator[tuple[Text, Text]]:
     if finding.whole:
         sign = Text("+", "green") if change.kind == "added" else Text("-", "red")
         for text, is_heading in labels.paragraphs(finding, lang):
-            yield sign, Text(one_line(text), "bold" * is_heading)
+            yield sign, Text(one_line(text), "bold" if is_heading else "")
         return
     old, new = both_sides(change)
     if change.kind == "same":
@@ -104,23 +160,29 @@ def _lines(finding: Finding, lang: str) -> Iterator[tuple[Text, Text]]:
     for mark, stretches, colour in (("-", old, "red"), ("+", new, "green")):
         if stretches:
             yield Text(mark, colour), _marked(stretches, f"bold underline {colour}")
-    for reason in change.reasons:
-        yield Text("!"), Text(one_line(str(reason)))
 
 
 def _marked(stretches: list[Stretch], style: str) -> Text:
     return Text.assemble(*((one_line(s.text), "" if s.score is None else style) for s in stretches))
 
 
-def _table(rows: list[Change]) -> Iterator[RenderableType]:
-    yield Text.assemble(("table rows", "bold"), (f"   {one_line(labels.location(rows[0]))}", "dim"))
+def _table(finding: Finding, folded: bool) -> Iterator[RenderableType]:
+    """A line for each figure that moved. A short list has only those of the weightiest rows."""
+    rows = list(finding.changes)
+    if folded:
+        rows = sorted(rows, key=lambda row: -row.distance)[: _FOLDED["figures"]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("row", overflow="fold")
-    table.add_column("old", overflow="fold", style="red")
-    table.add_column("new", overflow="fold", style="green")
+    for name, style in (("row", ""), ("column", "dim"), ("old", "red"), ("new", "green"), ("change", "")):
+        table.add_column(name, overflow="fold", style=style)
     for row in rows:
         assert row.figures
-        cells = (" | ".join(own) for own in (row.figures.old, row.figures.new))
-        label = row.figures.label + (f" ({row.kind})" if row.kind in ("added", "removed") else "")
-        table.add_row(*(Text(one_line(text)) for text in (label, *cells)))
+        lines = [(m.measure, m.column or m.old_column or "", m.old, m.new, movement_size(m)) for m in row.movements]
+        if row.kind in ("added", "removed"):
+            lines = [(row.figures.label, "", " | ".join(row.figures.old), " | ".join(row.figures.new), row.kind)]
+        elif not lines or len(row.reasons) > 1:  # its label or its headings changed too
+            lines.append((row.figures.label, "", row.old or "", row.new or "", ""))
+        for line in lines[: 1 if folded else None]:
+            table.add_row(*(Text(one_line(text)) for text in line))
     yield table
+    if hidden := len(finding.changes) - len(rows):
+        yield Text(f"… and {labels.counted(hidden, 'more row')}", "dim")

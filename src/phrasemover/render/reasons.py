@@ -32,6 +32,7 @@ _REASONS = {
     "dropped": ("words dropped", "語句の削除"),
     "replaced": ("words replaced", "語句の変更"),
 }
+_ENDS = 36
 _STEPS = {1: ("stronger wording", "表現の強まり"), -1: ("weaker wording", "表現の弱まり")}
 
 
@@ -44,13 +45,18 @@ def reason_name(reason: Reason, lang: str = "en") -> str:
 
 def reason_in_words(reason: Reason, lang: str = "en") -> str:
     """Such as "weaker wording: solid → modest" or "words added: tariffs"."""
-    old, new = (", ".join(words) for words in (reason.old, reason.new))
+    old, new = (", ".join(map(_shortened, words)) for words in (reason.old, reason.new))
     name = reason_name(reason, lang)
     if old and new:
         return f"{name}: {old} → {new}"
     if name in (*_REASONS["added"], *_REASONS["dropped"]):
         return f"{name}: {old or new}"
     return f"{name}: {'+' if new else '−'} {old or new}"
+
+
+def _shortened(words: str) -> str:
+    """The ends of a long run of words, all of which are marked in the sentence anyway."""
+    return words if len(words) <= 3 * _ENDS else f"{words[:_ENDS]} … {words[-_ENDS:]}"
 
 
 def movement_size(movement: Movement, lang: str = "en") -> str:

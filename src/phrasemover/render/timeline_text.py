@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from phrasemover.render.diff_text import finding_view
+from phrasemover.render.diff_text import item_view
 from phrasemover.render.safe import one_line
 from phrasemover.results.timeline import PhraseUse, Timeline
 
@@ -38,8 +38,8 @@ def _steps(timeline: Timeline) -> Table:
     for step in timeline.steps:
         bar = "▇" * round(_BAR_CELLS * step.distance / largest)
         entered, left = (
-            Text(one_line(", ".join(phrase.text for phrase in own[:_STEP_PHRASES])))
-            for own in (step.entered, step.left)
+            Text(one_line(", ".join(phrase.text for phrase in uses[:_STEP_PHRASES])))
+            for uses in (step.entered, step.left)
         )
         distance = Text.assemble(f"{step.distance:.3f} ", (bar, "yellow"))
         table.add_row(Text(one_line(step.new.label)), distance, entered, left)
@@ -53,7 +53,7 @@ def _largest(timeline: Timeline) -> Iterator[RenderableType]:
     for step in steps:
         names = one_line(f"{step.old.label} → {step.new.label}")
         yield from (Text(), Text.assemble((names, "bold"), f"   distance {step.distance:.3f}"))
-        yield from list(finding_view(step.diff.findings[0], timeline.lang, folded=True))[1:]
+        yield from list(item_view(step.diff.items[0], timeline.lang, folded=True))[1:]
 
 
 def _phrases(phrases: Sequence[PhraseUse]) -> Table:
