@@ -1,10 +1,11 @@
 """phrasemover diff: what changed between two documents, by meaning."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -13,7 +14,10 @@ from phrasemover.cli.options import Encoding, Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
-from phrasemover.readers import read_document
+from phrasemover.readers import Document, read_document
+
+if TYPE_CHECKING:
+    from phrasemover.mover import Mover
 
 _LONG_STAGE = 50
 
@@ -35,6 +39,22 @@ Top = Annotated[
     int | None,
     Option("--top", metavar="N", min=0, help="List only the N largest changes in the terminal."),
 ]
+Watch = Annotated[
+    list[str] | None,
+    Option("--watch", metavar="PHRASE", help="List changes on this first. May be repeated."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option("--ignore", metavar="PHRASE", help="Fold changes on this away. May be repeated."),
+]
+Update = Annotated[
+    bool | None,
+    Option(
+        "--update/--no-update",
+        help="Whether the newer document only updates the older, so that what it leaves out was "
+        "not removed. By default this is told from the documents.",
+    ),
+]
 
 
 def diff(
@@ -49,6 +69,9 @@ def diff(
     section: Section = None,
     output: Output = None,
     top: Top = None,
+    watch: Watch = None,
+    ignore: Ignore = None,
+    update: Update = None,
     *,
     settings: MoverOptions,
 ) -> None:
@@ -75,11 +98,17 @@ def diff(
     with ExitStack() as outputs:
         write_page = outputs.enter_context(page_writer(html, inputs))
         write_output = outputs.enter_context(diff_writer(output, inputs, every_sentence))
-        # The Japanese model reads English too, so either document can call for it.
-        sample = max(versions, key=lambda version: diffing.document_language([version]) == "ja")
-        mover = settings.build([block.text for block in sample.blocks])
+        mover = pairing_mover(settings, versions)
         with _stages() as report:
-            result = diffing.diff(*versions, mover, section=section, progress=report)
+            result = diffing.diff(
+                *versions,
+                mover,
+                section=section,
+                watch=watch or (),
+                ignore=ignore or (),
+                update=update,
+                progress=report,
+            )
         write_page(lambda: result.to_html(*_names(old, new)))
         write_output(result)
     if output and not table_printed:
@@ -89,6 +118,17 @@ def diff(
     elif not table_printed:
         rich_console().print(diff_view(result, every_sentence, top))
         notice(f"signature: {result.signature}")
+
+
+def pairing_mover(settings: MoverOptions, documents: Iterable[Document]) -> "Mover":
+    """The Mover for comparing documents. The default model pairs their sentences in int8."""
+    from phrasemover.diffing import document_language
+
+    if not (settings.model or settings.method or settings.device or settings.precision):
+        settings = replace(settings, precision="int8")
+    # The Japanese model reads English too, so any one document can call for it.
+    sample = max(documents, key=lambda document: document_language([document]) == "ja")
+    return settings.build([block.text for block in sample.blocks])
 
 
 @contextmanager
@@ -116,4 +156,4 @@ def _names(old: str, new: str) -> list[str]:
     parts = [Path("standard input" if path == "-" else path).parts for path in (old, new)]
     depths = range(1, max(map(len, parts)) + 1)
     depth = next((depth for depth in depths if parts[0][-depth:] != parts[1][-depth:]), 1)
-    return [str(Path(*own[-depth:])) for own in parts]
+    return [str(Path(*path[-depth:])) for path in parts]

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, progress, rich_console
-from phrasemover.cli.diff import Section
+from phrasemover.cli.diff import Ignore, Section, Update, Watch, pairing_mover
 from phrasemover.cli.options import Encoding, Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
@@ -36,6 +36,9 @@ def timeline(
     output: Output = None,
     phrases: Phrases = None,
     section: Section = None,
+    watch: Watch = None,
+    ignore: Ignore = None,
+    update: Update = None,
     as_json: Json = False,
     encoding: Encoding = None,
     *,
@@ -49,7 +52,6 @@ def timeline(
     named = [path for path in (html, output, phrases) if path]
     printed = as_json + sum(map(is_standard_output, named))
     _check_outputs(named, printed, documents[0])
-    from phrasemover.diffing import document_language
     from phrasemover.diffing.comparer import Comparer
     from phrasemover.diffing.timeline import compare_versions
     from phrasemover.diffing.timeline_versions import read_versions
@@ -62,11 +64,12 @@ def timeline(
         write_page = stack.enter_context(page_writer(html, inputs))
         steps = output and stack.enter_context(table_writer(output, STEP_COLUMNS, inputs))
         uses = phrases and stack.enter_context(table_writer(phrases, PHRASE_COLUMNS, inputs))
-        # The Japanese model reads English too, so any one version can call for it.
-        sample = max(versions, key=lambda version: document_language([version[1]]) == "ja")[1]
-        mover = settings.build([block.text for block in sample.blocks])
+        mover = pairing_mover(settings, [document for _, document in versions])
+        comparer = Comparer(
+            mover, section=section, watch=watch or (), ignore=ignore or (), update=update
+        )
         with progress("Comparing versions", len(versions) - 1) as advance:
-            result = compare_versions(versions, Comparer(mover, section=section), advance)
+            result = compare_versions(versions, comparer, advance)
         write_page(lambda: result.to_html(documents[0].resolve().name * (len(documents) == 1)))
         if steps:
             for step in result.steps:

@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.diffing import vocabulary
 from phrasemover.diffing.periods import find_periods
-from phrasemover.diffing.phrases import quoted, word_runs
+from phrasemover.diffing.phrases import noun_phrases, quoted, word_runs
 from phrasemover.diffing.references import find_references
 from phrasemover.results.diff import Movement
 from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize
 
-COMPARATIVE = 0.3
+COMPARATIVE = 0.25
 """The weight that a movement starts with if it is not of this period against the last. Else 1."""
 
 _CONTEXT = 50
@@ -21,7 +22,8 @@ _VERB = re.compile(
     r"\b(?:was|were|is|are|had|has|have|will|to be|increased|decreased|rose|fell|grew|declined"
     r"|totall?ed|reached|remained)\b|[はがも]"
 )
-_ITS_PERCENTAGE = re.compile(r",? or |\s?[(（]")
+_SAME_FALL = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and (?:by )?")
+"""What leads from a fall to another figure for it: "fell $5 million, or 3%, and 8% for…"."""
 
 
 class _Figure(NamedTuple):
@@ -105,8 +107,8 @@ def _figures(text: str) -> Iterator[_Figure]:
             start, value = start - len(fall[0]), -abs(value)
         elif fall := vocabulary.AFTER_FALL.match(text, end):
             end, value = fall.end(), -abs(value)
-        elif previous and previous.value < 0 and quantity.unit == "%":
-            value *= -1 if _ITS_PERCENTAGE.fullmatch(text, previous.token.end, start) else 1
+        elif previous and previous.written != previous.token.text:
+            value *= -1 if _SAME_FALL.fullmatch(text, previous.token.end, start) else 1
         measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 6], previous)
         is_comparative = bool(vocabulary.BEFORE_COMPARATIVE.search(before))
         written = f"−{token.text}" if value != quantity.value and not fall else text[start:end]
@@ -147,14 +149,14 @@ def _nouns(tokens: Sequence[Token]) -> list[tuple[Token, ...]]:
         token._replace(role="filler") if vocabulary.MOVEMENT_WORD.fullmatch(token.form) else token
         for token in tokens
     ]
-    return word_runs(blanked)
+    return [phrase for run in word_runs(blanked) for phrase in noun_phrases(run)]
 
 
 def _subject(text: str, runs: Sequence[tuple[Token, ...]]) -> str:
     """In English the first run and in Japanese the last, with those that "of" or の joins to it."""
     is_english = runs[0][0].form.isascii() and runs[-1][-1].form.isascii()
     first = last = 0 if is_english else len(runs) - 1
-    joints = [text[a[-1].end : b[0].start] for a, b in zip(runs, runs[1:], strict=False)]
+    joints = [text[a[-1].end : b[0].start] for a, b in pairwise(runs)]
     while last < len(joints) and joints[last] in (" of ", " and ", " for ", " by ", " from "):
         last += 1
     while first > 0 and joints[first - 1] in ("の", "及び", "による", "・"):

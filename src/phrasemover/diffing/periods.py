@@ -19,7 +19,8 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 
 _COUNTS = _ORDINALS | {"three": 3, "six": 6, "nine": 9, "twelve": 12}
 _MONTHS = r"three|six|nine|twelve|\d\d?"
 _NAMED = re.compile(
-    rf"""(?ix) \b(?P<quarter>first|second|third|fourth|[1-4](?=st|nd|rd|th))\w*(?:\sfiscal)?[\s-]quarter\b
+    rf"""(?ix) \b(?P<quarter>first|second|third|fourth|[1-4](?=st|nd|rd|th))\w*
+        (?:\sfiscal)?[\s-]quarter\b
     | (?<![a-z])Q(?P<quarter_>[1-4])(?!\d) | (?<!\w)(?P<quarter__>[1-4])Q
     | 第\s?(?P<quarter___>[1-4１-４一二三四])\s?四半期
     | \b(?P<span>{_MONTHS})(?=(?:-?\sand\s(?:{_MONTHS}))?[\s-]months?

@@ -45,6 +45,21 @@ def _is_content(token: Token) -> bool:
     return (is_noun or is_prefix) and not _KANA.fullmatch(token.form[-1])
 
 
+def noun_phrases(run: Words) -> list[Words]:
+    """What is left of an English run without the verbs and adverbs that its spelling shows.
+
+    A participle in -ing before a noun is kept, as in "operating income".
+    """
+    phrases: list[list[Token]] = [[]]
+    for word in run:
+        is_inner = word is not run[-1] and word.tense == "ongoing" and word.key != "includ"
+        if word.role in ("verb", "modifier") and word.form.isascii() and not is_inner:
+            phrases.append([])
+        else:
+            phrases[-1].append(word)
+    return [tuple(phrase) for phrase in phrases if phrase]
+
+
 def parts(run: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
     """Every stretch of a run that is short enough to be a phrase."""
     for start in range(len(run)):

@@ -10,6 +10,7 @@ from phrasemover.diffing.findings import find_findings, find_risk_factors
 from phrasemover.diffing.subjects import Interests, Subjects, edit_key
 from phrasemover.diffing.version import Version, wording
 from phrasemover.results.diff import Change, Finding, Item, Movement, Reason
+from phrasemover.text.characters import width
 from phrasemover.text.quantity_words import CURRENCIES
 from phrasemover.text.tokens import Token
 
@@ -17,8 +18,9 @@ _MONEY = frozenset(CURRENCIES.values())
 _TURNS = ("direction", "opposite", "negation")
 _SHORT_LINE = 12
 """In tokens."""
+_LONGEST_MEASURE = 50
 _LARGEST_SUMS = 0.05
-"""The company's size is taken as the sum that this share of the sums in its prose exceed."""
+"""The company's size is taken as the sum that this share of its sums exceed."""
 
 
 class Ranking:
@@ -145,7 +147,12 @@ class Ranking:
             and self._figures_move
             and _speaks_of_results(self._tokens(change))
         ):
-            subject = change.movements[0].measure if change.movements else (change.new or "")[:80]
+            subject = (
+                change.movements[0].measure
+                if change.movements
+                else (change.new or "")[:_LONGEST_MEASURE].rpartition(" ")[0]
+                or (change.new or "")[: _LONGEST_MEASURE // 2]
+            )
             points *= weights.RESULTS[_sort_of(subject, change.new or "")]
         if self._edits[edit_key(reason)] > 1 and len(change.reasons) > 1:
             points *= weights.RECURRING
@@ -227,9 +234,11 @@ def _speaks_of_results(tokens: Sequence[Token]) -> bool:
 
 def _sort_of(measure: str, sentence: str) -> str:
     """The key of a measure in `weights.MEASURES`."""
-    if vocabulary.HEADLINE_MEASURE.search(measure):
+    # A long label names some adjustment to a measure, and not the measure.
+    names = [name for name in measure.split(" › ") if width(name) <= _LONGEST_MEASURE]
+    if any(map(vocabulary.HEADLINE_MEASURE.search, names)) and measure.endswith(names[-1]):
         return "guidance" if vocabulary.LOOKS_AHEAD.search(sentence) else "headline"
-    return "obligation" if vocabulary.OBLIGATION_MEASURE.search(measure) else "other"
+    return "obligation" if any(map(vocabulary.OBLIGATION_MEASURE.search, names[-1:])) else "other"
 
 
 def _saturating(amount: float, most: float, scale: float) -> float:

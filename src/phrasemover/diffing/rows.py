@@ -9,6 +9,7 @@ from typing import NamedTuple
 from phrasemover.diffing.figures import COMPARATIVE
 from phrasemover.diffing.periods import find_periods, without_periods
 from phrasemover.diffing.version import letters, wording
+from phrasemover.diffing.vocabulary import PERCENTAGE
 from phrasemover.readers import Block, Document
 from phrasemover.readers.rows import Cell
 from phrasemover.results.diff import Movement, Reason
@@ -16,6 +17,8 @@ from phrasemover.text.tokens import tokenize
 
 _FIGURE = re.compile(r"([$€£¥]?)([(△▲-]?)([$€£¥]?)(\d[\d,]*(?:\.\d+)?|-)\)?(%?)\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_ABSENT = -1
+"""In place of a column that one of the tables lacks."""
 _THIS_OR_LAST = re.compile("[前当]")
 
 
@@ -37,40 +40,46 @@ class RowComparer:
         self._columns = cache(self._find_columns)
 
     def compare(self, old: Block, new: Block) -> tuple[list[Movement], list[Reason]]:
-        """The cells of two data rows that differ, and the values that only changed columns."""
-        assert old.row and new.row
-        olds, news = ({cell.column: cell for cell in row.values} for row in (old.row, new.row))
+        """The cells of two data rows that differ, and the values that only changed columns.
+
+        Between periods, a comparative counts if it was restated. Other comparatives, and columns
+        for spans of different lengths, count only in a row where nothing else moved.
+        """
+        assert old.row and new.row and old.table is not None and new.table is not None
+        row = new.row.name
+        olds, news = ({cell.column: cell for cell in r.values} for r in (old.row, new.row))
         before, after = self._columns(0, old.table), self._columns(1, new.table)
         partners = _partners(before, after)
         pairs = [(a, b) for a, b in partners if _text(olds.get(a)) != _text(news.get(b))]
         same_dates = {column.period: a for a, column in before.items() if column.period}
 
-        def movement(a: int | None, b: int | None, weight: float) -> Movement:
-            cells = olds.get(a), news.get(b)  # type: ignore[arg-type]
-            (old_value, unit), (new_value, new_unit) = map(_value, cells)
+        def movement(a: int, b: int, weight: float) -> Movement:
+            cells = olds.get(a), news.get(b)
+            (old_value, unit), (new_value, new_unit) = (_value(cell, row) for cell in cells)
             headings = [
-                side[n].heading if n in side else "" for side, n in ((before, a), (after, b))
+                side[n].heading or None if n in side else None
+                for side, n in ((before, a), (after, b))
             ]
-            row = new.row.name  # type: ignore[union-attr]
+            texts = (cell.text if cell else "" for cell in cells)
             return Movement(
-                *(row, *(cell.text if cell else "" for cell in cells), old_value, new_value),
-                *(new_unit or unit, row, headings[0] or None, headings[1] or None, weight),
+                row, *texts, old_value, new_value, new_unit or unit, row, *headings, weight
             )
 
-        current, comparatives = [], []
+        current, lesser = [], []
         for a, b in pairs:
-            if a is None or b is None or not self._is_rolled:
-                current.append(movement(a, b, COMPARATIVE if self._is_rolled else 1.0))
-            elif after[b].is_comparative and (again := same_dates.get(after[b].period)) is not None:
-                if _value(olds.get(again))[0] != _value(news.get(b))[0]:  # it was restated
-                    current.append(movement(again, b, 1.0 if again in olds else COMPARATIVE))
-                comparatives.append(movement(a, b, 0.0))
-            elif after[b].is_comparative:
-                comparatives.append(movement(a, b, 0.0))
-            else:
-                current.append(
-                    movement(a, b, 1.0 if before[a].spans == after[b].spans else COMPARATIVE)
+            if not self._is_rolled:
+                current.append(movement(a, b, 1.0))
+            elif _ABSENT in (a, b) or before[a].spans != after[b].spans:
+                lesser.append(
+                    movement(a, b, 0.0 if b in after and after[b].is_comparative else COMPARATIVE)
                 )
+            elif not after[b].is_comparative:
+                current.append(movement(a, b, 1.0))
+            else:
+                lesser.append(movement(a, b, 0.0))
+                restated = movement(same_dates.get(after[b].period, _ABSENT), b, 1.0)
+                if restated.difference:
+                    current.append(restated)
         emptied = {m.old: m for m in current if not m.new}
         shifts = [(emptied[m.new], m) for m in current if not m.old and m.new in emptied]
         reasons = [
@@ -78,7 +87,7 @@ class RowComparer:
             for a, b in shifts
             if not self._is_rolled
         ]
-        return current or comparatives, reasons
+        return current or [m for m in lesser if m.weight] or lesser, reasons
 
     def _find_columns(self, side: int, table: int) -> dict[int, _Column]:
         document = self._documents[side]
@@ -101,7 +110,7 @@ class RowComparer:
             seen[kinds[n]] += 1
             spans = tuple(m.months for m in periods[n] if m.kind in ("span", "quarter"))
             latest = max(end for other, end in ends.items() if kinds[other] == kinds[n])
-            is_comparative = ends[n] < latest or heading.startswith("前") and "比" not in heading
+            is_comparative = ends[n] < latest or (heading.startswith("前") and "比" not in heading)
             period = ends[n] and (kinds[n], spans, ends[n])
             lengths = tuple(m.months for m in periods[n] if m.kind == "span")
             columns[n] = _Column(
@@ -110,9 +119,7 @@ class RowComparer:
         return columns
 
 
-def _partners(
-    old: dict[int, _Column], new: dict[int, _Column]
-) -> list[tuple[int | None, int | None]]:
+def _partners(old: dict[int, _Column], new: dict[int, _Column]) -> list[tuple[int, int]]:
     """Pair columns by heading if none is new; else by their slot; and what is left, in order."""
     headings = [{column.heading: n for n, column in side.items()} for side in (old, new)]
     if headings[0].keys() == headings[1].keys() and len(headings[0]) == len(old) == len(new):
@@ -122,15 +129,15 @@ def _partners(
     left = [n for n in new if n not in pairs]
     if len(left) == len(slots):
         pairs |= zip(left, slots.values(), strict=True)
-    unpaired = [(n, None) for n in old if n not in pairs.values()]
-    return [*((pairs.get(n), n) for n in new), *unpaired]
+    unpaired = [(n, _ABSENT) for n in old if n not in pairs.values()]
+    return [*((pairs.get(n, _ABSENT), n) for n in new), *unpaired]
 
 
 def _text(cell: Cell | None) -> str:
     return wording(cell.text) if cell else ""
 
 
-def _value(cell: Cell | None) -> tuple[float | None, str]:
+def _value(cell: Cell | None, row: str) -> tuple[float | None, str]:
     """The number in a cell with its scale applied, and its unit. A dash is zero."""
     text = _text(cell)
     if not cell or (_YEAR.fullmatch(text) and not cell.unit):
@@ -138,9 +145,10 @@ def _value(cell: Cell | None) -> tuple[float | None, str]:
     if found := _FIGURE.fullmatch(text):
         currency, sign, inner_currency, digits, percent = found.groups()
         value = 0.0 if digits == "-" else float(digits.replace(",", ""))
-        unit = (
-            percent or ("%" if re.search("[%％]", cell.unit) else "") or currency or inner_currency
+        is_share = (
+            PERCENTAGE.search(f"{row} {cell.unit} {cell.heading[-1:]}") and abs(value) < 1_000
         )
+        unit = currency or inner_currency or ("%" if percent or is_share else "")
         return (-value if sign else value) * (1 if unit == "%" else cell.scale), unit
     quantities = [token.quantity for token in tokenize(cell.text) if token.quantity]
     if len(quantities) == 1 and isinstance(quantities[0].value, float):

@@ -11,11 +11,13 @@ from phrasemover.text.normalise import normalise
 Headings = tuple[str, ...]
 
 _ITEMS = re.compile(
-    r"(?i)\W*items?\s(?:no\.?\s?)?(\d+[A-D]?(?:\.\d\d)?(?:\.?(?:,?\s(?:and|&)\s|,\s?)\d+[A-D]?)*)\b\W*"
+    r"(?i)\W*items?\s(?:no\.?\s?)?"
+    r"(\d+[A-D]?(?:\.\d\d)?(?:\.?(?:,?\s(?:and|&)\s|,\s?)\d+[A-D]?)*)\b\W*"
 )
 _POINTER = re.compile(
     r"(?i)incorporated (?:\w+ ){0,2}by reference|\b(?:see|refer to|reference is made)\b|に記載|参照"
-    r"|\b(?:set forth|included|contained|presented|appears?|found|begins?|submitted) (?:in|on|under|as)\b"
+    r"|\b(?:set forth|included|contained|presented|appears?|found|begins?|submitted)"
+    r" (?:in|on|under|as)\b"
 )
 _LONGEST_POINTER = 800
 """In characters. A longer section says something itself, whatever else it points to."""

@@ -9,19 +9,22 @@ from typing import NamedTuple
 
 from phrasemover.claims.align import find_edits
 from phrasemover.diffing import vocabulary
-from phrasemover.diffing.phrases import Key, key_of, parts, quoted, word_runs
+from phrasemover.diffing.phrases import Key, key_of, noun_phrases, parts, quoted, word_runs
 from phrasemover.diffing.version import Version, letters
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change, Finding, Reason
+from phrasemover.text.characters import width
 from phrasemover.text.tokens import Token, tokenize
 
 _SURGE = 4
 """A phrase is a new subject if so many times more sentences have it than had it before."""
 _LABEL_PHRASES = 3
+_SHORTEST_COMPOUND = 6
+"""In columns of a terminal, so more than three Japanese characters."""
+_NAME = re.compile(r"[A-Z][\w-]*[A-Z][\w-]*|[ァ-ヶー]{3,}")
 _OF_ONE_SENTENCE = ("number", "direction", "negation", "opposite", "realised", "order", "grammar")
 """Reasons that are news each time, since each sentence gives them another subject."""
-_NO_NOUN = re.compile(r"(?:ed|ing|ly)$")
 
 
 class Interests:
@@ -84,8 +87,7 @@ def _covered(text: str, phrases: Iterable[str]) -> set[Token]:
 class _Phrase(NamedTuple):
     text: str
     is_whole: bool
-    """Whether it is a whole run of content words, and not only part of one."""
-    is_name: bool
+    """Whether it is a whole noun phrase, and not only part of one."""
 
 
 class Group(NamedTuple):
@@ -118,13 +120,11 @@ class Subjects:
         if change.figures:
             text = change.figures.label
         if text not in self._phrases:
+            runs = word_runs(tokenize(text))
+            whole = {phrase for run in runs for phrase in noun_phrases(run)}
             self._phrases[text] = {
-                key_of(words): _Phrase(
-                    quoted(text, words),
-                    words == run,
-                    all(w.role in ("name", "value") for w in words),
-                )
-                for run in word_runs(tokenize(text))
+                key_of(words): _Phrase(quoted(text, words), words in whole)
+                for run in runs
                 for words in parts(run)
             }
         return self._phrases[text]
@@ -181,25 +181,24 @@ class Subjects:
     def _topics(self, finding: Finding) -> dict[Hashable, tuple[float, str]]:
         """The subjects that a finding brings or drops, each with a weight and as written."""
         topics: dict[Hashable, tuple[float, str]] = {}
-        changes = [finding.lead] if finding.is_table else finding.changes
-        for change, side in ((change, side) for change in changes for side in (1, 0)):
+        if finding.is_table or any(reason.kind == "number" for reason in finding.lead.reasons[:1]):
+            return topics  # its news is a figure
+        for change, side in ((change, side) for change in finding.changes for side in (1, 0)):
             for key, phrase in self.only_in(change, side).items():
                 uses, before = self._uses[side][key], self._uses[1 - side][key]
-                if uses >= _SURGE * before and _names_a_subject(key, phrase):
+                if uses >= _SURGE * before and self._names_a_subject(key, phrase, side):
                     weight = math.log(1 + uses / (1 + before)) * min(len(key), 3) ** 0.5
                     topics.setdefault((side, key), (weight * (1 + phrase.is_whole), phrase.text))
         return topics
 
-
-def _names_a_subject(key: Key, phrase: _Phrase) -> bool:
-    """A name, a word of bad news, or a whole noun phrase does. One common word is too vague."""
-    if len(phrase.text) < 2 or _NO_NOUN.search(phrase.text):
-        return False
-    if vocabulary.BAD_NEWS.search(phrase.text) or (phrase.is_name and len(phrase.text) > 2):
-        return phrase.is_whole or phrase.text.isascii()
-    return phrase.is_whole and (
-        len(key) > 1 or (not phrase.text.isascii() and len(phrase.text) > 3)
-    )
+    def _names_a_subject(self, key: Key, phrase: _Phrase, side: int) -> bool:
+        """A word of bad news does, or a name or compound noun with a word that is itself new."""
+        text = phrase.text
+        if vocabulary.BAD_NEWS.search(text):
+            return phrase.is_whole or (text.isascii() and not text.endswith(("ed", "ing")))
+        is_new = any(self._uses[side][(w,)] >= _SURGE * self._uses[1 - side][(w,)] for w in key)
+        is_compound = len(key) > 1 and width(text) > _SHORTEST_COMPOUND
+        return is_new and phrase.is_whole and (is_compound or bool(_NAME.fullmatch(text)))
 
 
 def edit_key(reason: Reason) -> Hashable:
@@ -221,14 +220,10 @@ def _statements(finding: Finding) -> Iterator[Hashable]:
         )
     if lead.movements and lead.reasons[0].kind in ("number", "direction"):
         first = lead.movements[0]
-        if (
-            first.old_value
-            and first.new_value
-            and not (first.unit == "%" and first.old_value.is_integer())
-        ):
-            values = (f"{abs(value):.2e}" for value in (first.old_value, first.new_value))
-            if abs(first.old_value) > 1e5 or first.unit == "%":
-                yield tuple(values)
+        values = tuple(f"{abs(value):.2e}" for value in (first.old_value, first.new_value) if value)
+        if len(values) == 2:  # round figures, unlike others, are often equal by chance
+            is_round = all(value[3] == "0" for value in values)
+            yield values, letters(first.measure.rpartition(" › ")[2]) if is_round else ""
     keys = set(map(edit_key, lead.reasons))
     if len(keys) == 1 and None not in keys and (not finding.is_table or len(finding.changes) == 1):
         yield keys.pop()

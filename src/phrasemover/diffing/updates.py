@@ -10,8 +10,9 @@ _ANNUAL = re.compile(r"(?i)10-K\w*|[24]0-F|有価証券報告書")
 _INTERIM = re.compile(r"(?i)10-Q|[68]-K|半期報告書|臨時報告書")
 _AMENDED = re.compile(r"(?i)/A$|^訂正")
 _NO_CHANGES = re.compile(
-    r"(?i)\b(?:no (?:\w+ )?(?:material|significant) (?:changes?|updates?)|not (?:materially )?changed"
-    r"(?: materially)? (?:from|since))\b|重要な変更(?:は|も|が)(?:あり|ござい)ません"
+    r"(?i)\b(?:no (?:\w+ )?(?:material|significant) (?:changes?|updates?)"
+    r"|not (?:materially )?changed(?: materially)? (?:from|since))\b"
+    r"|重要な変更(?:は|も|が)(?:あり|ござい)ません"
 )
 _EARLIER_REPORT = re.compile(
     r"(?i)10-K|20-F|annual (?:and quarterly )?reports?|previously (?:disclosed|reported|described)"

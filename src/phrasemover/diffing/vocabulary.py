@@ -13,23 +13,26 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 # Periods. A BEFORE pattern is sought at the end of the text before a date.
 BEFORE_PERIOD = _pattern(
-    r"""(?: \b(?:ended|as\sof|as\sat|at|fiscal(?:\syear)?|FY|year-end|for\sthe\syear
-        | (?:quarter|months|half)(?:\sof)?|compared\s(?:to|with)(?:\sthe)?|Q[1-4])\s? | [自至]\s*)$"""
+    r"""(?: \b(?:ended|as\sof|at|fiscal(?:\syear)?|FY|year-end|for\sthe\syear|Q[1-4]
+        | (?:quarter|months|half)(?:\sof)?|compared\s(?:to|with)[^,;]{0,40})\s? | [自至]\s*)$"""
 )
-AFTER_PERIOD = _pattern(r"\s?(?:現在|末|時点|期|[)）]?$(?<=[)）])|(?<=度)|form\s\d|annual\sreport)")
+AFTER_PERIOD = _pattern(r"\s?(?:現在|末|時点|期|(?<=度)|form\s\d|annual\sreport)")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
         | effective|valid|ends|ending|beg[aiu]n\w*|start\w*|founded|signed
         | (?:matur|expir|terminat|renew|commenc)\w+)
-    (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid))*[\s:-]*$"""
+    (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid))*
+    [\s:-]*$"""
 )
 AFTER_TERM = _pattern(
     r"""\s(?:senior\s)?(?:notes|bonds|deadline|target|maturit|plan\b)
-    | 末?日?(?:まで|以降|を?(?:期限|満期|目途|めど)|(?:から|より|に|付で?)(?:適用|施行|開始|発効|効力|終了|満了))"""
+    | 末?日?(?:まで(?!\s?[)）])|以降|を?(?:期限|満期|目途|めど)
+        | (?:から|より|に|付で?)(?:適用|施行|開始|発効|効力|終了|満了))"""
 )
 LOOKS_AHEAD = _pattern(
     r"""\b(?:will|shall|must|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
-        |scheduled|projected|forecasts?|guidance|outlook)\b | 予定|見込|見通|予想|目標|目指|計画して"""
+        |scheduled|projected|forecasts?|guidance|outlook)\b
+    | 予定|見込|見通|予想|目標|目指|計画して"""
 )
 COVER_LINE = _pattern(
     r"""(?:for\sthe\s[a-z -]{0,30}\sended\s|.{0,60}(?:(?:annual|quarterly|interim)\sreport
@@ -38,21 +41,24 @@ COVER_LINE = _pattern(
 
 # Measures.
 HEADLINE_MEASURE = _pattern(
-    r"""(?<!cost\sof\s)(?<!deferred\s)(?<!unearned\s)\b(?:sales|revenues?)\b(?!\sand\smarketing)
-    | \b(?:operating|net|gross|pre-?tax)\s(?:income|loss|profit|margin|earnings)
-    | \b(?:income|loss)\s(?:\(loss\)\s)?(?:from\soperations|before)|^(?:profit|earnings)|per\sshare
-    | \b(?:EBITDA|operating\s(?:activities|cash)|free\scash|capital\sexpenditures?|dividends?
-        |backlog|deliver(?:ed|ies)|produced|subscribers|members(?:hips)?|guidance|growth)\b
-    | 売上(?!原価|債権)|営業収益|(?:営業|経常|純|当期|総)(?:利益|損失|損益)|配当|受注|設備投資|営業活動|稼働率"""
+    r"""^(?!cost|deferred|unearned|diluted\sshares|shares)(?:.*\b(?:sales(?!\sand)|revenues?)\b
+        | .*\b(?:operating|net|gross|pre-?tax)\s(?:income|loss|profit|margin|earnings)
+        | (?:income|loss)\s(?:\(loss\)\s)?(?:from\soperations|before)|profit|earnings
+        | .*\b(?:per\sshare|EBITDA|operating\s(?:activities|cash)|free\scash|capital\sexpenditures?
+            |backlog|deliver(?:ed|ies)|produced|subscribers|members(?:hips)?)\b)
+    | 売上(?!原価|債権)|営業収益|(?:営業|経常|純|当期|総)(?:利益|損失|損益)
+    | 配当(?!.*受|金の)|受注|設備投資|営業活動|稼働率"""
 )
 OBLIGATION_MEASURE = _pattern(
-    r"""\b(?:debt|borrowings|commitments?|obligations?|guarantees?|impairments?|restructuring|fines?
-        |penalt\w+|damages|settlement|repurchase\w*|tax\srate|employees|cash\sand\scash)\b
+    r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
+        |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|employees?
+        |cash\sand\scash)\b
     | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員|現金及び"""
 )
+PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 BEFORE_FALL = _pattern(
-    r"""\b(?:decreased?|declined?|fell|dropped|down|reduced|loss)
-        (?:\s(?:by|of|was|approximately|about))*\s$ | 損失[はが]?$"""
+    r"""\b(?:(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?|loss\s(?:of|was))
+        (?:\sapproximately|\sabout)?\s$ | 損失[はが]?$"""
 )
 AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落|損失|赤字)")
 BEFORE_COMPARATIVE = _pattern(
@@ -60,30 +66,32 @@ BEFORE_COMPARATIVE = _pattern(
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""
 )
 MOVEMENT_WORD = _pattern(
-    r"""(?:increase|decrease|decline|change|total|represent|compare|include|reflect|amount)\w*
-    | rose|fell|grew|grow|expects?|expected|approximately|respectively|primarily|currently|fiscal
-    | (?:year|quarter|month|period)s?|ended|end|prior|comparable|company
+    r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
+    | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
+    | (?:year|quarter|month|period)s?|q[1-4]
     | [前当同](?:年|期|連結|事業|中間).*|増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
 )
 
 # What readers stop at, and what they skip.
 BAD_NEWS = _pattern(
     r"""\b(?:alleg|bankrupt|breach|complaint|covenant|cyber|default|deficienc|delist|downgrad
-        |fine[sd]\b|fraud|going\sconcern|impair|indict|infring|injunction|insolven|investigat|lawsuit
-        |layoff|litigat|misstat|non-?complian|penalt|recall|resign|restate|restructur|sanction
-        |shortage|strike|subpoena|sued?\b|suspen[ds]|tariff|terminat|violat|weakness|write-?(?:down|off)
-        |antitrust|acqui(?:red|sition)|divest|shutdown|pandemic|wars?\b)
-    | 減損|特別損失|訴訟|提訴|賠償|違反|不正|疑義|不備|抵触|不履行|破綻|倒産|課徴金|処分を|流出|漏[洩え]|障害
-    | 撤退|解除|辞任|訂正|休業|閉鎖|中止|買収|感染|関税|高騰|不足|過去最高|赤字|無配|減配"""
+        |fine[sd]\b|fraud|going\sconcern|impair|indict|infring|injunction|insolven|investigat
+        |lawsuit|layoff|litigat|misstat|non-?complian|penalt|recall|resign|restate|restructur
+        |sanction|shortage|strike|subpoena|sued?\b|suspen[ds]|tariff|terminat|violat
+        |material\sweakness|write-?(?:down|off)|antitrust|acqui(?:red|sition)|divest|shutdown
+        |pandemic|wars?\b)
+    | 減損|特別損失|訴訟|提訴|賠償|違反|不正|疑義|不備|抵触|不履行|破綻|倒産|課徴金|処分を|流出
+    | 漏[洩え]|障害|撤退|解除|辞任|訂正|休業|閉鎖|中止|買収|感染|関税|高騰|不足|赤字|無配|減配"""
 )
 BINDING = _pattern(
     r"""\b(?:shall|must|may|will|liab\w+|indemn\w+|warrant\w+|waive\w*|terminat\w+|fees?|pay\w*
         |damages|rights?|oblig\w+)\b | ものとする|なければ|できる|責任|賠償|解除|支払|義務"""
 )
 SIGNPOST = _pattern(
-    r"""[:：]$ | (?:次|以下|下記)の(?:とおり|通り)|ご?参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針
-    | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])|for\s(?:further|more|additional|a)
-        \s(?:discussion|information|detail|description)|ASU|FASB|no\smaterial\schanges?|forward-looking)"""
+    r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
+        | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)
+        | ASU|FASB|no\smaterial\schanges?|forward-looking)
+    | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針"""
 )
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b
@@ -92,9 +100,10 @@ REFERS_BACK = _pattern(
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 WATCHED_SECTION = _pattern(
     r"""risk\sfactors|legal\sproceedings|litigation|contingenc|subsequent\sevents|going\sconcern
-    |controls\sand\sprocedures|guidance|outlook|事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
+    | controls\sand\sprocedures|guidance|outlook
+    | 事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
 )
 DETAIL_SECTION = _pattern(
     r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|critical\saccounting
-    |注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|^\W*\d?\W*財務諸表等"""
+    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|^\W*\d?\W*財務諸表等"""
 )

@@ -57,24 +57,24 @@ SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording an
 # Figures. A movement's weight is its size, times its measure, times its materiality.
 FIGURE = {True: (0.12, 0.8), False: (0.5, 0.3)}
 """The points at weight 0, and those added at weight 1. A new period's figures (True) are expected
-to move, so only their size is news. In any other revision, someone changed the figure on purpose."""
+to move, so only their size is news. In any other revision, a figure was changed on purpose."""
 FEW_FIGURES = 3  # if no more moved, they were changed on purpose even in a report of a new period
-HALF_SIZE = 0.15  # a move of 15% has half the size of the largest: analysts notice at about a tenth
+HALF_SIZE = 0.15  # a move of 15% counts half: analysts begin to ask at about a tenth
 PERCENT_FLOOR = 5  # points added to the base of a percentage, so that 1% to 2% is not a doubling
 MEASURES = {
     "guidance": 1.15,  # what the company expects of its sales or profit moves prices most
     "headline": 1.0,  # sales, profit, cash flow, deliveries
-    "obligation": 0.8,  # debt, commitments, fines
-    "other": 0.5,
+    "obligation": 0.7,  # debt, commitments, fines
+    "other": 0.4,
 }
-MATERIAL = 1e-4, 3e-2, 0.3
+MATERIAL = 3e-4, 5e-2, 0.25
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
 UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
 
 # Discounts.
 RESULTS = {"guidance": 1.0, "headline": 0.95, "obligation": 0.7, "other": 0.6}
-"""In a report of a new period, results turn all the time, so a turn is worth what its measure is."""
+"""From period to period results turn all the time, so a turn is worth what its measure is."""
 REWRITTEN = 0.7  # where under half the words were kept, a reason may rest on a chance alignment
 RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard

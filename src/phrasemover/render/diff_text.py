@@ -78,7 +78,9 @@ def item_view(item: Item, lang: str, folded: bool = False) -> Iterator[Renderabl
         yield from _finding_view(finding, lang, folded)
     if rest := item.findings[shown:]:
         places = list(dict.fromkeys(labels.citation(finding.lead.place) for finding in rest))
-        yield Text(one_line(f"  and {len(rest):,} more: {_some(places, folded)}").rstrip(": "), "dim")
+        yield Text(
+            one_line(f"  and {len(rest):,} more: {_some(places, folded)}").rstrip(": "), "dim"
+        )
 
 
 def _some(places: list[str], folded: bool) -> str:
@@ -172,13 +174,30 @@ def _table(finding: Finding, folded: bool) -> Iterator[RenderableType]:
     if folded:
         rows = sorted(rows, key=lambda row: -row.distance)[: _FOLDED["figures"]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name, style in (("row", ""), ("column", "dim"), ("old", "red"), ("new", "green"), ("change", "")):
+    for name, style in (
+        ("row", ""),
+        ("column", "dim"),
+        ("old", "red"),
+        ("new", "green"),
+        ("change", ""),
+    ):
         table.add_column(name, overflow="fold", style=style)
     for row in rows:
         assert row.figures
-        lines = [(m.measure, m.column or m.old_column or "", m.old, m.new, movement_size(m)) for m in row.movements]
+        lines = [
+            (m.measure, m.column or m.old_column or "", m.old, m.new, movement_size(m))
+            for m in row.movements
+        ]
         if row.kind in ("added", "removed"):
-            lines = [(row.figures.label, "", " | ".join(row.figures.old), " | ".join(row.figures.new), row.kind)]
+            lines = [
+                (
+                    row.figures.label,
+                    "",
+                    " | ".join(row.figures.old),
+                    " | ".join(row.figures.new),
+                    row.kind,
+                )
+            ]
         elif not lines or len(row.reasons) > 1:  # its label or its headings changed too
             lines.append((row.figures.label, "", row.old or "", row.new or "", ""))
         for line in lines[: 1 if folded else None]:

@@ -32,6 +32,7 @@ _REASONS = {
     "dropped": ("words dropped", "語句の削除"),
     "replaced": ("words replaced", "語句の変更"),
 }
+_SCALES = {1e12: " trillion", 1e9: " billion", 1e6: " million"}, {1e12: "兆", 1e8: "億"}
 _ENDS = 36
 _STEPS = {1: ("stronger wording", "表現の強まり"), -1: ("weaker wording", "表現の弱まり")}
 
@@ -65,9 +66,13 @@ def movement_size(movement: Movement, lang: str = "en") -> str:
     if not difference:
         return ""
     if movement.unit == "%":
-        size = f"{difference:+,.4g}{'ポイント' if lang == 'ja' else ' points'}"
+        points = "ポイント" if lang == "ja" else " point" if abs(difference) == 1 else " points"
+        size = f"{difference:+,.4g}{points}"
     elif relative is None or (movement.old_value or 0) * (movement.new_value or 0) < 0:
-        size = f"{difference:+,.12g}"  # a share of nothing, or of a loss, tells a reader nothing
+        # A share of nothing, or of a loss that became a profit, tells a reader nothing.
+        scales = _SCALES[lang == "ja"].items()
+        scale, name = next((pair for pair in scales if abs(difference) >= pair[0]), (1, ""))
+        size = f"{difference / scale:+,.4g}{name}" if name else f"{difference:+,.12g}"
     else:
         size = f"{relative:+,.1%}"
     return size.replace("-", "−")
