@@ -43,7 +43,7 @@ def test_json_and_page(run):
 
 def test_terminal(run):
     _, out, _ = run("diff", "old.txt", "new.txt")
-    assert "direction: rose → fell" in out
+    assert "rose → fell" in out and "rate: 5 percent → 4 percent (−1 point)" in out
     assert "\\x1b[31m" in out and "\x1b" not in out
     assert "mat" not in out and "mat" in run("diff", "old.txt", "new.txt", "--all")[1]
 
@@ -54,9 +54,12 @@ def test_a_filing_in_the_terminal(run):
     assert "added, whole section" in out and "Risk Factors › Product recall" in " ".join(
         out.split()
     )
-    assert re.search(r"Net sales +412.6 \| 388.1 +397.2 \| 412.6", out)
-    assert "routine changes: " in out and "Note 8" not in out
-    assert "Note 8" in run("diff", *files, "--all")[1]
+    assert re.search(r"Net sales +2025 +412.6 +397.2 +−3.7%", out)
+    assert "new risk factor: Product recall" in out
+    assert "routine changes: " in out and "routine (period)" not in out
+    assert "routine (period)" in run("diff", *files, "--all")[1]
+    out = run("diff", *files, "--watch", "dividend", "--ignore", "recall", "--update")[1]
+    assert "update: " in out and "ignored as asked" in out and "recalled" not in out
     out = run("diff", *files, "--top", "1")[1]
     assert len(re.findall(r"^0\.\d\d ", out, re.MULTILINE)) == 1 and "not listed: " in out
     out = run("diff", *files, "--section", "Item 1A")[1]

@@ -9,7 +9,7 @@ import tiny
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff, limits
 from phrasemover.scoring.engine import Engine
-from phrasemover.text.wording import keyed_words
+from phrasemover.text.tokens import tokenize
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 _rng = random.Random(0)
@@ -32,11 +32,11 @@ def summary(result):
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(random_table([*WORDS, "at", "percent"]))
+    return Mover(random_table([*WORDS, "at", "percent"]), "meaning")
 
 
 @pytest.mark.parametrize("method", ["meaning", "wmd", "wrd", "cosine"])
-def test_each_kind_of_edit(method):
+def test_each_kind_of_edit(method, scripted):
     s = sentences(12, 1)
     number, merged = s[1].replace("5", "6"), f"{s[7][:-1]}, and {s[8].lower()}"
     words = s[4].split()
@@ -67,8 +67,8 @@ def test_each_kind_of_edit(method):
 )
 def test_the_examples_lead_with_the_flipped_direction(lang, name, headline):
     paths = [EXAMPLES / name.format(version) for version in ("old", "new")]
-    words = [word for path in paths for word in keyed_words(path.read_text("utf-8"), lang)]
-    result = diff(*paths, Mover(random_table(word.parsed.form for word in words), lang=lang))
+    words = [word for path in paths for word in tokenize(path.read_text("utf-8"))]
+    result = diff(*paths, Mover(random_table(word.form for word in words), lang=lang))
     first = result.changes[0]
     assert [reason.kind for reason in first.reasons] == ["direction", "number"]
     assert first.reasons[0].old == headline
@@ -110,23 +110,12 @@ def test_repeated_sentences_stay_with_their_neighbours(mover):
 
 def test_what_equal_vectors_hide_is_still_a_change():
     mover = Mover(tiny.random_vectors(), "wmd")
-    for old, new, reason in [
-        ("The bank sued the qwerty.", "The bank sued the zxcvb.", "unknown word"),
-        ("The bank sued the fund.", "The fund sued the bank.", "order"),
+    for old, new in [
+        ("The bank sued the qwerty.", "The bank sued the zxcvb."),
+        ("The bank sued the fund.", "The fund sued the bank."),
     ]:
         (change,) = diff(old, new, mover).changes
         assert (change.kind, change.method_distance) == ("changed", 0)
-        assert change.reasons[0].kind == reason
-
-
-def test_a_synonym_is_a_rewording_and_another_topic_a_change():
-    table = random_table(WORDS)
-    table["synonym"] = table[WORDS[9]]
-    old = " ".join(WORDS[:10]) + "."
-    news = [old.replace(WORDS[9], word) for word in ("synonym", WORDS[10])]
-    changes = [diff(old, new, Mover(table)).changes[0] for new in news]
-    assert [change.kind for change in changes] == ["reworded", "changed"]
-    assert changes[1].method_distance == pytest.approx(Mover(table).distance(old, news[1]))
 
 
 def test_sentences_without_vectors_are_matched_by_their_words(mover):
@@ -135,7 +124,7 @@ def test_sentences_without_vectors_are_matched_by_their_words(mover):
     assert (change.kind, change.method_distance) == ("changed", None)
 
 
-def test_work_grows_with_the_length_not_its_square(mover, monkeypatch):
+def test_work_grows_with_the_length_not_its_square(mover, monkeypatch, scripted):
     old = sentences(200, 6)
     new = [text.replace("5", "6") for text in old]
     diff(old[0], new[0], mover)

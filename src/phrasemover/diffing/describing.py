@@ -118,7 +118,9 @@ class Describer:
                 value = next((t.quantity for t in edit.new if t.quantity), None)
                 kind = value.kind if value and edit.kind == "value" else "content"
                 reasons.append(Reason(kind, *((quoted(*w),) if w[1] else () for w in words)))
-        reasons = [*reasons, *_number_reason(movements)] or [*revision.reasons]
+        shifted = "".join(text for r in reasons if r.kind == "column" for text in r.old + r.new)
+        others = [m for m in movements if (m.old and m.new) or m.old + m.new not in shifted]
+        reasons = [*reasons, *_number_reason(others)] or [*revision.reasons]
         kind: Kind = "changed" if reasons else "reworded"
         return replace(change, kind=kind, reasons=tuple(reasons), movements=tuple(movements))
 

@@ -48,12 +48,13 @@ def _is_content(token: Token) -> bool:
 def noun_phrases(run: Words) -> list[Words]:
     """What is left of an English run without the verbs and adverbs that its spelling shows.
 
-    A participle in -ing before a noun is kept, as in "operating income".
+    A participle before its noun is kept, as in "operating income" and "deferred revenue".
     """
     phrases: list[list[Token]] = [[]]
     for word in run:
-        is_inner = word is not run[-1] and word.tense == "ongoing" and word.key != "includ"
-        if word.role in ("verb", "modifier") and word.form.isascii() and not is_inner:
+        qualifies = word.tense == "ongoing" or (word.tense == "past" and word is run[0])
+        is_kept = qualifies and word is not run[-1] and word.form != "including"
+        if word.role in ("verb", "modifier") and word.form.isascii() and not is_kept:
             phrases.append([])
         else:
             phrases[-1].append(word)

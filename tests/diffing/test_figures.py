@@ -1,0 +1,100 @@
+"""Figures that moved, in prose and in tables."""
+
+import pytest
+
+from phrasemover.diffing.figures import prose_movements
+from phrasemover.render.reasons import movement_in_words
+
+TITLE = "# Annual report {}\n\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "売上高は4,000億円（前年同期は3,000億円）でした。",
+            "売上高は100億円（前年同期は4,000億円）でした。",
+            ["売上高: 4,000億円 → 100億円 (−97.5%)"],
+        ),
+        (
+            "Gross margin decreased from 30% to 20% in 2023.",
+            "Gross margin decreased from 20% to 18% in 2024.",
+            ["Gross margin: 20% → 18% (−2 points)"],
+        ),
+        (
+            "Capital expenditures were $4 million and $5 million in 2022 and 2023.",
+            "Capital expenditures were $5 million and $2 million in 2023 and 2024.",
+            ["Capital expenditures: $5 million → $2 million (−60.0%)"],
+        ),
+        (
+            "Export sales decreased 5% in Q3, and 8% for the year.",
+            "Export sales increased 6% in Q3, and 9% for the year.",
+            ["Export sales: decreased 5% → 6% (+11 points)", "Export sales: −8% → 9% (+17 points)"],
+        ),
+        (
+            "As of May 3, we had deferred revenue of $8 million and 12 plants.",
+            "As of May 3, we had deferred revenue of $10 million and 9 plants.",
+            ["deferred revenue: $8 million → $10 million (+25.0%)", "plants: 12 → 9 (−25.0%)"],
+        ),
+        (
+            "Sales were 5 and costs were 6.",
+            "Sales were 6 and costs were 5.",
+            ["Sales: 5 → 6 (+20.0%)", "costs: 6 → 5 (−16.7%)"],
+        ),
+        ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
+    ],
+)
+def test_this_period_is_paired_with_this_period(old, new, expected):
+    assert list(map(movement_in_words, prose_movements(old, new).movements)) == expected
+
+
+def table(year, *rows):
+    head = f"| (in millions) | {year} | {year - 1} |\n|---|---|---|\n"
+    return TITLE.format(year) + head + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def test_a_row_gives_its_own_period_and_a_restated_comparative(compared):
+    old = table(2023, ("Net sales", "$400", "$300"), ("Other", "(14)", "7"))
+    new = table(2024, ("Net sales", "$100", "$400"), ("Other", "(14)", "(99)"))
+    result = compared(old, new)
+    assert [
+        (m.row, m.old_column, m.column, m.old_value, m.new_value) for m, _ in result.movements
+    ] == [
+        ("Net sales", "2023", "2024", 4e8, 1e8),
+        ("Other", "2023", "2023", -14e6, -99e6),
+    ]
+    (finding,) = result.findings
+    assert finding.is_table and list(finding.changes) == result.table_changes
+    row = result.to_rows()[0]
+    assert (row["measure"], row["difference"], row["relative"]) == ("Net sales", -3e8, -0.75)
+    assert result.to_dict()["changes"][0]["movements"][0]["new"] == "$100"
+
+
+def test_a_value_that_changes_columns_names_both(compared):
+    head = "| Cost | Landlord | Tenant |\n|---|---|---|\n| Tax | 1 | 2 |\n"
+    (change,) = compared(head + "| Repairs | 500 | |", head + "| Repairs | | 500 |").table_changes
+    assert list(map(str, change.reasons)) == ["column: 500 under Landlord → 500 under Tenant"]
+
+
+def test_a_large_move_in_sales_ranks_above_new_terminology_and_small_moves(compared):
+    text = TITLE + (
+        "We invest our cash in {} securities. Cloud sales increased {}%. Rent was ${} million."
+        " Travel costs were ${} million. Net sales were ${} million."
+    )
+    old = text.format(2023, "fixed income", 27, 10, 3, 900)
+    new = text.format(2024, "marketable debt", 12, 15, 4, 905)
+    assert compared(old, new).findings[0].lead.movements[0].measure == "Cloud sales"
+
+
+def test_a_quarter_and_the_year_to_date_each_pair_with_their_own_kind(compared):
+    tax = "The tax rate for the {} of 2025 was lower due to {}."
+    old = (
+        tax.format("second quarter", "foreign earnings"),
+        tax.format("first six months", "credits"),
+    )
+    new = (
+        tax.format("first nine months", "foreign earnings"),
+        tax.format("third quarter", "credits"),
+    )
+    result = compared(" ".join(old), " ".join(new))
+    assert {(c.old, c.new) for c in result.in_order} == {(old[0], new[1]), (old[1], new[0])}

@@ -1,0 +1,176 @@
+"""Only what the two documents prove harmless is folded away."""
+
+import pytest
+
+REPORT = """Sales are given for the year ended December 31, {0}.
+
+We had no debt as of December 31, {0}.
+
+Hiring was slow in {0}.
+
+"""
+QUARTER = """Sales are given for the three months ended {0}.
+
+We had no debt as of {0}.
+
+Controls were sound as of {0}.
+
+"""
+報告書 = (
+    "{0}年3月31日現在の従業員を示します。\n\n{0}年3月期の業績です。\n\n{0}年3月末の残高です。\n\n"
+)
+CONTRACT = "## {0}. Fees\n\nFees are due.\n\n## {1}. Secrecy\n\nIt is kept.\n\n## 9. Other\n\n"
+
+
+def last(result):
+    return result.in_order[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("We opened no plant in 2023.", "We opened no plant in 2024."),
+        ("Costs rose in 2023 compared to 2022.", "Costs rose in 2024 compared to 2023."),
+        ("Costs rose in FY23.", "Costs rose in FY24."),
+        ("Costs rose in Q4 2023.", "Costs rose in Q4 2024."),
+        ("Stock was low on December 31, 2023.", "Stock was low on December 31, 2024."),
+    ],
+)
+def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):
+    result = compared(REPORT.format(2023) + old, REPORT.format(2024) + new)
+    assert result.routine_counts == {"period": 4} and not result.findings
+    assert last(compared(old, new)).routine is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("We expect to be profitable in 2024.", "We expect to be profitable in 2025."),
+        ("In 2023, we expect a profit.", "In 2024, we expect a profit."),
+        ("The loan matures on December 31, 2023.", "The loan matures on December 31, 2024."),
+        ("It is effective as of January 1, 2023.", "It is effective as of January 1, 2024."),
+        ("The lease runs to 2030.", "The lease runs to 2031."),
+        ("The plant was sold in 2009.", "The plant was sold in 2010."),
+        ("The plant was sold on May 5, 2023.", "The plant was sold on May 5, 2024."),
+        ("The plant was sold in 2022.", "The plant was sold in 2024."),
+        ("We opened no plant in 2023.", "We opened a plant in 2024."),
+        ("|Debt|Maturity|\n|-|-|\n|Loan|2023|", "|Debt|Maturity|\n|-|-|\n|Loan|2024|"),
+    ],
+)
+def test_other_dates_are_news_even_when_the_period_moves(compared, old, new):
+    result = compared(REPORT.format(2023) + old, REPORT.format(2024) + new)
+    assert [finding.lead for finding in result.findings] == [last(result)]
+    assert last(result).kind == "changed"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "routine"),
+    [
+        ("Costs rose in the second quarter.", "Costs rose in the third quarter.", "period"),
+        ("See the first six months of 2025.", "See the first nine months of 2025.", "period"),
+        ("Costs rose in the second quarter.", "Costs rose in the fourth quarter.", None),
+        ("Cover lasts for the first 6 months.", "Cover lasts for the first 9 months.", None),
+        ("We expect approval in Q2 2025.", "We expect approval in Q3 2025.", None),
+    ],
+)
+def test_quarters(compared, old, new, routine):
+    versions = QUARTER.format("March 29, 2025") + old, QUARTER.format("June 28, 2025") + new
+    assert last(compared(*versions)).routine == routine
+
+
+@pytest.mark.parametrize(
+    ("text", "routine"),
+    [("第{1}期の配当です。", "period"), ("{0}年3月までに返済します。", None)],
+)
+def test_japanese_periods(compared, text, routine):
+    old, new = ((報告書 + text).format(2020 + n, 9 + n) for n in (0, 1))
+    assert last(compared(old, new)).routine == routine
+
+
+def test_a_stated_period_is_proof_enough_and_an_equal_one_is_disproof(compared):
+    cover = "# Annual report {}\n\nHiring was slow in {}."
+    assert last(compared(cover.format(2023, 2023), cover.format(2024, 2024))).routine == "period"
+    old, new = ("# Annual report 2024\n\n" + REPORT.format(year) for year in (2023, 2024))
+    assert not compared(old, new).routine_changes
+
+
+def test_a_rolled_period_is_left_out_of_the_comparison(compared):
+    old, new = "In 2023 the fee was due each month.", "In 2024 the fee was due each week."
+    change = last(compared(REPORT.format(2023) + old, REPORT.format(2024) + new))
+    assert list(map(str, change.reasons)) == ["meaning: month → week"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "routine"),
+    [
+        ("Section 4", "Section 5", "numbering"),
+        ("Sections 3 and 4(b)", "Sections 4 and 5(b)", "numbering"),
+        ("Section 4(a)", "Section 5(b)", None),
+        ("Section 3", "Section 5", None),
+        ("Section 9", "Section 7", None),
+        ("Section 3", "Section 4 or 5", None),
+        ("Chapter 3", "Chapter 4", None),
+        ("Section 3 of the Clean Air Act", "Section 4 of the Clean Air Act", None),
+    ],
+)
+def test_a_reference_is_renumbered_only_if_its_clause_moved_there(compared, old, new, routine):
+    old, new = (f"The cap does not cover a breach of {cited} by a party." for cited in (old, new))
+    assert (
+        last(compared(CONTRACT.format(3, 4) + old, CONTRACT.format(4, 5) + new)).routine == routine
+    )
+    assert last(compared(CONTRACT.format(3, 4) + old, CONTRACT.format(3, 4) + new)).routine is None
+
+
+def test_a_reference_is_followed_outside_the_section_compared(compared):
+    old, new = CONTRACT.format(3, 4) + "See Section 4.", CONTRACT.format(4, 5) + "See Section 5."
+    assert last(compared(old, new, section="Other")).routine == "numbering"
+
+
+@pytest.mark.parametrize("numbers", [("5", "6", "7"), ("D.8", "D.9", "D.10")])
+def test_japanese_references(compared, numbers):
+    text = "第{0}条 秘密保持\n\n秘密を守ります。\n\n第20条 存続\n\n第{1}条の規定は存続します。"
+    a, b, c = numbers
+    assert last(compared(text.format(a, a), text.format(b, b))).routine == "numbering"
+    assert last(compared(text.format(a, a), text.format(b, c))).routine is None
+
+
+def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
+    change = last(compared("1.5 TB of storage is included.", "2.5 TB of storage is included."))
+    assert (change.kind, change.routine) == ("changed", None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("It binds its Affiliates.", "It binds its affiliates.", "term"),
+        ("It binds its Agents.", "It binds its agents.", None),
+        (
+            "Packing for shipment or sale is exempt.",
+            "Packing for shipment, or sale is exempt.",
+            "grouping",
+        ),
+        ("Goods, which are late, are free.", "Goods which are late are free.", "grouping"),
+        ("We sell pumps, valves and hoses.", "We sell pumps, valves, and hoses.", None),
+        ("In addition we sell pumps and hoses.", "In addition, we sell pumps and hoses.", None),
+        ("The totals were as follows.", "The totals were as follows:", None),
+    ],
+)
+def test_capitals_and_commas(compared, old, new, reason):
+    terms = "“Affiliate” means a company under common control.\n\n"
+    change = last(compared(terms + old, terms + new))
+    assert [r.kind for r in change.reasons] == ([reason] if reason else [])
+    assert (change.kind, change.routine) == (
+        ("changed", None) if reason else ("reworded", "punctuation")
+    )
+
+
+@pytest.mark.parametrize(("foot", "findings"), [("Acme terms", 0), ("Acme draft terms", 2)])
+def test_furniture_whose_words_changed_is_reported_once(compared, foot, findings):
+    words = ["pumps", "valves", "hoses", "seals"]
+    page = "We make {0}. We sell {0} too.\n\nWe repair the {0} that we sold.\n\n{1}\nPage {2}\n"
+    old, new = (
+        "\f".join(page.format(word, text, first + n) for n, word in enumerate(words))
+        for text, first in (("Acme terms", 1), (foot, 2))
+    )
+    result = compared(old, new, ".txt")
+    assert "furniture" in result.routine_counts and len(result.findings) == findings
