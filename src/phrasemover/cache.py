@@ -21,17 +21,23 @@ def cache_dir(kind: str) -> Path:
     chosen = os.environ.get("PHRASEMOVER_CACHE") or user_cache_dir("phrasemover", appauthor=False)
     # Unlike Path.expanduser, this does not raise for a user who has no home folder.
     root = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111
-    if _make_writable(root / kind):
+    if make_writable(root / kind):
         return root / kind
     folder = _stand_in(root) / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
-def _make_writable(folder: Path) -> bool:
+def make_writable(folder: Path) -> bool:
+    """Create a folder if need be, and say whether files can be written in it.
+
+    On Windows `os.access` ignores a folder's permissions, and `tempfile` retries for hours.
+    """
+    probe = folder / f".phrasemover-{os.urandom(6).hex()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch(exist_ok=False)
+        probe.unlink(missing_ok=True)
     except OSError:
         return False
     return True

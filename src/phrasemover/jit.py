@@ -10,9 +10,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
-from numba.core import caching
+from numba.core import caching, config
 from numba.core.registry import CPUDispatcher
 from numba.core.types.misc import unliteral
+
+from phrasemover import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -58,8 +60,35 @@ class _Dispatcher(CPUDispatcher):
         return super().get_call_template(plain, named)
 
 
+class _Locator(caching._SourceFileBackedLocatorMixin, caching._CacheLocator):
+    """Keeps machine code in $NUMBA_CACHE_DIR, else beside its source, else in our own cache."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._py_file, self._lineno = file, function.__code__.co_firstlineno
+        self._folder = _code_folder(Path(file).parent, self.get_suitable_cache_subpath(file))
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def ensure_cache_path(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+
+@functools.cache
+def _code_folder(package: Path, name: str) -> Path:
+    chosen = getattr(config, "CACHE_DIR", "")
+    folder = Path(chosen, name) if chosen else package / "__pycache__"
+    return folder if cache.make_writable(folder) else cache.cache_dir("kernels") / name
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
 class _Cache(caching.FunctionCache):
     """Numba's cache, which also goes stale when a callee in another file changes."""
+
+    _impl_class = _CacheImpl
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -86,31 +115,25 @@ class _Cache(caching.FunctionCache):
             super().save_overload(sig, data)
 
 
-class _NoCache(caching.NullCache):
-    def load_overload(self, sig: Any, target_context: Any) -> None:
-        _announce("No cache folder is writable: set NUMBA_CACHE_DIR to keep the result.")
-
-
 def _compile(function: Function, options: dict[str, Any], cached: bool) -> Function:
     shared = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     dispatcher = _Dispatcher(function, locals={}, targetoptions=shared | options)
     if cached:
-        try:
+        with suppress(RuntimeError, OSError):  # such as a function that has no source file
             dispatcher._cache = _Cache(function)
-        except (RuntimeError, OSError):
-            dispatcher._cache = _NoCache()
     return cast(Function, dispatcher)
 
 
 _announced = False
 
 
-def _announce(sequel: str = "Later runs load the result from a cache.") -> None:
+def _announce() -> None:
     global _announced
     if not _announced:
         _announced = True
         logging.getLogger("phrasemover").info(
-            "Compiling kernels for this processor, which takes some seconds. %s", sequel
+            "Compiling kernels for this processor, which takes some seconds. "
+            "Later runs load the result from a cache."
         )
 
 

@@ -3,10 +3,15 @@
 import hashlib
 import io
 import json
+import os
 import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
-import huggingface_hub
+import huggingface_hub.constants
 import onnx
 import pytest
 import tiny
@@ -68,7 +73,7 @@ def hub(tmp_path, monkeypatch):
     made = Hub(tmp_path / "hub")
     monkeypatch.setenv("PHRASEMOVER_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(made.cache))
-    for name in ("list_repo_files", "model_info", "hf_hub_download"):
+    for name in ("model_info", "hf_hub_download"):
         monkeypatch.setattr(huggingface_hub, name, getattr(made, name))
     return made
 
@@ -198,3 +203,47 @@ def test_a_damaged_folder(tmp_path, onnx_bert, name, message):
     (folder / name).write_text("{damaged")
     with pytest.raises(PhrasemoverError, match=message):
         Mover(folder).distance("cat", "dog")
+
+
+ASK_THE_HUB = """
+from phrasemover import PhrasemoverError
+from phrasemover.models import hub
+hub._LISTING_SECONDS = 0.3
+for name in ("made/stalls", "made/forbidden"):
+    try:
+        hub.open_hub(name, None, "made")
+    except PhrasemoverError as error:
+        print(error)
+"""
+
+
+def test_the_real_client_times_out_names_a_403_and_reports_nothing(tmp_path):
+    asked, finished = [], threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append((self.path, self.headers["user-agent"]))
+            if "stalls" in self.path:
+                finished.wait(30)
+            else:
+                self.send_error(403)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        environment = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path),
+            "PHRASEMOVER_CACHE": str(tmp_path),
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        try:
+            printed = subprocess.check_output(
+                [sys.executable, "-c", ASK_THE_HUB], env=environment, text=True, timeout=60
+            )
+        finally:
+            finished.set()
+            server.shutdown()
+    stalled, forbidden = printed.splitlines()
+    assert "timed out" in stalled and "forbidden (HTTP 403)" in forbidden
+    assert [path for path, _ in asked] == ["/api/models/made/stalls", "/api/models/made/forbidden"]
+    assert not any("torch" in agent or "agent" in agent for _, agent in asked)

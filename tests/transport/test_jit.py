@@ -61,11 +61,12 @@ def test_compiles_once_and_again_after_a_change_or_damage(run, tmp_path):
     assert run(2) == (6, 1)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="relies on where Linux keeps caches")
-def test_works_with_nowhere_to_cache(run, tmp_path):
+def test_works_where_the_package_cannot_be_written(run, tmp_path):
     blocked = tmp_path / "__pycache__"
     blocked.write_text("a file where a folder is needed")
-    assert run(1, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (3, 1)
+    assert run(1, PHRASEMOVER_CACHE=str(blocked)) == (3, 1)
+    assert run(1, PHRASEMOVER_CACHE=str(tmp_path / "cache")) == (3, 1)
+    assert list(tmp_path.glob("cache/kernels/*/*.nbi"))
 
 
 @fast_kernel

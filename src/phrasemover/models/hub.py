@@ -3,20 +3,22 @@
 import hashlib
 import json
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from phrasemover.cache import cache_dir
+from phrasemover.cache import cache_dir, make_writable
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
 
 _FIRST_FILES = ("config.json", "modules.json")
 """Every model has one of these at its top."""
 _PROBE_SECONDS = 5
+"""The wait for a list of files that a cached model can do without."""
+_LISTING_SECONDS = 20
 
 
 class NotOnHub(PhrasemoverError):
@@ -81,15 +83,13 @@ class HubFiles(LocalFiles):
     @cached_property
     def listing(self) -> list[str] | None:
         """The files of the commit, or None if the hub cannot be asked."""
-        from huggingface_hub import model_info
-
         with suppress(OSError, ValueError):
             return list(json.loads(self._listing_file.read_bytes()))
         try:
-            found = model_info(self.repository, revision=self.revision, timeout=_PROBE_SECONDS)
-        except Exception:  # the hub's errors and its HTTP client's share no base class
+            listing = _list_files(self.repository, self.repository, self.revision, _PROBE_SECONDS)
+        except PhrasemoverError:
             return None
-        return self.remember([file.rfilename for file in found.siblings or []])
+        return self.remember(listing)
 
     def remember(self, listing: list[str]) -> list[str]:
         with atomic_path(self._listing_file) as temporary:
@@ -131,26 +131,38 @@ def _cached_snapshot(repository: str, revision: str | None) -> Path | None:
 
 def _can_be_completed(root: Path) -> bool:
     has_weights = any(path.suffix in (".onnx", ".safetensors", ".bin") for path in root.rglob("*"))
-    return has_weights or _is_writable(root)
+    return has_weights or make_writable(root)
 
 
 def _new_snapshot(name: str, repository: str, revision: str | None) -> HubFiles:
-    from huggingface_hub import constants, list_repo_files
+    from huggingface_hub import constants
 
-    with _explained(name, revision):
-        pinned = {"revision": revision} if revision else {}
-        listing = list_repo_files(repository, **pinned)
+    listing = _list_files(name, repository, revision, _LISTING_SECONDS)
     first = next((file for file in _FIRST_FILES if file in listing), None)
     if first is None:
         raise PhrasemoverError(f"model {name!r} has neither a config.json nor a modules.json")
     _announce(repository)
     usual = Path(constants.HF_HUB_CACHE)
     path = _download(
-        repository, first, revision, usual if _is_writable(usual) else cache_dir("hub")
+        repository, first, revision, usual if make_writable(usual) else cache_dir("hub")
     )
     files = HubFiles(path.parent, name, repository, announced=True)
     files.remember(listing)
     return files
+
+
+def _list_files(name: str, repository: str, revision: str | None, seconds: float) -> list[str]:
+    with _explained(name, revision):
+        found = _client().model_info(repository, revision=revision, timeout=seconds)
+    return [file.rfilename for file in found.siblings or []]
+
+
+def _client() -> Any:
+    """The hub's client, which would report on its downloads and on the program that it runs in."""
+    import huggingface_hub.constants
+
+    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    return huggingface_hub
 
 
 def _announce(repository: str) -> None:
@@ -158,16 +170,8 @@ def _announce(repository: str) -> None:
 
 
 def _download(repository: str, file: str, revision: str | None, cache: Path) -> Path:
-    from huggingface_hub import hf_hub_download
-
     with _explained(repository, revision):
-        return Path(hf_hub_download(repository, file, revision=revision, cache_dir=cache))
-
-
-def _is_writable(folder: Path) -> bool:
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return os.access(folder, os.W_OK)
+        return Path(_client().hf_hub_download(repository, file, revision=revision, cache_dir=cache))
 
 
 @contextmanager
@@ -179,13 +183,24 @@ def _explained(name: str, revision: str | None) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if any(isinstance(cause, errors.GatedRepoError) for cause in (error, error.__cause__)):
+        causes = error, error.__cause__
+        statuses = {getattr(getattr(c, "response", None), "status_code", None) for c in causes}
+        if any(isinstance(cause, errors.GatedRepoError) for cause in causes):
             raise PhrasemoverError(
                 f"{model} is gated: accept its terms on the Hugging Face hub, and log in with "
                 "`hf auth login` or by setting HF_TOKEN"
             ) from error
-        if status in (401, 403, 404) or isinstance(error, errors.HFValidationError):
+        if 403 in statuses:
+            raise PhrasemoverError(
+                f"access to {model} is forbidden (HTTP 403): a proxy or a firewall may block the "
+                "Hugging Face hub, or your token may lack the permission"
+            ) from error
+        if any("Timeout" in type(cause).__name__ for cause in causes):
+            raise PhrasemoverError(
+                f"{model} is not cached and cannot be downloaded (the hub timed out): try again, "
+                "or give the path of a model folder"
+            ) from error
+        if statuses & {401, 404} or isinstance(error, errors.HFValidationError):
             raise NotOnHub(
                 f"{model} is not a file, a folder, an installed spaCy package or a model that the "
                 "Hugging Face hub gives access to: check the spelling, or log in if it is private"
