@@ -114,7 +114,7 @@ def test_a_conflicting_pair_is_marked_and_in_no_group(run):
     _, out, err = run("duplicates", corpus="lines.txt")
     marks = [(row[0], row[1], row[2], row[-1]) for row in rows(out)[1:]]
     assert marks == [("", "0", "1", "negation"), ("0", "0", "2", ""), ("", "1", "2", "negation")]
-    assert "conflict in negation or direction" in err
+    assert "conflict in what they say" in err
 
 
 def test_duplicates_as_json_and_as_groups(run):

@@ -1,4 +1,4 @@
-"""phrasemover duplicates: the close pairs of a corpus, and their groups."""
+"""phrasemover duplicates: the texts of a corpus that say the same, in pairs and groups."""
 
 import math
 import sys
@@ -22,8 +22,8 @@ Threshold = Annotated[
         "--threshold",
         metavar="DISTANCE",
         min=0,
-        help="The greatest distance of a pair. By default about one word in ten: 0.1, or for "
-        "wmd and mwmd 0.1 times the mean length of the vectors. Under claim, a similarity of 0.92.",
+        help="The greatest distance of a pair. By default, as wide as the corpus's size allows. "
+        "With another --method, about one word in ten.",
     ),
 ]
 Groups = Annotated[
@@ -45,10 +45,10 @@ def duplicates(
     settings: MoverOptions,
     reading: ReadOptions,
 ) -> None:
-    """Find every pair of texts at or under a distance.
+    """Group the texts that make the same claim.
 
-    The result is exact. Texts that a chain of such pairs connects form a group. Texts that conflict
-    in negation or direction never share a group, and their pair is marked.
+    With another --method, find instead exactly the pairs at or under a distance. A chain of those
+    forms a group, but texts that conflict in negation or direction never share one.
     """
     from phrasemover.corpus.duplicates import duplicates as find
 
@@ -61,7 +61,7 @@ def duplicates(
         else:
             header = _MEMBER_COLUMNS if groups else _PAIR_COLUMNS
             table = stack.enter_context(table_writer(output, header, inputs))
-        mover = settings.build(read.texts)
+        mover = settings.build()
         with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
             found = find(
                 mover,
@@ -86,7 +86,7 @@ def duplicates(
     if as_json and not report:
         write_report(sys.stdout, fields)
     if found.has_conflicts:
-        notice("some close texts conflict in negation or direction, and are not grouped together")
+        notice("some close texts conflict in what they say, and are not grouped together")
     counts = f"pairs: {found.pair_count:,}; " if found.pairs_are_listed else ""
     counts += f"groups: {len(found.groups):,}"
     read.summarise(f"within {found.threshold:g}, {counts}", found.problems, mover.signature)

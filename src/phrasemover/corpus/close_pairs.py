@@ -30,6 +30,20 @@ def joined(parts: list[ClosePairs]) -> ClosePairs:
     return ClosePairs(firsts, seconds, distances)
 
 
+def pairs_of_copies(measures: Integers) -> ClosePairs:
+    """Each measure that occurs more than once, paired with itself."""
+    copied = np.flatnonzero(np.bincount(measures) > 1)
+    return ClosePairs(copied, copied, np.zeros(len(copied)))
+
+
+def by_label(positions: Integers, labels: Integers) -> list[list[int]]:
+    """The sets of two or more positions that share a label, in the order of their first members."""
+    groups: dict[int, list[int]] = {}
+    for position, label in zip(positions.tolist(), labels.tolist(), strict=True):
+        groups.setdefault(label, []).append(position)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def components(count: int, firsts: Integers, seconds: Integers) -> Integers:
     """Label `count` nodes so that two share a label if a chain of these pairs connects them."""
     graph = coo_array((np.ones(len(firsts), bool), (firsts, seconds)), (count, count))

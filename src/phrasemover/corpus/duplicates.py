@@ -1,4 +1,4 @@
-"""The pairs of texts at or under a distance, and the groups that they form."""
+"""Duplicates in a corpus: the texts that make the same claim, or those within a distance."""
 
 import logging
 import math
@@ -13,8 +13,15 @@ from threadpoolctl import threadpool_limits
 
 from phrasemover import limits
 from phrasemover.batching import batch_slices
-from phrasemover.corpus.close_pairs import ClosePairs, CorpusPairs, joined
+from phrasemover.corpus.close_pairs import (
+    ClosePairs,
+    CorpusPairs,
+    by_label,
+    joined,
+    pairs_of_copies,
+)
 from phrasemover.corpus.cluster import Workers, open_workers
+from phrasemover.corpus.duplicates_claims import ClaimSearch
 from phrasemover.corpus.duplicates_groups import Grouping
 from phrasemover.corpus.duplicates_tiles import Summary, close_pairs, sketch_shard, summary_of
 from phrasemover.corpus.matrix import SHARD_CHARACTERS, Advance, by_position, pairs_in, tiles
@@ -29,22 +36,22 @@ from phrasemover.transport.clouds import Integers
 
 _SHARD_TEXTS = 4_096
 _USUAL_THRESHOLD = 0.1
-_SAME_CLAIM = 0.92
-"""A similarity that no contradiction reaches, however alike the words of the two texts are."""
 
 logger = logging.getLogger("phrasemover")
 
 
 @dataclass(frozen=True, eq=False)
 class Duplicates:
-    """The close pairs of a corpus and their groups. Texts are named by their positions."""
+    """The duplicate pairs of a corpus and their groups. Texts are named by their positions."""
 
     threshold: float
     groups: list[list[int]] = field(repr=False)
-    """Texts that a chain of close pairs connects, of which no two conflict."""
+    """Texts that make one claim. In a search by distance, chains of pairs with no conflict."""
     problems: dict[int, str] = field(repr=False)
     """Why some texts cannot be scored. They are in no pair."""
-    _grouping: Grouping = field(repr=False)
+    has_conflicts: bool = field(repr=False)
+    """Whether any close texts were kept in separate groups."""
+    _conflict: Callable[[int, int], str | None] = field(repr=False)
     _found: CorpusPairs | Callable[[], CorpusPairs] = field(repr=False)
     """The pairs or, if they were too many to list unasked, a function that finds them."""
 
@@ -57,18 +64,13 @@ class Duplicates:
         """If not, the first use of `pairs` or `pair_count` searches the corpus again."""
         return not callable(self._found)
 
-    @property
-    def has_conflicts(self) -> bool:
-        """Whether any texts that a chain of close pairs connects were kept in separate groups."""
-        return self.groups != self._grouping.chains
-
     def pairs(self) -> Iterator[tuple[int, int, float]]:
         """Each (first, second, distance) with first < second, in order, made as it is read."""
         return iter(self._pairs)
 
     def conflict(self, first: int, second: int) -> str | None:
-        """For the positions of a close pair: "negation" or "direction" if they conflict."""
-        return self._grouping.conflict(first, second)
+        """Why the texts of a close pair are kept apart, such as "negation"; else None."""
+        return self._conflict(first, second)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, with the command's JSON keys and positions for ids."""
@@ -96,21 +98,28 @@ def duplicates(
     progress: Advance | None = None,
     list_pairs: bool = False,
 ) -> Duplicates:
-    """Find exactly the pairs that `mover.matrix(texts)` has at or under the threshold.
+    """Group the texts that make the same claim, as `mover.relations` decides it.
 
-    threshold: by default about one word in ten: 0.1, times the mean length of the vectors if
-        the method's cost is Euclidean. Under `claim` with a judge, a similarity of 0.92.
+    If the mover was given another method than `claim`, or `claim` and also a threshold, find
+    instead exactly the pairs that `mover.matrix(texts)` has at or under the threshold.
+
+    threshold: how far apart, before the judge reads them, two texts may be to be compared. By
+        default, as far as the size of the corpus allows. Under another method it is about one word
+        in ten: 0.1, times the mean length of the vectors if the method's cost is Euclidean.
     scheduler: the address of a Dask scheduler, to do the work there.
     progress: a function that is told how many more of the n * (n - 1) / 2 pairs are done.
-    list_pairs: find every pair now. Otherwise the pairs within a large group, whose number is
-        the square of its size, are found only if `pairs` or `pair_count` is used.
+    list_pairs: find every pair within the threshold now. Otherwise the pairs within a large group,
+        whose number is the square of its size, are found only if `pairs` or `pair_count` is used.
     """
-    engine = require_mover(mover).engine
+    require_mover(mover)
     if threshold is not None:
         threshold = check_range("threshold", threshold, math.inf)
-    elif engine.settings.fused and not transport_share(engine.settings):
-        raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
     items = as_texts(texts, "texts")
+    engine = mover.engine_for(items)
+    if engine.settings.grading and (mover.method_is_default or threshold is None):
+        return _same_claims(mover, items, threshold, scheduler, progress or (lambda count: None))
+    if threshold is None and engine.settings.fused and not transport_share(engine.settings):
+        raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
     with _open_search(engine, items, threshold, scheduler) as search:
         found, complete = search.run(list_pairs, progress)
         grouping = Grouping(found, lambda position: engine.written(items[position]), engine.lang)
@@ -122,7 +131,53 @@ def duplicates(
                 CorpusPairs(found.measure_at, joined([found.pairs, more.pairs]))
             )
     pairs = found if complete else partial(_all_pairs, engine, items, search.threshold, scheduler)
-    return Duplicates(search.threshold, groups, search.faults, grouping, pairs)
+    split = groups != grouping.chains
+    return Duplicates(search.threshold, groups, search.faults, split, grouping.conflict, pairs)
+
+
+def _same_claims(
+    mover: Mover, items: list[Any], threshold: float | None, scheduler: str | None, advance: Advance
+) -> Duplicates:
+    """Search each language's distinct texts, and name the results by position."""
+    distinct, text_at = _distinct(items)
+    labels, faults, reasons = np.arange(len(distinct)), {}, {}
+    found, reached, unsearched = [], [], math.comb(len(items), 2)
+    for engine, texts in mover.engines.groups(mover.engines.japanese(distinct)):
+        number = np.array(texts, np.int64)
+        with open_workers(engine, scheduler) as workers:
+            search = ClaimSearch(workers, [distinct[text] for text in texts])
+            leaders, reach = search.group(threshold, advance)
+            labels[number] = number[leaders]
+            firsts, seconds, distances = search.same_pairs()
+        found.append(ClosePairs(number[firsts], number[seconds], distances))
+        faults |= {texts[text]: fault for text, fault in search.faults.items()}
+        reasons |= {(texts[a], texts[b]): why for (a, b), why in search.reasons.items() if why}
+        reached.append(reach)
+        unsearched -= math.comb(len(texts), 2)
+    advance(unsearched)
+    if threshold is None:
+        threshold = min(reached, default=0.0)
+        logger.info("threshold: %g, set by the corpus's size (--threshold reads more)", threshold)
+    problems = _faults_by_position(faults, text_at)
+    usable = np.delete(np.arange(len(items)), list(problems))
+    return Duplicates(
+        threshold,
+        by_label(usable, labels[text_at[usable]]),
+        problems,
+        bool(reasons),
+        partial(_reason, reasons, text_at),
+        CorpusPairs(text_at, joined([pairs_of_copies(text_at[usable]), *found])),
+    )
+
+
+def _reason(reasons: dict[tuple[int, int], str], text_at: Integers, a: int, b: int) -> str | None:
+    first, second = sorted(text_at[[a, b]].tolist())
+    return reasons.get((first, second))
+
+
+def _faults_by_position(faults: dict[int, str], text_at: Integers) -> dict[int, str]:
+    unusable = np.flatnonzero(np.isin(text_at, list(faults))).tolist()
+    return {position: faults[int(text_at[position])] for position in unusable}
 
 
 def _all_pairs(
@@ -155,8 +210,7 @@ class _Search:
         measures = [s.measure_of + at for s, at in zip(summaries, self._starts, strict=False)]
         self._measure_at = np.concatenate([text_at[:0], *measures])[text_at]
         faults = by_position(self._parts, (own.faults for own in summaries))
-        unusable = np.flatnonzero(np.isin(text_at, list(faults))).tolist()
-        self.faults = {position: faults[int(text_at[position])] for position in unusable}
+        self.faults = _faults_by_position(faults, text_at)
         self._repeated_pairs = math.comb(len(items), 2) - math.comb(len(distinct), 2)
         self.threshold = (
             _usual_threshold(workers.engine, summaries) if threshold is None else threshold
@@ -170,7 +224,8 @@ class _Search:
         advance(self._repeated_pairs)
         parts, starts = self._parts, self._starts
         results = self._workers.map(close_pairs, self._jobs(list_all, labels))
-        found, count, complete = [self._pairs_of_copies()], 0, True
+        copies = pairs_of_copies(np.delete(self._measure_at, list(self.faults)))
+        found, count, complete = [copies], 0, True
         for (i, j), (pairs, whole) in zip(tiles(len(parts)), results, strict=True):
             firsts, seconds, distances = pairs
             found.append(ClosePairs(firsts + starts[i], seconds + starts[j], distances))
@@ -192,11 +247,6 @@ class _Search:
             sides = self._shards[i], None if i == j else self._shards[j]
             yield *sides, self.threshold, list_all, (by_shard[i], by_shard[j]) if by_shard else None
 
-    def _pairs_of_copies(self) -> ClosePairs:
-        copies = np.bincount(np.delete(self._measure_at, list(self.faults)))
-        copied = np.flatnonzero(copies > 1)
-        return ClosePairs(copied, copied, np.zeros(len(copied)))
-
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:
     """The distinct texts, and for each position the number of its text among them."""
@@ -213,10 +263,6 @@ def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:
 
 def _usual_threshold(engine: Engine, summaries: list[Summary]) -> float:
     settings = engine.settings
-    if engine.has_judge and settings.grading:
-        threshold = round(settings.grading.judged_distance(_SAME_CLAIM), 2)
-        logger.info("threshold: %g, for the same claim (--threshold sets it)", threshold)
-        return threshold
     scale = transport_share(settings) if settings.fused else 1.0
     if not settings.cosine and (points := sum(own.points for own in summaries)):
         scale *= sum(own.total_length for own in summaries) / points

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phrasemover.corpus.close_pairs import ClosePairs, CorpusPairs, components
+from phrasemover.corpus.close_pairs import ClosePairs, CorpusPairs, by_label, components
 from phrasemover.corpus.stances import Stances
 from phrasemover.ragged import ragged_take, starts_of
 from phrasemover.transport.clouds import Integers
@@ -23,7 +23,7 @@ class Grouping:
         self.stance_at = np.full(len(found.measure_at), -1)
         chains = components(len(found.copies), *found.pairs[:2])[found.measure_at]
         self._chain_at = chains
-        self.chains = _by_label(self._positions, chains[self._positions])
+        self.chains = by_label(self._positions, chains[self._positions])
         """The groups that there would be if no texts conflicted."""
         for chain in self.chains:
             texts = [text_at(position) for position in chain]
@@ -51,7 +51,7 @@ class Grouping:
         links = np.column_stack([parts[pairs.firsts[rest]], parts[pairs.seconds[rest]]])
         links = links[np.sort(np.unique(links, axis=0, return_index=True)[1])]
         labels = self._merged(dict(zip(parts.tolist(), stances.tolist(), strict=True)), links)
-        return _by_label(self._positions, labels[parts[node_at.ravel()]])
+        return by_label(self._positions, labels[parts[node_at.ravel()]])
 
     def _merged(self, stance_of: dict[int, int], links: Integers) -> Integers:
         """Label the parts, each of one stance, after merging along the links that are safe."""
@@ -82,11 +82,3 @@ def _between_nodes(pairs: ClosePairs, node_counts: Integers) -> ClosePairs:
         pairs = pairs.take(np.repeat(np.arange(len(pairs.firsts)), np.diff(runs)))
         pairs = ClosePairs(pairs.seconds, firsts, pairs.distances)
     return pairs
-
-
-def _by_label(positions: Integers, labels: Integers) -> list[list[int]]:
-    """The sets of two or more positions that share a label, in the order of their first members."""
-    groups: dict[int, list[int]] = {}
-    for position, label in zip(positions.tolist(), labels.tolist(), strict=True):
-        groups.setdefault(label, []).append(position)
-    return [group for group in groups.values() if len(group) > 1]
