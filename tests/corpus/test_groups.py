@@ -96,7 +96,7 @@ def test_letters_that_differ_in_an_unknown_code_are_compared_once(mover, solved,
 def test_a_negation_that_the_model_does_not_know_still_splits(monkeypatch):
     monkeypatch.setattr(finding, "_SHARD_TEXTS", 7)
     texts = [LETTER.format("never " * (at % 2), code) for at, code in enumerate(codes(20))]
-    found = duplicates(Mover(tiny.random_vectors()), texts)
+    found = duplicates(Mover(tiny.random_vectors(), "meaning"), texts)
     assert found.groups == [list(range(0, 20, 2)), list(range(1, 20, 2))]
 
 

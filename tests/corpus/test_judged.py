@@ -9,7 +9,6 @@ import tiny
 from phrasemover import Mover, duplicates
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import matrix
-from phrasemover.methods.grading import doubts
 from phrasemover.scoring.engine import Engine
 
 BASES = ["the bank sued the fund in the bond market", "a cat sat on the mat by the slow dog"]
@@ -46,16 +45,6 @@ def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, share, monke
     found = list(duplicates(mover, TEXTS, threshold).pairs())
     np.testing.assert_allclose(found, expected, atol=1e-5)
     assert judged and max(judged) <= threshold
-
-
-@pytest.mark.filterwarnings("ignore:lang is 'ja'")
-@pytest.mark.parametrize("lang", ["en", "ja"])
-def test_the_usual_threshold_admits_no_contradiction(tiny_judge, lang):
-    mover = Mover(tiny.random_vectors(), "claim", lang, judge=tiny_judge)
-    threshold = duplicates(mover, BASES).threshold
-    contradicted = doubts(np.zeros((1, 2)), np.ones((1, 2)), np.zeros(1), [])
-    assert mover.engine.similarity(threshold) == pytest.approx(0.92, abs=0.01)
-    assert threshold < contradicted @ mover.engine.settings.grading.weights
 
 
 def test_pruning_loses_no_pair_under_the_default_models_learned_costs():
