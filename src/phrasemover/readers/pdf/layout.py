@@ -39,27 +39,34 @@ class PageLayout:
         self._leading = leading
         """The document's usual distance between lines, as a multiple of the font size."""
 
-    def pieces(self, runs: Sequence[Run]) -> list[Draft | Grid]:
-        margin = _right_margin(runs)
+    def column(self, parts: Sequence[list[Run] | RuledTable]) -> list[Draft | Grid]:
+        """The paragraphs and tables of a column, from its stretches of runs and ruled tables."""
+        margin = _right_margin([run for part in parts for run in _runs(part)])
         pieces: list[Draft | Grid] = []
-        for tabular, rows in stretches(_down_the_page(self._rows(runs))):
-            if tabular:
-                pieces.append(self._unruled(rows))
-            else:
-                pieces += self._paragraphs([row[0][0] for row in rows], margin)
+        for part in parts:
+            if isinstance(part, RuledTable):
+                pieces.append(self._ruled(part))
+                continue
+            for tabular, rows in stretches(_down_the_page(self._rows(part))):
+                if tabular:
+                    pieces.append(self._unruled(rows))
+                else:
+                    pieces += self._paragraphs([row[0][0] for row in rows], margin)
         if isinstance(pieces[0], Draft):
             pieces[0].column_top = True
         return pieces
 
-    def ruled(self, table: RuledTable) -> Grid:
-        tops = sorted({row[0].box.top for row in table})
+    def _ruled(self, table: RuledTable) -> Grid:
+        tops = [row[0].box.top for row in table.rows]
         rows = []
-        for row in table:
+        for row in table.rows:
             cells = []
             for box, runs in row:
                 nested = len(runs) - len({round(run.baseline) for run in runs}) > 3
                 if nested:
-                    drafts = [draft for draft in joined_over_pages(self.pieces(runs)) if draft.text]
+                    drafts = [
+                        draft for draft in joined_over_pages(self.column([runs])) if draft.text
+                    ]
                 else:
                     drafts = self._cell(sorted(runs, key=lambda run: run.order))
                 indent = runs[0].left - box.left
@@ -202,6 +209,12 @@ class PageLayout:
             ):
                 draft.links.append((shown, target))
         return draft
+
+
+def _runs(part: list[Run] | RuledTable) -> list[Run]:
+    if isinstance(part, RuledTable):
+        return [run for row in part.rows for cell in row for run in cell.runs]
+    return part
 
 
 def _goes_on(above: Run, row: Row) -> bool:

@@ -1,5 +1,6 @@
 """Words gathered into lines, runs and columns by their places on the page."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -81,11 +82,14 @@ def _space(before: PrintedWord, after: PrintedWord) -> str:
 def find_lines(words: Sequence[PrintedWord]) -> list[Line]:
     """The words that share a baseline, from the top down and from left to right."""
     lines: list[Line] = []
+    baseline, size = -math.inf, 0.0
     for word in sorted(words, key=lambda word: word.baseline):
-        if lines and word.baseline - lines[-1][0].baseline < 0.25 * word.style.size:
-            lines[-1].append(word)
-        else:
-            lines.append([word])
+        if word.baseline - baseline >= 0.25 * word.style.size:
+            lines.append([])
+            size = 0
+        if word.style.size > 1.1 * size:  # A line's height is not that of its footnote marks.
+            baseline, size = word.baseline, word.style.size
+        lines[-1].append(word)
     merged: list[Line] = []
     for line in lines:
         if merged and (_is_script(merged[-1], line) or _is_script(line, merged[-1])):

@@ -9,13 +9,13 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Style
+from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout
 from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
 from phrasemover.readers.pdf.margins import Page, set_furniture_aside
 from phrasemover.readers.pdf.ruled import RuledTable, ruled_tables
-from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.hyphens import Spelling
 from phrasemover.text.sentence_ends import ENDED
@@ -31,15 +31,14 @@ def pdf_document(data: bytes, name: str) -> Document:
     set_furniture_aside(pages)
     warnings += _warnings(pages, name)
     spelling = Spelling("\n".join(_plain(line) for page in pages for line in page.lines))
-    parts = {page: list(_parts(*ruled_tables(page.lines, page.printed.rules))) for page in pages}
-    columns = [part for found in parts.values() for part in found if isinstance(part[0], Run)]
-    leading = _usual_leading(columns)
+    columns = {page: _columns(page.lines, page.printed.rules) for page in pages}
+    parts = [part for found in columns.values() for column in found for part in column]
+    leading = _usual_leading([part for part in parts if isinstance(part, list)])
     pieces: list[Draft | Grid] = []
     for page in pages:
         layout = PageLayout(spelling, leading, page.number, page.printed.rules)
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.heads]
-        for part in parts[page]:
-            pieces += layout.pieces(part) if isinstance(part[0], Run) else [layout.ruled(part)]
+        pieces += [piece for column in columns[page] for piece in layout.column(column)]
         pieces += _asides(page, PageLayout(spelling, leading, page.number, []))
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.feet[::-1]]
     return assemble(name, joined_over_pages(pieces), spelling, warnings)
@@ -49,29 +48,28 @@ def _plain(line: Line) -> str:
     return "".join(" " * (word.spaced or word.apart) + word.text for word in line)
 
 
-def _parts(
-    lines: list[Line], tables: dict[PrintedWord, RuledTable]
-) -> Iterator[list[Run] | RuledTable]:
-    """The runs of each column, and the ruled tables, in reading order."""
+def _columns(lines: list[Line], rules: list[Box]) -> list[list[list[Run] | RuledTable]]:
+    """The stretches of runs and the ruled tables of each column, in reading order."""
+    lines, tables = ruled_tables(lines, rules)
+    columns = []
     for column in find_columns(lines):
+        parts: list[list[Run] | RuledTable] = []
         above: list[Line] = []
         for line in column:
             if words := [word for word in line if word not in tables] if tables else line:
                 above.append(words)
             if len(words) < len(line):
-                if above:
-                    yield column_runs(above)
-                yield from (tables[word] for word in line if word in tables)
+                parts += [column_runs(above), *(tables[word] for word in line if word in tables)]
                 above = []
-        if above:
-            yield column_runs(above)
+        columns.append([part for part in (*parts, column_runs(above)) if part])
+    return columns
 
 
 def _asides(page: Page, layout: PageLayout) -> Iterator[Draft | Grid]:
     """What stands at an angle to the page's text or lies across it, and links without words."""
     for lines in page.turned:
-        for column in find_columns(lines):
-            for piece in layout.pieces(column_runs(column)):
+        for column in _columns(lines, []):
+            for piece in layout.column(column):
                 yield replace(piece, style=_ASIDE) if isinstance(piece, Draft) else piece
     for text in page.printed.overlays:
         yield Draft(tidy(text), _ASIDE, page.number)

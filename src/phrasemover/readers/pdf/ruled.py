@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from phrasemover.readers.labels import find_label
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.lines import FIGURE, Line, Run, column_runs, find_lines
 from phrasemover.readers.pdf.words import PrintedWord
@@ -21,7 +23,8 @@ class RuledCell(NamedTuple):
     runs: list[Run]
 
 
-RuledTable = list[list[RuledCell]]
+class RuledTable(NamedTuple):
+    rows: list[list[RuledCell]]
 
 
 def ruled_tables(
@@ -38,7 +41,7 @@ def ruled_tables(
             first = inside[0]._replace(text="\ufffc", left=frame.left, right=frame.right)
             taken = set(inside)
             lines = find_lines([first, *tables, *(word for word in words if word not in taken)])
-            tables[first] = table
+            tables[first] = RuledTable(table)
     return lines, tables
 
 
@@ -87,7 +90,7 @@ def _snapped(places: list[float]) -> np.ndarray:
     return firsts[firsts.searchsorted(places, "right") - 1]
 
 
-def _table(cells: list[RuledCell]) -> RuledTable:
+def _table(cells: list[RuledCell]) -> list[list[RuledCell]]:
     """The cells in rows; none if the rules are only a frame, or do not part the figures."""
     bands = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: (cell.box.top, cell.box.left)):
@@ -107,36 +110,39 @@ def _figures(cell: RuledCell) -> list[Run]:
     ]
 
 
-def _rows(band: list[RuledCell]) -> RuledTable:
-    """The cells between two rules, as a row for each line if labels and figures are stacked."""
+def _rows(band: list[RuledCell]) -> list[list[RuledCell]]:
+    """The cells between two rules, as several rows where labels and figures are stacked in them."""
+    bottom = min(cell.box.bottom for cell in band)
+    stacked = ([run for run in _figures(cell) if run.text[0] not in "(（"] for cell in band)
+    if len(figures := max(stacked, key=len)) < 2:
+        return [band]
+    stacks = {cell.box: _entries(cell, figures) for cell in band if cell.box.bottom == bottom}
+    labels = [s for s in stacks.values() if not all(FIGURE.fullmatch(e[0].text) for e in s)]
+    if max(map(len, labels), default=0) < 2:
+        return [band]
+    entries = [(entry, box) for box, stack in stacks.items() for entry in stack]
+    rows: list[dict[Box, list[Run]]] = []
+    lowest = -np.inf
+    for entry, box in sorted(entries, key=lambda pair: pair[0][0].baseline):
+        if entry[0].baseline > lowest + 0.6 * entry[0].style.size:
+            rows.append(defaultdict(list))
+        rows[-1][box._replace(bottom=box.top)] += entry
+        lowest = max(lowest, entry[-1].baseline)
+    rows[0] |= {cell.box: cell.runs for cell in band if cell.box not in stacks}
+    return [[RuledCell(box, row[box]) for box in sorted(row)] for row in rows]
+
+
+def _entries(cell: RuledCell, figures: list[Run]) -> list[list[Run]]:
+    """A cell's runs, with those that share a line or are wrapped from one line kept together."""
 
     def level(first: Run, second: Run) -> bool:
         return abs(first.baseline - second.baseline) < 0.4 * first.style.size
 
-    stack = max(map(_figures, band), key=len)
-    worded = [cell for cell in band if len(_figures(cell)) < len(cell.runs)]
-    if (
-        len(stack) < 2
-        or level(stack[0], stack[-1])
-        or not any(
-            all(any(level(figure, run) for run in cell.runs) for figure in stack) for cell in worded
-        )
-    ):
-        return [band]
-    rows: list[dict[Box, list[Run]]] = []
-    placed = sorted(
-        ((run, cell.box) for cell in band for run in cell.runs), key=lambda pair: pair[0].baseline
-    )
-    for position, (run, box) in enumerate(placed):
-        before, before_box = placed[position - 1]
-        wrapped = (
-            len(rows[-1]) == 1 and before.right > before_box.right - 2 * run.style.size
-            if rows
-            else False
-        )
-        if not rows or not (level(run, before) or (wrapped and not FIGURE.fullmatch(before.text))):
-            rows.append(defaultdict(list))
-        rows[-1][box].append(run)
-    return [
-        [RuledCell(box._replace(top=box.bottom), row[box]) for box in sorted(row)] for row in rows
-    ]
+    entries = [[cell.runs[0]]]
+    for before, run in pairwise(cell.runs):
+        full = before.right > cell.box.right - 2 * run.style.size and not find_label(run.text)
+        rows = all(any(level(line, figure) for figure in figures) for line in (before, run))
+        if not level(before, run) and (rows or not full or FIGURE.fullmatch(before.text)):
+            entries.append([])
+        entries[-1].append(run)
+    return entries

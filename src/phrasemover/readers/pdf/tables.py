@@ -103,6 +103,8 @@ def with_headings(rows: list[Row], rules: Sequence[Box]) -> tuple[list[Row], dic
     Headings that were drawn line by line are gathered above their rules.
     """
     top = next((position for position, row in enumerate(rows) if has_amounts(row)), 0)
+    while top and len(rows[top - 1]) == 1 and rows[top - 1][0][0].left < rows[top][0][0].right:
+        top -= 1  # the label of a group of rows
     runs = [run for row in rows[:top] for cell in row for run in cell]
     ruled: dict[Run, Box] = {}
     for rule in rules if runs else ():
