@@ -25,7 +25,7 @@ def joined_over_pages(pieces: Iterable[Draft | Grid]) -> Iterator[Draft]:
     """The drafts of the pieces. A table that goes on after a page break keeps its headings."""
     table: Grid | None = None
     furniture: list[Draft] = []
-    for piece in [*pieces, Draft("")]:
+    for piece in [*pieces, None]:
         if table and isinstance(piece, Draft) and piece.furniture:
             furniture.append(piece)
         elif table and isinstance(piece, Grid) and _continues(table, piece):

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,16 +17,11 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.io.text import too_long
 from phrasemover.readers.marks import TICKED, UNTICKED
 from phrasemover.readers.pdf.annotations import Annotations, take_annotations
-from phrasemover.readers.pdf.characters import (
-    Box,
-    Characters,
-    address,
-    keep_every_glyph,
-    page_objects,
-)
+from phrasemover.readers.pdf.characters import Box, Characters
 from phrasemover.readers.pdf.inserts import shown_value, sign_text, with_inserts
+from phrasemover.readers.pdf.objects import keep_every_glyph, page_objects
 from phrasemover.readers.pdf.shapes import Shapes, find_shapes
-from phrasemover.readers.pdf.visibility import CLOSE_UP, PageView, recognised
+from phrasemover.readers.pdf.visibility import PageView, recognised
 from phrasemover.readers.pdf.words import PrintedWord, Words, numbered
 from phrasemover.text.characters import tidy
 
@@ -38,7 +32,7 @@ _PRIVATE_BULLET = re.compile(r"(?m)^[\uf020-\uf0ff](?=\s)")
 
 HIDDEN = "text that cannot be seen (white, covered, clipped, hidden or off the page), left out"
 UNMAPPED = "characters that the font does not name, which may be misread"
-PICTURES = "pictures or drawings, whose contents are not read"
+PICTURES = "pictures (scans, charts or drawings), whose contents are not read"
 COMMENTS = "comments, which are not read"
 
 
@@ -93,13 +87,13 @@ def _read_page(pdf: Any, index: int) -> PrintedPage:
     with closing(pdf[index]) as page:
         annotations = take_annotations(pdf, page)
         if not annotations.flattened:
-            return _printed_page(page, index + 1, annotations, None)
+            return _printed_page(page, index + 1, annotations, 0)
         own_texts = len(page_objects(page)[0])
     with closing(pdf[index]) as page:
         return _printed_page(page, index + 1, annotations, own_texts)
 
 
-def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int | None) -> PrintedPage:
+def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int) -> PrintedPage:
     """The text objects after the first `own_texts` are the appearances of annotations."""
     page.set_rotation(0)
     texts, others = page_objects(page)
@@ -117,14 +111,12 @@ def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int | N
     for area in notes.strikes:
         reader.mark_struck(area)
     bare_links = [target for area, target in notes.links if not reader.mark_link(area, target)]
-    inserts = _signs(shapes, characters, view, cache(lambda: PageView(page, texts, CLOSE_UP)))
+    inserts = _signs(shapes, characters, view)
     inserts += [(box, TICKED if ticked else UNTICKED) for box, ticked in notes.ticks]
-    added = {address(text) for text in texts[own_texts:]} if own_texts is not None else set()
+    added = notes.flattened and np.isin(characters.objects, texts[own_texts:])
     body = shown.copy()
     for box, value in notes.values:
-        drawn = np.zeros(len(body), bool)
-        for index in np.flatnonzero(characters.within(box) & body).tolist():
-            drawn[index] = address(characters.text_object(index)) in added
+        drawn = characters.within(box) & body & added
         body &= ~drawn
         parts = reader.by_angle(drawn).values() if drawn.any() else ()
         if text := shown_value(value, [word for part in parts for word in part]):
@@ -136,9 +128,11 @@ def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int | N
     unknown = _UNKNOWN.finditer(_PRIVATE_BULLET.sub("•", characters.text))
     cropped = unseen & characters.within(Box.of_pdf(*page.get_mediabox()))
     cropped &= ~characters.within(view.box)
-    slug = "".join(
-        c if out else " " for c, out in zip(characters.text, cropped.tolist(), strict=True)
-    )
+    slug = ""
+    if len(outside := np.flatnonzero(cropped)):
+        slug = "".join(
+            characters.text[i] if cropped[i] else " " for i in range(outside[0], outside[-1] + 1)
+        )
     omissions = {
         HIDDEN: notes.has_hidden_text or (unseen & ~layer & ~cropped).any(),
         UNMAPPED: (characters.unmapped & shown).any() or any(shown[c.start()] for c in unknown),
@@ -152,9 +146,7 @@ def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int | N
     )
 
 
-def _signs(
-    shapes: Shapes, characters: Characters, view: PageView, close_up: Any
-) -> list[tuple[Box, str]]:
+def _signs(shapes: Shapes, characters: Characters, view: PageView) -> list[tuple[Box, str]]:
     """The bullets and check boxes that are drawn as shapes, which then count as no pictures."""
     signs: list[tuple[Box, str]] = []
 
@@ -163,7 +155,7 @@ def _signs(
 
     for box in sorted(shapes.signs, key=lambda box: -box.width):
         is_empty = is_new(box, signs) and not characters.within(box).any()
-        if is_empty and (text := sign_text(box, view, close_up)):
+        if is_empty and (text := sign_text(box, view)):
             signs.append((box, text))
     shapes.pictures = [picture for picture in shapes.pictures if is_new(picture, signs)]
     return signs

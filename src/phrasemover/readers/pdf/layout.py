@@ -62,11 +62,8 @@ class PageLayout:
         for row in table.rows:
             cells = []
             for box, runs in row:
-                nested = len(runs) - len({round(run.baseline) for run in runs}) > 3
-                if nested:
-                    drafts = [
-                        draft for draft in joined_over_pages(self.column([runs])) if draft.text
-                    ]
+                if len(runs) - len({round(run.baseline) for run in runs}) > 3:  # a table in a cell
+                    drafts = list(joined_over_pages(self.column([runs])))
                 else:
                     drafts = self._cell(sorted(runs, key=lambda run: run.order))
                 indent = runs[0].left - box.left

@@ -54,6 +54,8 @@ class Run:
     @property
     def marked(self) -> str:
         """The text, with a code before and after each word that is struck out."""
+        if not any(word.struck for word in self.words):
+            return self.text
         return "".join(
             f"{space}{STRUCK_FROM}{text}{STRUCK_TO}" if word.struck else space + text
             for word, (space, text) in zip(self.words, self._parts, strict=True)

@@ -8,7 +8,8 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from phrasemover.readers.pdf.characters import Box, finite, matrix_of
+from phrasemover.readers.pdf.characters import Box, finite
+from phrasemover.readers.pdf.objects import matrix_of
 
 _THICKEST_RULE = 3.2
 _SMALLEST_PICTURE = 5
@@ -66,13 +67,19 @@ def _flipped(box: Box) -> Box:
 def _joined(rules: list[Box]) -> list[Box]:
     """The horizontal rules, with pieces that continue one another made one."""
     joined: list[Box] = []
-    pieces = [rule for rule in rules if rule.height < _THICKEST_RULE]
-    for rule in sorted(pieces, key=lambda rule: (round(rule.top + rule.bottom), rule.left)):
-        last = joined[-1] if joined else None
-        if last and abs(last.top - rule.top) < 0.8 and last.left <= rule.left < last.right + 1.5:
-            joined[-1] = last._replace(right=max(last.right, rule.right))
-        else:
-            joined.append(rule)
+    levels: list[list[Box]] = []
+    for rule in sorted(rules, key=lambda rule: rule.top + rule.bottom):
+        if rule.height < _THICKEST_RULE:
+            if not levels or rule.top + rule.bottom > levels[-1][0].top + levels[-1][0].bottom + 2:
+                levels.append([])
+            levels[-1].append(rule)
+    for first, *rest in map(sorted, levels):
+        joined.append(first)
+        for rule in rest:
+            if rule.left < joined[-1].right + 1.5:
+                joined[-1] = joined[-1]._replace(right=max(joined[-1].right, rule.right))
+            else:
+                joined.append(rule)
     return [rule for rule in joined if rule.width > max(2, 2 * rule.height)]
 
 

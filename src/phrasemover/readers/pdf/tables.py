@@ -75,7 +75,7 @@ def _are_labels(rows: list[Row]) -> bool:
     for row in rows[1:-1]:
         run = row[0][0]
         indented = run.left + 4 * run.style.size
-        if find_label(run.text) and (run.style.bold or not goes_on or "【" in run.text):
+        if find_label(run.text) and (run.style.bold or not goes_on or widest > 2.2):
             return False
         if ENDED.search(run.text) or (
             width(run.text) >= _LONGEST_LABEL and run.right > figures_left

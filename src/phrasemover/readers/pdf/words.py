@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +47,7 @@ class Words:
     def __init__(self, characters: Characters, shown: NDArray[np.bool_]) -> None:
         self._characters, self._shown = characters, shown
         indices = np.flatnonzero(shown)
-        sample = indices[:: len(indices) // 40 + 1].tolist()
+        sample = indices[:: len(indices) // 20 + 1].tolist()
         angles = Counter(characters.setting(index)[0] for index in sample)
         self.angle = max(angles, key=angles.__getitem__, default=0)
         """The direction that most of the text runs in."""
@@ -64,7 +63,8 @@ class Words:
         self._walls = np.zeros(len(shown), int)
         """How many vertical rules stand at the left of each character."""
         self._links = [""]
-        self._places: dict[int, list[list[float]]] = {}
+        self._places: dict[int, NDArray[np.float64]] = {}
+        self._jumps: dict[int, list[float]] = {}
 
     def mark_rule(self, rule: Box) -> bool:
         """Mark the text that a rule divides, underlines or strikes; say if it is a strike."""
@@ -102,43 +102,47 @@ class Words:
 
     def by_angle(self, wanted: NDArray[np.bool_]) -> dict[int, list[PrintedWord]]:
         """The words that the wanted characters make, in the order of drawing."""
-        text = self._characters.text
-        marks = list(zip(self._marks.tolist(), self._walls.tolist(), strict=True))
-        if (left_out := self._characters.printed & ~wanted).any():
-            text = "".join("\n" if out else c for c, out in zip(text, left_out, strict=True))
+        letters = list(self._characters.text)
+        for index in np.flatnonzero(self._characters.printed & ~wanted).tolist():
+            letters[index] = "\n"
         words = defaultdict(list)
-        for match in _WORD.finditer(text):
-            for angle, word in self._parts(*match.span(), marks):
+        for match in _WORD.finditer("".join(letters)):
+            for angle, word in self._parts(*match.span()):
                 words[angle].append(word)
         return words
 
-    def _parts(
-        self, start: int, end: int, marks: list[tuple[int, int]]
-    ) -> Iterator[tuple[int, PrintedWord]]:
+    def _parts(self, start: int, end: int) -> Iterator[tuple[int, PrintedWord]]:
         """A word, cut where its characters leave the line, stand apart or change their marks."""
         characters = self._characters
         while start < end:
             angle, style = characters.setting(start)
             angle = _DOWNWARDS if self._vertical and not angle else angle
             if angle not in self._places:
-                self._places[angle] = turned(characters.origins, angle).tolist()
-            places, stop, size = self._places[angle], start + 1, style.size
-            for (x, y), (next_x, next_y) in pairwise(places[start:end]):
-                level = abs(next_y - y) < 0.12 * size and -0.3 * size < next_x - x < 1.5 * size
-                if not level or marks[stop] != marks[start]:
-                    break
+                self._measure(angle)
+            jumps, stop = self._jumps[angle], start + 1
+            if max(jumps[start : end - 1], default=0) < style.size:
+                stop = end
+            while stop < end and jumps[stop - 1] < style.size:
                 stop += 1
             if stop - start >= _LONG_WORD:
                 style = characters.setting((start + stop) // 2)[1]
-            yield angle, self._word(start, stop, angle, style, marks[start][0])
+            yield angle, self._word(start, stop, angle, style, int(self._marks[start]))
             start = stop
+
+    def _measure(self, angle: int) -> None:
+        """Find the least font size at which each character and the next can be in one word."""
+        self._places[angle] = places = turned(self._characters.origins, angle)
+        along, across = np.diff(places, axis=0).T
+        jumps = np.max([along / 1.5, -along / 0.3, abs(across) / 0.12], axis=0)
+        jumps[(np.diff(self._marks) != 0) | (np.diff(self._walls) != 0)] = np.inf
+        self._jumps[angle] = jumps.tolist()
 
     def _word(self, start: int, end: int, angle: int, style: Style, marks: int) -> PrintedWord:
         characters = self._characters
-        left, baseline = self._places[angle][start]
-        right = characters.cell(end - 1).turned(angle).right
+        left, baseline = self._places[angle][start].tolist()
+        right = characters.end(end - 1, angle)
         if self._vertical:
-            left = characters.cell(start).turned(angle).left
+            left = -characters.end(start, (angle + 180) % 360)
         after_space = start > 0 and characters.text[start - 1] in " \xa0\u3000"
         implied = after_space and characters.is_implied(start - 1)
         text = characters.text[start:end]

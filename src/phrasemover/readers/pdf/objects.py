@@ -1,0 +1,99 @@
+"""The objects of a PDF page. A page may have one for each letter, so they are handled in bulk."""
+
+import ctypes
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
+from pypdfium2 import PdfMatrix
+
+_STROKE = 2.0
+"""In points: wider than the shift of overprinted bold type, and narrower than a character."""
+
+
+def call_each(function: Any, *arguments: Iterable[int]) -> list[int]:
+    """Call a PDFium function many times, with addresses for its pointers and in its results.
+
+    That takes a third of the time that typed pointers do.
+    """
+
+    def plain(kind: Any) -> Any:
+        return ctypes.c_size_t if hasattr(kind, "contents") else kind
+
+    signature = ctypes.CFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
+    return list(map(signature(ctypes.cast(function, ctypes.c_void_p).value or 0), *arguments))
+
+
+def columns_of(values: NDArray[Any]) -> list[range]:
+    """The addresses in each column of an array, for a function to write its outputs to."""
+    first, (row, item) = values.ctypes.data, values.strides
+    return [
+        range(first + column * item, first + values.nbytes, row or 1)
+        for column in range(values.shape[1])
+    ]
+
+
+def address(pointer: Any) -> int:
+    return ctypes.addressof(pointer.contents)
+
+
+def handle(item: int) -> Any:
+    """The page object at an address."""
+    return ctypes.cast(item, pdfium.FPDF_PAGEOBJECT)
+
+
+def page_objects(page: Any) -> tuple[list[int], list[tuple[Any, int, Any]]]:
+    """The addresses of the text objects; and the others, with their types and forms' matrices."""
+    texts: list[int] = []
+    others: list[tuple[Any, int, Any]] = []
+
+    def walk(get: Any, parent: int, count: int, matrix: Any) -> None:
+        items = call_each(get, repeat(parent), range(count))
+        for item, kind in zip(items, call_each(pdfium.FPDFPageObj_GetType, items), strict=True):
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                texts.append(item)
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM:
+                inside = pdfium.FPDFFormObj_CountObjects(handle(item))
+                walk(pdfium.FPDFFormObj_GetObject, item, inside, matrix_of(handle(item), matrix))
+            else:
+                others.append((handle(item), kind, matrix))
+
+    walk(pdfium.FPDFPage_GetObject, address(page.raw), pdfium.FPDFPage_CountObjects(page.raw), None)
+    return texts, others
+
+
+def matrix_of(item: Any, form: Any) -> Any:
+    """From an object's coordinates to the page's."""
+    pdfium.FPDFPageObj_GetMatrix(item, raw := pdfium.FS_MATRIX())
+    return PdfMatrix.from_raw(raw).multiply(form) if form else PdfMatrix.from_raw(raw)
+
+
+def is_embedded(text: Any) -> bool:
+    return bool(pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(text)))
+
+
+def keep_every_glyph(texts: list[int]) -> None:
+    """Widen the bounds of text objects, where PDFium would otherwise leave one out.
+
+    It drops one that has no width, such as a character that neither the file nor this machine has
+    a font for. It also drops one that overlaps its twin, as the second f of an italic "ff" does.
+    """
+    bounds = np.zeros((len(texts), 4), np.float32)
+    call_each(pdfium.FPDFPageObj_GetBounds, texts, *columns_of(bounds))
+    left, bottom, right, top = np.nan_to_num(bounds).astype(float).T
+    widths, shifts = right - left, np.roll(left, -1) - left
+    twins = (abs(widths - np.roll(widths, -1)) < 0.01) & (bottom == np.roll(bottom, -1))
+    twins &= (0.15 * (top - bottom) < shifts) & (shifts < 0.6 * widths)
+    for index in np.flatnonzero(twins | (widths < 0.01)).tolist():
+        text = handle(texts[index])
+        if twins[index] or not is_embedded(text):
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
+            pdfium.FPDFPageObj_GetStrokeWidth(text, stroke := ctypes.c_float())
+            pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+            pdfium.FPDFPageObj_SetStrokeWidth(text, max(_STROKE, 2 * widths[index]))
+            pdfium.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)  # measures the bounds anew
+            pdfium.FPDFTextObj_SetTextRenderMode(text, mode)
+            pdfium.FPDFPageObj_SetStrokeWidth(text, stroke.value)
