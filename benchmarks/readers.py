@@ -1,6 +1,6 @@
-"""Whether typesetting changes what is read: texts in several layouts, a report in two formats.
+"""What the readers keep (see readers_whole.py), and whether typesetting changes what they read.
 
-Needs reportlab, with pyphen to hyphenate, and Chromium with Playwright.
+Needs reportlab, with pyphen to hyphenate, Chromium with Playwright, pandoc and pdftotext.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pypdfium2
 from common import parser, report, run_parts
+from readers_whole import growth, tables, words
 
 from phrasemover.diffing.version import wording
 from phrasemover.readers import Document, read_document
@@ -99,6 +100,7 @@ def layouts(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         folder = arguments.keep or Path(temporary)
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.route("**/*", lambda route: route.abort())
         for name, blocks in _texts(arguments.data).items():
             body = "".join(f"<{tag}>{text}</{tag}>" for tag, text in blocks)
             (source := folder / f"{name}.html").write_text(body, "utf-8")
@@ -142,6 +144,6 @@ def speed(arguments: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     options = parser(__doc__)
-    options.add_argument("--show", action="store_true", help="list the sentences that differ")
+    options.add_argument("--show", action="store_true", help="list what differs")
     options.add_argument("--keep", type=Path, help="a folder to keep the printed files in")
-    run_parts(options, [layouts, report_formats, speed])
+    run_parts(options, [words, tables, growth, layouts, report_formats, speed])

@@ -216,7 +216,11 @@ class _Table:
     def _close_groups(self, indent: float, opens: bool, nested: bool, labelled: bool) -> None:
         if nested and self._groups:
             self._groups[-1].indents_members = indent > self._groups[-1].indent + 0.9
-            if not opens or indent > self._groups[-1].indent - 0.9:
+            # Where groups indent their rows, a label that indents none is a row with no values.
+            by_indent = any(group.indents_members for group in self._groups)
+            if by_indent and not self._groups[-1].indents_members:
+                self._groups.pop()
+            elif not opens or indent > self._groups[-1].indent - 0.9:
                 return
         while labelled and self._groups and indent < self._groups[-1].indent + 0.9:
             if not opens and not self._groups[-1].indents_members:

@@ -79,6 +79,10 @@ def _printed_unit(text: str) -> str:
     return next((part for part in _BRACKETED.findall(text) if found[0] in part), found[0]).strip()
 
 
+def _is_unit(text: str) -> bool:
+    return bool(_printed_unit(text) and _BRACKETED.fullmatch(text))
+
+
 def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
     if cell.column < row.label_columns:
         return cell
@@ -88,8 +92,11 @@ def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
     scale = _SCALES[size[0]] if size else 1000 if "000" in unit else 1
     if cell.fact and cell.fact.scale != scale and (cell.fact.scale > 1 or scale > 1):
         scale = max(1, cell.fact.scale)
-        unit = next((f"in {word}s" for word in list(_SCALES)[:4] if _SCALES[word] == scale), "")
-    return Cell(cell.text, cell.column, cell.span, cell.start, cell.heading, unit, scale, cell.fact)
+        words = [word for word, size in _SCALES.items() if size == scale]
+        in_yen = cell.fact.unit == "JPY" and not row.label.isascii()
+        unit = "" if not words else f"{words[-1]}円" if in_yen else f"in {words[0]}s"
+    heading = tuple(text for text in cell.heading if not _is_unit(text))
+    return Cell(cell.text, cell.column, cell.span, cell.start, heading, unit, scale, cell.fact)
 
 
 def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
