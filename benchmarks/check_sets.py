@@ -1,0 +1,146 @@
+"""The public sets of statements and sources, each split by document into "fit" and "held"."""
+
+import json
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
+
+
+class Item(NamedTuple):
+    text: str
+    source: str
+    faithful: bool
+    evidence: tuple[list[tuple[int, int]], ...] = ()
+    """Each set of spans of the source that people found to decide the text."""
+    contradicted: bool | None = None
+    """None where the set does not tell a contradiction from a lack of support."""
+
+
+def load(data: Path, name: str, split: str, count: int | None = None) -> list[Item]:
+    """A seeded sample, as balanced as the set allows. A larger sample includes a smaller one."""
+    items = list(_SETS[name](data / "checking", split))
+    random.Random(0).shuffle(items)
+    half = count and count // 2
+    return [i for label in (True, False) for i in [i for i in items if i.faithful == label][:half]]
+
+
+def _rows(path, split=None):
+    with path.open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    return rows[split == "held" :: 2] if split else rows
+
+
+def _joined(parts):
+    """The parts as paragraphs of one text, and the span of each."""
+    spans, start = [], 0
+    for part in parts:
+        spans.append((start, start + len(part)))
+        start += len(part) + 2
+    return "\n\n".join(parts), spans
+
+
+def _qags(path, split) -> Iterator[Item]:
+    for row in _rows(path, split):
+        for sentence in row["summary_sentences"]:
+            votes = sum(vote["response"] == "yes" for vote in sentence["responses"])
+            yield Item(sentence["sentence"], row["article"], votes >= 2)
+
+
+def _wice(folder, split) -> Iterator[Item]:
+    for row in _rows(folder / "wice-dev.jsonl", split):
+        source, spans = _joined(row["evidence"])
+        sets = tuple([spans[n] for n in found] for found in row["supporting_sentences"] if found)
+        yield Item(row["claim"], source, row["label"] == "supported", sets)
+
+
+def _summedits(folder, split, earnings) -> Iterator[Item]:
+    rows = _rows(folder / "summedits-dev.jsonl")
+    rows = [row for row in rows if (row["domain"] == "ectsum") == earnings]
+    documents = list(dict.fromkeys(row["doc"] for row in rows))[split == "held" :: 2]
+    for row in rows:
+        if row["doc"] in documents:
+            yield Item(row["summary"], row["doc"], row["label"] == 1)
+
+
+def _contracts(folder, split) -> Iterator[Item]:
+    name = "contract-nli-dev.json" if split == "held" else "contract-nli-train.json"
+    whole = json.loads((folder / name).read_text("utf-8"))
+    for document in whole["documents"][:30]:
+        for key, found in document["annotation_sets"][0]["annotations"].items():
+            spans = [tuple(document["spans"][n]) for n in found["spans"]]
+            yield Item(
+                whole["labels"][key]["hypothesis"],
+                document["text"],
+                found["choice"] == "Entailment",
+                (spans,) if spans else (),
+                found["choice"] == "Contradiction",
+            )
+
+
+def _findver(folder, split) -> Iterator[Item]:
+    for row in _rows(folder / "findver-dev.jsonl", split):
+        source, spans = _joined([part["context"] for part in row["context"]])
+        for claim in row["claims"]:
+            evidence = [spans[n] for n in claim["relevant_context"]]
+            yield Item(claim["statement"], source, claim["entailment_label"], (evidence,))
+
+
+def _ragtruth(folder, split) -> Iterator[Item]:
+    for task in ("qa", "summary"):
+        for row in _rows(folder / f"ragtruth-{task}-dev.jsonl", split):
+            source = row["source"]["passages"] if task == "qa" else row["source"]
+            for answer in row["responses"]:
+                yield Item(answer["response"], source, not answer["labels"])
+
+
+def _jhars(folder, split) -> Iterator[Item]:
+    """Faithful sentences, each followed by a copy with one seeded error."""
+    rows, chance = _rows(folder / "jhars.jsonl", split), random.Random(0)
+    for row in rows:
+        answers = [answer for answer in row.values() if isinstance(answer, dict)]
+        for answer in answers:
+            for found in answer["annotations"]["aggregated"].get("sentence_annotations") or ():
+                sentence, source = found["sentence"].strip(), row["reference_text"]
+                if found["hallucination_type"] == "No_hallucination" and sentence.endswith("。"):
+                    yield Item(sentence, source, True)
+                    other = chance.choice([r for r in rows if r is not row])["reference_text"]
+                    if wrong := _seeded_error(sentence, source, other, chance):
+                        yield Item(wrong, source, False)
+
+
+_NOUN = re.compile(r"[一-鿿]{2,6}(?=[がをはのに])|[ァ-ヴー]{3,}")
+_OPPOSITES = "増加 減少, 高い 低い, 多い 少ない, 向上 低下, 大きい 小さい, 上昇 下落, 強い 弱い"
+_ENDINGS = {"ます。": "ません。", "ました。": "ませんでした。", "です。": "ではありません。"}
+
+
+def _seeded_error(sentence, source, other, chance):
+    """Another figure, the opposite word, a negation, or a noun from an unrelated source."""
+    errors = []
+    if figure := re.search(r"\d+", sentence):
+        changed = str(int(figure[0]) + chance.randint(2, 7))
+        errors.append(sentence[: figure.start()] + changed + sentence[figure.end() :])
+    pairs = [pair.split()[::way] for pair in _OPPOSITES.split(", ") for way in (1, -1)]
+    errors += [sentence.replace(a, b, 1) for a, b in pairs if a in sentence and a in source][:1]
+    errors += [sentence.removesuffix(a) + b for a, b in _ENDINGS.items() if sentence.endswith(a)]
+    shared = [noun for noun in _NOUN.findall(sentence) if noun in source]
+    foreign = [noun for noun in _NOUN.findall(other) if noun not in source]
+    if shared and foreign:
+        errors.append(sentence.replace(chance.choice(shared), chance.choice(foreign), 1))
+    return chance.choice(errors) if errors else None
+
+
+_SETS = {
+    "qags-cnn": lambda folder, split: _qags(folder / "qags-cnndm-dev.jsonl", split),
+    "qags-xsum": lambda folder, split: _qags(folder / "qags-xsum-dev.jsonl", split),
+    "wice": _wice,
+    "earnings": lambda folder, split: _summedits(folder, split, earnings=True),
+    "summedits": lambda folder, split: _summedits(folder, split, earnings=False),
+    "contracts": _contracts,
+    "findver": _findver,
+    "ragtruth": _ragtruth,
+    "jhars": _jhars,
+}

@@ -1,0 +1,68 @@
+"""What a pronoun at the start of a sentence points to."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from phrasemover.text.language import is_japanese
+from phrasemover.text.tokens import Token, tokenize
+
+_POSSESSIVES = ("its", "their", "his", "her")
+_PRONOUNS = ("it", "they", "he", "she", *_POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
+_TOPIC_MARKS = ("は", "が")
+
+
+def opening_pronoun(text: str) -> Token | None:
+    """The third-person pronoun that is the sentence's subject, or begins its subject."""
+    tokens = _main_clause(tokenize(text))
+    if len(tokens) < 2 or tokens[0].form not in _PRONOUNS:
+        return None
+    if is_japanese(text):
+        return tokens[0] if tokens[1].form in (*_TOPIC_MARKS, "の") else None
+    is_placeholder = tokens[0].form == "it" and tokens[1].form in ("is", "was", "seems")
+    if is_placeholder and any(token.form in ("that", "whether") for token in tokens[2:6]):
+        return None  # "It is likely that..."
+    return tokens[0]
+
+
+def in_context(text: str, previous: str) -> str:
+    """The sentence with the subject of the previous one in place of its opening pronoun."""
+    pronoun = opening_pronoun(text)
+    subject = _subject(previous) if pronoun else ()
+    if not pronoun or not subject:
+        return text
+    owner = next((n for n, token in enumerate(subject) if token.form.endswith("'s")), None)
+    if owner is not None and pronoun.form != "it":
+        subject = subject[: owner + 1]  # after "Acme's sales rose", "its" is Acme's
+    name = previous[subject[0].start : subject[-1].end].removesuffix("'s").removesuffix("’s")
+    if pronoun.form in _POSSESSIVES:
+        name += "'s"
+    return text[: pronoun.start] + name + text[pronoun.end :]
+
+
+def _main_clause(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Without an opening such as "In 2024," or "However,"."""
+    if tokens and tokens[0].role in ("preposition", "relation", "connective", "filler", "modifier"):
+        comma = next((n for n, token in enumerate(tokens) if token.form == ","), -1)
+        return tokens[comma + 1 :]
+    return tokens
+
+
+def _subject(text: str) -> Sequence[Token]:
+    """The words before the verb, or in Japanese before the topic particle."""
+    tokens = _main_clause(tokenize(text))
+    if is_japanese(text):
+        end = next((n for n, token in enumerate(tokens) if token.form in _TOPIC_MARKS), 0)
+        return tokens[:end]
+    for end, token in enumerate(tokens[1:], 1):
+        if token.role in ("auxiliary", "modal", "filler") or token.tense == "past":
+            return tokens[:end]
+        if token.form in (",", "(") or token.role in ("article", "pronoun", "value"):
+            break
+    # A verb in the present tense looks like a noun. It is taken to follow a name, or else to be
+    # the first word that ends in "s".
+    start = int(bool(tokens) and tokens[0].role == "article")
+    name = list(takewhile(lambda token: token.text[0].isupper(), tokens[start:]))
+    if name and not name[-1].form.endswith("'s"):
+        return tokens[: start + len(name)]
+    ends = (n for n, token in enumerate(tokens) if n > start and token.form.endswith("s"))
+    return tokens[: next(ends, 0)]

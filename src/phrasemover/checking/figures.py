@@ -1,0 +1,227 @@
+"""Whether a passage holds a statement's figure: the same value, for the same period and column."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
+from phrasemover.text.language import is_japanese
+from phrasemover.text.tokens import Token, tokenize
+
+Tokens = tuple[Token, ...]
+
+_ROUNDING = 0.05
+"""The most that rounding may move a figure: 1.4 billion is not "1 billion", unless "about" it."""
+_HEDGES = {
+    0: r"(about|around|approximately|roughly|some|約|およそ) ?$|^(程度|ほど|前後)",
+    1: r"(over|above|(more|greater) than|at least|exceed\w*) $|^(以上|超|を超え|強|余り)",
+    -1: r"(nearly|almost|under|below|(less|fewer) than|close to) $|^(弱|近く|未満)",
+}
+"""Words before or after a round figure, by the side of it on which they put the true value."""
+_COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
+_RESPECTIVELY = ("respectively", "それぞれ")
+
+
+class Figure(NamedTuple):
+    """An amount in a text, with what tells it from the text's other amounts."""
+
+    token: Token
+    label: Tokens = ()
+    """Its column heading, its partner in a "respectively" list, or its date."""
+    firm: bool = False
+    """Whether the text's form fixes the label. Otherwise it is just the nearest date."""
+
+    @property
+    def value(self) -> float:
+        return float(_value(self.token))
+
+    @property
+    def unit(self) -> str:
+        return self.token.quantity.unit if self.token.quantity else ""
+
+    @property
+    def dates(self) -> list[Any]:
+        return [_value(token) for token in self.label if is_a("date", token)]
+
+
+def is_a(kind: str, token: Token) -> bool:
+    return token.quantity is not None and token.quantity.kind == kind
+
+
+def _value(token: Token) -> Any:
+    return token.quantity and token.quantity.value
+
+
+@lru_cache(maxsize=4_096)
+def figures(text: str) -> tuple[Figure, ...]:
+    """The amounts of a sentence or of a table row, in order."""
+    tokens = tokenize(text)
+    if CELL_JOINER in text:
+        return tuple(_row_figures(text, tokens))
+    places = [n for n, token in enumerate(tokens) if is_a("number", token)]
+    found = {n: Figure(tokens[n]) for n in places}
+    for unit in {figure.unit for figure in found.values()}:
+        alike = [n for n in places if found[n].unit == unit]
+        for place, date in _nearest_dates(tokens, alike):
+            between = tokens[min(place, date) + 1 : max(place, date)]
+            firm = all(token.kind == "function" for token in between)
+            found[place] = Figure(tokens[place], (*found[place].label, tokens[date]), firm)
+        for run in _lists(tokens, alike):
+            for place, label in zip(run, _partners(tokens, run), strict=False):
+                found[place] = Figure(tokens[place], label, True)
+    return tuple(found.values())
+
+
+def _row_figures(text: str, tokens: Tokens) -> Iterator[Figure]:
+    start = 0
+    for cell in text.split(CELL_JOINER):
+        end, colon = start + len(cell), start + cell.rfind(HEADING_JOINER)
+        heading = tuple(token for token in tokens if start <= token.start < colon)
+        for token in tokens:
+            if start <= token.start < end and is_a("number", token):
+                yield Figure(token, heading if token.start > colon else (), token.start > colon)
+        start = end + len(CELL_JOINER)
+
+
+def _nearest_dates(tokens: Tokens, amounts: list[int]) -> Iterator[tuple[int, int]]:
+    """Each date with its nearest amount. A date that is only compared with belongs to none."""
+    for date, token in enumerate(tokens):
+        if not is_a("date", token):
+            continue
+        beside = tokens[date + 1 : date + 3] if not token.text.isascii() else tokens[:date][-1:]
+        if not any(word.form in _COMPARED_WITH for word in beside):
+            spans = {n: tokens[min(n, date) : max(n, date)] for n in amounts}
+            yield min(amounts, key=lambda n: (sum(map(_parts, spans[n])), len(spans[n]))), date
+
+
+def _parts(token: Token) -> bool:
+    """Whether the token parts the items of a list, or clauses."""
+    return token.role == "coordinator" or token.form in (",", ";")
+
+
+def _lists(tokens: Tokens, amounts: list[int]) -> Iterator[list[int]]:
+    """The runs of amounts with only commas and "and" between them."""
+    for _, run in groupby(range(len(tokens)), lambda n: n in amounts or _parts(tokens[n])):
+        if len(listed := [n for n in run if n in amounts]) > 1:
+            yield listed
+
+
+def _partners(tokens: Tokens, run: list[int]) -> list[Tokens]:
+    """The items that a list of amounts runs parallel to: dates, or the nearest other list."""
+    count, before, after = len(run), tokens[: run[0]], tokens[run[-1] + 1 :]
+    is_parallel = any(token.form in _RESPECTIVELY for token in tokens)
+    sides = [[(token,) for token in side if is_a("date", token)] for side in (after, before)]
+    for dates, nearest in zip(sides, (sides[0][:count], sides[1][-count:]), strict=True):
+        if len(dates) == count or (is_parallel and len(dates) > count):
+            return list(nearest)
+    for side in (before, after) if is_parallel else ():
+        items = [tuple(item) for parts, item in groupby(side, _parts) if not parts]
+        items = [item for item in items if item[0].form not in _RESPECTIVELY]
+        if len(items) >= count:
+            first, *middle, last = items[-count:] if side is before else items[:count]
+            return [_phrase(first[::-1])[::-1], *middle, _phrase(last)]
+    return []
+
+
+def _phrase(tokens: Tokens) -> Tokens:
+    """The first run of content words. A list's outer item runs on into its sentence."""
+    runs = groupby(tokens, lambda token: token.kind != "function")
+    return next((tuple(run) for is_content, run in runs if is_content), ())
+
+
+def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Figure, bool]]:
+    """The passage's figures with the claimed value, each with whether it is in the right place."""
+    for held in figures(passage):
+        # "Aged 21" is "21 years old", whose value is counted in months.
+        lacks_unit = bool(claimed.unit) != bool(held.unit)
+        same_count = lacks_unit and claimed.token.key.split()[0] == held.token.key.split()[0]
+        if same_unit(claimed, held) and (same_count or _rounds_to(held.value, claimed, statement)):
+            yield held, not _is_misplaced(claimed, statement, held, passage)
+
+
+def same_unit(claimed: Figure, held: Figure) -> bool:
+    """A table's cell may leave out any unit, and a sentence any but per cent."""
+    units = {claimed.unit, held.unit}
+    return len(units) == 1 or ("" in units and ("%" not in units or (held.firm and not held.unit)))
+
+
+def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
+    """The side on which words such as "more than" put the true value, and the figure with them."""
+    before, after = statement[: claimed.token.start], statement[claimed.token.end :]
+    for side, pattern in _HEDGES.items():
+        opening, closing = pattern.split("|^")
+        if found := re.search(rf"(?<![a-z]){opening}", before.lower()):
+            return side, before[found.start() :] + claimed.token.text
+        if found := re.match(closing, after):
+            return side, claimed.token.text + found[0]
+    return None, claimed.token.text
+
+
+def _rounds_to(value: float, claimed: Figure, statement: str) -> bool:
+    """Whether the value, at the precision of the claimed figure, is that figure.
+
+    A figure without a sign may stand for a negative one, since words such as "loss" carry it.
+    """
+    value, target = abs(value) if claimed.value >= 0 else -value, abs(claimed.value)
+    if value == target or not target or abs(value - target) > target:
+        return value == target
+    last_digit = 10.0 ** int(Decimal(f"{target:.12g}").normalize().as_tuple().exponent)
+    side, excess = hedge(claimed, statement)[0], value - target
+    if side:
+        return 0 < side * excess < min(last_digit, target / 4)
+    if side == 0:
+        return abs(excess) <= min(last_digit / 2, target / 4)
+    digits = re.findall(r"\d+", re.sub("[,.]", "", claimed.token.text))[-1:]
+    step = last_digit / 10 ** (len(digits[0]) - len(digits[0].rstrip("0")) if digits else 0)
+    cut_off = is_japanese(statement) and 0 < excess < step  # as Japanese reports round
+    return (abs(excess) <= step * 0.500001 or cut_off) and abs(excess) <= _ROUNDING * target
+
+
+def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
+    """Whether the figure is for another period, or the statement names another of the columns."""
+    if not held.firm:
+        return False
+    if not same_period(claimed, held):
+        return True
+    rivals = [
+        other
+        for other in figures(passage)
+        if other.firm and (other.unit == "%") == (held.unit == "%") and same_period(claimed, other)
+    ]
+    tokens = tokenize(statement)
+    clauses = [tuple(clause) for _, clause in groupby(tokens, _parts)]
+    contexts = [claimed.label, next(clause for clause in clauses if claimed.token in clause)]
+    if sum(other.unit == claimed.unit for other in figures(statement)) == 1:
+        contexts.append(tokens)
+    shared = set.intersection(*(_keys(rival.label) for rival in rivals))
+    for context in contexts:
+        named = _keys(context) - shared
+        if best := max(len(named & _keys(rival.label)) for rival in rivals):
+            return len(named & _keys(held.label)) < best
+    return False
+
+
+def same_period(claimed: Figure, held: Figure) -> bool:
+    """False only if both have dates, and no two of these can be the same."""
+    pairs = [zip(a, b, strict=True) for a in claimed.dates for b in held.dates]
+    return not pairs or any(all(x == y or not x or not y for x, y in pair) for pair in pairs)
+
+
+def _keys(tokens: Iterable[Token]) -> set[str]:
+    """Tables head a quarter "Three Months"."""
+    keys = {t.key for t in tokens if t.kind in ("content", "value") and not is_a("date", t)}
+    return keys | ({"3 months"} if keys & {"quarter", "Q1", "Q2", "Q3", "Q4"} else set())
+
+
+def holds_date(date: Any, dates: Sequence[Any]) -> bool:
+    """Whether one of the dates has every part of this one; the year may come from another."""
+    year, *day = date
+    has_year = not year or any(other[0] == year for other in dates)
+    return has_year and any(
+        (other[0] in (year, None) or not year)
+        and all(part in (None, given) for part, given in zip(day, other[1:], strict=True))
+        for other in dates
+    )

@@ -1,0 +1,258 @@
+"""From evidence to a verdict: supported, contradicted or not found."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemover.checking import coverage
+from phrasemover.checking.coverage import COVERED, Query
+from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
+from phrasemover.checking.premise import spelled_out
+from phrasemover.checking.sources import Candidates
+from phrasemover.checking.support import JUDGED_PASSAGES, Support
+from phrasemover.claims.align import TokenEdit, carries_content, find_edits
+from phrasemover.lexicon.wordings import find_grades
+from phrasemover.results.check import VERDICTS, Passage, Verdict
+from phrasemover.results.comparison import Comparison
+from phrasemover.results.units import Span
+from phrasemover.scoring.engine import Engine
+from phrasemover.text.tokens import Token, tokenize
+
+_SUPPORTED = 0.5
+_EVIDENCE = 5
+_TELLING = 0.05
+"""A passage decides a verdict if it newly covers this share of the statement."""
+_LONGEST = 120
+"""A statement of more tokens leaves the judge too little room, and is checked in halves."""
+_SMALL_EDITS, _SMALL_SHARE = 2, 0.3
+"""A statement is a small edit of a passage if so few edits touch at most this share of both."""
+_SURE = 0.9
+"""Judges call unrelated sentences contradictory, so one that is less sure than this is ignored."""
+_SAME_SUBJECT = 0.8
+"""The share of a statement, besides what is in dispute, that a contradicting passage has."""
+_TRIED_FIGURES = 2
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    support: float
+    unsupported: tuple[Span, ...]
+    """With offsets in the statement."""
+    evidence: tuple[Passage, ...]
+    deciding: int
+
+
+def verdict_on(query: Query, search: Callable[[Query], Candidates]) -> Finding:
+    """Find a statement's evidence, and say what it shows."""
+    if len(query.tokens) > _LONGEST:
+        return _in_halves(query, search)
+    return _finding(gathered(query, search(query)))
+
+
+def verdicts(engine: Engine, text: str, evidence: Sequence[Sequence[Passage]]) -> list[Finding]:
+    """What each of several lists of passages shows of one statement."""
+    query, findings = Query(engine, text), []
+    for passages in evidence:
+        encoded = coverage.joined(coverage.encode(engine, [passage.text for passage in passages]))
+        candidates = Candidates(list(passages), encoded, None)
+        findings.append(verdict_on(query, lambda _, found=candidates: found))  # type: ignore[misc]
+    return findings
+
+
+def gathered(query: Query, candidates: Candidates) -> Support:
+    """The candidates that together cover the most of the statement."""
+    passages, encoded, weights = candidates
+    matches = query.matches(passages, encoded)
+    chosen = query.evidence(passages, encoded, matches, _EVIDENCE, weights)
+    return Support(query, [passages[n] for n in chosen], matches[:, chosen], matches.max(axis=1))
+
+
+def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
+    """The finding of the worse half. The cut is at the comma nearest to the middle, if any."""
+    tokens = tokenize(query.text)
+    middle = range(len(tokens) // 4, 3 * len(tokens) // 4)
+    cut = min(middle, key=lambda n: (tokens[n - 1].form not in ",;", abs(2 * n - len(tokens))))
+    offset = tokens[cut].start
+    first, second = (
+        verdict_on(Query(query.engine, half), search)
+        for half in (query.text[:offset], query.text[offset:])
+    )
+    moved = (Span(span.text, span.start + offset, span.end + offset) for span in second.unsupported)
+    worse = max(first, second, key=lambda found: (VERDICTS.index(found.verdict), -found.support))
+    return worse._replace(unsupported=(*first.unsupported, *moved))
+
+
+def _finding(support: Support) -> Finding:
+    comparison, disputed = _as_small_edit(support), []
+    against = None
+    if comparison and comparison.relation == "same":
+        chance = support.chance if support.missing_figures else 1.0 - comparison.change / 2
+    elif comparison and not _only_says_less(comparison):
+        chance = min(1.0 - comparison.change, 0.49) * (not support.missing_figures)
+        disputed = [edit.target for edit in comparison.edits if edit.target and edit.weight > 0.5]
+        against = 0 if comparison.relation == "opposite" else None
+    else:
+        chance = support.chance
+    if chance >= _SUPPORTED:
+        return Finding("supported", chance, (), *_ordered(support, 0))
+    if against is None:
+        against = _other_figure(support)
+    if against is None and not comparison and _is_denied(support):
+        against = 0
+    verdict: Verdict = "not found" if against is None else "contradicted"
+    evidence, deciding = _ordered(support, against or 0)
+    unsupported = _unsupported(support, against, disputed)
+    return Finding(verdict, chance, unsupported, evidence, deciding if against is None else 1)
+
+
+def _ordered(support: Support, first: int) -> tuple[tuple[Passage, ...], int]:
+    """The evidence with the passages that add to the coverage first, and how many these are."""
+    deciding, covered = [first], support.matches[:, first]
+    for position, matches in enumerate(support.matches.T[:JUDGED_PASSAGES]):
+        if support.query.masses @ (matches - covered).clip(0) >= _TELLING:
+            deciding.append(position)
+            covered = np.maximum(covered, matches)
+    order = dict.fromkeys([*deciding, *range(len(support.passages))])
+    return tuple(support.passages[position] for position in order), len(deciding)
+
+
+def _as_small_edit(support: Support) -> Comparison | None:
+    """The comparison of the best passage with the statement, if one is nearly a copy of the other.
+
+    There is none if the statement's new words are in other evidence, or if the passage only
+    completes a list's lead-in: then the judge must read them together.
+    """
+    query, passage = support.query, support.passages[0]
+    if passage.lead.endswith((":", "：")) and not passage.text[0].isupper():
+        return None
+    text = spelled_out(query.text, passage.text, as_sentence=False)
+    edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
+    touched = sum(len(edit.old) + len(edit.new) for edit in edits)
+    size = len(tokenize(text)) + len(tokenize(query.text))
+    if len(edits) > _SMALL_EDITS or touched > max(_SMALL_SHARE * size, 2):
+        return None
+    new = {token for edit in edits for token in edit.new if carries_content(token)}
+    known = np.max([query.exact(other) for other in support.passages[:JUDGED_PASSAGES]], axis=0)
+    from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
+    is_moved = any(edit.kind == "swap" for edit in edits)
+    if new and new <= from_context and not is_moved:
+        return None
+    return query.engine.compare([text], [query.text])[0]
+
+
+def _is_punctuation(edit: TokenEdit) -> bool:
+    return all(token.kind == "mark" for token in edit.old + edit.new)
+
+
+def _only_says_less(comparison: Comparison) -> bool:
+    """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
+    weighty = (edit for edit in comparison.edits if edit.weight > 0.5)
+    return comparison.relation == "drops" and all(
+        edit.reason not in ("negation", "certainty", "realised") for edit in weighty
+    )
+
+
+def _other_figure(support: Support) -> int | None:
+    """The passage that has another figure for the same thing, if any.
+
+    It is for the same thing if the statement would be supported with that figure for its own.
+    """
+    query = support.query
+    for position, repaired in islice(_repairs(support), _TRIED_FIGURES):
+        passages = [support.passages[position], *support.passages]
+        encoded = coverage.joined(coverage.encode(query.engine, [p.text for p in passages]))
+        again = gathered(Query(query.engine, repaired), Candidates(passages, encoded, None))
+        if again.chance >= _SUPPORTED:
+            return position
+    return None
+
+
+def _repairs(support: Support) -> Iterator[tuple[int, str]]:
+    """The statement with a passage's figure for its wrong one, for passages on the same subject."""
+    text = support.query.text
+    wrong = [figure for figure in figures(text) if figure.token in support.missing_figures]
+    if not wrong:
+        return
+    others = [figure for figure in figures(text) if figure not in wrong]
+    for position, passage in enumerate(support.passages[:JUDGED_PASSAGES]):
+        if _shared_subject(support, position, lambda token: is_a("number", token)) < _SAME_SUBJECT:
+            continue
+        taken = {held for other in others for held, _ in holders(other, text, passage.text)}
+        free = [held for held in figures(passage.text) if held not in taken]
+        options = [
+            [held for held in free if same_unit(claimed, held) and same_period(claimed, held)]
+            for claimed in wrong
+        ]
+        for choice in range(min(map(len, options))):
+            repaired = text
+            for claimed, held in reversed(list(zip(wrong, options, strict=True))):
+                start, end = claimed.token.start, claimed.token.end
+                written = held[choice].token.text
+                repaired = repaired[:start] + written + repaired[end:]
+            placed = (holders(figure, repaired, passage.text) for figure in figures(repaired))
+            if sum(any(ok for _, ok in found) for found in placed) >= len(wrong):
+                yield position, repaired
+
+
+def _is_denied(support: Support) -> bool:
+    """Whether the best passage says the opposite, of the same subject at the same time."""
+    query = support.query
+    grades = find_grades(query.engine.lexicon, query.text)
+
+    def is_disputed(token: Token) -> bool:
+        return token.role == "verb" or any(
+            g.start < token.end and token.start < g.end for g in grades
+        )
+
+    found = zip(query.tokens, support.matches[:, 0], strict=True)
+    if any(match < COVERED and (token.quantity or token.role == "name") for token, match in found):
+        return False
+    return (
+        _shared_subject(support, 0, is_disputed) >= _SAME_SUBJECT and support.contradiction > _SURE
+    )
+
+
+def _shared_subject(support: Support, position: int, is_disputed: Callable[[Token], bool]) -> float:
+    """The share of the statement's content, without what is in dispute, that a passage has too."""
+    query = support.query
+    masses = query.masses * [carries_content(t) and not is_disputed(t) for t in query.tokens]
+    is_across = support.lang == "across"  # where no two words are spelled alike
+    matches = support.matches[:, position] if is_across else query.exact(support.passages[position])
+    shared = masses @ (np.asarray(matches) >= (COVERED / 2 if is_across else COVERED))
+    return float(shared / masses.sum()) if masses.any() else 0.0
+
+
+def _unsupported(support: Support, against: int | None, disputed: list[Span]) -> tuple[Span, ...]:
+    """The runs of words that the evidence lacks, or that the comparison found changed."""
+    query = support.query
+    passages = (
+        support.passages[:JUDGED_PASSAGES] if against is None else [support.passages[against]]
+    )
+    exact = np.max([query.exact(passage) for passage in passages], axis=0)
+    covered = support.covered if against is None else exact
+    is_across = support.lang == "across"
+
+    def lacks_support(token: Token, match: float, same: float) -> bool:
+        if any(span.start < token.end and token.start < span.end for span in disputed):
+            return True
+        if is_across:
+            return token in support.missing_figures
+        if token.role in ("negation", "modal", "quantifier", "relation"):
+            return same < COVERED
+        return carries_content(token) and match < COVERED
+
+    lacking = [lacks_support(*row) for row in zip(query.tokens, covered, exact, strict=True)]
+    if not any(lacking):  # then the fault is in a word that only resembles the source's
+        lacking = [
+            carries_content(t) and same < COVERED
+            for t, same in zip(query.tokens, exact, strict=True)
+        ]
+    spans = []
+    for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
+        if is_lacking:
+            tokens = [token for token, _ in run]
+            start, end = tokens[0].start, tokens[-1].end
+            spans.append(Span(query.text[start:end], start, end))
+    return tuple(spans)
