@@ -27,6 +27,7 @@ Text = str | Sequence[str] | Measure
 """A str is text, a list of str is tokens, and a measure comes from `Mover.encode`."""
 
 _MANY_TEXTS = "use matrix(xs, ys) for every pair of many texts, or paired(xs, ys) for each row"
+_SIDES = "the first text", "the second text"
 _ONE_TEXT = "give one text in each place; matrix(xs, ys) compares each text with several"
 
 
@@ -232,16 +233,16 @@ class Mover:
     def _pair(self, a: Text, b: Text) -> tuple[Engine, Measure, Measure]:
         """The engine for one pair, and both texts encoded by it."""
         items = as_texts([a, b], "(a, b)")
-        for which, given, item in zip(("first", "second"), (a, b), items, strict=True):
+        for name, given, item in zip(_SIDES, (a, b), items, strict=True):
             if hasattr(given, "to_numpy") and isinstance(item, list):
-                raise PhrasemoverError(f"the {which} text is a column of texts: {_MANY_TEXTS}")
-            check_token_lists([item], f"the {which} text", self.engines.model, _MANY_TEXTS)
+                raise PhrasemoverError(f"{name} is a column of texts: {_MANY_TEXTS}")
+            check_token_lists([item], name, self.engines.model, _MANY_TEXTS)
         engine = self.engines.for_language("ja" if self.engines.japanese(items).any() else "en")
         first, second = engine.measures(items)
-        for which, measure in (("first", first), ("second", second)):
+        for name, measure in zip(_SIDES, (first, second), strict=True):
             if measure.problem:
                 raise PhrasemoverError(
-                    f"the {which} text, {measure.text[:40]!r}, cannot be scored: {measure.problem}"
+                    f"{name}, {measure.text[:40]!r}, cannot be scored: {measure.problem}"
                 )
         return engine, first, second
 
