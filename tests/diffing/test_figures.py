@@ -29,7 +29,10 @@ TITLE = "# Annual report {}\n\n"
         (
             "Export sales decreased 5% in Q3, and 8% for the year.",
             "Export sales increased 6% in Q3, and 9% for the year.",
-            ["Export sales: decreased 5% → 6% (+11 points)", "Export sales: −8% → 9% (+17 points)"],
+            [
+                "Export sales (change): decreased 5% → 6% (+11 points)",
+                "Export sales (change): −8% → 9% (+17 points)",
+            ],
         ),
         (
             "As of May 3, we had deferred revenue of $8 million and 12 plants.",
@@ -83,7 +86,7 @@ def test_a_large_move_in_sales_ranks_above_new_terminology_and_small_moves(compa
     )
     old = text.format(2023, "fixed income", 27, 10, 3, 900)
     new = text.format(2024, "marketable debt", 12, 15, 4, 905)
-    assert compared(old, new).findings[0].lead.movements[0].measure == "Cloud sales"
+    assert compared(old, new).findings[0].lead.movements[0].measure == "Cloud sales (change)"
 
 
 def test_a_quarter_and_the_year_to_date_each_pair_with_their_own_kind(compared):

@@ -17,13 +17,17 @@ from phrasemover.text.tokens import Token, tokenize
 COMPARATIVE = 0.25
 """The weight that a movement starts with if it is not of this period against the last. Else 1."""
 
+CHANGE = 0.6
+"""Likewise if it is a sum by which a measure moved, since these swing more widely than levels."""
+
 _CONTEXT = 50
 _VERB = re.compile(
     r"\b(?:was|were|is|are|had|has|have|will|to be|increased|decreased|rose|fell|grew|declined"
     r"|totall?ed|reached|remained)\b|[はがも]"
 )
-_SAME_FALL = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and (?:by )?")
-"""What leads from a fall to another figure for it: "fell $5 million, or 3%, and 8% for…"."""
+_CLAUSE_END = re.compile(r"[,;] (?!net\b)|、")
+_SAME_CHANGE = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and (?:by )?")
+"""What leads from one figure for a change to another: "fell $5 million, or 3%, and 8% for…"."""
 
 
 class _Figure(NamedTuple):
@@ -34,6 +38,8 @@ class _Figure(NamedTuple):
     unit: str
     measure: str
     is_comparative: bool
+    is_change: bool
+    """Whether it is by how much the measure rose or fell, and not the measure's level."""
 
 
 class Moved(NamedTuple):
@@ -50,18 +56,22 @@ def prose_movements(old: str, new: str) -> Moved:
     """
     olds, news = list(_figures(old)), list(_figures(new))
     pairs = _paired(old, new, olds, news) if olds and news else []
+    pairs = [(a, b) for a, b in pairs if a.is_change == b.is_change]
     moved = [(a, b) for a, b in pairs if a.value != b.value]
     earlier = {(a.value, a.unit) for a, _ in moved}
     current = [(a, b) for a, b in moved if (b.value, b.unit) not in earlier] or moved
     spans = [[m for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
     other_span = [m.months for m in spans[0]] != [m.months for m in spans[1]]
-    movements = [
-        Movement(
-            *(b.measure or a.measure, a.written, b.written, a.value, b.value, b.unit),
-            weight=COMPARATIVE if b.is_comparative or other_span else 1.0,
+    movements = []
+    for a, b in current:
+        measure = b.measure or a.measure
+        if b.is_change:
+            measure += " (change)" if b.written.isascii() or " " in new else "（増減）"
+        weight = COMPARATIVE if b.is_comparative or other_span else 1.0
+        weight *= CHANGE if b.is_change and b.unit != "%" else 1.0
+        movements.append(
+            Movement(measure, a.written, b.written, a.value, b.value, b.unit, weight=weight)
         )
-        for a, b in current
-    ]
     return Moved(movements, ({a.token.start for a, _ in pairs}, {b.token.start for _, b in pairs}))
 
 
@@ -103,16 +113,26 @@ def _figures(text: str) -> Iterator[_Figure]:
             continue
         start, end, value = token.start, token.end, quantity.value
         before = text[max(0, start - _CONTEXT) : start]
+        is_change = bool(
+            vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
+        )
+        written = token.text
         if fall := vocabulary.BEFORE_FALL.search(before):
-            start, value = start - len(fall[0]), -abs(value)
+            written, value = fall[0] + written, -abs(value)
         elif fall := vocabulary.AFTER_FALL.match(text, end):
-            end, value = fall.end(), -abs(value)
-        elif previous and previous.written != previous.token.text:
-            value *= -1 if _SAME_FALL.fullmatch(text, previous.token.end, start) else 1
+            written, value = written + fall[0], -abs(value)
+        elif (
+            previous
+            and previous.is_change
+            and _SAME_CHANGE.fullmatch(text, previous.token.end, start)
+        ):
+            is_change = True
+            if previous.value < 0 < value:
+                written, value = f"−{written}", -value
         measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 6], previous)
         is_comparative = bool(vocabulary.BEFORE_COMPARATIVE.search(before))
-        written = f"−{token.text}" if value != quantity.value and not fall else text[start:end]
-        yield (previous := _Figure(token, written, value, quantity.unit, measure, is_comparative))
+        previous = _Figure(token, written, value, quantity.unit, measure, is_comparative, is_change)
+        yield previous
         done = place + 1
 
 
@@ -131,7 +151,9 @@ def _measure(
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     for verb in verbs if text.isascii() or " " in text else reversed(verbs):
-        opening = max(text.rfind(mark, 0, verb.start() - 1) for mark in (", ", "; ", "、"))
+        opening = max(
+            (m.start() for m in _CLAUSE_END.finditer(text, 0, verb.start() - 2)), default=-1
+        )
         subject = [r for r in runs if opening < r[0].start and r[-1].end <= verb.start()]
         if subject:
             return _subject(text, subject)
@@ -153,8 +175,10 @@ def _nouns(tokens: Sequence[Token]) -> list[tuple[Token, ...]]:
 
 
 def _subject(text: str, runs: Sequence[tuple[Token, ...]]) -> str:
-    """In English the first run and in Japanese the last, with those that "of" or の joins to it."""
+    """All of a short English subject; else its head, with what "of" or の joins to that."""
     is_english = runs[0][0].form.isascii() and runs[-1][-1].form.isascii()
+    if is_english and runs[-1][-1].end - runs[0][0].start <= _CONTEXT:
+        return text[runs[0][0].start : runs[-1][-1].end]
     first = last = 0 if is_english else len(runs) - 1
     joints = [text[a[-1].end : b[0].start] for a, b in pairwise(runs)]
     while last < len(joints) and joints[last] in (" of ", " and ", " for ", " by ", " from "):

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.findings import find_findings, find_risk_factors
+from phrasemover.diffing.periods import find_periods
+from phrasemover.diffing.references import find_references
 from phrasemover.diffing.subjects import Interests, Subjects, edit_key
 from phrasemover.diffing.version import Version, wording
 from phrasemover.results.diff import Change, Finding, Item, Movement, Reason
@@ -131,12 +133,22 @@ class Ranking:
             points *= weights.DETAIL_SECTION
         if self._is_rolled and not change.figures:
             points *= weights.SIGNPOST if vocabulary.SIGNPOST.search(text) else 1.0
+            is_dated = change.kind == "removed" and any(
+                m.kind in ("day", "year") for m in find_periods(text)
+            )
+            points *= weights.AGED if is_dated else 1.0
             points *= weights.REFERS_BACK if vocabulary.REFERS_BACK.match(text) else 1.0
         reasons = tuple(sorted(gravities, key=lambda reason: -gravities[reason]))
         return replace(change, distance=points, reasons=reasons, movements=tuple(movements))
 
     def _gravity(self, reason: Reason, change: Change) -> float:
         points = weights.REASONS.get(reason.kind, weights.OTHER_WORDS)
+        if (
+            self._is_rolled
+            and reason.kind == "identifier"
+            and all(map(find_references, reason.old + reason.new))
+        ):
+            return weights.POINTER
         if change.figures and self._figures_move:
             return min(points, weights.ROW[True])
         if points > weights.OTHER_WORDS and change.words:
@@ -236,7 +248,12 @@ def _sort_of(measure: str, sentence: str) -> str:
     """The key of a measure in `weights.MEASURES`."""
     # A long label names some adjustment to a measure, and not the measure.
     names = [name for name in measure.split(" › ") if width(name) <= _LONGEST_MEASURE]
-    if any(map(vocabulary.HEADLINE_MEASURE.search, names)) and measure.endswith(names[-1]):
+    is_cost = measure.lower().startswith("cost")
+    if (
+        any(map(vocabulary.HEADLINE_MEASURE.search, names))
+        and measure.endswith(names[-1])
+        and not is_cost
+    ):
         return "guidance" if vocabulary.LOOKS_AHEAD.search(sentence) else "headline"
     return "obligation" if any(map(vocabulary.OBLIGATION_MEASURE.search, names[-1:])) else "other"
 

@@ -92,6 +92,8 @@ class Proofs:
             carried, new_words = (_PAGE_NUMBER.sub("", text) for text in (carried, new))
         else:
             new_words = new
+        if self._old.columns(match.old) != self._new.columns(match.new):
+            return Revision(match, old, new, substitutions, None, ())
         if wording(carried) != wording(new_words):
             objections = self._objections(tokenize(carried), tokenize(new_words))
             if objections != ():

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import NamedTuple
 
-from phrasemover.diffing.figures import COMPARATIVE
+from phrasemover.diffing.figures import CHANGE, COMPARATIVE
 from phrasemover.diffing.periods import find_periods, without_periods
 from phrasemover.diffing.version import letters, wording
 from phrasemover.diffing.vocabulary import PERCENTAGE
@@ -17,6 +17,7 @@ from phrasemover.text.tokens import tokenize
 
 _FIGURE = re.compile(r"([$€£¥]?)([(△▲-]?)([$€£¥]?)(\d[\d,]*(?:\.\d+)?|-)\)?(%?)\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_CHANGE = re.compile(r"(?i)change(?!.*%)|effect|増減(?!率)")
 _ABSENT = -1
 """In place of a column that one of the tables lacks."""
 _THIS_OR_LAST = re.compile("[前当]")
@@ -74,7 +75,7 @@ class RowComparer:
                     movement(a, b, 0.0 if b in after and after[b].is_comparative else COMPARATIVE)
                 )
             elif not after[b].is_comparative:
-                current.append(movement(a, b, 1.0))
+                current.append(movement(a, b, CHANGE if _CHANGE.search(after[b].heading) else 1.0))
             else:
                 lesser.append(movement(a, b, 0.0))
                 restated = movement(same_dates.get(after[b].period, _ABSENT), b, 1.0)

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from phrasemover.readers import Block, Document
+from phrasemover.readers.rows import Row
 from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.diff import Passage
 from phrasemover.scoring.measure import Measure
@@ -49,7 +50,10 @@ class Version:
         self.roles = [_role(block) for block in self.blocks]
         self.titles = [letters("".join(block.section[-1:])) for block in self.blocks]
         """The heading over each sentence, without its numbers."""
-        self.wordings = [wording(sentence.text) for sentence in self.sentences]
+        self.wordings = [
+            wording(_with_bars(block.row) if block.row else sentence.text)
+            for sentence, block in zip(self.sentences, self.blocks, strict=True)
+        ]
         self.measures: dict[tuple[str, str], Measure] = {}
         """The texts that have been encoded so far, by the model's language and the text."""
         self._lines: dict[range, str] = {}
@@ -94,6 +98,11 @@ class Version:
             self._tokens[run] = tokenize(self.body(run))
         return self._tokens[run]
 
+    def columns(self, run: range) -> list[int]:
+        """The columns in which a table row has values."""
+        row = self.blocks[run[0]].row
+        return [cell.column for cell in row.values] if row else []
+
     def _is_in_series(self, label: str) -> bool:
         """Whether a label is surely one: it is unambiguous, or has a parent or a neighbour."""
         if not (number := _number(label)):
@@ -115,6 +124,13 @@ def _number(label: str) -> tuple:
     """The word and the numbers of an ambiguous label, as ("section", 4, 2); else nothing."""
     found = _AMBIGUOUS_LABEL.fullmatch(label)
     return ((found[1] or "").lower(), *map(int, found[2].split("."))) if found else ()
+
+
+def _with_bars(row: Row) -> str:
+    """A bar for every column, since in plain text only white space shows which cells are empty."""
+    ends = [1, *(cell.column + cell.span for cell in row.cells)]
+    gaps = (max(cell.column - end, 0) for cell, end in zip(row.cells, ends, strict=False))
+    return " | ".join("| " * gap + cell.text for gap, cell in zip(gaps, row.cells, strict=True))
 
 
 def _role(block: Block) -> Role:

@@ -60,7 +60,12 @@ BEFORE_FALL = _pattern(
     r"""\b(?:(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?|loss\s(?:of|was))
         (?:\sapproximately|\sabout)?\s$ | 損失[はが]?$"""
 )
-AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落|損失|赤字)")
+BEFORE_CHANGE = _pattern(
+    r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
+        (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
+)
+AFTER_CHANGE = _pattern(r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease")
+AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落|損失|赤字)|\sdecrease")
 BEFORE_COMPARATIVE = _pattern(
     r"""\b(?:compared\s(?:to|with)|versus|vs\.?|from|against)\s(?:[a-z]+\s){0,4}$
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""

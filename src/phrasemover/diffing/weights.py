@@ -37,6 +37,7 @@ REASONS = {
     "grammar": 0.12,  # reported only because the comparison could not rule it out
 }
 OTHER_WORDS = 0.24  # other words, of which what they bring (below) says more than their number
+POINTER = 0.1  # in a periodic report, a reference only says where to read more
 UNMATCHED = {"added": 0.26, "removed": 0.2}  # what is newly said is news; old news also just ages
 UNLIKE = 0.14  # at most, for a sentence unlike any in the other version; a close one is a rewrite
 
@@ -79,6 +80,7 @@ REWRITTEN = 0.7  # where under half the words were kept, a reason may rest on a 
 RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
 REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
+AGED = 0.7  # a report drops the events of earlier periods as a matter of course
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere
 DETAIL_SECTION = 0.8  # notes and exhibits give the detail of what the main text reports

@@ -48,6 +48,8 @@ def reason_in_words(reason: Reason, lang: str = "en") -> str:
     """Such as "weaker wording: solid → modest" or "words added: tariffs"."""
     old, new = (", ".join(map(_shortened, words)) for words in (reason.old, reason.new))
     name = reason_name(reason, lang)
+    if old == new:
+        return f"{_REASONS['order'][lang == 'ja']}: {new}"
     if old and new:
         return f"{name}: {old} → {new}"
     if name in (*_REASONS["added"], *_REASONS["dropped"]):
