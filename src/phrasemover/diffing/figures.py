@@ -11,6 +11,7 @@ from phrasemover.diffing.periods import find_periods
 from phrasemover.diffing.phrases import noun_phrases, quoted, word_runs
 from phrasemover.diffing.references import find_references
 from phrasemover.results.diff import Movement
+from phrasemover.text.language import is_japanese
 from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize
 
@@ -18,12 +19,12 @@ COMPARATIVE = 0.25
 """The weight that a movement starts with if it is not of this period against the last. Else 1."""
 
 CHANGE = 0.6
-"""Likewise if it is a sum by which a measure moved, since these swing more widely than levels."""
+"""Likewise for a sum by which a measure moved, or a rate beside its level: both swing widely."""
 
 _CONTEXT = 50
 _VERB = re.compile(
     r"\b(?:was|were|is|are|had|has|have|will|to be|increased|decreased|rose|fell|grew|declined"
-    r"|totall?ed|reached|remained)\b|[はがも]"
+    r"|totall?ed|reached|remained|to exceed)\b|[はがも]"
 )
 _CLAUSE_END = re.compile(r"[,;] (?!net\b)|、")
 _SAME_CHANGE = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and (?:by )?")
@@ -62,13 +63,14 @@ def prose_movements(old: str, new: str) -> Moved:
     current = [(a, b) for a, b in moved if (b.value, b.unit) not in earlier] or moved
     spans = [[m for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
     other_span = [m.months for m in spans[0]] != [m.months for m in spans[1]]
+    levels = {b.measure for _, b in current if not b.is_change}
     movements = []
     for a, b in current:
         measure = b.measure or a.measure
         if b.is_change:
-            measure += " (change)" if b.written.isascii() or " " in new else "（増減）"
+            measure += "（増減）" if is_japanese(new) else " (change)"
         weight = COMPARATIVE if b.is_comparative or other_span else 1.0
-        weight *= CHANGE if b.is_change and b.unit != "%" else 1.0
+        weight *= CHANGE if b.is_change and (b.unit != "%" or b.measure in levels) else 1.0
         movements.append(
             Movement(measure, a.written, b.written, a.value, b.value, b.unit, weight=weight)
         )
@@ -101,7 +103,7 @@ def _paired(
 
 def _figures(text: str) -> Iterator[_Figure]:
     """The numbers of a sentence that are neither periods nor references."""
-    tokens = tokenize(text)
+    tokens = () if vocabulary.RUN_TOGETHER.search(text) else tokenize(text)
     named = [(found.start, found.end) for found in (*find_periods(text), *find_references(text))]
     previous: _Figure | None = None
     done = 0
@@ -142,15 +144,17 @@ def _measure(
     """What a figure measures, from the tokens since the last figure and a few after it.
 
     That is the noun before it ("revenue of $5"), else the subject of its verb, else the noun after
-    it ("5 plants"), else whatever the last figure measured.
+    it ("sold 5 plants" gives "plants sold"), else whatever the last figure measured.
     """
     runs = _nouns(before)
-    if runs and re.fullmatch(
-        r" of(?: approximately)? |", text[runs[-1][-1].end : before[-1].end + 1]
+    gap = text[runs[-1][-1].end : before[-1].end + 1] if runs else None
+    if runs and (
+        gap in (" of ", " of approximately ")
+        or (not runs[-1][-1].form.isascii() and runs[-1][-1] == before[-1])
     ):
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
-    for verb in verbs if text.isascii() or " " in text else reversed(verbs):
+    for verb in verbs if not is_japanese(text) else reversed(verbs):
         opening = max(
             (m.start() for m in _CLAUSE_END.finditer(text, 0, verb.start() - 2)), default=-1
         )
@@ -161,7 +165,8 @@ def _measure(
     if following and re.fullmatch(
         " |(?: of| in) ", text[after[0].start - 1 : following[0][0].start]
     ):
-        return quoted(text, following[0])
+        verb = [token.text for token in before[-2:] if token.role == "verb"][:1]
+        return " ".join([quoted(text, following[0]), *verb])
     return previous.measure if previous else quoted(text, runs[-1]) if runs else ""
 
 

@@ -43,9 +43,10 @@ class Ranking:
         reported = [change for change in changes if change.is_substantive]
         self._subjects = Subjects(versions, changes if reported else ())
         self._is_rolled = is_rolled
-        self._figures_move = (
-            is_rolled and sum(bool(c.movements) for c in reported) > weights.FEW_FIGURES
-        )
+        moved = sum(bool(change.movements) for change in reported)
+        self._figures_move = is_rolled and moved > weights.FEW_FIGURES
+        unusual = weights.RARE_FIGURES if is_rolled else weights.REVISED_FIGURES
+        self._figure_points = weights.FIGURES if self._figures_move else unusual
         self._edits = Counter(key for c in reported for key in set(map(edit_key, c.reasons)) if key)
         self._kept = {wording(c.new) for c in changes if c.old and c.new and c.kind == "same"}
         sums = [value for c in changes if not c.figures for value in _sums(self._tokens(c))]
@@ -67,13 +68,16 @@ class Ranking:
         order = {id(change): position for position, change in enumerate(changes)}
         scored = [(self._points(f, titles), f) for f in find_findings(changes, self._versions)]
         scored.sort(key=lambda pair: (-pair[0], order[id(pair[1].changes[0])]))
-        items = []
+        items, tables = [], 0
         for group in self._subjects.groups([finding for _, finding in scored]):
             findings = []
             for position in group.members:
                 points, finding = scored[position]
                 if findings:
                     points *= weights.REPEATED if group.repeats else weights.SAME_SUBJECT
+                elif finding.is_table and self._figures_move:
+                    points *= max(weights.NEXT_TABLE[0] ** tables, weights.NEXT_TABLE[1])
+                    tables += 1
                 elif not group.repeats:
                     points += _doublings(len(group.members), *weights.MANY_FINDINGS)
                 final = _with_distances(finding, points, interests)
@@ -109,7 +113,7 @@ class Ranking:
         text = change.new or change.old or ""
         movements = [replace(m, weight=self._weight(m, change)) for m in change.movements]
         movements.sort(key=lambda movement: -movement.weight)
-        least, more = weights.FIGURE[self._figures_move]
+        least, more = self._figure_points
         figures = least + more * movements[0].weight if movements else 0.0
         gravities = {
             reason: figures
@@ -189,6 +193,8 @@ class Ranking:
         )
         unseen = sum(share * self._subjects.unseen(change, side) for side, share in sides)
         points += _saturating(words, *weights.AMOUNT) + _saturating(unseen, *weights.NEW_SUBJECT)
+        has_name = self._subjects.brings_a_name(change)
+        points += weights.NEW_NAME if has_name else 0.0
         before, after = ({m.lower() for m in vocabulary.BAD_NEWS.findall(t)} for t in (old, new))
         if before != after:
             points += weights.BAD_NEWS * (1.0 if after - before else weights.DROPPED)
@@ -196,12 +202,15 @@ class Ranking:
             points += weights.ON_BAD_NEWS
         if not self._is_rolled and vocabulary.BINDING.search(new or old):
             points += weights.BINDING
+        if self._is_rolled and not old and not has_name and not _sums(tokens):
+            points *= weights.HYPOTHETICAL if vocabulary.HYPOTHETICAL.search(new) else 1.0
         points += _saturating(len(change.uses), *weights.DEFINITION)
         is_line = (
             len(tokens) <= _SHORT_LINE
             and (new or old)[-1] not in ".。!?;"
             and len(self._changes) > 1
         )
+        is_line = is_line or bool(vocabulary.RUN_TOGETHER.search(new or old))
         if is_line or change.place.block in ("heading", "link", "furniture"):
             points *= weights.LABEL
         return points * (
@@ -211,20 +220,21 @@ class Ranking:
     def _weight(self, movement: Movement, change: Change) -> float:
         """A movement comes with a weight for how well its two periods compare."""
         old, new = movement.old_value, movement.new_value
+        sort = _sort_of(movement.measure, "" if change.figures else change.new or "")
+        measure, least = weights.MEASURES[sort]
         if old is None or new is None:
-            return movement.weight * weights.MEASURES["other"]
+            return movement.weight * measure
         base = max(abs(old), abs(new)) + (weights.PERCENT_FLOOR if movement.unit == "%" else 0)
         relative = abs(new - old) / base if base else 0.0
-        size = (1 + weights.HALF_SIZE) * min(relative, 1) / (min(relative, 1) + weights.HALF_SIZE)
+        relative = min(1.0, relative * (weights.FALL if least and new < old else 1.0))
+        size = (1 + weights.HALF_SIZE) * relative / (relative + weights.HALF_SIZE)
         sums = [m for m in change.movements if m.unit in _MONEY or abs(m.new_value or 0) >= 1e7]
-        if movement in sums and self._figures_move:
-            materiality = self._materiality(abs(new - old))
-        elif sums and self._figures_move:
-            materiality = self._materiality(max(abs(m.new_value or 0) for m in sums))
-        else:
-            materiality = weights.UNSIZED
-        measure = weights.MEASURES[_sort_of(movement.measure, change.new or "")]
-        return min(1.0, movement.weight * size * measure * materiality)
+        materiality = 1.0 if least else weights.UNSIZED
+        if sums and self._figures_move and sort != "guidance":
+            largest = max(abs(m.new_value or 0) for m in sums)
+            amount = max(abs(new - old), least * abs(new)) if movement in sums else largest
+            materiality = self._materiality(amount)
+        return min(1.0, movement.weight * (least + (1 - least) * size) * measure * materiality)
 
     def _materiality(self, amount: float) -> float:
         low, high, least = weights.MATERIAL
@@ -246,15 +256,13 @@ def _speaks_of_results(tokens: Sequence[Token]) -> bool:
 
 def _sort_of(measure: str, sentence: str) -> str:
     """The key of a measure in `weights.MEASURES`."""
+    if vocabulary.GUIDANCE.search(sentence) and vocabulary.HEADLINE_MEASURE.search(sentence):
+        return "guidance"
     # A long label names some adjustment to a measure, and not the measure.
     names = [name for name in measure.split(" › ") if width(name) <= _LONGEST_MEASURE]
-    is_cost = measure.lower().startswith("cost")
-    if (
-        any(map(vocabulary.HEADLINE_MEASURE.search, names))
-        and measure.endswith(names[-1])
-        and not is_cost
-    ):
-        return "guidance" if vocabulary.LOOKS_AHEAD.search(sentence) else "headline"
+    is_headline = any(map(vocabulary.HEADLINE_MEASURE.search, names))
+    if is_headline and measure.endswith(names[-1]) and not measure.lower().startswith("cost"):
+        return "headline"
     return "obligation" if any(map(vocabulary.OBLIGATION_MEASURE.search, names[-1:])) else "other"
 
 

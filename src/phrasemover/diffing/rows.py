@@ -18,6 +18,7 @@ from phrasemover.text.tokens import tokenize
 _FIGURE = re.compile(r"([$€£¥]?)([(△▲-]?)([$€£¥]?)(\d[\d,]*(?:\.\d+)?|-)\)?(%?)\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CHANGE = re.compile(r"(?i)change(?!.*%)|effect|増減(?!率)")
+_EARLIER = re.compile(r"(?i)^(?!.*比).*前|\b(?:prior|previous|last) (?:year|period|quarter)$")
 _ABSENT = -1
 """In place of a column that one of the tables lacks."""
 _THIS_OR_LAST = re.compile("[前当]")
@@ -66,6 +67,11 @@ class RowComparer:
                 row, *texts, old_value, new_value, new_unit or unit, row, *headings, weight
             )
 
+        def is_carried(b: int) -> bool:
+            """Whether a value under no date stood in the next column a period earlier."""
+            value = _text(news.get(b))
+            return len(value) > 2 and value in (_text(olds.get(b - 1)), _text(olds.get(b + 1)))
+
         current, lesser = [], []
         for a, b in pairs:
             if not self._is_rolled:
@@ -74,7 +80,7 @@ class RowComparer:
                 lesser.append(
                     movement(a, b, 0.0 if b in after and after[b].is_comparative else COMPARATIVE)
                 )
-            elif not after[b].is_comparative:
+            elif not after[b].is_comparative and (after[b].period or not is_carried(b)):
                 current.append(movement(a, b, CHANGE if _CHANGE.search(after[b].heading) else 1.0))
             else:
                 lesser.append(movement(a, b, 0.0))
@@ -93,10 +99,13 @@ class RowComparer:
     def _find_columns(self, side: int, table: int) -> dict[int, _Column]:
         document = self._documents[side]
         headings: dict[int, str] = {}
-        for position in document.tables[table].rows:
-            row = document.blocks[position].row
-            for cell in row.values if row else ():
-                headings.setdefault(cell.column, " ".join(cell.heading))
+        rows = [row for n in document.tables[table].rows if (row := document.blocks[n].row)]
+        for cell in (cell for row in rows for cell in row.values):
+            headings.setdefault(cell.column, " ".join(cell.heading))
+        for row in (row for row in rows[::-1] if row.role == "header"):  # of columns with no values
+            for cell in row.cells:
+                if cell.column >= row.label_columns and cell.span == 1:
+                    headings.setdefault(cell.column, cell.text)
         periods = {n: find_periods(heading, True) for n, heading in headings.items()}
         ends = {
             n: max(
@@ -111,7 +120,7 @@ class RowComparer:
             seen[kinds[n]] += 1
             spans = tuple(m.months for m in periods[n] if m.kind in ("span", "quarter"))
             latest = max(end for other, end in ends.items() if kinds[other] == kinds[n])
-            is_comparative = ends[n] < latest or (heading.startswith("前") and "比" not in heading)
+            is_comparative = ends[n] < latest or bool(_EARLIER.search(heading))
             period = ends[n] and (kinds[n], spans, ends[n])
             lengths = tuple(m.months for m in periods[n] if m.kind == "span")
             columns[n] = _Column(

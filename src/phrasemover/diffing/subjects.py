@@ -13,7 +13,7 @@ from phrasemover.diffing.phrases import Key, key_of, noun_phrases, parts, quoted
 from phrasemover.diffing.version import Version, letters
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.sentences import unwrap
-from phrasemover.results.diff import Change, Finding, Reason
+from phrasemover.results.diff import Change, Finding, Movement, Reason
 from phrasemover.text.characters import width
 from phrasemover.text.tokens import Token, tokenize
 
@@ -145,6 +145,14 @@ class Subjects:
             if not self._uses[1 - side][key]
         )
 
+    def brings_a_name(self, change: Change) -> bool:
+        """Whether the new sentence has a proper name that the old version has nowhere."""
+        place = change.new_place
+        tokens = self._versions[1].tokens(place.sentences) if place else ()
+        names = [(token.key,) for token in tokens if token.role == "name" and len(token.text) > 1]
+        is_title = 2 * len(names) > sum(token.kind == "content" for token in tokens)
+        return not is_title and any(self._uses[1][key] and not self._uses[0][key] for key in names)
+
     def groups(self, findings: Sequence[Finding]) -> list[Group]:
         """Group ranked findings: those that repeat each other, then those on one new subject."""
         topics = [self._topics(finding) for finding in findings]
@@ -155,18 +163,25 @@ class Subjects:
         free = dict.fromkeys(range(len(findings)))
 
         def sharing(keys: Iterable[Hashable]) -> dict[Hashable, list[int]]:
-            found = {key: [n for n in holders[key] if n in free] for key in keys}
-            return {key: members for key, members in found.items() if len(members) > 1}
+            """For each key, the best free finding and those others that have the key."""
+            first = next(iter(free))
+            found = {key: [n for n in holders[key] if n in free and n != first] for key in keys}
+            return {key: [first, *others] for key, others in found.items() if key and others}
 
         groups = []
         for position, finding in enumerate(findings):
             if position not in free:
                 continue
             weights = {key: weight for key, (weight, _) in topics[position].items()}
-            repeats, shared = sharing(_statements(finding)), sharing(weights)
+            # A figure that is only the third of this finding may be all that a later one says.
+            figures = (
+                _figure_key(m) for change in finding.changes for m in change.movements if m.weight
+            )
+            repeats, shared = sharing([*_statements(finding), *figures]), sharing(weights)
             members, key = [position], None
             if repeats:
-                key, members = max(repeats.items(), key=lambda pair: len(pair[1]))
+                key = max(repeats, key=lambda key: len(repeats[key]))
+                members = sorted({member for found in repeats.values() for member in found})
             elif shared:
                 key, members = max(shared.items(), key=lambda pair: len(pair[1]) * weights[pair[0]])
             for member in members:
@@ -207,6 +222,15 @@ def edit_key(reason: Reason) -> Hashable:
     return None if reason.kind in _OF_ONE_SENTENCE else words
 
 
+def _figure_key(movement: Movement) -> Hashable:
+    """The same for a move however it is rounded. Round figures are often equal by chance."""
+    values = [f"{abs(value):.2e}" for value in (movement.old_value, movement.new_value) if value]
+    if len(set(values)) < 2:
+        return None
+    is_round = all(value[3] == "0" for value in values)
+    return *values, letters(movement.measure.rpartition(" › ")[2]) if is_round else ""
+
+
 def _statements(finding: Finding) -> Iterator[Hashable]:
     """What a finding says, such that another with one of the same keys only repeats it."""
     lead = finding.lead
@@ -219,11 +243,7 @@ def _statements(finding: Finding) -> Iterator[Hashable]:
             ),
         )
     if lead.movements and lead.reasons[0].kind in ("number", "direction"):
-        first = lead.movements[0]
-        values = tuple(f"{abs(value):.2e}" for value in (first.old_value, first.new_value) if value)
-        if len(values) == 2:  # round figures, unlike others, are often equal by chance
-            is_round = all(value[3] == "0" for value in values)
-            yield values, letters(first.measure.rpartition(" › ")[2]) if is_round else ""
+        yield _figure_key(lead.movements[0])
     keys = set(map(edit_key, lead.reasons))
     if len(keys) == 1 and None not in keys and (not finding.is_table or len(finding.changes) == 1):
         yield keys.pop()

@@ -34,6 +34,8 @@ LOOKS_AHEAD = _pattern(
         |scheduled|projected|forecasts?|guidance|outlook)\b
     | 予定|見込|見通|予想|目標|目指|計画して"""
 )
+GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
+HYPOTHETICAL = _pattern(r"\b(?:may|could|might)\b|可能性|おそれ")
 COVER_LINE = _pattern(
     r"""(?:for\sthe\s[a-z -]{0,30}\sended\s|.{0,60}(?:(?:annual|quarterly|interim)\sreport
         |form\s(?:10-[KQ]|20-F)|有価証券報告書|半期報告書|決算短信)).{0,60}(?<![.。])"""
@@ -55,6 +57,8 @@ OBLIGATION_MEASURE = _pattern(
         |cash\sand\scash)\b
     | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員|現金及び"""
 )
+RUN_TOGETHER = _pattern(r"\d,\d{4}|\d\.\d\d+\.\d\d+\.|(?:\d{4}年[^、。年]{0,80}){4}")
+"""The cells of a table that its file gives with nothing between them."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 BEFORE_FALL = _pattern(
     r"""\b(?:(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?|loss\s(?:of|was))
@@ -110,5 +114,6 @@ WATCHED_SECTION = _pattern(
 )
 DETAIL_SECTION = _pattern(
     r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|critical\saccounting
-    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|^\W*\d?\W*財務諸表等"""
+    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|沿革|ガバナンスの
+    | 【(?:財務諸表等|提出会社の経営|貸借対照表|損益計算書|株主資本等|その他】)"""
 )

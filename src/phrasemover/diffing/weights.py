@@ -44,6 +44,7 @@ UNLIKE = 0.14  # at most, for a sentence unlike any in the other version; a clos
 # Points for what the words are about.
 AMOUNT = 0.1, 12  # at most so many points, two thirds of them at so many words gained or lost
 NEW_SUBJECT = 0.2, 3  # likewise for words that the other version has nowhere
+NEW_NAME = 0.08  # a company, place or product that the other version never names is a fact
 DROPPED = 0.6  # words that went count this much of words that came
 BAD_NEWS = 0.14  # a word such as "subpoena" came or went
 ON_BAD_NEWS = 0.04  # the sentence was about such a matter already
@@ -56,19 +57,20 @@ WATCHED_SECTION = 0.05  # risks, litigation, subsequent events and guidance
 SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording and its figures
 
 # Figures. A movement's weight is its size, times its measure, times its materiality.
-FIGURE = {True: (0.12, 0.8), False: (0.5, 0.3)}
-"""The points at weight 0, and those added at weight 1. A new period's figures (True) are expected
-to move, so only their size is news. In any other revision, a figure was changed on purpose."""
-FEW_FIGURES = 3  # if no more moved, they were changed on purpose even in a report of a new period
+FIGURES = 0.12, 0.8  # the points at weight 0, and those added at 1: a new period's figures all move
+RARE_FIGURES = 0.35, 0.45  # unless hardly any did
+FEW_FIGURES = 3  # which is so many or fewer
+REVISED_FIGURES = 0.5, 0.3  # with no new period, a figure was changed on purpose, however little
+FALL = 2.0  # sales and profit are expected to grow, so a fall surprises as much as twice the rise
 HALF_SIZE = 0.15  # a move of 15% counts half: analysts begin to ask at about a tenth
 PERCENT_FLOOR = 5  # points added to the base of a percentage, so that 1% to 2% is not a doubling
-MEASURES = {
-    "guidance": 1.15,  # what the company expects of its sales or profit moves prices most
-    "headline": 1.0,  # sales, profit, cash flow, deliveries
-    "obligation": 0.7,  # debt, commitments, fines
-    "other": 0.4,
+MEASURES = {  # each with the size that its least move counts as, since some figures are always read
+    "guidance": (1.15, 0.6),  # what the company expects of its sales or profit moves prices most
+    "headline": (1.0, 0.3),  # sales, profit, cash flow, deliveries
+    "obligation": (0.7, 0.0),  # debt, commitments, fines
+    "other": (0.4, 0.0),
 }
-MATERIAL = 3e-4, 5e-2, 0.25
+MATERIAL = 1e-3, 1e-1, 0.2
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
 UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
@@ -80,11 +82,13 @@ REWRITTEN = 0.7  # where under half the words were kept, a reason may rest on a 
 RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
 REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
+HYPOTHETICAL = 0.85  # in a report, a new sentence on what merely could happen, with no name or sum
 AGED = 0.7  # a report drops the events of earlier periods as a matter of course
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere
 DETAIL_SECTION = 0.8  # notes and exhibits give the detail of what the main text reports
 TABLE = 0.9  # a sentence that reports the same figure says why it moved, so it comes first
+NEXT_TABLE = 0.92, 0.6  # for each table above it, and at least: tables slice the same results
 ROW = {True: 0.2, False: 0.5}  # a row that came or went: usual in a new period's tables, else not
 REST_OF_FINDING = 0.6  # the other sentences of a passage, and rows of a table, follow their lead
 REPEATED = 0.5  # a later finding of an item that only repeats the first
