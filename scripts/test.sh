@@ -3,9 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The pages are tested in Chromium. Where it cannot be installed, those tests skip and say so.
-if ! command -v chromium >/dev/null && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
-    (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium) >/dev/null &
+# Chromium and pandoc are the tests' oracles. Where they cannot be installed, those tests skip.
+if ! hash chromium pandoc 2>/dev/null && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium pandoc) >/dev/null &
 fi
 scripts/setup.sh "[dev]"
 wait

@@ -7,6 +7,7 @@ from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 
 if TYPE_CHECKING:
     from phrasemover import methods, transport
+    from phrasemover.checking import check
     from phrasemover.corpus.duplicates import duplicates
     from phrasemover.diffing import diff
     from phrasemover.diffing.timeline import timeline
@@ -24,6 +25,7 @@ __all__ = [
     "Mover",
     "PhrasemoverError",
     "PhrasemoverWarning",
+    "check",
     "diff",
     "duplicates",
     "evaluate",

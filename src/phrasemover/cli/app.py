@@ -13,6 +13,7 @@ COMMANDS = (
     "compare",
     "score",
     "diff",
+    "check",
     "timeline",
     "evaluate",
     "tune",
