@@ -39,7 +39,8 @@ _SUFFIXES = {
     ".pdf": "PDF",
 }
 _EDINET_HEADERS = [
-    "コンテキストID".encode(codec) for codec in ("utf-16-le", "utf-16-be", "utf-8", "cp932")
+    [name.encode(codec) for name in ("要素", "項目名", "コンテキスト")]
+    for codec in ("utf-16-le", "utf-16-be", "utf-8", "cp932")
 ]
 
 
@@ -59,11 +60,8 @@ def document_format(source: InputFile) -> str | None:
     for kind, signature in _SIGNATURES.items():
         if re.match(_PROLOGUE + signature, markup):
             return kind
-    if (
-        source.suffix not in _SUFFIXES
-        and b"jp" in markup[:3000]
-        and any(name in head[:1000] for name in _EDINET_HEADERS)
-    ):
+    named = any(all(name in head[:1000] for name in names) for names in _EDINET_HEADERS)
+    if named and source.suffix not in _SUFFIXES and re.search(rb"jp[\w-]+:", markup[:3000]):
         return "EDINET CSV"
     return _SUFFIXES.get(source.suffix)
 

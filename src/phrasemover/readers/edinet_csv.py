@@ -18,7 +18,7 @@ from phrasemover.readers.xbrl import Figure, Nesting, figure_tables, printed_for
 from phrasemover.text.characters import tidy
 from phrasemover.text.sentence_ends import bracketed
 
-HEADER = re.compile(r'"?要素ID"?([\t,;])"?項目名"?\1"?コンテキストID')
+_HEADER = re.compile(r"(?im)^.*要素ID.*$")
 _COLUMNS = ("要素ID", "項目名", "コンテキストID", "相対年度", "連結・個別", "単位", "値")
 _BREAK = re.compile(r"\s+|(?<=[。】）])")
 _TITLE = re.compile(r"[(（＜<〔［\[【][^。]*[)）＞>〕］\]】]")
@@ -84,20 +84,24 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
 
 def _records(text: str, name: str) -> Iterator[list[str]]:
     csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
-    found = HEADER.search(text)
+    found = _HEADER.search(text)
     if not found:
         raise PhrasemoverError(f"{name} lacks the header of EDINET's CSV")
-    rows = csv.reader(io.StringIO(text[found.start() :], newline=""), delimiter=found[1])
-    header = [cell.strip() for cell in next(rows)]
+    rows = csv.reader(
+        io.StringIO(text[found.start() :], newline=""), delimiter=max("\t,;", key=found[0].count)
+    )
+    header = [cell.strip().upper() for cell in next(rows)]
     if "値" not in header:
         raise PhrasemoverError(f"{name} is EDINET's CSV without its column of values, 値")
     for row in rows:
-        if any(row) and (len(row) <= header.index("値") or any(row[len(header) :])):
+        if not "".join(row).strip():
+            continue
+        if len(row) <= header.index("値") or any(row[len(header) :]):
             raise PhrasemoverError(
                 f"{name}: line {rows.line_num} has {len(row)} cells, not {len(header)}"
             )
         cells = dict(zip(header, row, strict=False))
-        yield [cells.get(column, "") for column in _COLUMNS]
+        yield [cells.get(column, "").strip() for column in _COLUMNS]
 
 
 def _place(figures: list[Figure], sections: list[_Section]) -> None:

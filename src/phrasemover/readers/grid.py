@@ -205,7 +205,8 @@ class _Table:
         indent = cells[0].left + cells[0].indent
         alone = len(labels) == len(cells) == 1
         self._role = "group" if alone else "data"
-        self._close_groups(indent, opens=alone, nested=before == "group", labelled=bool(labels))
+        nested = before == "group" and bool(self._rows[number - 1])
+        self._close_groups(indent, opens=alone, nested=nested, labelled=bool(labels))
         group = (*(group.label for group in self._groups), *outer)
         if alone and not (label[:1] in "(（" and UNIT.search(label)):
             self._groups.append(_Group(label, indent))

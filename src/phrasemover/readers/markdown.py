@@ -10,7 +10,7 @@ from phrasemover.readers.html import read_html
 from phrasemover.readers.labels import find_label
 from phrasemover.readers.marks import TICKED, UNTICKED
 
-_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:.+\n)*?)---\n")
+_FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*\n(?:.+\n)*?)--- *\n")
 _DEEPEST = 200
 _TAGS = """a abbr article aside b big blockquote br caption center cite code col colgroup dd del
     details div dl dt em figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr i iframe img
