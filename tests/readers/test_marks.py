@@ -140,7 +140,8 @@ def test_word_says_what_it_leaves_out(tmp_path):
 
 
 def test_a_word_paragraph_is_followed_by_its_links_and_notes(tmp_path):
-    link = f'<w:hyperlink r:id="a">{run("here")}</w:hyperlink><w:r><w:footnoteReference w:id="2"/></w:r>'
+    link = f'<w:hyperlink r:id="a">{run("here")}</w:hyperlink>'
+    link += '<w:r><w:footnoteReference w:id="2"/></w:r>'
     data = word_file(
         f"<w:p>{run('Pay ')}{link}</w:p><w:p>{run('The end.')}</w:p>",
         f'<Relationship Id="a" Type="{R}/hyperlink" Target="a.html"/>',
@@ -153,10 +154,12 @@ def test_a_word_paragraph_is_followed_by_its_links_and_notes(tmp_path):
 def test_word_clauses_in_heading_styles_are_cited_by_number(tmp_path):
     rules = [("%1.", "decimal", ""), ("%1.%2", "decimal", '<w:lvlRestart w:val="0"/>')]
     levels = "".join(
-        f'<w:lvl w:ilvl="{depth}"><w:numFmt w:val="{style}"/>{more}<w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{depth}"><w:numFmt w:val="{style}"/>{more}'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for depth, (text, style, more) in enumerate([*rules, ("(%3)", "lowerRoman", "")])
     )
-    numbering = f"""<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="L"/>{levels}</w:abstractNum>
+    numbering = f"""<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="L"/>{levels}
+        </w:abstractNum>
         <w:abstractNum w:abstractNumId="2"><w:numStyleLink w:val="L"/></w:abstractNum>
         <w:num w:numId="1"><w:abstractNumId w:val="2"/></w:num>"""
     lines = [
