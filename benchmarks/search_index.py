@@ -18,7 +18,7 @@ from common import fed_sentences, parser, report, run_parts
 
 from phrasemover import Index, Mover
 from phrasemover.scoring import snapshot
-from phrasemover.search.contents import Contents
+from phrasemover.search.index_contents import Contents
 from phrasemover.search.rewriting import rewritten
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.layout import LAYOUT_FILE

@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
+from phrasemover.migrate import serve_old_pickles
 
 if TYPE_CHECKING:
     from phrasemover import methods, transport
@@ -49,6 +50,8 @@ _HOMES = {
     "timeline": "diffing.timeline",
     "tune": "evaluation.tuning",
 }
+
+serve_old_pickles()
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -125,14 +126,9 @@ def test_a_moved_model_is_remembered(run):
     assert len(found(run)["hits"]) == 6
 
 
-def test_rewriting_takes_removed_texts_off_the_disk(run):
-    def on_disk():
-        return any(b"kitty" in path.read_bytes() for path in Path("ix").rglob("*.*"))
-
-    assert "--rewrite" in run("index -o ix --remove b")[1] and on_disk()
+def test_a_removed_text_leaves_the_disk_and_rewriting_can_compact(run):
+    assert b"kitty" in on_disk() and run("index -o ix --remove b") and b"kitty" not in on_disk()
     before = found(run)
-    run("index -o ix --rewrite")
-    assert found(run) == before and not on_disk()
     assert "not compact" in run("index pets.csv -o ix --add --compact", 2)[1]
     run("index -o ix --rewrite --compact")
     assert found(run) == before | {"approximate": True}
@@ -165,3 +161,74 @@ def test_passages_from_a_folder_to_every_output(run):
     assert (summary["texts"], summary["added"], summary["removed"]) == (1, 0, 3)
     assert (summary["documents"]["unchanged"], summary["documents"]["removed"]) == (1, 1)
     assert "holds sentences" in run("index docs -o ix --add --passages paragraph", 2)[1]
+
+
+def on_disk():
+    return b"".join(path.read_bytes() for path in Path("ix").rglob("*.*"))
+
+
+@pytest.fixture
+def filings(run):
+    """An index of passages with metadata, a lexicon and a fit."""
+    Path("docs/sub").mkdir(parents=True)
+    Path("docs/a.txt").write_text("Cat and dog. Fish secret.")
+    Path("docs/sub/b.txt").write_text("Kitty.")
+    Path("about.csv").write_text("Exported, 2024\nNotes\n\nFile,owner\na.txt,Ann\nsub/b.txt,Bob\n")
+    Path("phrases.tsv").write_text("big cat\tdog\n")
+    flags = "--metadata about.csv --lexicon phrases.tsv --fit pets.csv --model toy.vec"
+    run(f"index docs -o ix --passages sentence {flags}")
+    return lambda: {hit["text"]: hit["extra"] for hit in found(run)["hits"]}
+
+
+@pytest.mark.parametrize("flag", ["", "--method wrd", "--compact", "--no-lexicon"])
+def test_a_rerun_keeps_the_metadata_and_every_option_that_is_left_out(run, filings, flag):
+    before, parts = filings(), set(found(run)["signature"].split("|"))
+    assert before["Kitty."] == {"owner": "Bob"}
+    run(f"index docs -o ix {flag}")
+    changed = parts - set(found(run)["signature"].split("|"))
+    assert filings() == before
+    assert [part for part in changed if part.partition(":")[0] not in flag] == []
+
+
+def test_a_fit_is_not_dropped_for_another_model(run, filings):
+    tiny.write_vectors(Path("other.vec"), {"cat": (1, 1)})
+    assert "give --fit again" in run("index docs -o ix --model other.vec", 2)[1]
+
+
+def test_a_subfolder_that_was_away_gets_its_metadata_back(run, filings):
+    before = filings()
+    Path("docs/sub").rename("away")
+    run("index docs -o ix")
+    assert b"Kitty" not in on_disk()
+    Path("away").rename("docs/sub")
+    run("index docs -o ix")
+    assert filings() == before
+
+
+@pytest.mark.parametrize("flag", ["", "--method wrd"])
+def test_a_file_that_cannot_be_read_keeps_its_passages(run, filings, flag):
+    before = filings()
+    Path("docs/a.txt").write_bytes(b"%PDF-1.4 and no more")
+    Path("docs/sub/b.txt").unlink()
+    Path("docs/sub/b.txt").symlink_to("nowhere")
+    Path("docs/c.txt").write_text("Kitty.")
+    out, err = run(f"index {Path('docs').resolve()} -o ix --json {flag}")
+    assert [problem["id"] for problem in json.loads(out)["problems"]] == ["a.txt", "sub/b.txt"]
+    assert "keeps the passages" in err and filings().keys() == before.keys()
+    assert str(Path("docs").resolve()) not in out + on_disk().decode("latin-1")
+
+
+def test_what_was_replaced_or_removed_is_gone_from_the_disk(run, filings):
+    Path("docs/a.txt").write_text("Cat and dog. Fish.")
+    Path("about.csv").write_text("file,owner\na.txt,Eve\nsub/b.txt,Bob\n")
+    run("index docs -o ix --metadata about.csv")
+    run("index -o ix --remove sub/b.txt")
+    assert [word for word in (b"secret", b"Ann", b"Bob", b"Kitty") if word in on_disk()] == []
+
+
+def test_file_names_in_shift_jis(run):
+    Path("docs").mkdir()
+    for name, text in (("報告.txt", "Cat."), ("契約.txt", "Dog.")):
+        Path("docs", os.fsdecode(name.encode("cp932"))).write_text(text)
+    run("index docs -o ix --passages sentence")
+    assert [hit["file"] for hit in found(run)["hits"]] == ["報告.txt", "契約.txt"]

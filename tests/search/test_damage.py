@@ -17,7 +17,13 @@ TEXTS = [*tiny.random_texts(8), "bank rate 5 percent", ["cat", "sat"]]
 @pytest.fixture(params=["static", "transformer", "structure", "compact passages"])
 def folder(request, onnx_bert, tmp_path):
     model = tiny.random_vectors() if request.param == "static" else onnx_bert
-    method = "wsmd" if request.param == "structure" else "meaning"
+    method = (
+        "wsmd"
+        if request.param == "structure"
+        else None
+        if "passages" in request.param
+        else "meaning"
+    )
     mover = Mover(model, method, lexicon=Lexicon({"bank rate": "growth"})).fit(TEXTS)
     if request.param == "compact passages":
         documents = [*TEXTS[:-1], "cat sat"]
@@ -84,8 +90,8 @@ def test_a_whitening_that_overflows_adds_nothing(tmp_path):
 
 def test_a_newer_format_is_refused(folder):
     path = folder / "index.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
-    with pytest.raises(PhrasemoverError, match="version 3 needs a newer phrasemover"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 4}))
+    with pytest.raises(PhrasemoverError, match="version 4 needs a newer phrasemover"):
         Index.load(folder)
 
 

@@ -20,7 +20,6 @@ from phrasemover.search.store import arrays
 
 TEXTS = tiny.random_texts(60)
 QUERY = "the bank rate rose"
-SAMPLE = Path(__file__).parent.parent / "samples" / "index-v1"
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +85,7 @@ def test_bad_calls(mover, call, message):
 @pytest.mark.parametrize("mapped_from", [arrays.MAPPED_FROM, 64])
 def test_add_and_remove(mover, onnx_bert, kind, mapped_from, tmp_path, monkeypatch):
     monkeypatch.setattr(arrays, "MAPPED_FROM", mapped_from)
-    mover = mover if kind == "static" else Mover(onnx_bert)
+    mover = mover if kind == "static" else Mover(onnx_bert, "meaning")
     index = Index.build(mover, [])
     index.save(tmp_path)
     assert Index.load(tmp_path).search(QUERY) == []
@@ -180,19 +179,6 @@ def test_size(kind, vector_file, onnx_bert, tmp_path):
     assert size / index.contents.collection.starts[-1] <= (16 if kind == "static" else 2 * 32 + 2)
 
 
-def test_an_index_of_format_version_1_still_opens():
-    index = Index.load(SAMPLE)
-    hits = index.search("kitty")
-    assert [(hit.id, hit.text, hit.extra) for hit in hits] == [
-        ("b", "cat", {"legs": 4}),
-        ("a", "cat dog", {}),
-        ("d", "hot dog", {}),
-    ]
-    literal = 2**0.5 + 0.6 * 18**0.5  # "dog", at the stored price of not reading it as "fish"
-    assert [hit.distance for hit in hits] == pytest.approx([0, 0.5**0.5, literal])
-    assert index.problems == {"e": "empty text"}
-
-
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
 @pytest.mark.parametrize("mapped_from", [arrays.MAPPED_FROM, 64])
 def test_a_copy_is_whole_and_independent(mover, duplicate, mapped_from, tmp_path, monkeypatch):
@@ -266,15 +252,3 @@ def test_a_compact_index_gives_true_distances_and_says_it_is_approximate(
 def test_a_compact_index_refuses_structure(onnx_bert):
     with pytest.raises(PhrasemoverError, match="keeps no attention"):
         Index.build(Mover(onnx_bert, "wsmd"), TEXTS, compact=True)
-
-
-def test_an_index_of_format_version_2_still_opens():
-    index = Index.load(SAMPLE.with_name("index-v2"))
-    first, second = index.search("kitty", where="year>=2020")
-    assert (first.text, first.distance, first.approximate) == ("Cat.", 0, True)
-    assert [(p.file, p.start, p.end, p.extra) for p in first.places] == [
-        ("a", 0, 4, {"year": 2020}),
-        ("b", 5, 9, {"year": 2021}),
-    ]
-    assert (second.text, second.distance) == ("Dog.", pytest.approx(2**0.5))
-    assert len(index) == 3

@@ -1,7 +1,7 @@
 """phrasemover index: build an index, add texts to it, or remove some."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,19 +9,20 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import Json, MoverOptions, Scheduler
-from phrasemover.cli.stored_options import StoredMethod, checked_index
+from phrasemover.cli.stored_options import StoredMethod, checked_index, engine_for_rerun
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers import read_corpus
 from phrasemover.tables import ReadOptions
 
 if TYPE_CHECKING:
+    from phrasemover.scoring.engine import Engine
     from phrasemover.search.store.layout import IndexLayout
     from phrasemover.search.updating import Outcome
 
-_PASSAGES = "Index each sentence or paragraph of the files. A rerun encodes only what is new."
+_PASSAGES = "Index each sentence or paragraph of the files, or with none, whole texts."
 _METADATA = "With --passages: a table with a row for each file, such as its company and date."
 _COMPACT = "Store about a sixth as much; searches are approximate."
-_REWRITE = "Write the index in DIR anew, so that removed texts leave the disk."
+_REWRITE = "Write the index in DIR anew; with --compact, as a compact one."
 
 
 def index(
@@ -38,10 +39,10 @@ def index(
         Option("--remove", metavar="ID", help="Remove this text or document. May be repeated."),
     ] = None,
     passages: Annotated[
-        str | None, Option("--passages", metavar="sentence|paragraph", help=_PASSAGES)
+        str | None, Option("--passages", metavar="sentence|paragraph|none", help=_PASSAGES)
     ] = None,
     metadata: Annotated[Path | None, Option("--metadata", metavar="FILE", help=_METADATA)] = None,
-    compact: Annotated[bool, Option("--compact", help=_COMPACT)] = False,
+    compact: Annotated[bool | None, Option("--compact/--no-compact", help=_COMPACT)] = None,
     rewrite: Annotated[bool, Option("--rewrite", help=_REWRITE)] = False,
     scheduler: Scheduler = None,
     method: StoredMethod = None,
@@ -52,34 +53,41 @@ def index(
 ) -> None:
     """Encode a corpus once, for search.
 
-    An index that is already in DIR is replaced, unless --add or --remove is given. If the command
-    is stopped, the old index stays whole, and the same command resumes.
+    An index that is already in DIR is brought up to date with the corpus, unless --add or --remove
+    is given. It keeps its metadata, and every option that is not given again. If the command is
+    stopped, the old index stays whole, and the same command resumes.
     """
     _check_arguments(corpus, add, bool(remove), rewrite)
     from phrasemover.search import updating
-    from phrasemover.search.store.layout import IndexLayout
+    from phrasemover.search.metadata import Metadata
 
     if corpus not in (None, "-"):
         updating.check_outside(output, Path(str(corpus)))
-    old, layout = None, IndexLayout(passages, compact)
+    old = stored = None
     if add or remove or (rewrite and corpus is None):
         old = checked_index(output, settings, method).contents
-        old.check_layout(passages, compact and not rewrite)
+        old.check_layout(passages, bool(compact) and not rewrite)
         layout = old.layout
-    sample, items = _read(corpus, layout, metadata, reading)
+    else:
+        stored, layout = updating.stored_options(output, settings.model)
+        layout = layout._replace(
+            passages=None if passages == "none" else passages or layout.passages,
+            compact=layout.compact if compact is None else compact,
+            coverage=layout.coverage and method is None,
+        )
+    if metadata and not (layout.passages and corpus):
+        raise PhrasemoverError("--metadata needs a CORPUS and --passages")
+    first, items = _read(corpus, layout, reading)
     with progress("Encoding") as advance:
-        work = updating.Work(scheduler, advance)
+        work, rows = updating.Work(scheduler, advance), Metadata.given(metadata)
         if old is not None:
-            outcome = updating.change_folder(output, old, items, remove or (), work)
+            outcome = updating.change_folder(output, old, items, remove or (), work, rows)
         else:
-            settings = dataclasses.replace(settings, method=method or MoverOptions.method)
-            if passages and settings.lang == "auto":
-                settings = _in_language(settings, updating.language_for(output, sample))
-            engine = settings.build(sample).engine
-            outcome = updating.build_folder(output, engine, layout, items, work)
+            engine = _engine(output, stored, dataclasses.replace(settings, method=method), first)
+            outcome = updating.build_folder(output, engine, layout, items, work, rows)
     if rewrite:
-        updating.save(outcome.contents, output, compact)
-    _summarise(outcome, output, rewrite, as_json)
+        updating.save(outcome.contents, output, bool(compact))
+    _summarise(outcome, output, as_json)
 
 
 def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool) -> None:
@@ -90,35 +98,42 @@ def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool)
 
 
 def _read(
-    corpus: str | None, layout: "IndexLayout", metadata: Path | None, reading: ReadOptions
+    corpus: str | None, layout: "IndexLayout", reading: ReadOptions
 ) -> tuple[list[Any], Iterable[Any]]:
-    """A sample to tell the language by, and all the entries or documents."""
-    from phrasemover.search.metadata import joined
+    """The first entries or documents, to tell the language by, and all of them."""
     from phrasemover.search.sources import originals_at
     from phrasemover.search.store.records import Entry
     from phrasemover.text.language import look_ahead
 
-    if metadata and not (layout.passages and corpus):
-        raise PhrasemoverError("--metadata needs a CORPUS and --passages")
     if corpus is None:
         return [], ()
+    items: Iterator[Any]
     if layout.passages:
-        sample, documents = look_ahead(iter(joined(originals_at(Path(corpus), reading), metadata)))
-        if sample:
-            return sample, documents
+        items = iter(originals_at(Path(corpus), reading))
     else:
-        first, records = look_ahead(read_corpus(corpus, reading))
-        if first:
-            return [record.text for record in first], (Entry(*record) for record in records)
-    raise PhrasemoverError(f"{corpus} holds no texts")
+        items = (Entry(*record) for record in read_corpus(corpus, reading))
+    first, items = look_ahead(items)
+    if not first:
+        raise PhrasemoverError(f"{corpus} holds no texts")
+    return first, items
 
 
-def _in_language(settings: MoverOptions, lang: str) -> MoverOptions:
-    notice(f"language: {'Japanese' if lang == 'ja' else 'English'} (detected; --lang sets it)")
-    return dataclasses.replace(settings, lang=lang)
+def _engine(
+    output: Path, stored: "Engine | None", settings: MoverOptions, first: list[Any]
+) -> "Engine":
+    """An index keeps its language for as long as it is given some of the same texts."""
+    from phrasemover.search.passages import sample_of
+    from phrasemover.search.updating import holds_any
+
+    if stored and settings.lang == "auto" and holds_any(output, first):
+        settings = dataclasses.replace(settings, lang=stored.lang)
+    sample = list(sample_of(first)) if settings.lang == "auto" else []
+    if stored:
+        return engine_for_rerun(stored, settings, sample)
+    return settings.build(sample).topic_engine_for(sample)
 
 
-def _summarise(outcome: "Outcome", output: Path, rewritten: bool, as_json: bool) -> None:
+def _summarise(outcome: "Outcome", output: Path, as_json: bool) -> None:
     from phrasemover.search.index import Index
 
     built, (_, added, removed, documents) = Index(outcome.contents), outcome
@@ -126,8 +141,6 @@ def _summarise(outcome: "Outcome", output: Path, rewritten: bool, as_json: bool)
         notice("documents: " + ", ".join(f"{n:,} {what}" for what, n in documents.items() if n))
     kind = "passages" if documents else "texts"
     notice(f"{output}: {len(built):,} {kind} ({added:,} added, {removed:,} removed)")
-    if removed and not rewritten:
-        notice("removed texts stay in the index's files until it is written anew with --rewrite")
     notice(f"signature: {built.signature}")
     if as_json:
         problems = [{"id": key, "status": reason} for key, reason in built.problems.items()]

@@ -35,7 +35,7 @@ def search(
     ] = None,
     candidates: Annotated[
         int | None,
-        Option("--candidates", metavar="N", min=1, help="Approximate: rank only N likely texts."),
+        Option("--candidates", metavar="N", min=1, help="Rank only the N likeliest texts."),
     ] = None,
     where: Annotated[list[str] | None, Option("--where", metavar="CONDITION", help=_WHERE)] = None,
     stance: Annotated[str | None, Option("--stance", metavar="agree|oppose", help=_STANCE)] = None,
@@ -54,7 +54,7 @@ def search(
     settings: MoverOptions,
     reading: ReadOptions,
 ) -> None:
-    """Find the texts nearest to a query: the same ones as comparing it with every text would.
+    """Find the texts that best cover a query, or in an index made with --method, the nearest.
 
     The index knows its model, method and lexicon. Flags that name others are refused, but --model
     may say where the same model is now.

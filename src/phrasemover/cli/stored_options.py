@@ -1,5 +1,7 @@
-"""Opening an index, and checking the flags that say how texts are scored against it."""
+"""The flags that say how texts are scored, against the options that an index has stored."""
 
+import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +10,7 @@ from typer import Option
 from phrasemover.cli.options import MoverOptions, fitting_texts
 
 if TYPE_CHECKING:
+    from phrasemover.scoring.engine import Engine
     from phrasemover.search.index import Index
 
 StoredMethod = Annotated[
@@ -15,16 +18,24 @@ StoredMethod = Annotated[
     Option(
         "--method",
         metavar="METHOD",
-        help="A method's name, or a file from tune. By default the index's own, else meaning.",
+        help="Rank by this method's distance: a name, or a file from tune. By default as the "
+        "index does, and in a new index by how well a text covers the query.",
     ),
 ]
 
 
 def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "Index":
     """A flag that is left out means what the index has; one that differs from it is refused."""
-    from phrasemover.search.index import Contents, Index
+    from phrasemover.search.index import Index
+    from phrasemover.search.updating import open_folder
 
-    contents = Contents.open(folder, options.model, options.threads, options.device)
+    contents = open_folder(
+        folder,
+        model=options.model,
+        threads=options.threads,
+        device=options.device,
+        by_coverage=(method or "").lower() != "meaning",
+    )
     contents.check_options(
         lang=None if options.lang == "auto" else options.with_language([]).lang,
         lexicon=options.lexicon,
@@ -39,3 +50,42 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
     if options.chosen_judge is not None:
         contents.engine = contents.engine.with_judge(options.chosen_judge)
     return Index(contents)
+
+
+def engine_for_rerun(stored: "Engine", options: MoverOptions, sample: Sequence[str]) -> "Engine":
+    """The engine that the flags ask for, with the index's options in place of those left out."""
+    from phrasemover.errors import PhrasemoverError
+    from phrasemover.models.load import DEFAULT_MODELS
+    from phrasemover.scoring.snapshot import method_of
+
+    options = options.with_language(sample)
+    is_default = stored.model.name == DEFAULT_MODELS[stored.lang] and options.lang != stored.lang
+    model = options.model or (None if is_default else stored.model)
+    if model == stored.model.name:
+        model = stored.model
+    kept: dict[str, object] = {"model": model, "method": options.method or method_of(stored)}
+    if not (options.lexicon or options.no_lexicon):
+        kept |= {"lexicon": [stored.asked_lexicon], "no_lexicon": not stored.built_in_phrases}
+    if options.chosen_judge is None and stored.settings.grading:
+        kept["judge"] = stored.judge
+    if model is stored.model:
+        units = stored.unit_choice
+        kept["units"] = units.units if options.units == MoverOptions.units else options.units
+        kept["special_tokens"] = options.special_tokens or units.special_tokens
+        kept["layer"] = units.layer if options.layer is None else options.layer
+    engine = dataclasses.replace(options, **kept).build(sample).engine  # type: ignore[arg-type]
+    is_tuned = not options.method and stored.settings.name in ("tuned", "claim")
+    needs = {
+        "--fit": stored.fit and not options.fit,
+        "--method": is_tuned and not isinstance(kept["method"], str),
+    }
+    same_vectors = engine.model.has_fingerprint(stored.model.fingerprint) and (
+        (engine.unit_choice, engine.lang) == (stored.unit_choice, stored.lang)
+    )
+    for flag, is_needed in needs.items():
+        if is_needed and not same_vectors:
+            raise PhrasemoverError(
+                f"the index's {flag} was made for other vectors: give {flag} again, "
+                "or choose a new folder"
+            )
+    return dataclasses.replace(engine, fit=stored.fit) if needs["--fit"] else engine

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from phrasemover import migrate
 from phrasemover.errors import PhrasemoverError, require, warn
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Measure
@@ -140,6 +141,9 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_index": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(migrate.neighbors_state(state))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

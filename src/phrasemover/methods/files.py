@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from phrasemover import migrate
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io import write_text
 from phrasemover.methods import builtin as methods
@@ -186,6 +187,7 @@ def read_method(path: Path) -> Tuned:
         content = json.loads(path.read_bytes())
         if content["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
+        content = migrate.upgrade_method(content)
         if content["version"] != VERSION:
             raise ValueError(f"format version {content['version']!r} needs a newer phrasemover")
         return _tuned(content)

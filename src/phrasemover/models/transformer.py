@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover import migrate
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.models import identity
 from phrasemover.models.backend import Outputs, Request
@@ -103,7 +104,9 @@ class Transformer:
 
     def has_fingerprint(self, stored: str, download: bool = False) -> bool:
         """Whether a stored fingerprint is this model's, by any of its files of weights."""
-        return stored == self.fingerprint or stored in self._fingerprints()
+        if stored == self.fingerprint or stored in self._fingerprints():
+            return True
+        return migrate.had_fingerprint(self.folder, stored, download)
 
     @property
     def knows_japanese(self) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon import lexicon as lexicons
 from phrasemover.lexicon.entries import Entries
-from phrasemover.methods.builtin import check_heads
+from phrasemover.methods.builtin import Method, check_heads
+from phrasemover.methods.files import BY_NAME
 from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.space import Centring, Fit, Space, Whitening
 from phrasemover.models.load import Model, load_model
@@ -30,6 +32,24 @@ FILES = (
 )  # fmt: skip
 
 _NAMELESS = ("dict", "KeyedVectors")
+
+
+@dataclass(frozen=True)
+class StoredMethod(Method):
+    """A method of which only the settings were stored, and not the request that gave them."""
+
+    settings: Settings
+
+    def _settings(self, model: Model, lang: str) -> Settings:
+        check_heads(model, self.settings.name, self.settings.heads)
+        return self.settings
+
+
+def method_of(engine: Engine) -> str | Method:
+    """What gives a stored engine's settings: a method's name, if they are its usual ones."""
+    name = engine.settings.name
+    is_usual = name in BY_NAME and engine.with_method(name).settings == engine.settings
+    return name if is_usual else StoredMethod(engine.settings)
 
 
 def freeze(engine: Engine) -> dict[str, Bytes]:
@@ -55,10 +75,8 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
     frozen = {"engine.json": _json(described)}
     if entries:
         frozen["lexicon.json"] = _json([[e.name, e.phrases, e.meanings] for e in entries])
-    if isinstance(model, StaticVectors) and model.name in _NAMELESS:
-        frozen["model-keys.json"] = _json(list(model.keys))
-        frozen["model-rows.i8"] = _bytes(model.rows, "<i8")
-        frozen["model-vectors.f4"] = _bytes(model.vectors, "<f4")
+    if model.name in _NAMELESS:
+        frozen |= vector_files(model)
     if fit and len(fit.tags):
         frozen["idf.i8"] = _bytes([fit.tags, fit.frequencies], "<i8")
     if isinstance(space, Whitening):
@@ -66,6 +84,17 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
     elif isinstance(space, Centring):
         frozen["centring.f4"] = _bytes(space.direction, "<f4")
     return frozen
+
+
+def vector_files(model: Model) -> dict[str, Bytes]:
+    """A table of static vectors, whole. A transformer is only ever stored by its name."""
+    if not isinstance(model, StaticVectors):
+        return {}
+    return {
+        "model-keys.json": _json(list(model.keys)),
+        "model-rows.i8": _bytes(model.rows, "<i8"),
+        "model-vectors.f4": _bytes(model.vectors, "<f4"),
+    }
 
 
 def thaw(
@@ -90,17 +119,21 @@ def thaw(
     fit = _fit(frozen, described["fit"], space)
     settings = Settings.from_dict(described["settings"])
     check_heads(loaded, settings.name, settings.heads)
+    entries, compounds = list(map(_entries, listed)), bool(described["compounds"])
+    given = [part for part in entries if part.name != "built-in"]
     return Engine(
         model=loaded,
         settings=settings,
         lang=described["lang"],
-        lexicon=lexicons.from_parts(map(_entries, listed), bool(described["compounds"])),
+        lexicon=lexicons.from_parts(entries, compounds),
+        given_lexicon=lexicons.from_parts(given, compounds) if given != entries else None,
+        built_in_phrases=given != entries or settings.name != "claim",
         units={"words": "words", "subwords": "subwords"}[described["units"]],
         special_tokens=bool(described["special_tokens"]),
         layer=range(loaded.depth)[described["layer"]] if loaded.depth else None,
         threads=thread_count(threads),
         fit=fit,
-        judge=judge if isinstance(judge := described.get("judge", True), bool) else str(judge),
+        judge=judge if isinstance(judge := described["judge"], bool) else str(judge),
         stored_space=None if fit and fit.whitening else space,
     )
 
@@ -108,11 +141,14 @@ def thaw(
 def check_same(stored: Engine, given: Engine) -> None:
     """Refuse an engine that asks for other scores than a stored one gives, and say where."""
     if name := stored.disagreement(given):
-        own, other = stored.signature_parts[name], given.signature_parts[name]
-        raise PhrasemoverError(
-            f"the index was built with the {name} {own}, not {other}: "
-            f"use that {name}, or build the index again"
-        )
+        raise refusal(name, stored.signature_parts[name], given.signature_parts[name])
+
+
+def refusal(option: str, stored: object, given: object) -> PhrasemoverError:
+    return PhrasemoverError(
+        f"the index was built with the {option} {stored}, not {given}: "
+        f"use that {option}, or build the index again"
+    )
 
 
 def _json(value: Any) -> Bytes:
@@ -124,11 +160,12 @@ def _bytes(values: Any, dtype: str) -> Bytes:
 
 
 def _model(frozen: Frozen, described: Any, given: object, device: str | None) -> Model:
-    name, fingerprint = str(described["model"]), str(described["fingerprint"])
-    how = device, described.get("precision", "float32"), described.get("prefix", "")
+    """The fingerprint is None in a pickle that did not hold one."""
+    name, fingerprint = str(described["model"]), described["fingerprint"]
+    how = device, described["precision"], described["prefix"]
     if given is not None:
         is_named = isinstance(given, str) and given == name
-        model = load_model(given, *how, described.get("revision") if is_named else None)
+        model = load_model(given, *how, described["revision"] if is_named else None)
     elif "model-keys.json" in frozen:
         keys = json.loads(frozen["model-keys.json"].tobytes())
         vectors = frozen["model-vectors.f4"].view("<f4").reshape(-1, described["dimensions"])
@@ -138,19 +175,20 @@ def _model(frozen: Frozen, described: Any, given: object, device: str | None) ->
         model = StaticVectors(name, keys, vectors, rows, fingerprint=fingerprint)
     else:
         try:
-            model = load_model(name, *how, described.get("revision"))
+            model = load_model(name, *how, described["revision"])
         except PhrasemoverError as error:
             raise PhrasemoverError(
                 f"the index needs its model ({error}): if that has moved, give it with --model, "
                 "or pass a Mover"
             ) from error
-    if not model.has_fingerprint(fingerprint, download=model.name == name):
-        revision = f" (revision {described['revision']})" if described.get("revision") else ""
-        raise PhrasemoverError(
-            f"the index was built with the model {short_name(name)}@{fingerprint}{revision}, not "
-            f"{short_name(model.name)}@{model.fingerprint}: "
-            "use that model, or build the index again"
-        )
+    if model.precision != described["precision"]:
+        raise refusal("precision", described["precision"], model.precision)
+    if fingerprint is not None and not model.has_fingerprint(
+        fingerprint, download=model.name == name
+    ):
+        revision = f" (revision {described['revision']})" if described["revision"] else ""
+        stored = f"{short_name(name)}@{fingerprint}{revision}"
+        raise refusal("model", stored, f"{short_name(model.name)}@{model.fingerprint}")
     return model
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from phrasemover.errors import PhrasemoverError
+from phrasemover.lexicon.wordings import find_related, find_synonyms
 from phrasemover.results.hit import Answer, Hit, Hits, Id
-from phrasemover.results.units import Link
 from phrasemover.scoring.links import find_links
+from phrasemover.scoring.measure import Measure
 from phrasemover.search.finding import usual_caveat
 from phrasemover.search.index import Index
-from phrasemover.text.wording import keyed_words
+from phrasemover.search.ranking import encoded_query
+from phrasemover.text.tokens import tokenize
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,14 @@ class SearchOptions:
 
     def answer(self, index: Index, key: Id, query: str, strict: bool) -> Answer:
         """Unless `strict`, a query that cannot be scored is answered with the reason."""
-        (measure,) = index.mover.encode([query])
-        if measure.problem and not strict:
-            hits = Hits(caveat=usual_caveat(index.contents, self.candidates))
-            return Answer(key, query, hits, self.where, self.stance, status=measure.problem)
-        asked = query if strict else measure
+        asked: str | Measure = query
+        if not strict:
+            (asked,) = index.mover.encode([query])
+            try:
+                encoded_query(index.contents, asked)
+            except PhrasemoverError:
+                hits = Hits(caveat=usual_caveat(index.contents, self.candidates))
+                return Answer(key, query, hits, self.where, self.stance, status=str(asked.problem))
         hits = index.search(
             asked,
             self.k,
@@ -44,16 +51,27 @@ class SearchOptions:
 
 
 def _matches(index: Index, query: str, hits: Sequence[Hit]) -> list[list[tuple[int, int]]]:
-    """For each hit, the spans of its content words that are linked to words of the query."""
+    """For each hit, the spans of its content words that stand for words of the query."""
     engine = index.contents.engine
     batch, (first, *places) = engine.gather([query, *(hit.text for hit in hits)])
+    keys = {token.key for token in tokenize(query)}
     found = []
     for hit, place in zip(hits, places, strict=True):
-        links: Sequence[Link] = ()
+        linked: list[Any] = []
         if not batch.faults.keys() & {first, place}:
             alignment = engine.align(batch, first, place)
-            links = find_links(engine, alignment.source, alignment.target)
-        content = [word.start for word in keyed_words(hit.text, engine.lang) if not word.function]
-        spans = {(link.target.start, link.target.end) for link in links}
-        found.append(sorted((a, b) for a, b in spans if any(a <= start < b for start in content)))
+            linked = [
+                link.target for link in find_links(engine, alignment.source, alignment.target)
+            ]
+        for find_terms in (find_synonyms, find_related):
+            groups = {term.key for term in find_terms(engine.lexicon, query)}
+            linked += [term for term in find_terms(engine.lexicon, hit.text) if term.key in groups]
+        found.append(
+            [
+                (token.start, token.end)
+                for token in tokenize(hit.text)
+                if token.kind in ("content", "value")
+                and (token.key in keys or any(s.start <= token.start < s.end for s in linked))
+            ]
+        )
     return found

@@ -136,12 +136,12 @@ class _Search:
 
 def _likeliest(scan: Scan, count: int) -> Integers:
     if scan.closer is None:
-        return _lowest(scan.promise, count)
-    readings = _lowest(scan.promise, max(4 * count, len(scan.promise) // 64))
-    return readings[_lowest(scan.closer(readings), count)]
+        return lowest(scan.promise, count)
+    readings = lowest(scan.promise, max(4 * count, len(scan.promise) // 64))
+    return readings[lowest(scan.closer(readings), count)]
 
 
-def _lowest(values: Floats, count: int) -> Integers:
+def lowest(values: Floats, count: int) -> Integers:
     """The places of the lowest finite values, rising. A sample gives a ceiling for them."""
     ceiling = 1e300
     if len(values) > 32 * (count + 16):

@@ -8,20 +8,28 @@ from typing import Any
 
 import numpy as np
 
+from phrasemover import methods, migrate
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.source import StrPath
+from phrasemover.models.load import load_model
 from phrasemover.mover import Mover, Text, require_mover
 from phrasemover.results.alignment import Alignment
+from phrasemover.results.check import Passage
 from phrasemover.results.hit import Hit, Hits, Id
 from phrasemover.scoring import snapshot
+from phrasemover.scoring.engine import Engine
 from phrasemover.search import updating
-from phrasemover.search.contents import Contents
 from phrasemover.search.filters import Where
-from phrasemover.search.finding import find
-from phrasemover.search.metadata import joined
+from phrasemover.search.finding import find, passages_for
+from phrasemover.search.index_contents import Contents, stored_engine
+from phrasemover.search.metadata import Metadata
+from phrasemover.search.passages import sample_of
 from phrasemover.search.sources import originals
+from phrasemover.search.store.arrays import Store
+from phrasemover.search.store.folder import VERSION
 from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.records import entries
+from phrasemover.text.language import look_ahead
 
 Texts = Iterable[Text | StrPath | None] | StrPath
 
@@ -52,6 +60,9 @@ class Index:
     ) -> "Index":
         """Encode texts, or the passages of documents.
 
+        If the mover was given no method, searches rank by how well a text covers the query.
+        Otherwise they give the nearest texts by that method.
+
         ids: a string or whole number for each text; by default its position.
         extras: a dict for each text, or a DataFrame: the columns that hits carry and filters read.
         path: build straight into this folder, so that an interrupted build can resume. Passages
@@ -64,30 +75,65 @@ class Index:
 
         A text that cannot be scored, or a file that cannot be read, is in `problems`.
         """
-        engine, layout = require_mover(mover).engine, IndexLayout(passages, compact)
+        layout = IndexLayout(passages, compact, require_mover(mover).method_is_default)
+        first, items = look_ahead(iter(_items(layout, texts, ids, extras, metadata)))
+        engine, rows = mover.topic_engine_for(sample_of(first)), Metadata.given(metadata)
         if path is None:
-            index = cls(Contents.empty(engine, layout))
-            index.add(texts, ids, extras, metadata=metadata)
-            return index
-        items, folder = _items(layout, texts, ids, extras, metadata), _folder(path)
+            contents = Contents.empty(engine, layout)
+            contents.apply(contents.change(items, (), rows))
+            return cls(contents)
+        folder = _folder(path)
         if passages and isinstance(texts, str | os.PathLike):
             updating.check_outside(folder, Path(texts).expanduser())
-        outcome = updating.build_folder(folder, engine, layout, items, updating.Work())
+        outcome = updating.build_folder(folder, engine, layout, items, updating.Work(), rows)
         return cls(outcome.contents)
 
     @classmethod
     def load(cls, path: StrPath, mover: Mover | None = None) -> "Index":
         """The index knows its own model, method and lexicon; a `mover` must have the same.
 
-        The judge reads only the texts, so a `mover` may bring another.
+        The judge reads only the texts, so a `mover` may bring another. An index from an earlier
+        release is brought up to date, in its folder too unless that is read-only.
         """
         if mover is None:
-            return cls(Contents.open(_folder(path)))
-        given = require_mover(mover).engine
-        contents = Contents.open(_folder(path), given.model, given.threads)
-        snapshot.check_same(contents.engine, given)
-        contents.engine = contents.engine.with_judge(given.judge)
+            return cls(updating.open_folder(_folder(path)))
+        asked = require_mover(mover).engines
+        contents = updating.open_folder(
+            _folder(path),
+            model=asked.model,
+            threads=asked.threads,
+            device=asked.loading[0],
+            by_coverage=mover.method_is_default or asked.method != methods.Meaning(),
+        )
+        stored = contents.engine
+        if asked.model is None:
+            asked = asked.changed(model=load_model(stored.model, *asked.loading))
+        if mover.method_is_default and stored.settings.name != "claim":
+            asked = asked.changed(method=methods.Meaning())
+        snapshot.check_same(stored, asked.for_language(stored.lang))
+        if asked.judge is not None:
+            contents.engine = stored.with_judge(asked.judge)
         return cls(contents)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the files of a saved index, and static vectors whole."""
+        engine, store = self.contents.engine, updating.whole_store(self.contents)
+        files = {name: store[name].content() for name in store.marks()}
+        return {
+            **{"version": VERSION, "files": files, "vectors": snapshot.vector_files(engine.model)},
+            **{"threads": engine.threads, "judge": engine.judge},
+            "by_coverage": self.contents.by_coverage,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = migrate.index_state(state)
+        vectors, store = Store.of_files(state["vectors"]), Store.of_files(state["files"])
+
+        def thaw(store: Store) -> Engine:
+            engine = stored_engine(Store(store | vectors), threads=state["threads"])
+            return engine.with_judge(state["judge"])
+
+        self.contents = Contents.of_version(state["version"], store, thaw, state["by_coverage"])
 
     def save(self, path: StrPath) -> None:
         """Write a folder, replacing the index in it in one step. Removed texts are left out."""
@@ -101,12 +147,12 @@ class Index:
 
     @property
     def signature(self) -> str:
-        return self.contents.engine.signature
+        return self.contents.signature
 
     @property
     def mover(self) -> Mover:
-        """A Mover that scores as the index does."""
-        return Mover.wrapping(self.contents.engine)
+        """A Mover with the index's model, method, lexicon and fit."""
+        return Mover.wrapping(self.contents.engine, self.contents.by_coverage)
 
     @property
     def problems(self) -> dict[Id, str]:
@@ -123,7 +169,7 @@ class Index:
     ) -> None:
         """Append texts or documents, as `build` takes them: all of them, or after an error none."""
         items = _items(self.contents.layout, texts, ids, extras, metadata)
-        self.contents.apply(self.contents.change(items))
+        self.contents.apply(self.contents.change(items, (), Metadata.given(metadata)))
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Take out every text or document with one of these ids. No position changes."""
@@ -139,9 +185,10 @@ class Index:
         stance: str | None = None,
         most_judged: int | None = None,
     ) -> Hits:
-        """The k nearest texts, nearest first; ties go by position.
+        """The k best texts, best first; ties go by position.
 
         candidates: rank only this many texts, chosen by a quick estimate. That is approximate.
+            Ranking by coverage or by `claim` always does so, and this widens its shortlist.
         where: only the texts that meet a condition such as "year>=2020", all of a list of
             conditions, or a dict of column to value.
         stance: only the texts that "agree" with the query's claim, or "oppose" it. There may be
@@ -156,8 +203,12 @@ class Index:
         candidates, most_judged = candidates and int(candidates), most_judged and int(most_judged)
         return find(self.contents, query, int(k), candidates, where, stance, most_judged)
 
+    def passages_for(self, text: str, k: int) -> list[Passage]:
+        """Internal: the passages that `check` reads for a statement."""
+        return passages_for(self.contents, text, k)
+
     def align(self, query: Text, hit: Hit) -> Alignment:
-        """Why a hit is as near as it is."""
+        """The alignment of a query with a hit, under the index's method."""
         records = self.contents.records
         if not (
             isinstance(hit, Hit)
@@ -170,7 +221,7 @@ class Index:
 
 def _items(layout: IndexLayout, texts: Any, ids: Any, extras: Any, metadata: Any) -> Iterable[Any]:
     if layout.passages:
-        return joined(originals(texts, ids, extras), metadata)
+        return originals(texts, ids, extras)
     if metadata is not None:
         raise PhrasemoverError("metadata is for an index of passages: give texts their extras")
     if isinstance(texts, os.PathLike):

@@ -1,6 +1,7 @@
 """A table with a row for each file, joined to documents by file name."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
@@ -9,6 +10,7 @@ from typing import Any
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io.source import InputFile
 from phrasemover.readers.corpus import open_texts
+from phrasemover.results.hit import Id
 from phrasemover.search.sources import Original
 from phrasemover.search.store.records import extra_rows
 from phrasemover.tables import ReadOptions
@@ -19,29 +21,62 @@ from phrasemover.tables.table import Table
 Row = Mapping[str, Any]
 
 _FILE_COLUMNS = ("file", "filename", "path", "filepath", "ファイル", "ファイル名", "document")
+_ABSOLUTE = re.compile("/|[A-Za-z]:/")
 
 
-def joined(documents: Iterable[Original], metadata: Any) -> Iterable[Original]:
-    """The documents with their rows, from a file, a DataFrame, or a dict of dicts by file name."""
-    if metadata is None:
-        return documents
-    if isinstance(metadata, str | os.PathLike):
-        path = Path(metadata).expanduser()
-        others = (own for own in documents if not _is_file(own, path))
-        return _with_rows(others, _by_name(_file_rows(path)))
-    if isinstance(metadata, Mapping):
-        rows = extra_rows(metadata.values(), "metadata")
-        return _with_rows(documents, dict(zip(map(_key, metadata), rows, strict=True)))
-    return _with_rows(documents, _by_name(extra_rows(metadata, "metadata")))
+class Metadata:
+    """Rows by the name of their file. It remembers which rows and documents found no partner."""
 
+    def __init__(self, rows: dict[str, Row], path: Path | None = None) -> None:
+        self._rows, self._path = rows, path
+        self._unused = dict.fromkeys(rows)
+        self._bare: list[str] = []
 
-def _is_file(document: Original, path: Path) -> bool:
-    content = document.content
-    return isinstance(content, Path) and content.resolve() == path.resolve()
+    @classmethod
+    def given(cls, table: Any) -> "Metadata | None":
+        """From the path of a table, a DataFrame, or a dict of dicts by file name."""
+        if table is None:
+            return None
+        if isinstance(table, str | os.PathLike):
+            path = Path(table).expanduser()
+            return cls(_by_name(_file_rows(path)), path.resolve())
+        if isinstance(table, Mapping):
+            rows = extra_rows(table.values(), "metadata")
+            return cls(dict(zip(map(_key, table), rows, strict=True)))
+        return cls(_by_name(extra_rows(table, "metadata")))
+
+    def is_file(self, document: Original) -> bool:
+        """Whether a document is the table itself, which may lie in the folder that it describes."""
+        return isinstance(document.content, Path) and document.content.resolve() == self._path
+
+    def row(self, name: Id, document: Original) -> Row:
+        for key in _spellings(_key(name), document.content) if self._rows else ():
+            if key in self._rows:
+                self._unused.pop(key, None)
+                return self._rows[key]
+        self._bare.append(str(name))
+        return {}
+
+    def unused(self) -> dict[str, Row]:
+        """The rows that no document asked for. Of an absolute path only the name is kept."""
+        return {
+            PurePosixPath(key).name if _ABSOLUTE.match(key) else key: self._rows[key]
+            for key in self._unused
+        }
+
+    def report(self) -> None:
+        for names, what in (
+            (self._bare, "document(s) have no row in the metadata"),
+            (list(self._unused), "row(s) of the metadata name no document"),
+        ):
+            if names:
+                warn(f"{len(names):,} {what} (the first is {names[0]!r})")
 
 
 def _file_rows(path: Path) -> Iterator[Row]:
-    table = open_texts(InputFile(path), ReadOptions(columns="1", header=True))
+    """The header is the first row that names the column of files; notes may stand above it."""
+    source = InputFile(path)
+    table = open_texts(source, ReadOptions(columns=_FILE_COLUMNS, header=True))
     if not isinstance(table, Table) or len(table.header) < 2:
         raise PhrasemoverError(f"{path}: metadata is a table with a column file, and others")
     for number, cells in table.rows():
@@ -68,22 +103,6 @@ def _key(name: Any) -> str:
     return (
         unicodedata.normalize("NFC", cell_text(name).strip()).replace("\\", "/").removeprefix("./")
     )
-
-
-def _with_rows(documents: Iterable[Original], rows: dict[str, Row]) -> Iterator[Original]:
-    unused, bare = dict.fromkeys(rows), []
-    for place, document in enumerate(documents):
-        name = _key(place if document.id is None else document.id)
-        key = next((key for key in _spellings(name, document.content) if key in rows), None)
-        if key is None:
-            bare.append(name)
-        unused.pop(key or "", None)
-        yield document._replace(extra={**(document.extra or {}), **rows.get(key or "", {})})
-    if bare:
-        warn(f"{len(bare):,} document(s) have no row in the metadata (the first is {bare[0]!r})")
-    if unused:
-        first = next(iter(unused))
-        warn(f"{len(unused):,} row(s) of the metadata name no document (the first is {first!r})")
 
 
 def _spellings(name: str, content: Path | str) -> list[str]:

@@ -4,11 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from phrasemover import limits
+from phrasemover.checking.coverage import passage_keys
 from phrasemover.errors import PhrasemoverError
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.token_lists import check_token_lists
 from phrasemover.search.cascade import nearest
-from phrasemover.search.contents import Contents
+from phrasemover.search.index_contents import Contents
 from phrasemover.search.selection import Selection
 from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
@@ -27,13 +30,21 @@ class Ranked(NamedTuple):
     relation: str | None = None
 
 
-def encoded_query(engine: Engine, query: Any) -> EncodedQuery:
-    (source,) = as_texts([query], "[query]")
+def encoded_query(contents: Contents, query: Any) -> EncodedQuery:
+    """Under coverage, a query without vectors, such as a code, is still found by its terms."""
+    engine, (source,) = contents.engine, as_texts([query], "[query]")
+    check_token_lists([source], "the query", engine.model, "search for each in turn")
     batch, (place,) = engine.gather([source])
-    if place in batch.faults:
+    if place in batch.faults and not _has_known_term(contents, engine.written(source)):
         shown = engine.written(source)[:40]
         raise PhrasemoverError(f"the query, {shown!r}, cannot be scored: {batch.faults[place]}")
     return EncodedQuery(source, batch, place)
+
+
+def _has_known_term(contents: Contents, text: str) -> bool:
+    if not (contents.by_coverage and contents.keys) or len(text) > limits.UNITS:
+        return False
+    return any(map(len, contents.keys.texts_with([*passage_keys(contents.engine.lexicon, text)])))
 
 
 def rank(
@@ -60,8 +71,8 @@ def rank(
     else:
         distances = _unrounded(contents, query, sources, distances)
     scores: dict[str, float] = {}  # copies of a text score alike, whichever batch they were in
-    own = map(scores.setdefault, map(repr, sources), distances.tolist())
-    return sorted(map(Ranked, own, positions))[:k]
+    shared = map(scores.setdefault, map(repr, sources), distances.tolist())
+    return sorted(map(Ranked, shared, positions))[:k]
 
 
 def _encoded_again(engine: Engine, k: int) -> int:
@@ -91,9 +102,9 @@ def _unrounded(
     """The rounding of stored vectors shows most near 0, so such texts are encoded again."""
     resolution = contents.collection.resolution()
     distances = np.where([source == query.source for source in sources], 0.0, stored)
-    near = [at for at in np.flatnonzero(stored < resolution) if sources[at] != query.source]
+    near = [hit for hit in np.flatnonzero(stored < resolution) if sources[hit] != query.source]
     if near:
-        again = _distances(contents.engine, query, [sources[at] for at in near])
+        again = _distances(contents.engine, query, [sources[hit] for hit in near])
         # A measure made from tokens is stored as text, which may be read another way.
         distances[near] = np.where(abs(again - stored[near]) < resolution, again, stored[near])
     return distances

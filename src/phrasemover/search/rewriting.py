@@ -4,7 +4,7 @@ import numpy as np
 
 from phrasemover.ragged import ragged_take, starts_of
 from phrasemover.scoring import snapshot
-from phrasemover.search.contents import Contents
+from phrasemover.search.index_contents import Contents
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.building import Appender
 from phrasemover.search.store.layout import model_note
@@ -31,6 +31,8 @@ def rewritten(contents: Contents, compact: bool = False) -> Store:
     store.extend({"readings.i4": np.diff(collection.text_readings) * records.present})
     for arrays in records.present_arrays():
         store.extend(arrays)
+    if contents.keys:
+        store.extend(contents.keys.of(records.present))
     if layout.passages:
         store.extend(contents.places.renumbered())
     else:

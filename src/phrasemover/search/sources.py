@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phrasemover.errors import PhrasemoverError, warn
+from phrasemover.io.source import InputFile
 from phrasemover.readers import Document, read_corpus, read_document, text_document
+from phrasemover.readers.choice import document_format
 from phrasemover.readers.corpus import folder_files
+from phrasemover.readers.edinet import filing_files
 from phrasemover.results.hit import Id
 from phrasemover.search.store.records import entries
 from phrasemover.tables import ReadOptions
@@ -26,17 +29,20 @@ class Original(NamedTuple):
     """None stands for the next free number."""
     content: Path | str
     extra: Mapping[str, Any] | None = None
-    """None leaves the metadata that the index has for this id."""
+    """Columns that are set. The others stay as the index has them for this id."""
     encoding: str | None = None
 
     def digest(self) -> str:
         if isinstance(self.content, str):
             return hashlib.sha256(self.content.encode("utf-8", "surrogatepass")).hexdigest()
+        digests = []
         try:
-            with self.content.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() + (self.encoding or "")
+            for path in filing_files(self.content) or [self.content]:
+                with path.open("rb") as file:
+                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
         except OSError as error:
             raise PhrasemoverError(f"cannot read {self.content}: {error.strerror}") from error
+        return "".join(digests) + (self.encoding or "")
 
     def read(self) -> Document:
         if isinstance(self.content, str):
@@ -57,36 +63,51 @@ def originals(given: Any, ids: Any = None, extras: Any = None) -> Iterable[Origi
 
 def originals_at(path: Path, options: ReadOptions = DETECT) -> Iterable[Original]:
     """A folder's files, a table's rows, or one file."""
-    if path.is_dir():
-        names = ((file.relative_to(path).as_posix(), file) for file in folder_files(path))
+    if path.is_dir() and not filing_files(path):
+        # A link whose target is away is a file that cannot be read, and not one that was deleted.
+        broken = [link for link in path.rglob("[!.]*") if link.is_symlink() and not link.exists()]
+        names = ((f.relative_to(path).as_posix(), f) for f in (*folder_files(path), *broken))
         return [Original(_shown(name), file, None, options.encoding) for name, file in names]
     if not os.path.exists(path) and str(path) != "-":  # noqa: PTH110 - never raises
         raise PhrasemoverError(f"{str(path)[:200]}: no such file or folder")
-    if path.suffix.lower() in _TABLE_SUFFIXES or options.columns or str(path) == "-":
+    is_table = path.suffix.lower() in _TABLE_SUFFIXES and not document_format(InputFile(path))
+    if is_table or options.columns or str(path) == "-":
         return (Original(*record) for record in read_corpus(path, options))
     return [Original(_shown(path.name), path, None, options.encoding)]
 
 
 def _shown(name: str) -> str:
-    return os.fsencode(name).decode("utf-8", "replace")
+    """A ZIP archive from Japanese Windows unpacks to names in Shift_JIS. No two names merge."""
+    try:
+        return os.fsencode(name).decode()
+    except UnicodeDecodeError:
+        parts = name.split("/")
+        if len(parts) > 1:
+            return "/".join(map(_shown, parts))
+        return os.fsencode(name).decode("cp932", "backslashreplace")
+
+
+def distinct_tails(paths: Iterable[Path]) -> dict[Path, str]:
+    """No more of each path than tells it from the others."""
+    parts = {path: path.parts[bool(path.anchor) :] for path in paths}
+    tails = Counter(p[-depth:] for p in parts.values() for depth in range(1, len(p) + 1))
+    return {
+        path: "/".join(next((p[-n:] for n in range(1, len(p)) if tails[p[-n:]] == 1), p))
+        for path, p in parts.items()
+    }
 
 
 def _listed(given: Any, ids: Any, extras: Any) -> Iterator[Original]:
-    """A file is known by its name, or by its whole path if another file has the same name."""
-    names: Counter[str] = Counter()
-    if isinstance(given, Iterator | list | tuple):
-        given = list(given)
-        names.update(Path(item).name for item in given if isinstance(item, os.PathLike))
-    items = given if names else None
-    texts = ["" if isinstance(item, os.PathLike) else item for item in given] if names else given
+    """A file is known by its name, with its folders as far as another file has the same name."""
+    items = list(given) if isinstance(given, Iterator | list | tuple) else []
+    names = distinct_tails(Path(item) for item in items if isinstance(item, os.PathLike))
+    texts = ["" if isinstance(item, os.PathLike) else item for item in items] if items else given
     for place, (key, text, extra) in enumerate(entries(texts, ids, extras)):
-        own = None if extras is None else extra
         if items and isinstance(items[place], os.PathLike):
-            path = Path(items[place]).expanduser()
-            name = _shown(path.name if names[path.name] == 1 else path.as_posix())
-            yield Original(name if key is None else key, path, own)
+            path = Path(items[place])
+            yield Original(_shown(names[path]) if key is None else key, path.expanduser(), extra)
         else:
-            yield Original(key, _checked_text(text), own)
+            yield Original(key, _checked_text(text), extra)
 
 
 def _checked_text(text: object) -> str:

@@ -1,8 +1,10 @@
 """Writing an index's folder, under its lock: building, changing and saving."""
 
+import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +15,10 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
-from phrasemover.search.contents import Contents
-from phrasemover.search.passages import DocumentChange, language_of
+from phrasemover.search.index_contents import INCONSISTENT, Contents, stored_engine
+from phrasemover.search.metadata import Metadata
+from phrasemover.search.passages import DocumentChange, Written
+from phrasemover.search.reencoding import upgraded_options
 from phrasemover.search.rewriting import rewritten
 from phrasemover.search.sources import Original
 from phrasemover.search.store import building
@@ -23,6 +27,9 @@ from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
 from phrasemover.search.store.layout import IndexLayout, model_note
 from phrasemover.search.store.places import Places
+from phrasemover.search.store.records import Records
+
+_log = logging.getLogger("phrasemover")
 
 
 class Work(NamedTuple):
@@ -40,39 +47,78 @@ class Outcome(NamedTuple):
     """In an index of passages, how many were added, changed, unchanged, removed and unreadable."""
 
 
+def open_folder(folder: Path, **how: Any) -> Contents:
+    """As `Contents.open`. An index of an earlier format is then replaced, if it can be."""
+    contents = Contents.open(folder, **how)
+    if _is_old(contents, folder):
+        try:
+            if not folder.stat().st_mode & 0o222:
+                raise PhrasemoverError("it is read-only")
+            save(contents, folder)
+        except (PhrasemoverError, OSError) as error:
+            _log.warning("%s stays in its old format (%s): save it elsewhere", folder, error)
+    return contents
+
+
+def _is_old(contents: Contents, folder: Path) -> bool:
+    return contents.origins[folder.resolve()].version < folders.VERSION
+
+
 def build_folder(
-    folder: Path, engine: Engine, layout: IndexLayout, items: Iterable[Any], work: Work
+    folder: Path,
+    engine: Engine,
+    layout: IndexLayout,
+    items: Iterable[Any],
+    work: Work,
+    metadata: Metadata | None = None,
 ) -> Outcome:
-    """Replace the folder's index. Passages that it holds under the same engine are kept."""
-    start = Contents.empty(engine, layout)
+    """Replace the folder's index. It keeps its metadata, and under the same engine its vectors."""
+    empty = Contents.empty(engine, layout)
     with folders.locked(folder):
         if not layout.passages:
-            return _write(folder, start, start.change(items), work)
-        start = _reusable(folder, start)
-        change = DocumentChange(layout.passages, start.records, start.places, items, None)
+            return _write(folder, empty, empty.change(items), work)
+        start = _reusable(folder, empty)
+        earlier = stored_texts(folder) if start is empty else None
+        change = DocumentChange(layout.passages, start.written, items, metadata, None, earlier)
         return _write(folder, start, change, work)
 
 
 def change_folder(
-    folder: Path, contents: Contents, items: Iterable[Any], removed: Iterable[Id], work: Work
+    folder: Path,
+    contents: Contents,
+    items: Iterable[Any],
+    removed: Iterable[Id],
+    work: Work,
+    metadata: Metadata | None = None,
 ) -> Outcome:
     """Remove and add in the folder that `contents` were loaded from."""
     with folders.locked(folder):
-        return _write(folder, contents, contents.change(items, removed), work)
+        if _is_old(contents, folder):
+            contents = _replace(contents, folder)
+        return _write(folder, contents, contents.change(items, removed, metadata), work)
 
 
-def save(contents: Contents, folder: Path, compact: bool = False) -> None:
-    """Write all files anew, without what was removed. With `compact`, the copy is compact."""
+def whole_store(contents: Contents, compact: bool = False) -> Store:
+    """All the files of an index, without what was removed. With `compact`, of a compact one."""
     contents.store.extend(model_note(contents.store, contents.engine))
     store = Store(contents.store)
     if contents.holds_removed() or (compact and not contents.layout.compact):
         store = rewritten(contents, compact)
-    if "engine.json" not in store:
-        store.put(snapshot.freeze(contents.engine))
+    if not store.count("engine.json"):
+        store.update(Store.of_files(snapshot.freeze(contents.engine)))
+    return store
+
+
+def save(contents: Contents, folder: Path, compact: bool = False) -> None:
     with folders.locked(folder):
-        contents.unchanged_origin(folder)
-        manifest = folders.write(folder, store, contents.engine.signature)
-        contents.origins[folder.resolve()] = manifest
+        contents.origins |= _replace(contents, folder, compact).origins
+
+
+def _replace(contents: Contents, folder: Path, compact: bool = False) -> Contents:
+    """Write all the files of a locked folder anew."""
+    contents.unchanged_origin(folder)
+    folders.write(folder, whole_store(contents, compact), contents.signature)
+    return Contents.from_folder(folder, contents.engine, *folders.read(folder, verified=False))
 
 
 def check_outside(folder: Path, corpus: Path) -> None:
@@ -80,13 +126,42 @@ def check_outside(folder: Path, corpus: Path) -> None:
         raise PhrasemoverError(f"{folder} would lie in the input {corpus}: choose another folder")
 
 
-def language_for(folder: Path, documents: list[Original]) -> str:
-    """The language of the folder's index if that has one of the documents; else their own."""
-    with suppress(ValueError, TypeError, LookupError):
-        manifest, store = folders.read(folder, verified=False)
-        if Places(store).documents.keys() & {str(own.id) for own in documents}:
-            return manifest.signature.rpartition("|lang:")[2].partition("|")[0]
-    return language_of(documents)
+def stored_options(folder: Path, model: str | None) -> tuple[Engine | None, IndexLayout]:
+    """How the folder's index was built, as far as it has one and its model is still at hand."""
+    try:
+        manifest, store = folders.read(folder)
+    except PhrasemoverError:
+        return None, IndexLayout(coverage=True)
+    for given in dict.fromkeys([None, model]):  # The same model may have moved.
+        thaw = partial(stored_engine, model=given)
+        try:
+            if manifest.version < folders.VERSION:
+                return upgraded_options(store, thaw, by_coverage=True)
+            return thaw(store), IndexLayout.of(store)
+        except PhrasemoverError:
+            if model is None:
+                raise
+    _log.warning("the model of the index in %s is gone: only the flags given now count", folder)
+    return None, IndexLayout.of(store)._replace(coverage=True)
+
+
+def stored_texts(folder: Path) -> Written | None:
+    """The texts and documents of the folder's index, if it has one that can be read."""
+    with suppress(*INCONSISTENT):
+        store = folders.read(folder)[1]
+        lang = json.loads(store.array("engine.json").tobytes())["lang"]
+        return Written(Records(lang, store), Places(store))
+    return None
+
+
+def holds_any(folder: Path, items: list[Any]) -> bool:
+    """Whether the folder's index has one of some documents by its id, or of some entries' texts."""
+    if not (written := stored_texts(folder)):
+        return False
+    if isinstance(items[0], Original):
+        return any(str(item.id) in written.places.documents for item in items)
+    texts = map(written.records.text, range(len(written.records.present)))
+    return not {item.text for item in items if item.text}.isdisjoint(texts)
 
 
 def _reusable(folder: Path, empty: Contents) -> Contents:
@@ -95,13 +170,12 @@ def _reusable(folder: Path, empty: Contents) -> Contents:
         return empty
     engine = empty.engine
     with suppress(PhrasemoverError):
-        stored = Contents.open(folder, engine.model, engine.threads)
-        stored.engine = stored.engine.with_judge(engine.judge)
-        if (stored.engine.signature, stored.layout) == (engine.signature, empty.layout):
-            return stored
-    logging.getLogger("phrasemover").info(
-        "the index in %s has other options, or is damaged: encoding everything", folder
-    )
+        if folders.read_manifest(folder).version == folders.VERSION:
+            stored = Contents.open(folder, engine.model, engine.threads)
+            stored.engine = stored.engine.with_judge(engine.judge)
+            if (stored.signature, stored.layout) == (empty.signature, empty.layout):
+                return stored
+    _log.info("the index in %s was made in another way: encoding everything", folder)
     return empty
 
 
@@ -112,6 +186,8 @@ def _write(folder: Path, start: Contents, change: building.IndexUpdate, work: Wo
     building.write_update(folder, engine, start.layout, base, change, chunk_map, work.advance)
     built = Contents.from_folder(folder, engine, *folders.read(folder, verified=False))
     built.report_unusable(len(before))
+    if built.holds_removed():
+        built = _replace(built, folder)
     after = built.records.present
     stayed = int(np.count_nonzero(before & after[: len(before)]))
     counts = change.counts if isinstance(change, DocumentChange) else None

@@ -32,9 +32,6 @@ class GrowingArray:
         self._parts = [] if content is None else [content]
         self._file = file
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return GrowingArray, (self.mark, self.content())
-
     def append(self, values: NDArray[Any]) -> None:
         data = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
         if not len(data):
@@ -68,6 +65,13 @@ class GrowingArray:
 
 class Store(dict[str, GrowingArray]):
     """A name ends in the type of its numbers, such as `.i4`; one that is not there is empty."""
+
+    @classmethod
+    def of_files(cls, files: Mapping[str, Any]) -> "Store":
+        """From the bytes of each file."""
+        store = cls()
+        store.put({name: np.frombuffer(content, np.uint8) for name, content in files.items()})
+        return store
 
     def __missing__(self, name: str) -> GrowingArray:
         return self.setdefault(name, GrowingArray())

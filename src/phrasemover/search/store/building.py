@@ -20,6 +20,7 @@ from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
 from phrasemover.search.store.folder import FolderStore, Manifest
+from phrasemover.search.store.keys import key_arrays
 from phrasemover.search.store.layout import IndexLayout, model_note
 from phrasemover.search.store.records import Entry, record_arrays
 from phrasemover.search.store.signs import with_signs
@@ -88,6 +89,8 @@ def append(
         chunk, appender = waiting.popleft(), appender or Appender(engine, store, layout)
         appender.extend(arrays)
         store.extend(record_arrays(engine, chunk, reasons))
+        if layout.coverage:
+            store.extend(key_arrays(engine, (engine.written(entry.text) for entry in chunk)))
         yield chunk
 
 
@@ -104,7 +107,7 @@ def write_update(
 
     Chunks that an interrupted call finished are kept, as far as the texts are the same.
     """
-    origin = engine.signature, engine.model.name, base, *(layout if layout.arrays() else ())
+    origin = engine.signature, engine.model.name, base, layout
     start = hashlib.sha256(repr(origin).encode()).hexdigest()
     chunks = chunked(engine, change.entries())
     done, digest, skipped, chunks = _resume(folder, start, chunks)

@@ -25,11 +25,9 @@ from filelock import FileLock, Timeout
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import write_text
 from phrasemover.search.store.arrays import GrowingArray, Mark, Store, mapped, write_all
-from phrasemover.search.store.layout import LAYOUT_FILE
 
 FORMAT = "phrasemover index"
-VERSION = 2
-"""The newest that can be read. An index without a layout file is written as version 1."""
+VERSION = 3
 MANIFEST, PROGRESS, _LOCK = "index.json", "progress.json", "lock"
 
 _DATA = re.compile(r"data-([0-9]{1,18})")
@@ -42,6 +40,7 @@ class Manifest(NamedTuple):
     data: str
     signature: str
     marks: dict[str, Mark]
+    version: int = VERSION
 
 
 def damaged(folder: Path, cause: object) -> PhrasemoverError:
@@ -52,8 +51,7 @@ def damaged(folder: Path, cause: object) -> PhrasemoverError:
 
 def sealed(manifest: Manifest, more: Mapping[str, Any] | None = None) -> str:
     """One line of JSON that carries its own checksum."""
-    version = VERSION if LAYOUT_FILE in manifest.marks else 1
-    content = {"format": FORMAT, "version": version, **(more or {}), **manifest._asdict()}
+    content = {"format": FORMAT, **(more or {}), **manifest._asdict()}
     return json.dumps(content | {"checksum": zlib.crc32(json.dumps(content).encode())}) + "\n"
 
 
@@ -71,7 +69,8 @@ def unsealed(line: bytes) -> tuple[Manifest, dict[str, Any]]:
         sound = all(type(mark.size) is int and mark.size > 0 for mark in marks.values())
         if not (sound and all(map(_ARRAY.fullmatch, marks)) and _DATA.fullmatch(content["data"])):
             raise ValueError("it lists an impossible file")
-        return Manifest(content["data"], str(content["signature"]), marks), content
+        fields = content["data"], str(content["signature"]), marks, int(content["version"])
+        return Manifest(*fields), content
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError(f"it is incomplete: {error}") from error
 

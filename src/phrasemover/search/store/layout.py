@@ -18,6 +18,8 @@ class IndexLayout(NamedTuple):
     passages: str | None = None
     """What documents are cut into; None if each text is indexed whole."""
     compact: bool = False
+    coverage: bool = False
+    """Whether texts are ranked by how well they cover a query, and not by the method's distance."""
 
     @classmethod
     def of(cls, store: Store) -> "IndexLayout":
@@ -36,8 +38,7 @@ class IndexLayout(NamedTuple):
         return self._replace(compact=bool(self.compact))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """Nothing for the default layout, whose indexes stay in format version 1."""
-        return {} if self == IndexLayout() else {LAYOUT_FILE: _json_line(self._asdict())}
+        return {LAYOUT_FILE: _json_line(self._asdict())}
 
 
 def moved_model(store: Store) -> str | None:

@@ -124,9 +124,9 @@ class Stored(NamedTuple):
 class Records:
     """By position, removed texts included. Inconsistent arrays raise ValueError."""
 
-    def __init__(self, engine: Engine, store: Store, used: Integers | None = None) -> None:
+    def __init__(self, lang: str, store: Store, used: Integers | None = None) -> None:
         """used: in an index of passages, the positions of the texts that have a place."""
-        self._gap = len(language(engine.lang).space)
+        self._gap = len(language(lang).space)
         self._count = store.count("readings.i4")
         self._text_starts = starts_of(checked(store, "text-sizes.i4", self._count, 0))
         self._detail_starts = starts_of(checked(store, "detail-sizes.i4", self._count, 0))

@@ -1,32 +1,36 @@
 """What an index holds. Index is its public face."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.lexicon.lexicon import combine
+from phrasemover.lexicon.lexicon import built_in_phrases, combine
 from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import Collection
 from phrasemover.search.compact import CompactCollection
 from phrasemover.search.contextual import ContextualCollection
-from phrasemover.search.passages import DocumentChange
+from phrasemover.search.metadata import Metadata
+from phrasemover.search.passages import DocumentChange, Written
+from phrasemover.search.reencoding import upgraded
 from phrasemover.search.selection import Selector
 from phrasemover.search.static import StaticCollection
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
+from phrasemover.search.store.keys import Keys
 from phrasemover.search.store.layout import IndexLayout, moved_model
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Records, known_ids
 
-_INCONSISTENT = ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError
+INCONSISTENT = ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError
 
 
 class Contents:
@@ -36,6 +40,8 @@ class Contents:
     def __init__(self, engine: Engine, store: Store) -> None:
         self.engine, self.store = engine, store
         self.layout = IndexLayout.of(store).checked(engine)
+        self.by_coverage = self.layout.coverage
+        """False also where the caller asked for the distances of `meaning` by name."""
         self.origins: dict[Path, folders.Manifest] = {}
         """What each folder held when these contents were last loaded from it or saved to it."""
         self._read_arrays()
@@ -43,13 +49,19 @@ class Contents:
     def _read_arrays(self) -> None:
         self.places = Places(self.store)
         used = self.places.positions if self.layout.passages else None
-        self.records = Records(self.engine, self.store, used)
+        self.records = Records(self.engine.lang, self.store, used)
+        self.keys = Keys(self.store) if self.layout.coverage else None
         self.collection = _collection(self.engine, self.store, self.layout.compact)
         places = self.places if self.layout.passages else None
         self.selector = Selector(self.records, places, self.collection.text_of)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Contents, (self.engine, self.store), {"origins": self.origins}
+    @property
+    def written(self) -> Written:
+        return Written(self.records, self.places)
+
+    @property
+    def signature(self) -> str:
+        return self.engine.signature + ("|ranking:coverage" if self.by_coverage else "")
 
     @classmethod
     def empty(cls, engine: Engine, layout: IndexLayout) -> Self:
@@ -64,13 +76,27 @@ class Contents:
         model: object = None,
         threads: int | None = None,
         device: str | None = None,
+        by_coverage: bool = True,
     ) -> Self:
-        """Load a folder. `model` says where the index's model is now."""
+        """Load a folder. `model` says where the index's model is now.
+
+        Without `by_coverage`, an index of `meaning` ranks by that method's distance.
+        """
         manifest, store = folders.read(folder)
-        frozen = {name: store[name].content() for name in snapshot.FILES if name in store}
         with _as_damage(folder):
-            engine = snapshot.thaw(frozen, model, threads, device, name=moved_model(store))
-        return cls.from_folder(folder, engine, manifest, store)
+            thaw = partial(stored_engine, model=model, threads=threads, device=device)
+            contents = cls.of_version(manifest.version, store, thaw, by_coverage)
+        contents.origins[folder.resolve()] = manifest
+        return contents
+
+    @classmethod
+    def of_version(
+        cls, version: int, store: Store, thaw: Callable[[Store], Engine], by_coverage: bool
+    ) -> Self:
+        is_old = version < folders.VERSION
+        contents = cls(*upgraded(store, thaw, by_coverage)) if is_old else cls(thaw(store), store)
+        contents.by_coverage &= by_coverage
+        return contents
 
     @classmethod
     def from_folder(
@@ -86,13 +112,12 @@ class Contents:
         stored = self.engine
         asked = {name: value for name, value in given.items() if value is not None}
         for name in ("precision", "prefix"):
-            if (other := asked.pop(name, None)) not in (None, own := getattr(stored.model, name)):
-                raise PhrasemoverError(
-                    f"the index was built with the {name} {own!r}, not {other!r}: "
-                    f"use that {name}, or build the index again"
-                )
+            if (other := asked.pop(name, None)) not in (None, built := getattr(stored.model, name)):
+                raise snapshot.refusal(name, repr(built), repr(other))
+        built_in = [built_in_phrases(stored.lang)] if stored.given_lexicon is not None else []
         if lexicon := asked.pop("lexicon", None):
-            asked["lexicon"] = combine(lexicon)
+            asked["given_lexicon"] = combine(lexicon)
+            asked["lexicon"] = combine([asked["given_lexicon"], *built_in])
         if asked.get("layer", 0) < 0:
             asked["layer"] += stored.model.depth
         snapshot.check_same(stored, replace(stored, **asked))
@@ -103,9 +128,9 @@ class Contents:
 
     def check_layout(self, passages: str | None, compact: bool) -> None:
         """Likewise for how texts are stored."""
-        if passages not in (None, self.layout.passages):
-            own = f"{self.layout.passages}s" if self.layout.passages else "whole texts"
-            raise PhrasemoverError(f"the index holds {own}, not {passages}s: build it again")
+        if passages not in (None, self.layout.passages or "none"):
+            held = f"{self.layout.passages}s" if self.layout.passages else "whole texts"
+            raise PhrasemoverError(f"the index holds {held}, not {passages}s: build it again")
         if compact and not self.layout.compact:
             raise PhrasemoverError("the index is not compact: --rewrite --compact makes it so")
 
@@ -121,12 +146,18 @@ class Contents:
             )
         return origin
 
-    def change(self, items: Iterable[Any], removed: Id | Iterable[Id] = ()) -> building.IndexUpdate:
+    def change(
+        self,
+        items: Iterable[Any],
+        removed: Id | Iterable[Id] = (),
+        metadata: Metadata | None = None,
+    ) -> building.IndexUpdate:
         """The change that removes some ids, then adds entries or, as passages, documents."""
         if not self.layout.passages:
             return building.TextChange(items, self.records.positions_of(removed))
-        dropped = known_ids(removed, self.places.documents, "document")
-        return DocumentChange(self.layout.passages, self.records, self.places, items, dropped)
+        known = self.places.documents.keys() | self.places.waiting_metadata.keys()
+        dropped = known_ids(removed, known, "document")
+        return DocumentChange(self.layout.passages, self.written, items, metadata, dropped)
 
     def apply(self, change: building.IndexUpdate) -> None:
         """Make all of a change in memory or, after an error, none of it."""
@@ -150,7 +181,7 @@ class Contents:
 
     def problems(self) -> dict[Id, str]:
         """Why each document could not be read, and why each text cannot be scored."""
-        found = {own.id: own.reason for own in self.places.documents.values() if own.reason}
+        found = {file.id: file.reason for file in self.places.documents.values() if file.reason}
         return found | dict(map(self._unusable, self.records.unusable.tolist()))
 
     def report_unusable(self, first: int) -> None:
@@ -175,6 +206,13 @@ class Contents:
         return self.places.superseded or bool(np.any(self.records.filled & ~self.records.present))
 
 
+def stored_engine(
+    store: Store, model: object = None, threads: int | None = None, device: str | None = None
+) -> Engine:
+    frozen = {name: store[name].content() for name in snapshot.FILES if store.count(name)}
+    return snapshot.thaw(frozen, model, threads, device, name=moved_model(store))
+
+
 def _collection(engine: Engine, store: Store, compact: bool) -> Collection:
     if not engine.model.contextual:
         return StaticCollection(engine, store, compact)
@@ -187,5 +225,5 @@ def _as_damage(folder: Path) -> Iterator[None]:
         yield
     except PhrasemoverError:
         raise
-    except _INCONSISTENT as error:
+    except INCONSISTENT as error:
         raise folders.damaged(folder, error) from error
