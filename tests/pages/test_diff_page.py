@@ -122,8 +122,8 @@ def test_the_search_reaches_folded_findings_and_the_full_text_marks_gaps(show, h
     hidden = sum(int(text.split()[0]) for text in page.locator("div.gap").all_text_contents())
     assert hidden == page.locator("#text .item[hidden]").count() > 100
     page.fill("#find", "282,007")
-    assert page.locator("#tables .item:visible").count() == 1
-    assert page.is_visible("#tables .header >> nth=0")
+    assert page.locator("#tables .data:visible").count() == 1
+    assert page.is_visible("#tables .header >> nth=0") and page.is_visible("#text .header >> nth=0")
 
 
 def test_counts_follow_the_filter_and_the_place_is_kept(show, html):

@@ -93,6 +93,26 @@ def test_a_redline_tracks_words_and_keeps_headings_clauses_and_tables(compare):
     assert any(re.search(r"Rank \d of \d: changed.*may → must", c, re.DOTALL) for c in comments)
 
 
+def test_sentences_in_cells_stay_in_their_cells(compare):
+    terms = "The bank may raise the target range of the rate by five percent in a weak bond market."
+    old = f"| Term | Detail | Sum |\n|---|---|---|\n| Rate | {terms} | 5 |\n| Fund | {terms} | |\n"
+    new = old.replace("may", "must", 1)
+    data = compare(old, new).to_docx()
+    for changes, text in (("reject", old), ("accept", new)):
+        pages = pandoc(data, changes), pandoc(text.encode(), changes, "gfm")
+        assert list(map(letters, re.split("<td.*?>", pages[0]))) == [
+            letters(cell) for cell in re.split("<td.*?>", pages[1])
+        ]
+    assert re.findall('"(?:insertion|deletion)".*?>(.*?)<', pandoc(data, "all")) == ["may", "must"]
+
+
+def test_a_changed_link_is_a_comment_and_no_part_of_the_body(compare):
+    old = "The fund is on [the market](https://example.org/a).\n"
+    data = compare(old, old.replace("/a", "/b")).to_docx()
+    assert paragraphs(data, "ins") == paragraphs(data, "del") == ["The fund is on the market."]
+    assert "example.org/b" in pandoc(data, "all")
+
+
 def random_versions(rng):
     """Paragraphs of sentences, headings and tables, which are edited, split, joined and moved."""
 

@@ -3,10 +3,10 @@
 from phrasemover.readers.sentences import unwrap
 from phrasemover.render import labels, reasons
 from phrasemover.render.translation import counted, translate
-from phrasemover.results.diff import Change, Diff, Finding, Item
+from phrasemover.results.diff import Change, Diff, Finding, Item, Reason
 
 RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the opposite"}
-_LISTED_FIGURES, _LISTED_USES = 6, 20
+_LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
 _QUOTED = 120  # characters
 
 
@@ -17,18 +17,16 @@ def notices(diff: Diff) -> list[str]:
         said.append(
             "Made without a judge, the model that reads edited sentences for their meaning."
         )
-    if diff.update:
+    if diff.update and diff.lang != "en":  # The reason itself is in English.
         said.append("The new document updates the old one, so what it leaves out was not removed.")
     said = [translate(diff.lang, sentence) for sentence in said]
-    return [*said, *filter(None, [diff.update]), *diff.warnings]
+    return said + [text[0].upper() + text[1:] for text in (diff.update, *diff.warnings) if text]
 
 
 def item_title(item: Item, lang: str) -> str:
     """The subject or the recurring edit that joins an item's findings; empty for a lone one."""
-    if item.count == 1:
-        return ""
     subject = reasons.reason_in_words(item.edit, lang) if item.edit else ", ".join(item.phrases)
-    return f"{subject} ({counted(lang, item.count, 'place')})".strip()
+    return f"{subject} ({counted(lang, item.count, 'place')})" if subject and item.count > 1 else ""
 
 
 def finding_labels(finding: Finding, lang: str) -> list[str]:
@@ -52,14 +50,17 @@ def figures(finding: Finding, lang: str) -> list[str]:
     return [reasons.movement_in_words(movement, lang) for movement in moved[:_LISTED_FIGURES]]
 
 
+def other_reasons(change: Change) -> list[Reason]:
+    """The leading reasons that the figures do not already give."""
+    told = "number" if change.movements else None
+    return [r for r in change.reasons if r.kind != told and r.old != r.new][:_LISTED_REASONS]
+
+
 def explanation(finding: Finding, lang: str) -> list[str]:
     """A line for each figure that moved, each other reason, and the uses of a changed term."""
     lead, lines = finding.lead, figures(finding, lang)
     if not finding.whole:
-        told = {"number"} if lines else set()
-        lines += [
-            _cut(reasons.reason_in_words(r, lang)) for r in lead.reasons if r.kind not in told
-        ]
+        lines += [_cut(reasons.reason_in_words(reason, lang)) for reason in other_reasons(lead)]
     if lead.term and lead.uses:
         uses = list(dict.fromkeys(filter(None, map(labels.citation, lead.uses))))
         listed = ", ".join(uses[:_LISTED_USES]) + (", …" if uses[_LISTED_USES:] else "")

@@ -78,12 +78,15 @@ def compared_blocks(diff: Diff, side: int) -> dict[int, int]:
     return dict(sorted(found.items()))
 
 
-def table_pairs(diff: Diff, blocks: tuple[Iterable[int], Iterable[int]]) -> list[TablePair]:
+def table_pairs(
+    diff: Diff, blocks: tuple[Iterable[int], Iterable[int]], with_prose: bool = False
+) -> list[TablePair]:
     """Every table among these blocks of both documents, each in one pair.
 
     Two tables are paired if they have as many columns, and the diff matched their rows most often.
+    `with_prose` puts back the cells of whole sentences, which a document has as paragraphs.
     """
-    tables = [_grids(*side) for side in zip(diff.documents, blocks, strict=True)]
+    tables = [_grids(*side, with_prose) for side in zip(diff.documents, blocks, strict=True)]
     old_rows, new_rows = (
         {
             b: (t, r)
@@ -108,22 +111,45 @@ def table_pairs(diff: Diff, blocks: tuple[Iterable[int], Iterable[int]]) -> list
     return pairs + [TablePair([RowPair(None, row) for row in table]) for table in news.values()]
 
 
-def _grids(document: Document, positions: Iterable[int]) -> list[list[GridRow]]:
-    """Each run of rows of one table."""
-    runs = groupby(positions, lambda position: document.blocks[position].table)
-    return [[_row(document, p) for p in run] for table, run in runs if table is not None]
-
-
-def _row(document: Document, position: int) -> GridRow:
-    block = document.blocks[position]
-    assert block.row
-    cells = {
-        range(cell.column, cell.column + cell.span): [
-            Part(position, block.start + cell.start, block.start + cell.end)
-        ]
-        for cell in block.row.cells
+def _grids(document: Document, positions: Iterable[int], with_prose: bool) -> list[list[GridRow]]:
+    blocks = document.blocks
+    if not with_prose:
+        tables: dict[int | None, list[GridRow]] = defaultdict(list)
+        for position in (p for p in positions if blocks[p].row and blocks[p].table is not None):
+            tables[blocks[position].table].append(_row(document, [position]))
+        return list(tables.values())
+    slots = {position: blocks[position].slot for position in positions}
+    # A table with headings in its cells only lays out the page.
+    layouts = {slot.grid for p, slot in slots.items() if slot and blocks[p].kind == "heading"}
+    slots = {
+        p: slot if slot and (blocks[p].row or slot.grid not in layouts) else None
+        for p, slot in slots.items()
     }
-    return GridRow((position,), block.row.role, _without_overlaps(cells))
+    runs = (list(run) for _, run in groupby(slots.items(), lambda item: item[1] and item[1].grid))
+    return [
+        [
+            _row(document, [position for position, _ in row])
+            for _, row in groupby(run, lambda item: item[1] and item[1].row)
+        ]
+        for run in runs
+        if run[0][1]
+    ]
+
+
+def _row(document: Document, positions: list[int]) -> GridRow:
+    """From the block of a row, and the paragraphs of its long cells, which follow it."""
+    role, cells, prose = "data", {}, defaultdict(list)
+    for position in positions:
+        block = document.blocks[position]
+        if block.row:
+            role = block.row.role
+            for cell in block.row.cells:
+                part = Part(position, block.start + cell.start, block.start + cell.end)
+                cells[range(cell.column, cell.column + cell.span)] = [part]
+        elif slot := block.slot:
+            span = range(slot.column, slot.column + slot.span)
+            prose[span].append(Part(position, block.start, block.end))
+    return GridRow(tuple(positions), role, _without_overlaps(cells | prose))
 
 
 def _without_overlaps(cells: dict[range, list[Part]]) -> dict[range, list[Part]]:

@@ -6,7 +6,7 @@ stands for a table. The sentences that the diff matched are compared word by wor
 lies between them is deleted and inserted whole.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,10 +18,12 @@ from phrasemover.readers import Block, Document
 from phrasemover.readers.sentences import unwrap
 from phrasemover.render.marking import word_edits
 from phrasemover.render.table_pairs import Part, TablePair, compared_blocks, table_pairs
-from phrasemover.results.diff import Diff, Passage
+from phrasemover.results.diff import Change, Diff, Passage
 
 State = Literal["kept", "del", "ins"]
 Span = tuple[int, int]
+OUTSIDE = ("furniture", "link")
+"""The kinds of block that are no part of the body."""
 
 
 class Run(NamedTuple):
@@ -101,12 +103,12 @@ class Tracker:
 
     def body(self) -> list[Paragraph | Table]:
         blocks = self._shown_blocks(0), self._shown_blocks(1)
-        tables = table_pairs(self._diff, blocks)
+        tables = table_pairs(self._diff, blocks, with_prose=True)
         old, new = (self._flow(side, blocks[side], tables) for side in (0, 1))
         matches = [
             (old.span(change.old_place), new.span(change.new_place))
             for change in self._diff.in_order
-            if change.old_place and change.new_place
+            if change.old_place and change.new_place and not self._joins_heading(change)
         ]
         matches += [
             ((place, place + 1), (new.tables[table], new.tables[table] + 1))
@@ -116,21 +118,29 @@ class Tracker:
         anchors = in_sequence([(a, b) for a, b in matches if a and b])  # type: ignore[misc]
         return self._merged(old, new, _pieces(old, new, anchors))  # type: ignore[arg-type]
 
+    def _joins_heading(self, change: Change) -> bool:
+        """Whether a heading became part of a paragraph, or the reverse. It is replaced whole."""
+        sides = zip(self._diff.documents, (change.old_place, change.new_place), strict=True)
+        blocks = [(document.blocks[place.paragraph], place) for document, place in sides if place]
+        are_whole = all((block.start, block.end) == (p.start, p.end) for block, p in blocks)
+        return not are_whole and any(block.kind == "heading" for block, _ in blocks)
+
     def _shown_blocks(self, side: int) -> list[int]:
-        """Page furniture and link targets are shown only where they changed in substance."""
-        blocks, changes = self._diff.documents[side].blocks, self._diff.in_order
-        shown = {
-            position: blocks[position]
-            for position, number in compared_blocks(self._diff, side).items()
-            if blocks[position].kind not in ("furniture", "link") or changes[number].is_substantive
-        }
+        """The blocks of the body. A comment on any other goes to the last word before it."""
+        blocks = self._diff.documents[side].blocks
+        shown = [p for p in compared_blocks(self._diff, side) if blocks[p].kind not in OUTSIDE]
         for number, (commented, place) in enumerate(self._comments):
-            if commented == side and place.paragraph in shown:
-                block = shown[place.paragraph]
-                start = place.start + (block.row.cells[0].start if block.row else 0)
+            if commented == side and shown:
+                position = shown[max(bisect_right(shown, place.paragraph) - 1, 0)]
+                block = blocks[position]
+                start, end = place.start, place.end
+                if position != place.paragraph:
+                    start, end = block.start + block.text.rfind(" ") + 1, block.end
+                if block.row:
+                    start = block.start + block.row.cells[0].start
                 self._edges[side][start].append(CommentEdge(number, False))
-                self._edges[side][place.end - 1].append(CommentEdge(number, True))
-        return list(shown)
+                self._edges[side][end - 1].append(CommentEdge(number, True))
+        return shown
 
     def _flow(self, side: int, positions: list[int], tables: list[TablePair]) -> _Flow:
         document = self._diff.documents[side]

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from phrasemover.io.controls import escape
 from phrasemover.readers import Block
 from phrasemover.render import summaries
-from phrasemover.render.redline.tracking import Cell, Row, Run, Table, Tracker
+from phrasemover.render.redline.tracking import OUTSIDE, Cell, Row, Run, Table, Tracker
 from phrasemover.render.translation import translate
 from phrasemover.results.diff import Diff, Passage
 from phrasemover.text.characters import width
@@ -69,8 +69,11 @@ def _comments(diff: Diff) -> list[tuple[int, Passage, list[str]]]:
         for finding in item.findings:
             lines = [f"{title}: {', '.join(summaries.finding_labels(finding, diff.lang))}", subject]
             lines += summaries.explanation(finding, diff.lang)
+            for change in (c for c in finding.changes if c.place.block in OUTSIDE):
+                wording = f"{change.old or '—'} → {change.new or '—'}"
+                lines.append(translate(diff.lang, "In a header, footer or link: {}", wording))
             noted.append((finding.changes[0] if finding.whole else finding.lead, lines))
-    first = next((c for c in diff.in_order if c.place.block not in ("furniture", "link")), None)
+    first = next((c for c in diff.in_order if c.place.block not in OUTSIDE), None)
     if first and (notes := summaries.notices(diff)):
         noted.append((first, [translate(diff.lang, "About this comparison"), *notes]))
     return [(int(bool(c.new_place)), c.place, list(filter(None, lines))) for c, lines in noted]
@@ -81,8 +84,6 @@ def _style(block: Block | None) -> str:
         return "Normal"
     if block.kind == "heading":
         return f"Heading{min(max(len(block.section), 1), _DEEPEST_HEADING)}"
-    if block.kind in ("furniture", "link"):
-        return "Furniture"
     depth = (block.clause or "").count("(") or int(block.kind == "list item")
     if depth:
         return f"Indent{min(depth, _DEEPEST_INDENT)}"

@@ -12,7 +12,6 @@
 {{ style("Indent%d" % depth, "Indent %d" % depth, '<w:ind w:left="%d"/>' % (400 * depth), "") }}
 {% endfor %}
 {{ style("Lead", "Lead Sentence", "<w:keepNext/>", "<w:b/><w:i/>") }}
-{{ style("Furniture", "Header, Footer or Link", "", '<w:sz w:val="17"/>') }}
 {{ style("Cell", "Table Text", '<w:spacing w:before="20" w:after="20"/>', '<w:sz w:val="17"/>') }}
 {{ style("CellHeading", "Table Heading", '<w:keepNext/><w:spacing w:before="20" w:after="20"/><w:jc w:val="center"/>', '<w:b/><w:sz w:val="17"/>') }}
 {{ style("CellFigure", "Table Figure", '<w:spacing w:before="20" w:after="20"/><w:jc w:val="right"/>', '<w:sz w:val="17"/>') }}
