@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from phrasemover.lexicon.lexicon import Lexicon
     from phrasemover.mover import Mover
     from phrasemover.results.alignment import Alignment
+    from phrasemover.screening import screen
     from phrasemover.search.index import Index
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "duplicates",
     "evaluate",
     "methods",
+    "screen",
     "timeline",
     "transport",
     "tune",

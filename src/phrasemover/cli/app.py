@@ -15,6 +15,7 @@ COMMANDS = (
     "diff",
     "check",
     "timeline",
+    "screen",
     "evaluate",
     "tune",
     "phrases",
