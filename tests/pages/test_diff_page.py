@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+import pypdfium2
 import pytest
 import tiny
 
 from phrasemover import Mover, diff
-from phrasemover.results.diff import Item, Movement, RiskFactor
+from phrasemover.results.diff import Item, Movement, Reason, RiskFactor
 
 MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; {{ 1 }} '"""
 SUBJECTS = tiny.WORDS[2:4] + tiny.WORDS[9:12] + tiny.WORDS[23:29] + ["growth", "target", "range"]
@@ -59,17 +60,18 @@ def test_text_stays_text_and_the_page_says_how_it_was_made(show, mover):
         in_order=[change, *made.in_order[1:]],
         items=[Item((replace(finding, changes=(change,)),))],
         risk_factors=[RiskFactor(MARKUP, "added", change)],
-        warnings=(MARKUP,),
+        warnings=tuple(f"the {side} document: {MARKUP}" for side in ("old", "new")),
     )
     page = show(made.to_html(MARKUP, "new\x1b"))
     texts = [MARKUP, *(change.old for change in made.in_order)]
     assert page.locator(".row .old").all_text_contents() == texts
     assert page.text_content(".names .new") == "new\\x1b"
     assert page.locator(".row del, .row ins").all_text_contents() == ["rose", "fell"]
-    assert "without a judge" in page.inner_text("ul.warnings") and page.is_visible(".legend")
-    assert MARKUP in page.inner_text("ul.warnings") and MARKUP in page.inner_text("#risks")
+    assert "without a judge" in page.inner_text("#notices") and page.is_visible(".legend")
+    assert f"Both documents: {MARKUP}" in page.inner_text("#notices")
+    assert MARKUP in page.inner_text("#risks")
     assert f"{MARKUP} 4 → 5 +25.0%" in page.inner_text(".reasons")
-    page.click(".reasons a")
+    page.click(".uses a")
     assert page.text_content(".current .new") == texts[-1]
     assert "without a judge" not in replace(made, judged=True).to_html()
 
@@ -110,6 +112,24 @@ def test_paper_has_every_listed_change_and_the_filter(show, html, printed):
     page.fill("#find", "fish")
     text = printed(page)
     assert "Filtered: “fish”" in text and "The fish rate" in text and "The dog rate" not in text
+
+
+def test_paper_repeats_the_periods_on_every_sheet_of_a_table(show, html):
+    page = show(html)
+    page.add_style_tag(content="#tables .data { height: 800px }")
+    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
+    first, second = (next(s for s in sheets if figure in s) for figure in ("282,000", "282,007"))
+    assert first != second and "Nine Months" in first and "Nine Months" in second
+
+
+def test_reasons_are_plain_words_or_nothing(show, result):
+    finding = result.findings[0]
+    kinds = ("content as marked", "meaning", "direction")
+    change = replace(finding.lead, reasons=tuple(Reason(k, ("rose",), ("fell",)) for k in kinds))
+    in_order = [change if other is finding.lead else other for other in result.in_order]
+    item = Item((replace(finding, changes=(change,)),))
+    page = show(replace(result, in_order=in_order, items=[item]).to_html())
+    assert page.inner_text(".reasons") == "the direction turned: rose → fell"
 
 
 def test_the_search_reaches_folded_findings_and_the_full_text_marks_gaps(show, html, result):

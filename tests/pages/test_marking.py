@@ -27,6 +27,11 @@ def marked(old, new, show=list):
             "The fund rose and fell.",
             "The [Fund]<fund> rose[,] and fell.",
         ),
+        (
+            "The bank has a whole-of-fund rate target.",
+            "The bank has a deal-by-deal rate target.",
+            "The bank has a [whole-of-fund]<deal-by-deal> rate target.",
+        ),
         ("The bank’s rate rose.", "The bank's rate fell.", "The bank's rate [rose]<fell>."),
     ],
 )

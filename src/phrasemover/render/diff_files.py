@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from phrasemover.io.source import format_suffix
-from phrasemover.render import marking
+from phrasemover.render import marking, summaries
 from phrasemover.results.diff import ROW_COLUMNS, Change, Diff
 from phrasemover.tables import table_writer
 from phrasemover.tables.cells import plain_value
@@ -58,7 +58,7 @@ def _write_workbook(stream: IO[bytes], diff: Diff, unchanged: bool) -> None:
         for movement, change in diff.movements:
             place = {"section": " > ".join(change.section), "page": change.page}
             write(_cells({"rank": ranks[id(change)]} | movement.to_dict() | place, _FIGURE_COLUMNS))
-        if notes := [*filter(None, [diff.update]), *diff.warnings]:
+        if notes := summaries.notices(diff):
             write = add_sheet("notes", ["note"])
             for note in notes:
                 write([plain_value(note)])

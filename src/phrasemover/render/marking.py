@@ -67,7 +67,11 @@ def _word_spans(text: str) -> list[slice]:
 
 
 def _is_island(old: str, new: str, *edits: tuple[slice, slice]) -> bool:
-    between = old[edits[0][0].stop : edits[1][0].start].strip(" ")
+    """Whether what two edits leave between them is too slight to keep them apart."""
+    between = old[edits[0][0].stop : edits[1][0].start]
+    if between == "-":  # They are parts of one compound.
+        return True
+    between = between.strip(" ")
     shortest = min(max(_size(old[lost]), _size(new[gained])) for lost, gained in edits)
     return _size(between) <= _ISLAND and shortest > _LONG_EDIT and between != "\n"
 

@@ -1,13 +1,19 @@
 """Findings in a few words, for the files that are passed on: pages, redlines and screens."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
 from phrasemover.readers.sentences import unwrap
 from phrasemover.render import labels, reasons
 from phrasemover.render.translation import counted, translate
 from phrasemover.results.diff import Change, Diff, Finding, Item, Reason
+from phrasemover.text.characters import width
 
 RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the opposite"}
 _LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
-_QUOTED = 120  # characters
+_QUOTED, _LONGEST_REASON = 120, 60  # characters
+_SIDES = ("the old document", "the new document")
 
 
 def notices(diff: Diff) -> list[str]:
@@ -20,7 +26,22 @@ def notices(diff: Diff) -> list[str]:
     if diff.update and diff.lang != "en":  # The reason itself is in English.
         said.append("The new document updates the old one, so what it leaves out was not removed.")
     said = [translate(diff.lang, sentence) for sentence in said]
-    return said + [text[0].upper() + text[1:] for text in (diff.update, *diff.warnings) if text]
+    said += filter(None, [diff.update, *_warnings(diff)])
+    return [text[0].upper() + text[1:] for text in said]
+
+
+def _warnings(diff: Diff) -> Iterator[str]:
+    """A warning that both documents have is given once."""
+    sides: dict[str, list[str]] = defaultdict(list)
+    for warning in diff.warnings:
+        side, found, text = warning.partition(": ")
+        if found and side in _SIDES:
+            sides[text].append(side)
+        else:
+            yield warning
+    for text, names in sides.items():
+        side = "both documents" if len(set(names)) > 1 else names[0]
+        yield f"{translate(diff.lang, side)}: {text}"
 
 
 def item_title(item: Item, lang: str) -> str:
@@ -50,21 +71,31 @@ def figures(finding: Finding, lang: str) -> list[str]:
     return [reasons.movement_in_words(movement, lang) for movement in moved[:_LISTED_FIGURES]]
 
 
-def other_reasons(change: Change) -> list[Reason]:
+def _other_reasons(change: Change) -> list[Reason]:
     """The leading reasons that the figures do not already give."""
     told = "number" if change.movements else None
     return [r for r in change.reasons if r.kind != told and r.old != r.new][:_LISTED_REASONS]
+
+
+def telling_reasons(change: Change) -> list[Reason]:
+    """Those that say more than the marked words do. "Words added", or a long one, would not."""
+    return [
+        reason
+        for reason in _other_reasons(change)
+        if reasons.reason_name(reason) != reasons.reason_name(replace(reason, kind="", step=0))
+        and width("".join(reason.old + reason.new)) <= _LONGEST_REASON
+    ]
 
 
 def explanation(finding: Finding, lang: str) -> list[str]:
     """A line for each figure that moved, each other reason, and the uses of a changed term."""
     lead, lines = finding.lead, figures(finding, lang)
     if not finding.whole:
-        lines += [_cut(reasons.reason_in_words(reason, lang)) for reason in other_reasons(lead)]
-    if lead.term and lead.uses:
-        uses = list(dict.fromkeys(filter(None, map(labels.citation, lead.uses))))
+        lines += [_cut(reasons.reason_in_words(reason, lang)) for reason in _other_reasons(lead)]
+    for change in (change for change in finding.changes if change.term and change.uses):
+        uses = list(dict.fromkeys(filter(None, map(labels.citation, change.uses))))
         listed = ", ".join(uses[:_LISTED_USES]) + (", …" if uses[_LISTED_USES:] else "")
-        lines.append(f"{translate(lang, 'Defines {}, used in', lead.term)} {listed}")
+        lines.append(f"{translate(lang, 'Defines {}, used in', change.term)} {listed}")
     return lines
 
 

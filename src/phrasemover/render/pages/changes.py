@@ -50,6 +50,14 @@ class DrawnTable:
     unit: str
     rows: list[DrawnRow]
 
+    @property
+    def parts(self) -> list[tuple[str, list[DrawnRow]]]:
+        """Paper repeats a thead on every sheet, so headings are one only if no others follow."""
+        runs = [list(run) for _, run in groupby(self.rows, lambda row: row.role == "header")]
+        if len(runs) == 2 and self.rows[0].role == "header":
+            return [("thead", runs[0]), ("tbody", runs[1])]
+        return [("tbody", self.rows)]
+
     @cached_property
     def figure_columns(self) -> set[int]:
         """The columns after the first that mostly hold figures, and are aligned on the right."""

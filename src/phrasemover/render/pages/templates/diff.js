@@ -29,7 +29,7 @@ function applyFilters() {
   };
   for (const part of leaves) part.hidden = !passes(part);
   // Figures mean nothing without the headings above them.
-  for (const row of all("tr.item:not(.data)[hidden]")) row.hidden = !row.parentNode.querySelector(".data:not([hidden])");
+  for (const row of all("tr.item:not(.data)[hidden]")) row.hidden = !row.closest("table").querySelector(".data:not([hidden])");
   for (const part of all(".ranked > li, .others")) part.hidden = !part.querySelector(".finding:not([hidden])");
   for (const part of all(".group, #risks, #tables, #routine, :is(.group, .chunk) .table:has(.item)")) {
     part.hidden = !part.querySelector(".item:not([hidden])");
