@@ -45,6 +45,8 @@ def upgrade_index(read: Callable[[str], bytes]) -> UpgradedIndex:
     settings = _upgraded_settings(described["settings"])
     method = _built_in_method(settings, described["lang"], described["layer"] is not None)
     described = first_defaults | described | {"settings": settings}
+    if described["layer"] is None and described["judge"] is True:
+        described["judge"] = False  # Static vectors no longer bring a judge unasked.
     files = {"engine.json": json.dumps(described).encode()}
     if documents := read("documents.txt"):
         files["documents.txt"] = b"".join(map(_upgraded_document, documents.splitlines()))
@@ -122,10 +124,11 @@ def _first_fingerprints(folder: Any) -> Iterator[str]:
 # An old pickle of an Index holds the whole machinery of its release. While one is being read, each
 # of the modules below is replaced by one whose classes only record what they are given.
 
-_MACHINERY = """methods.settings methods.terms.numbers methods.terms.quantities
-    methods.terms.sentence methods.terms.values models.encoders.contextual models.encoders.points
-    models.encoders.space models.encoders.static models.folder models.hub models.static
-    models.transformer scoring.engine search.store.arrays search.store.folder text.english
+_MACHINERY = """methods.builtin methods.claim methods.files methods.grading methods.learned
+    methods.settings methods.terms.numbers methods.terms.quantities methods.terms.sentence
+    methods.terms.values models.encoders.contextual models.encoders.points models.encoders.space
+    models.encoders.static models.folder models.hub models.static models.transformer
+    scoring.engine search.store.arrays search.store.folder search.store.layout text.english
     text.japanese text.language text.matcher text.reading transport.learned"""
 _MOVED = {"Lexicon": "phrasemover.lexicon.lexicon", "Entries": "phrasemover.lexicon.entries"}
 _unpickling = threading.RLock()
@@ -212,7 +215,8 @@ def index_state(state: dict[str, Any]) -> dict[str, Any]:
     fingerprint = json.loads(files.get("engine.json") or "{}").get("fingerprint")
     files.pop("model-names.txt", None)
     files |= _engine_files(engine, fingerprint)
-    rest = {"vectors": {}, "threads": engine.threads, "judge": engine.judge, "by_coverage": True}
+    judge = None if engine.judge is True else engine.judge
+    rest = {"vectors": {}, "threads": engine.threads, "judge": judge, "by_coverage": True}
     return {"version": 2, "files": files} | rest
 
 

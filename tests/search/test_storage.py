@@ -25,6 +25,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.fixture
 def mover(vector_file, monkeypatch):
     monkeypatch.setattr(building, "chunk_limits", lambda engine: (25, 10**6))
+    monkeypatch.setattr("phrasemover.text.language._SAMPLE_TEXTS", 10)
+    monkeypatch.setattr("phrasemover.search.store.records._SLICE", 1)
     return Mover(vector_file, threads=1)
 
 
@@ -133,7 +135,6 @@ def test_a_build_resumes_as_far_as_it_safely_can(mover, tmp_path, monkeypatch, m
         yield from NEW[:80]
         os.kill(os.getpid(), signal.SIGKILL)
 
-    monkeypatch.setattr("phrasemover.search.store.records._SLICE", 1)
     folder, texts = tmp_path / "resumed", list(NEW)
     assert in_child(lambda: Index.build(mover, dying(), path=folder)) == -signal.SIGKILL
     with pytest.raises(PhrasemoverError, match="run it again to resume"):

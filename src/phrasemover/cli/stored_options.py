@@ -47,9 +47,7 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         method=method,
         fit=fitting_texts(options.fit) if options.fit else None,
     )
-    if options.chosen_judge is not None:
-        contents.engine = contents.engine.with_judge(options.chosen_judge)
-    return Index(contents)
+    return Index(contents.with_judge(options.chosen_judge))
 
 
 def engine_for_rerun(stored: "Engine", options: MoverOptions, sample: Sequence[str]) -> "Engine":

@@ -62,7 +62,7 @@ def freeze(engine: Engine) -> dict[str, Bytes]:
         "revision": model.revision,
         "precision": model.precision,
         "prefix": model.prefix,
-        "judge": engine.judge if engine.settings.grading else True,
+        "judge": engine.judge if engine.settings.grading else model.contextual,
         "dimensions": model.dimensions,
         "settings": engine.settings.to_dict(),
         "lang": engine.lang,

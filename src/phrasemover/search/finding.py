@@ -25,7 +25,7 @@ def find(
     if stance not in (None, *judging.STANCES):
         raise PhrasemoverError(f"stance must be 'agree' or 'oppose', not {stance!r:.40}")
     engine, selection = contents.engine, contents.selector.select(conditions(where))
-    if stance and not engine.has_judge:
+    if stance and contents.chosen_judge is False:
         raise PhrasemoverError("a stance needs the judge, which was turned off")
     query, judged = encoded_query(contents, text), 0
     is_judged = stance or engine.judges_distance
@@ -37,9 +37,11 @@ def find(
         written = engine.written(query.source)
         passages = [passage_at(contents, r.position, selection, written) for r in ranked]
         shortlist = judging.Shortlist(engine, written, ranked, passages)
-        ranked, judged, capped = (
-            shortlist.with_stance(stance, k) if stance else shortlist.by_claim(k)
-        )
+        if stance:  # Static vectors come without a judge, but a stance asks for one.
+            reader = engine if engine.has_judge else engine.with_judge(True)
+            ranked, judged, capped = shortlist.with_stance(stance, k, reader)
+        else:
+            ranked, judged, capped = shortlist.by_claim(k)
         if capped and judged < selection.texts:
             caveat = "; ".join(
                 filter(None, [caveat, f"the judge read only the nearest {judged:,} texts"])

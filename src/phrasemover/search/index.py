@@ -81,12 +81,12 @@ class Index:
         if path is None:
             contents = Contents.empty(engine, layout)
             contents.apply(contents.change(items, (), rows))
-            return cls(contents)
+            return cls(contents.with_judge(mover.engines.judge))
         folder = _folder(path)
         if passages and isinstance(texts, str | os.PathLike):
             updating.check_outside(folder, Path(texts).expanduser())
         outcome = updating.build_folder(folder, engine, layout, items, updating.Work(), rows)
-        return cls(outcome.contents)
+        return cls(outcome.contents.with_judge(mover.engines.judge))
 
     @classmethod
     def load(cls, path: StrPath, mover: Mover | None = None) -> "Index":
@@ -111,17 +111,18 @@ class Index:
         if mover.method_is_default and stored.settings.name != "claim":
             asked = asked.changed(method=methods.Meaning())
         snapshot.check_same(stored, asked.for_language(stored.lang))
-        if asked.judge is not None:
-            contents.engine = stored.with_judge(asked.judge)
-        return cls(contents)
+        return cls(contents.with_judge(asked.judge))
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the files of a saved index, and static vectors whole."""
         engine, store = self.contents.engine, updating.whole_store(self.contents)
         files = {name: store[name].content() for name in store.marks()}
         return {
-            **{"version": VERSION, "files": files, "vectors": snapshot.vector_files(engine.model)},
-            **{"threads": engine.threads, "judge": engine.judge},
+            "version": VERSION,
+            "files": files,
+            "vectors": snapshot.vector_files(engine.model),
+            "threads": engine.threads,
+            "judge": self.contents.chosen_judge,
             "by_coverage": self.contents.by_coverage,
         }
 
@@ -130,10 +131,10 @@ class Index:
         vectors, store = Store.of_files(state["vectors"]), Store.of_files(state["files"])
 
         def thaw(store: Store) -> Engine:
-            engine = stored_engine(Store(store | vectors), threads=state["threads"])
-            return engine.with_judge(state["judge"])
+            return stored_engine(Store(store | vectors), threads=state["threads"])
 
-        self.contents = Contents.of_version(state["version"], store, thaw, state["by_coverage"])
+        contents = Contents.of_version(state["version"], store, thaw, state["by_coverage"])
+        self.contents = contents.with_judge(state["judge"])
 
     def save(self, path: StrPath) -> None:
         """Write a folder, replacing the index in it in one step. Removed texts are left out."""

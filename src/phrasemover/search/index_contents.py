@@ -44,6 +44,8 @@ class Contents:
         """False also where the caller asked for the distances of `meaning` by name."""
         self.origins: dict[Path, folders.Manifest] = {}
         """What each folder held when these contents were last loaded from it or saved to it."""
+        self.chosen_judge: object = None
+        """The judge that the caller named, or False if the caller turned it off."""
         self._read_arrays()
 
     def _read_arrays(self) -> None:
@@ -106,6 +108,12 @@ class Contents:
             contents = cls(engine, store)
         contents.origins[folder.resolve()] = manifest
         return contents
+
+    def with_judge(self, judge: object) -> Self:
+        """These contents, from now on read by another judge. None keeps the one they have."""
+        if judge is not None:
+            self.engine, self.chosen_judge = self.engine.with_judge(judge), judge
+        return self
 
     def check_options(self, method: str | None, fit: list[str] | None, **given: Any) -> None:
         """Refuse, by name, an option that would score differently. None means the index's own."""

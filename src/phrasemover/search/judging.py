@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemover.checking.verdicts import verdicts
 from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.ranking import Ranked
 
-STANCES = {"agree": ("same", "adds"), "oppose": ("opposite",)}
-"""The relations of a text to the query that make each stance, in the order of the hits."""
+STANCES = {"agree": "supported", "oppose": "contradicted"}
+"""What `check` says of the query when a text with each stance is its only source."""
 
 _BATCH = 8
 
@@ -50,21 +51,25 @@ class Shortlist(NamedTuple):
         positions = (self.nearest[rank].position for rank in ranks)
         return list(map(Ranked, (stage_one + costs).tolist(), positions, relations))
 
-    def with_stance(self, stance: str, k: int) -> Judged:
-        """Read until k texts take the stance. Those that make the same claim come first."""
-        wanted, relations, count = STANCES[stance], {}, 0
-        while len(relations) < k and count < len(self.nearest):
-            stop = min(count + max(k - len(relations), _BATCH), len(self.nearest))
-            read = enumerate(self._relations(self.passages[count:stop], stance), count)
-            relations |= {rank: relation for rank, relation in read if relation in wanted}
-            count = stop
-        ranks = sorted(relations, key=lambda rank: (wanted.index(relations[rank]), rank))[:k]
+    def with_stance(self, stance: str, k: int, judging: Engine) -> Judged:
+        """Check the query against each text alone, until k of them give the stance's verdict.
+
+        The texts that make the very same claim come first.
+        """
+        ranks: list[int] = []
+        read = 0
+        while len(ranks) < k and read < len(self.nearest):
+            passages = self.passages[read : read + k - len(ranks)]
+            findings = verdicts(judging, self.query, [[passage] for passage in passages])
+            ranks += [r for r, f in enumerate(findings, read) if f.verdict == STANCES[stance]]
+            read += len(passages)
         ranked = [self.nearest[rank] for rank in ranks]
         if self.engine.judges_distance and ranks:
             ranked = self._with_judge_costs(ranks)
-        hits = [hit._replace(relation=relations[r]) for hit, r in zip(ranked, ranks, strict=True)]
-        return Judged(sorted(hits, key=lambda hit: (wanted.index(str(hit.relation)), hit)), count)
-
-    def _relations(self, passages: list[Passage], stance: str) -> list[str]:
-        texts = [passage.text for passage in passages]
-        return [c.relation for c in self.engine.compare([self.query] * len(texts), texts)]
+        relations = ["opposite"] * len(ranks)
+        if stance == "agree":
+            texts = [self.passages[rank].text for rank in ranks]
+            compared = judging.compare([self.query] * len(texts), texts)
+            relations = ["same" if c.relation == "same" else "adds" for c in compared]
+        hits = [hit._replace(relation=name) for hit, name in zip(ranked, relations, strict=True)]
+        return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit)), read)
