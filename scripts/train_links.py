@@ -35,7 +35,7 @@ def labels(row, source, target):
 
 
 def examples(path):
-    mover = Mover()
+    mover = Mover(method="meaning")
     rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
     firsts, seconds = (mover.encode([row[field] for row in rows]) for field in (1, 3))
     for row, first, second in zip(rows, firsts, seconds, strict=True):
@@ -61,7 +61,7 @@ def learn(features, linked, hidden):
             model.set_params(learning_rate_init=rate, max_iter=passes, n_iter_no_change=100)
             model.fit(x, y, sample_weight=weights.astype(np.float32))
     (first, last), (biases, bias) = model.coefs_, model.intercepts_
-    return chances.Network(first, biases, last[:, 0], bias)
+    return chances.LinkNetwork(first, biases, last[:, 0], bias)
 
 
 def main():

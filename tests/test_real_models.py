@@ -29,11 +29,12 @@ def japanese():
     [("meaning", None), ("wmd", 2), ("order", None), (methods.FGW(0.5, [4], [7]), None)],
 )
 def test_the_two_back_ends_agree(english, method, layer):
-    twin = load_model(TORCH_TWIN, device="cpu:0")  # A device other than "cpu" means PyTorch.
+    twin = load_model(DEFAULT_MODELS["en"], device="cpu:0")  # any device but "cpu" means PyTorch
     onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, twin))
     assert {type(backend) for backend in twin._network._backends.values()} == {TorchBackend}
     assert onnx == pytest.approx(torch, abs=1e-4)
     assert onnx[2] > 0
+    assert twin.fingerprint == english.fingerprint
 
 
 def test_cosine_is_that_of_sentence_transformers(english):

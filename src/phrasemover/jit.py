@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 from numba.core import caching, config
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 from numba.core.types.misc import unliteral
 
 from phrasemover import cache
@@ -102,12 +103,14 @@ class _Cache(caching.FunctionCache):
         compiled = None
         # A damaged or outdated file can fail to unpickle in any way; compiling is the cure.
         try:
-            compiled = super().load_overload(sig, target_context)
+            # Numba would first import its whole compiler, of which cached code needs only this.
+            rtsys.initialize(target_context)
+            compiled = self._load_overload(sig, target_context)
         except Exception:
             with suppress(OSError):
                 self.flush()
         if compiled is None:
-            _announce()
+            _announce_once()
         return compiled
 
     def save_overload(self, sig: Any, data: Any) -> None:
@@ -124,17 +127,12 @@ def _compile(function: Function, options: dict[str, Any], cached: bool) -> Funct
     return cast(Function, dispatcher)
 
 
-_announced = False
-
-
-def _announce() -> None:
-    global _announced
-    if not _announced:
-        _announced = True
-        logging.getLogger("phrasemover").info(
-            "Compiling kernels for this processor, which takes some seconds. "
-            "Later runs load the result from a cache."
-        )
+@functools.cache
+def _announce_once() -> None:
+    logging.getLogger("phrasemover").info(
+        "Compiling kernels for this processor, which takes some seconds. "
+        "Later runs load the result from a cache."
+    )
 
 
 @functools.cache

@@ -14,6 +14,7 @@ from typing import NoReturn
 from phrasemover.errors import PhrasemoverError
 
 _FAILED, _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, imports are scanned over and over
 _WRONG_PATH = (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG)
 
 
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run one command, and end the process without a traceback for any foreseen failure."""
     if arguments is None:
         atexit.register(gc.freeze)  # collecting Numba's garbage would delay the exit by a second
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         code = _run(_utf8_arguments() if arguments is None else arguments)
     except KeyboardInterrupt:

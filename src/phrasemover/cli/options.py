@@ -19,7 +19,6 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError
-from phrasemover.readers import read_corpus
 from phrasemover.tables import ReadOptions, read_pairs
 
 if TYPE_CHECKING:
@@ -191,6 +190,8 @@ def announce(mover: "Mover", options: MoverOptions) -> None:
 
 def fitting_texts(path: str) -> list[str]:
     """The texts of a corpus, or both sides of a table of pairs."""
+    from phrasemover.readers import read_corpus
+
     try:
         return [record.text for record in read_corpus(path)]
     except PhrasemoverError as as_corpus:

@@ -95,7 +95,7 @@ class Cluster:
         if not self._threads():
             logging.getLogger("phrasemover").info("the scheduler has no workers yet: waiting")
         # A task, unlike scattered data, outlives the workers that hold its result.
-        recipe = _Recipe(engine.signature, freeze(engine), getattr(engine.model, "device", None))
+        recipe = _Recipe(engine.signature, freeze(engine), engine.model.device)
         self._recipe = self._submit("engine", _same, recipe)
 
     def keep(self, task: Callable[..., Any], shards: Iterable[list[Any]]) -> list[Any]:

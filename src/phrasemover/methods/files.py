@@ -18,7 +18,7 @@ from phrasemover.methods.grading import Grading
 from phrasemover.methods.learned import LearnedTransport
 from phrasemover.methods.settings import Settings, check_range, part_from_dict, weighted_terms
 from phrasemover.models.backend import Head
-from phrasemover.models.load import DEFAULT_MODELS, Model
+from phrasemover.models.load import CHECKPOINT_OF_EXPORT, DEFAULT_MODELS, Model
 from phrasemover.transport.disorder import POSITION_TERMS
 
 FORMAT = "phrasemover method"
@@ -40,7 +40,6 @@ BY_NAME: dict[str, type[methods.Method]] = {
 
 _DATA = Path(__file__).parents[1] / "data"
 _NUMBER_LIST = re.compile(r"\[\n[\s\d.,e+-]+\]")  # kept on one line
-_SAME_WEIGHTS = {"sentence-transformers/all-MiniLM-L6-v2": DEFAULT_MODELS["en"]}
 
 
 @dataclass(frozen=True)
@@ -178,8 +177,8 @@ def _built_in(name: str) -> Tuned:
 
 
 def _was_tuned_on(tuned: Tuned, model: Model) -> bool:
-    name = _SAME_WEIGHTS.get(model.name, model.name)
-    return name == tuned.model_name or model.has_fingerprint(tuned.fingerprint)
+    names = tuned.model_name, CHECKPOINT_OF_EXPORT.get(tuned.model_name)
+    return model.name in names or model.has_fingerprint(tuned.fingerprint)
 
 
 def read_method(path: Path) -> Tuned:

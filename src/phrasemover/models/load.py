@@ -19,6 +19,8 @@ DEFAULT_MODELS = {
     "en": "Xenova/all-MiniLM-L6-v2",
     "ja": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+CHECKPOINT_OF_EXPORT = {DEFAULT_MODELS["en"]: "sentence-transformers/all-MiniLM-L6-v2"}
+"""The same weights in the format that PyTorch reads, and so with the same fingerprint."""
 _LOOKS_LIKE_PATH = re.compile(r"^[./~]|\\|/.*/|\.(vec|txt|bin|gz|bz2|kv|w2v|onnx|safetensors)$")
 
 
@@ -47,6 +49,8 @@ def load_model(
     table = _word_vectors(source)
     if table is None:
         assert isinstance(source, str | os.PathLike)
+        if device not in (None, "cpu") and source in CHECKPOINT_OF_EXPORT:
+            source, revision = CHECKPOINT_OF_EXPORT[str(source)], None
         return Transformer(_model_folder(source, revision), device, precision, prefix)
     if prefix or precision != table.precision:
         raise PhrasemoverError(

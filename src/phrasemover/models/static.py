@@ -28,7 +28,7 @@ class StaticVectors:
 
     precision = "float32"
     prefix = default_prefix = ""
-    revision = None
+    revision = device = None
 
     def __init__(
         self,

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import expit
 
 from phrasemover import transport
 from phrasemover.scoring.link_words import LinkText
@@ -40,7 +38,9 @@ class LinkNetwork(NamedTuple):
 
     def chances(self, features: Matrix) -> Matrix:
         hidden = np.maximum(features @ self.weights + self.biases, 0)
-        return np.asarray(expit(hidden @ self.output_weights + self.output_bias))
+        return np.asarray(
+            0.5 + 0.5 * np.tanh((hidden @ self.output_weights + self.output_bias) / 2)
+        )
 
 
 @cache
@@ -158,11 +158,15 @@ def _spelling(source: LinkText, target: LinkText) -> Matrix:
 
 def _shared(first: Sequence[frozenset[str]], second: Sequence[frozenset[str]]) -> Matrix:
     """The size of the intersection of each set of `first` with each of `second`."""
-    numbers: dict[str, int] = {}
-    sets = [*first, *second]
-    members = [numbers.setdefault(item, len(numbers)) for own in sets for item in own]
-    table = csr_array((np.ones(len(members)), members, np.cumsum([0, *map(len, sets)])))
-    return np.asarray((table[: len(first)] @ table[len(first) :].T).toarray())
+    columns: dict[str, list[int]] = {}
+    for column, items in enumerate(second):
+        for item in items:
+            columns.setdefault(item, []).append(column)
+    counts = np.zeros((len(first), len(second)))
+    for row, items in enumerate(first):
+        found = [column for item in items for column in columns.get(item, ())]
+        counts[row] = np.bincount(np.array(found, np.int64), minlength=len(second))
+    return counts
 
 
 def _function_words(source: LinkText, target: LinkText) -> tuple[Matrix, Matrix]:

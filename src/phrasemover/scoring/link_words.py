@@ -1,19 +1,21 @@
 """The words and phrases that links join, and their vectors."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.pooling import overlaps
 from phrasemover.models.transformer import Request, Transformer
 from phrasemover.results.units import AlignedText
-from phrasemover.text.quantities import find_quantities
-from phrasemover.text.wording import keyed_words
+from phrasemover.text.tokens import tokenize
 from phrasemover.transport.clouds import Vectors
+
+_PIECE = re.compile(r"\S*[^\s,]")
+_GRAMMAR = ("article", "pronoun", "auxiliary", "modal", "coordinator", "connective", "preposition")
 
 
 class LinkWord(NamedTuple):
@@ -43,43 +45,31 @@ class LinkText(NamedTuple):
         return LinkText(self.words[cut], self.in_context[cut], self.alone[cut], self.inner)
 
 
-def link_words(source: AlignedText, target: AlignedText, lang: str) -> list[list[LinkWord]]:
-    """The words of both texts. A quantity that the other text spells differently is one word."""
-    sides = source, target
-    quantities = [find_quantities(side.text, lang) for side in sides]
-    spellings: list[dict[str, set[str]]] = [{}, {}]
-    for side, own, known in zip(sides, quantities, spellings, strict=True):
-        for quantity in own:
-            spelling = side.text[quantity.start : quantity.end].casefold()
-            known.setdefault(quantity.standard, set()).add(spelling)
-    both = spellings[0].keys() & spellings[1].keys()
-    respelled = {key for key in both if len(spellings[0][key] | spellings[1][key]) > 1}
-    found = []
-    for side, own in zip(sides, quantities, strict=True):
-        wholes = [
-            LinkWord(q.start, q.end, q.standard, frozenset([q.standard]), False, True)
-            for q in own
-            if q.standard in respelled
-        ]
-        for unit in side.units:
-            if unit.phrase:
-                words = keyed_words(unit.meaning or unit.text, lang)
-                keys = {word.key for word in words if not word.function} or {unit.text}
-                form = (unit.meaning or unit.text).casefold()
-                wholes.append(LinkWord(unit.start, unit.end, form, frozenset(keys), False, True))
-        found.append(_with_wholes(side.text, wholes, lang))
-    return found
+def link_words(side: AlignedText, other: AlignedText) -> list[LinkWord]:
+    """The words of a text, in order.
 
-
-def _with_wholes(text: str, wholes: Sequence[LinkWord], lang: str) -> list[LinkWord]:
-    """The words of a text, with each of `wholes` that overlaps no earlier one in their place."""
-    words = [
-        LinkWord(word.start, word.end, word.form, frozenset([word.key]), word.function)
-        for word in keyed_words(text, lang)
-    ]
-    taken = np.zeros(len(text), bool)
+    A phrase is one word, and so is a quantity that the other text spells differently.
+    """
+    phrases, words = [], []
+    for unit in side.units:
+        if unit.phrase:
+            wording = unit.meaning or unit.text
+            keys = {token.key for token in tokenize(wording) if token.kind in ("content", "value")}
+            span = unit.start, unit.end, wording.casefold()
+            phrases.append(LinkWord(*span, frozenset(keys or [unit.text]), False, True))
+    spellings = {token.key: token.text for token in tokenize(other.text) if token.quantity}
+    for token in tokenize(side.text):
+        if token.quantity and spellings.get(token.key, token.text) == token.text:
+            for piece in _PIECE.finditer(side.text, token.start, token.end):
+                form = piece[0].casefold()
+                words.append(LinkWord(*piece.span(), form, frozenset([form]), False))
+        elif token.kind != "mark":
+            span = token.start, token.end, token.form
+            kind = token.role in _GRAMMAR, bool(token.quantity)
+            words.append(LinkWord(*span, frozenset([token.key]), *kind))
+    taken = np.zeros(len(side.text), bool)
     kept = []
-    for word in (*wholes, *words):
+    for word in (*phrases, *words):
         if not taken[word.start : word.end].any():
             taken[word.start : word.end] = True
             kept.append(word)
@@ -125,6 +115,6 @@ def with_inner_vectors(
 
 def _summed(rows: Any, columns: Any, vectors: Vectors, count: int) -> Vectors:
     """Row `rows[k]` of the result has vector `columns[k]` added to it, and then unit length."""
-    members = csr_array((np.ones(len(rows), np.float32), (rows, columns)), (count, len(vectors)))
-    sums = members @ vectors
+    sums = np.zeros((count, vectors.shape[1]), np.float32)
+    np.add.at(sums, rows, vectors[columns])
     return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-12), np.float32)

@@ -42,7 +42,7 @@ def link_texts(engine: Engine, source: AlignedText, target: AlignedText) -> list
     Inner layers were measured to be better only in English, and they do not know a phrase's
     meaning.
     """
-    words, sides = link_words(source, target, engine.lang), (source, target)
+    words, sides = [link_words(source, target), link_words(target, source)], (source, target)
     as_written = not any(unit.meaning for side in sides for unit in side.units)
     if isinstance(engine.model, Transformer) and engine.lang == "en" and as_written:
         texts = [side.text for side in sides]
