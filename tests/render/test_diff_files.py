@@ -106,6 +106,13 @@ def test_sentences_in_cells_stay_in_their_cells(compare):
     assert re.findall('"(?:insertion|deletion)".*?>(.*?)<', pandoc(data, "all")) == ["may", "must"]
 
 
+def test_rows_of_plain_text_make_a_table(compare):
+    old = "Fees\n\nLate fee      25      20\nPostage        3       3\nDeposit      500     400\n"
+    result = compare(old, old.replace("25", "75"), ".txt")
+    cells = re.findall("<td.*?>(.*?)</td>", pandoc(result.to_docx(), "accept"), re.DOTALL)
+    assert list(map(letters, cells[:3])) == ["Latefee", "75", "20"]
+
+
 def test_a_changed_link_is_a_comment_and_no_part_of_the_body(compare):
     old = "The fund is on [the market](https://example.org/a).\n"
     data = compare(old, old.replace("/a", "/b")).to_docx()

@@ -1,14 +1,17 @@
 """The tables of two documents, paired row by row and cell by cell, to be drawn as one."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from phrasemover.diffing.order import in_sequence
-from phrasemover.readers import Document
-from phrasemover.results.diff import Diff
+from phrasemover.readers import Block, Document
+from phrasemover.readers.rows import Slot
+from phrasemover.results.diff import Diff, Passage
 
 
 class Part(NamedTuple):
@@ -66,15 +69,18 @@ class TablePair:
         return TablePair([RowPair(None, row) if side else RowPair(row, None) for row in rows])
 
 
+def covered_blocks(document: Document, place: Passage) -> range:
+    """The positions of the blocks that a passage lies in."""
+    return range(place.paragraph, bisect_left(document.blocks, place.end, key=attrgetter("start")))
+
+
 def compared_blocks(diff: Diff, side: int) -> dict[int, int]:
     """The compared blocks of the old (0) or new (1) document, each with its first change."""
-    blocks, found = diff.documents[side].blocks, {}
+    found: dict[int, int] = {}
     for number, change in enumerate(diff.in_order):
         if place := (change.old_place, change.new_place)[side]:
-            position = place.paragraph
-            while position < len(blocks) and blocks[position].start < place.end:
+            for position in covered_blocks(diff.documents[side], place):
                 found.setdefault(position, number)
-                position += 1
     return dict(sorted(found.items()))
 
 
@@ -118,7 +124,7 @@ def _grids(document: Document, positions: Iterable[int], with_prose: bool) -> li
         for position in (p for p in positions if blocks[p].row and blocks[p].table is not None):
             tables[blocks[position].table].append(_row(document, [position]))
         return list(tables.values())
-    slots = {position: blocks[position].slot for position in positions}
+    slots = {position: _slot(blocks[position], position) for position in positions}
     # A table with headings in its cells only lays out the page.
     layouts = {slot.grid for p, slot in slots.items() if slot and blocks[p].kind == "heading"}
     slots = {
@@ -134,6 +140,13 @@ def _grids(document: Document, positions: Iterable[int], with_prose: bool) -> li
         for run in runs
         if run[0][1]
     ]
+
+
+def _slot(block: Block, position: int) -> Slot | None:
+    """A row that was not read from a grid, as in plain text, stands in its document's table."""
+    if block.row and not block.slot:
+        return Slot(-1 - (block.table or 0), position)
+    return block.slot
 
 
 def _row(document: Document, positions: list[int]) -> GridRow:

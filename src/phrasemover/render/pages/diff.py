@@ -7,6 +7,7 @@ from typing import NamedTuple
 from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
 from phrasemover.render.reasons import RELATIONS
+from phrasemover.render.translation import translate
 from phrasemover.results.diff import Change, Diff, Section
 
 _OUTLINE_LINES = 30  # deeper headings are shown only while the outline stays this short
@@ -21,6 +22,8 @@ class OutlineLine(NamedTuple):
 
 
 def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
+    if (old_name, new_name) == ("Old", "New"):  # No names were given.
+        old_name, new_name = translate(diff.lang, old_name), translate(diff.lang, new_name)
     outline = list(_outline(diff))
     paths = {line.section.path: place for place, line in enumerate(outline)}
     relations = {change.relation for change in diff.in_order if change.is_substantive}

@@ -17,7 +17,13 @@ from phrasemover.diffing.order import in_sequence
 from phrasemover.readers import Block, Document
 from phrasemover.readers.sentences import unwrap
 from phrasemover.render.marking import word_edits
-from phrasemover.render.table_pairs import Part, TablePair, compared_blocks, table_pairs
+from phrasemover.render.table_pairs import (
+    Part,
+    TablePair,
+    compared_blocks,
+    covered_blocks,
+    table_pairs,
+)
 from phrasemover.results.diff import Change, Diff, Passage
 
 State = Literal["kept", "del", "ins"]
@@ -121,7 +127,12 @@ class Tracker:
     def _joins_heading(self, change: Change) -> bool:
         """Whether a heading became part of a paragraph, or the reverse. It is replaced whole."""
         sides = zip(self._diff.documents, (change.old_place, change.new_place), strict=True)
-        blocks = [(document.blocks[place.paragraph], place) for document, place in sides if place]
+        blocks = [
+            (document.blocks[position], place)
+            for document, place in sides
+            if place
+            for position in covered_blocks(document, place)
+        ]
         are_whole = all((block.start, block.end) == (p.start, p.end) for block, p in blocks)
         return not are_whole and any(block.kind == "heading" for block, _ in blocks)
 
