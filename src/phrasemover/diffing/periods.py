@@ -1,14 +1,15 @@
 """Reporting periods, and the proof that a date only moved on with them.
 
 The documents have rolled forward if they state later periods, or if several of their sentences
-move a period by the same step. A date is then rolled if it moved by that step, names a period that
-has already ended, and is no deadline, target, maturity or term.
+move a period by the same step. A date is then rolled if it moved by that step, is one of their
+periods, is spoken of as reported or past, and is no deadline, target, maturity or term.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from phrasemover.diffing import vocabulary
@@ -53,14 +54,19 @@ class Mention(NamedTuple):
     """Whether its words call it a reporting period, as "the year ended" and "as of" do."""
     is_term: bool = False
     """Whether its words make it a deadline, a target, a maturity or the start of a term."""
+    is_past: bool = False
+    """Whether its text tells of what has happened, or is a mere title."""
 
 
 @lru_cache(maxsize=4_096)
 def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]:
     """The mentions in order. Those that head the columns of a table are reporting periods."""
+    if not (bare := sorted(_bare_mentions(text))):
+        return ()
     looks_ahead = bool(vocabulary.LOOKS_AHEAD.search(text))
+    is_past = not looks_ahead and (not text.endswith((".", "。", ";")) or _is_past(text))
     mentions: list[Mention] = []
-    for found in sorted(_bare_mentions(text)):
+    for found in bare:
         before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
         if mentions and _JOINED.fullmatch(text, mentions[-1].end, found.start):
             is_reported, is_term = mentions[-1].is_reported, mentions[-1].is_term
@@ -69,9 +75,18 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
             is_term = bool(vocabulary.BEFORE_TERM.search(before))
         is_reported = is_reported or is_heading_row or bool(vocabulary.AFTER_PERIOD.match(after))
         is_term = is_term or bool(vocabulary.AFTER_TERM.match(after))
-        is_term = is_term or (looks_ahead and not is_reported)
-        mentions.append(found._replace(is_reported=is_reported, is_term=is_term))
+        # "Fiscal 2025" and "Q4" name a forecast's period as well as a report's.
+        is_dated = is_reported and found.kind not in ("year", "quarter")
+        is_compared = is_reported and bool(vocabulary.BEFORE_COMPARED.search(before))
+        is_term = is_term or (looks_ahead and not (is_dated or is_compared))
+        mentions.append(found._replace(is_reported=is_reported, is_term=is_term, is_past=is_past))
     return tuple(mentions)
+
+
+def _is_past(text: str) -> bool:
+    """Whether a verb is in the past tense. That of "is sold" or "to be sold" is not."""
+    pairs = pairwise(tokenize(text))
+    return any(b.tense == "past" and a.form not in ("be", "is", "are") for a, b in pairs)
 
 
 def _bare_mentions(text: str) -> Iterator[Mention]:
@@ -141,7 +156,10 @@ class Roll:
     ) -> None:
         witnesses: dict[int, list[Mention]] = defaultdict(list)
         self._period_ends = set()
+        self._told: Counter[tuple[str, float]] = Counter()
+        """For each new period, how many sentences report on it."""
         for olds, news in sentences:
+            self._told.update({(m.kind, m.months) for m in news if m.is_past and not m.is_term})
             self._period_ends |= {m.months for m in news if m.is_reported and not m.is_term}
             moves = [(a, b) for a, b in in_step(olds, news) if not (a.is_term or b.is_term)]
             for step, mention in {_step(a, b): b for a, b in moves[::-1]}.items():
@@ -157,37 +175,48 @@ class Roll:
         if self._start and self.end:
             step = round(self.end - self._start)
             self.steps = {step, *(self.steps & {12})} if step > 0 else set()
-        self._years = Counter(
-            m.months for mentions in witnesses.values() for m in mentions if m.kind == "year"
-        )
         self.end = self.end or _likely_end([m for mentions in shown.values() for m in mentions])
 
     def __bool__(self) -> bool:
         return bool(self.steps)
 
-    def explains(self, old: Mention, new: Mention) -> bool:
-        """Whether the documents prove that one mention is the other rolled forward."""
-        if old.kind != new.kind or _step(old, new) <= 0 or not self.steps:
+    def explains(self, old: Mention, new: Mention, beside: Sequence[Mention]) -> bool:
+        """Whether the documents prove that one mention is the other rolled forward.
+
+        `beside` has all the mentions of the new sentence.
+        """
+        step = _step(old, new)
+        if old.kind != new.kind or step <= 0 or not self.steps:
             return False
         is_own = new.kind == "day" and (old.months, new.months) == (self._start, self.end)
         if (old.is_term or new.is_term) and not (is_own and new.is_reported):
             return False
+        is_usual = self._told[new.kind, new.months] >= _WITNESSES
+        is_name = new.kind in ("year", "quarter", "count")
+        if not (new.is_reported or new.is_past or new.kind == "count" or (is_usual and is_name)):
+            return False
         if new.kind in ("season", "quarter", "span"):
-            return _step(old, new) in {step % 12 for step in self.steps}
+            return step in {each % 12 for each in self.steps}
         if new.kind == "count" or not self.end:
-            return _step(old, new) in self.steps
-        age = self.end - new.months
+            return step in self.steps
         if new.kind == "year":
-            # A fiscal year may be named after the calendar year in which it will end.
-            has_begun = age > -12 or (age > -24 and self._years[new.months] >= _WITNESSES)
-            turned = self._start and (self.end - _SLACK) // 12 > (self._start - _SLACK) // 12
-            steps = self.steps | ({12} if turned and max(self.steps) < 12 else set())
-            is_recent = age <= 12 * _YEARS_BACK[new.is_reported] + _SLACK
-            return has_begun and is_recent and _step(old, new) in steps
-        length = min(3, *self.steps)
+            return self._explains_year(new, step, beside, self.end)
+        age, length = self.end - new.months, min(3, *self.steps)
         ends_a_period = abs(age - length * round(age / length)) < _SLACK and age > -_SLACK
         is_named = new.is_reported or new.months in self._period_ends
-        return ends_a_period and is_named and _step(old, new) in self.steps
+        return ends_a_period and is_named and step in self.steps
+
+    def _explains_year(self, new: Mention, step: int, beside: Sequence[Mention], end: float) -> bool:
+        """An earlier year alone, as in "we sold it in 2022", dates an event and is no period."""
+        age = end - new.months
+        # A fiscal year may be named after the calendar year in which it will end.
+        has_begun = age > -12 or (age > -24 and self._told["year", new.months] >= _WITNESSES)
+        latest = max(m.months for m in beside if m.kind in ("day", "month", "year"))
+        is_period = new.is_reported or end - latest < 12 - _SLACK
+        turned = self._start and (end - _SLACK) // 12 > (self._start - _SLACK) // 12
+        steps = self.steps | ({12} if turned and max(self.steps) < 12 else set())
+        is_recent = age <= 12 * _YEARS_BACK[new.is_reported] + _SLACK
+        return has_begun and is_period and is_recent and step in steps
 
 
 def _step(old: Mention, new: Mention) -> int:

@@ -103,7 +103,7 @@ class Proofs:
     def _substitutions(self, match: Partners) -> Iterator[Substitution]:
         mentions = periods_of(self._old, match.old), periods_of(self._new, match.new)
         for a, b in in_step(*mentions) if self.roll else ():
-            if self.roll.explains(a, b):
+            if self.roll.explains(a, b, mentions[1]):
                 yield Substitution("period", (a.start, a.end), (b.start, b.end))
         offered = list(find_references(self._new.body(match.new)))
         for old in find_references(self._old.body(match.old)):

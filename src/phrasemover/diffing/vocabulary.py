@@ -16,6 +16,7 @@ BEFORE_PERIOD = _pattern(
     r"""(?: \b(?:ended|as\sof|at|fiscal(?:\syear)?|FY|year-end|for\sthe\syear|Q[1-4]
         | (?:quarter|months|half)(?:\sof)?|compared\s(?:to|with)[^,;]{0,40})\s? | [自至]\s*)$"""
 )
+BEFORE_COMPARED = _pattern(r"\bcompared\s(?:to|with)[^,;]{0,40}$")
 AFTER_PERIOD = _pattern(r"\s?(?:現在|末|時点|期|(?<=度)|form\s\d|annual\sreport)")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
@@ -31,7 +32,7 @@ AFTER_TERM = _pattern(
 )
 LOOKS_AHEAD = _pattern(
     r"""\b(?:will|shall|must|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
-        |scheduled|projected|forecasts?|guidance|outlook)\b
+        |goals?|scheduled|projected|forecasts?|guidance|outlook)\b
     | 予定|見込|見通|予想|目標|目指|計画して"""
 )
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
