@@ -30,7 +30,7 @@ TITLE = "# Annual report {}\n\n"
             "Export sales decreased 5% in Q3, and 8% for the year.",
             "Export sales increased 6% in Q3, and 9% for the year.",
             [
-                "Export sales (change): decreased 5% → 6% (+11 points)",
+                "Export sales (change): −5% → 6% (+11 points)",
                 "Export sales (change): −8% → 9% (+17 points)",
             ],
         ),
@@ -44,6 +44,25 @@ TITLE = "# Annual report {}\n\n"
             "Sales were 6 and costs were 5.",
             ["Sales: 5 → 6 (+20.0%)", "costs: 6 → 5 (−16.7%)"],
         ),
+        (
+            "Cloud sales grew 27% in Q3 2022, and 32% for the nine months ended May 31, 2022.",
+            "Cloud sales grew 12% in Q3 2023, and 13% for the nine months ended May 31, 2023.",
+            [
+                "Cloud sales (change): 27% → 12% (−15 points)",
+                "Cloud sales (change, year to date): 32% → 13% (−19 points)",
+            ],
+        ),
+        (
+            "売上高は900億円（前期比4％増）、営業利益は80億円（前期比2％減）となりました。",
+            "売上高は600億円、営業損失は20億円（前期は80億円の利益）となりました。",
+            ["売上高: 900億円 → 600億円 (−33.3%)", "営業利益: 80億円 → −20億円 (−10 billion)"],
+        ),
+        (
+            "We recorded an impairment loss of $5 million.",
+            "We recorded an impairment loss of $10 million.",
+            ["impairment loss: $5 million → $10 million (+100.0%)"],
+        ),
+        ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
         ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
     ],
 )

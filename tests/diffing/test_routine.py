@@ -53,6 +53,9 @@ def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):
         ("The plant was sold in 2009.", "The plant was sold in 2010."),
         ("The plant was sold on May 5, 2023.", "The plant was sold on May 5, 2024."),
         ("The plant was sold in 2022.", "The plant was sold in 2024."),
+        ("The plant was sold in 2022.", "The plant was sold in 2023."),
+        ("We expect a profit in fiscal 2023.", "We expect a profit in fiscal 2024."),
+        ("The lease runs to December 31, 2023.", "The lease runs to December 31, 2024."),
         ("We opened no plant in 2023.", "We opened a plant in 2024."),
         ("|Debt|Maturity|\n|-|-|\n|Loan|2023|", "|Debt|Maturity|\n|-|-|\n|Loan|2024|"),
     ],
@@ -70,6 +73,7 @@ def test_other_dates_are_news_even_when_the_period_moves(compared, old, new):
         ("See the first six months of 2025.", "See the first nine months of 2025.", "period"),
         ("Costs rose in the second quarter.", "Costs rose in the fourth quarter.", None),
         ("Cover lasts for the first 6 months.", "Cover lasts for the first 9 months.", None),
+        ("The plant opens in the third quarter.", "The plant opens in the fourth quarter.", None),
         ("We expect approval in Q2 2025.", "We expect approval in Q3 2025.", None),
     ],
 )
@@ -152,6 +156,8 @@ def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
         ("Goods, which are late, are free.", "Goods which are late are free.", "grouping"),
         ("We sell pumps, valves and hoses.", "We sell pumps, valves, and hoses.", None),
         ("In addition we sell pumps and hoses.", "In addition, we sell pumps and hoses.", None),
+        ("Pumps and hoses on May 5, 2024 sold.", "Pumps and hoses on May 5, 2024, sold.", None),
+        ("The margin is – 5% now.", "The margin is 5% now.", "grouping"),
         ("The totals were as follows.", "The totals were as follows:", None),
     ],
 )
@@ -174,3 +180,39 @@ def test_furniture_whose_words_changed_is_reported_once(compared, foot, findings
     )
     result = compared(old, new, ".txt")
     assert "furniture" in result.routine_counts and len(result.findings) == findings
+
+
+def test_a_number_in_furniture_is_a_page_number_only_if_it_varies(compared):
+    page = "We make {0}. We sell {0} too.\n\nWe repair the {0} that we sold.\n\nTerms version {1}\n"
+    old, new = (
+        "\f".join(page.format(word, number) for word in ("pumps", "valves", "hoses", "seals"))
+        for number in (3, 4)
+    )
+    assert [item.lead.new for item in compared(old, new, ".txt").items] == ["Terms version 4"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (
+            "Allowed:\n\n- cats\n- dogs\n\nBanned:\n\n- pigs",
+            "Allowed:\n\n- cats\n\nBanned:\n\n- dogs\n- pigs",
+            "place: Allowed: → Banned:",
+        ),
+        (
+            "|Landlord|Tenant|\n|-|-|\n|Walls|Glass|\n|Roof||",
+            "|Landlord|Tenant|\n|-|-|\n|Walls|Glass|\n||Roof|",
+            "column: column 1 → column 2",
+        ),
+    ],
+)
+def test_the_same_words_in_another_list_or_column_are_a_change(compared, old, new, reason):
+    assert reason in [str(r) for f in compared(old, new).findings for r in f.lead.reasons]
+
+
+def test_a_list_that_is_only_reordered_is_the_same(compared):
+    assert not compared("Allowed:\n\n- cats\n- dogs", "Allowed:\n\n- dogs\n- cats").findings
+
+
+def test_a_box_that_is_no_longer_filled_is_a_change(compared):
+    assert compared("■ The buyer may cancel.", "□ The buyer may cancel.").findings

@@ -9,14 +9,16 @@ from phrasemover.batching import batches
 from phrasemover.diffing.describing import Describer
 from phrasemover.diffing.findings import find_outline, find_risk_factors
 from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends
+from phrasemover.diffing.moves import find_moves
 from phrasemover.diffing.order import in_sequence
 from phrasemover.diffing.pairing import Pairing
-from phrasemover.diffing.ranking import Ranking
+from phrasemover.diffing.points import Scorer
+from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
 from phrasemover.diffing.ruler import Ruler, unscored
 from phrasemover.diffing.sections import find_scopes
 from phrasemover.diffing.subjects import Interests
-from phrasemover.diffing.updates import Update, find_update
+from phrasemover.diffing.updates import Update, find_update, is_interim
 from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover, require_mover
@@ -119,17 +121,19 @@ class _Run:
         scopes = find_scopes(self._versions, self._options.section, self._warn)
         update = find_update(old, new, scopes[1], self._options.update)
         matches = self._matches(scopes, update)
-        edited = [match for match in matches if not _is_same(old, new, match)]
+        moves = find_moves(old, new, matches)
+        edited = [match for match in matches if match in moves or not _is_same(old, new, match)]
         proofs = Proofs(old, new, matches, edited)
         describer = Describer(old, new, proofs.definitions, bool(proofs.roll))
         changes = list(map(describer.same, set(matches).difference(edited)))
-        changes += self._edited(list(map(proofs.revision, edited)), describer)
+        changes += self._edited([proofs.revision(m, moves.get(m)) for m in edited], describer)
         for side, scope in enumerate(scopes):
             matched = {place for match in matches for place in match[side]}
             changes += [describer.unmatched(side, n, update) for n in scope if n not in matched]
         changes = list(map(self._options.interests.without_ignored, _in_reading_order(changes)))
-        ranking = Ranking(self._versions, changes, self._nearest, bool(proofs.roll))
-        changes, findings, items = ranking.ranked(self._options.interests)
+        periods = bool(proofs.roll), is_interim(old, new)
+        scorer = Scorer(self._versions, changes, self._nearest, *periods)
+        changes, findings, items = ranked(self._versions, changes, scorer, self._options.interests)
         lengths = [len(c.old or "") + len(c.new or "") for c in changes]
         moved = sum(size * change.distance for size, change in zip(lengths, changes, strict=True))
         is_update = update and (update.titles is None or any(c.kind == "omitted" for c in changes))

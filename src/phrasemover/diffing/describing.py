@@ -91,14 +91,16 @@ class Describer:
             for e in comparison.edits
         )
         change = replace(change, relation=comparison.relation, edits=edits)
-        if revision.reasons:  # the words are the same, and the document makes their form matter
-            change = replace(change, relation="different")
-        elif comparison.relation == "same":
-            return replace(change, kind="reworded")
-        else:
+        if comparison.relation != "same":
             movements, extents = prose_movements(revision.old, revision.new)
             reasons = (*_number_reason(movements), *_reasons(comparison.edits, extents, movements))
+            is_worded = not revision.reasons or revision.reasons[0].kind in ("place", "column")
+            reasons = (*revision.reasons, *(reasons if is_worded else ()))
             change = replace(change, reasons=reasons, movements=tuple(movements))
+        elif revision.reasons:  # the claim is the same, but the document makes its form matter
+            change = replace(change, relation="different")
+        else:
+            return replace(change, kind="reworded")
         return self._with_uses(change, revision.new)
 
     def _unjudged(self, change: Change, revision: Revision) -> Change:

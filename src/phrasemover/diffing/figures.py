@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from phrasemover.diffing import vocabulary
+from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.periods import find_periods
 from phrasemover.diffing.phrases import noun_phrases, quoted, word_runs
 from phrasemover.diffing.references import find_references
@@ -14,12 +14,6 @@ from phrasemover.results.diff import Movement
 from phrasemover.text.language import is_japanese
 from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize
-
-COMPARATIVE = 0.25
-"""The weight that a movement starts with if it is not of this period against the last. Else 1."""
-
-CHANGE = 0.6
-"""Likewise for a sum by which a measure moved, or a rate beside its level: both swing widely."""
 
 _CONTEXT = 50
 _VERB = re.compile(
@@ -31,16 +25,32 @@ _SAME_CHANGE = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and
 """What leads from one figure for a change to another: "fell $5 million, or 3%, and 8% for…"."""
 
 
-class _Figure(NamedTuple):
+_LOSS = re.compile(r"(?i)\bloss(?:es)?\b|損失|損益")
+
+
+class Figure(NamedTuple):
     token: Token
-    written: str
-    """With the word that makes it negative, as in "decreased 5%"."""
     value: float
+    """Negative for a fall, as in "decreased 5%"."""
     unit: str
     measure: str
     is_comparative: bool
     is_change: bool
     """Whether it is by how much the measure rose or fell, and not the measure's level."""
+    is_loss: bool
+    is_to_date: bool
+    """Whether it is for the year to date, in a sentence that also gives the quarter."""
+
+    @property
+    def subject(self) -> frozenset[str]:
+        """The words of the measure, which are the same for a profit and for a loss."""
+        name = _LOSS.sub("利益" if is_japanese(self.measure) else "income", self.measure)
+        return frozenset(token.key for token in tokenize(name) if token.kind == "content")
+
+    def written(self, is_negative: bool) -> str:
+        """With a minus sign, if only its sentence makes it negative."""
+        has_sign = not is_negative or self.token.quantity.value < 0  # type: ignore[operator, union-attr]
+        return self.token.text if has_sign else f"−{self.token.text}"
 
 
 class Moved(NamedTuple):
@@ -50,62 +60,87 @@ class Moved(NamedTuple):
 
 
 def prose_movements(old: str, new: str) -> Moved:
-    """Pair the figures by their place in the sentence.
+    """Pair the figures by their measures and their places in the sentence.
 
     Last period's figure comes back as this period's comparative. That is no movement, so from
     "4,000 (3,000 a year before)" to "100 (4,000 a year before)" only 4,000 → 100 is one.
     """
-    olds, news = list(_figures(old)), list(_figures(new))
+    olds, news = list(find_figures(old)), list(find_figures(new))
     pairs = _paired(old, new, olds, news) if olds and news else []
-    pairs = [(a, b) for a, b in pairs if a.is_change == b.is_change]
-    moved = [(a, b) for a, b in pairs if a.value != b.value]
-    earlier = {(a.value, a.unit) for a, _ in moved}
-    current = [(a, b) for a, b in moved if (b.value, b.unit) not in earlier] or moved
-    spans = [[m for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
-    other_span = [m.months for m in spans[0]] != [m.months for m in spans[1]]
+    moved = [(a, b) for a, b in pairs if (a.value, a.is_loss) != (b.value, b.is_loss)]
+    earlier = {(abs(a.value), a.unit) for a, _ in moved}
+    current = [(a, b) for a, b in moved if (abs(b.value), b.unit) not in earlier] or moved
+    spans = [[m.months for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
     levels = {b.measure for _, b in current if not b.is_change}
     movements = []
     for a, b in current:
-        measure = b.measure or a.measure
-        if b.is_change:
-            measure += "（増減）" if is_japanese(new) else " (change)"
-        weight = COMPARATIVE if b.is_comparative or other_span else 1.0
-        weight *= CHANGE if b.is_change and (b.unit != "%" or b.measure in levels) else 1.0
-        movements.append(
-            Movement(measure, a.written, b.written, a.value, b.value, b.unit, weight=weight)
-        )
+        is_unlike = spans[0] != spans[1] and (b.is_to_date or not news[-1].is_to_date)
+        weight = weights.COMPARATIVE if b.is_comparative or is_unlike else 1.0
+        weight *= weights.CHANGE if b.is_change and (b.unit != "%" or b.measure in levels) else 1.0
+        weight *= weights.YEAR_TO_DATE if b.is_to_date else 1.0
+        # A loss is negative beside a profit. From loss to loss, it is the loss that is measured.
+        values = [
+            -abs(f.value) if f.is_loss and a.is_loss != b.is_loss else f.value for f in (a, b)
+        ]
+        texts = a.written(values[0] < 0), b.written(values[1] < 0)
+        movements.append(Movement(_name(a, b), *texts, *values, b.unit, weight=weight))  # type: ignore[arg-type]
     return Moved(movements, ({a.token.start for a, _ in pairs}, {b.token.start for _, b in pairs}))
 
 
+def _name(old: Figure, new: Figure) -> str:
+    measure = (old.measure if new.is_loss and not old.is_loss else new.measure) or old.measure
+    if is_japanese(measure):
+        return measure + ("（増減）" if new.is_change else "")
+    notes = {"change": new.is_change, "year to date": new.is_to_date}
+    note = ", ".join(note for note, applies in notes.items() if applies)
+    return f"{measure} ({note})".strip() if note else measure
+
+
 def _paired(
-    old: str, new: str, olds: Sequence[_Figure], news: Sequence[_Figure]
-) -> list[tuple[_Figure, _Figure]]:
-    """By the words around them; or where those were rewritten, in order within a measure."""
+    old: str, new: str, olds: Sequence[Figure], news: Sequence[Figure]
+) -> list[tuple[Figure, Figure]]:
+    """By a measure that each side gives once; by the words around them; in order in a measure."""
+    free = [{figure.token: figure for figure in figures} for figures in (olds, news)]
+    pairs = []
+
+    def pair(a: Token, b: Token) -> None:
+        pairs.append((free[0].pop(a), free[1].pop(b)))
+
+    def by_measure(most: float) -> None:
+        groups: dict[object, tuple[list[Token], list[Token]]] = defaultdict(lambda: ([], []))
+        for side, figures in enumerate(free):
+            for token, f in figures.items():
+                groups[f.subject, f.unit, f.is_change, f.is_comparative][side].append(token)
+        for firsts, seconds in groups.values():
+            for a, b in zip(firsts, seconds, strict=False):
+                if len(firsts) == len(seconds) <= most:
+                    pair(a, b)
+
+    if len(olds) == len(news) == 1 and olds[0].unit == news[0].unit:
+        pair(olds[0].token, news[0].token)
+    by_measure(most=1)
     sides = [tokenize(old), tokenize(new)]
     slots = [
         [f"<{t.quantity.kind}{t.quantity.unit}>" if t.quantity else t.key for t in s] for s in sides
     ]
-    by_token = [{figure.token: figure for figure in figures} for figures in (olds, news)]
-    pairs = []
     for first, second, size in common_runs(*slots):
         for a, b in zip(sides[0][first : first + size], sides[1][second:], strict=False):
-            if size > 1 and a in by_token[0] and b in by_token[1]:
-                pairs.append((by_token[0].pop(a), by_token[1].pop(b)))
-    left: dict[object, tuple[list[_Figure], list[_Figure]]] = defaultdict(lambda: ([], []))
-    is_alone = len(olds) == len(news) == 1
-    for side, figures in enumerate(by_token):
-        for figure in figures.values():
-            left[is_alone or figure.measure.casefold(), figure.unit][side].append(figure)
-    for firsts, seconds in left.values():
-        pairs += zip(firsts, seconds, strict=True) if len(firsts) == len(seconds) else ()
-    return sorted(pairs, key=lambda pair: pair[1].token.start)
+            if size > 1 and a in free[0] and b in free[1]:
+                subjects = free[0][a].subject, free[1][b].subject
+                if subjects[0] & subjects[1] or not all(subjects):
+                    pair(a, b)
+    by_measure(most=len(olds))
+    alike = [(a, b) for a, b in pairs if a.is_change == b.is_change]
+    return sorted(alike, key=lambda pair: pair[1].token.start)
 
 
-def _figures(text: str) -> Iterator[_Figure]:
+def find_figures(text: str) -> Iterator[Figure]:
     """The numbers of a sentence that are neither periods nor references."""
     tokens = () if vocabulary.RUN_TOGETHER.search(text) else tokenize(text)
     named = [(found.start, found.end) for found in (*find_periods(text), *find_references(text))]
-    previous: _Figure | None = None
+    lengths = [m for m in find_periods(text) if m.kind in ("quarter", "span")]
+    has_quarter = any(not m.is_to_date for m in lengths)
+    previous: Figure | None = None
     done = 0
     for place, token in enumerate(tokens):
         quantity = token.quantity
@@ -115,31 +150,32 @@ def _figures(text: str) -> Iterator[_Figure]:
             continue
         start, end, value = token.start, token.end, quantity.value
         before = text[max(0, start - _CONTEXT) : start]
+        gap = text[previous.token.end if previous else 0 : start]
         is_change = bool(
             vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
         )
-        written = token.text
-        if fall := vocabulary.BEFORE_FALL.search(before):
-            written, value = fall[0] + written, -abs(value)
-        elif fall := vocabulary.AFTER_FALL.match(text, end):
-            written, value = written + fall[0], -abs(value)
-        elif (
-            previous
-            and previous.is_change
-            and _SAME_CHANGE.fullmatch(text, previous.token.end, start)
-        ):
-            is_change = True
-            if previous.value < 0 < value:
-                written, value = f"−{written}", -value
-        measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 6], previous)
-        is_comparative = bool(vocabulary.BEFORE_COMPARATIVE.search(before))
-        previous = _Figure(token, written, value, quantity.unit, measure, is_comparative, is_change)
+        if vocabulary.BEFORE_FALL.search(before) or vocabulary.AFTER_FALL.match(text, end):
+            value = -abs(value)
+        elif previous and previous.is_change and _SAME_CHANGE.fullmatch(gap):
+            is_change, value = True, -abs(value) if previous.value < 0 else value
+        is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
+        period = next((m for m in lengths if m.start > start), None)
+        previous = Figure(
+            token,
+            value,
+            "%" if quantity.unit == "percentage point" else quantity.unit,
+            _measure(text, tokens[done:place], tokens[place + 1 : place + 6], previous),
+            is_comparative=bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
+            is_change=is_change,
+            is_loss=bool(is_loss),
+            is_to_date=bool(has_quarter and period and period.is_to_date),
+        )
         yield previous
         done = place + 1
 
 
 def _measure(
-    text: str, before: Sequence[Token], after: Sequence[Token], previous: _Figure | None
+    text: str, before: Sequence[Token], after: Sequence[Token], previous: Figure | None
 ) -> str:
     """What a figure measures, from the tokens since the last figure and a few after it.
 
@@ -155,9 +191,8 @@ def _measure(
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     for verb in verbs if not is_japanese(text) else reversed(verbs):
-        opening = max(
-            (m.start() for m in _CLAUSE_END.finditer(text, 0, verb.start() - 2)), default=-1
-        )
+        ends = (found.start() for found in _CLAUSE_END.finditer(text, 0, verb.end()))
+        opening = max((end for end in ends if end < verb.start() - 2), default=-1)
         subject = [r for r in runs if opening < r[0].start and r[-1].end <= verb.start()]
         if subject:
             return _subject(text, subject)

@@ -86,6 +86,10 @@ class Pairing:
         old, new = self._versions
         lasting = set(old.titles) & set(new.titles)
         costs = pair_costs(relative, overlaps)
+        lengths = [
+            {place: _lengths(version, place) for place in lines}
+            for version, lines in zip(self._versions, self._lines, strict=True)
+        ]
         for n, (a, b) in enumerate(pairs):
             if is_japanese(self._lines[0][a]) != is_japanese(self._lines[1][b]):
                 costs[n] = min(costs[n], relative[n] - _TRANSLATION * (1.0 - relative[n]))
@@ -93,7 +97,7 @@ class Pairing:
                 costs[n] += _HEADING_WITH_SENTENCE
             if old.titles[a] != new.titles[b] and {old.titles[a], new.titles[b]} <= lasting:
                 costs[n] += _OTHER_SECTION
-            if {frozenset(_lengths(old, a)), frozenset(_lengths(new, b))} == _QUARTER_AND_SPAN:
+            if lengths[0][a] and lengths[1][b] and not lengths[0][a] & lengths[1][b]:
                 costs[n] += _OTHER_PERIOD
         places = np.array(pairs)
         if self._is_update:  # an update has an order of its own
@@ -108,14 +112,10 @@ class Pairing:
         return [Partners.between(*pair) for pair in best_pairs(places, costs)]
 
 
-_QUARTER_AND_SPAN = {frozenset({"quarter"}), frozenset({"span"})}
-
-
-def _lengths(version: Version, place: int) -> set[str]:
-    """Whether a sentence speaks of a "quarter", of a longer "span" of months, or of both."""
-    mentions = periods_of(version, single(place))
-    named = (m for m in mentions if m.kind in ("quarter", "span"))
-    return {"span" if m.kind == "span" and m.months > 3 else "quarter" for m in named}
+def _lengths(version: Version, place: int) -> set[bool]:
+    """False if a sentence speaks of a quarter, True if of the year to date, or both, or neither."""
+    named = (m for m in periods_of(version, single(place)) if m.kind in ("quarter", "span"))
+    return {m.is_to_date for m in named}
 
 
 def _strays(old: Version, new: Version, pairs: list[Pair], plain: list[Pair]) -> list[bool]:

@@ -57,6 +57,11 @@ class Mention(NamedTuple):
     is_past: bool = False
     """Whether its text tells of what has happened, or is a mere title."""
 
+    @property
+    def is_to_date(self) -> bool:
+        """Whether it is a span of more than one quarter."""
+        return self.kind == "span" and self.months > 3
+
 
 @lru_cache(maxsize=4_096)
 def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]:
@@ -206,7 +211,9 @@ class Roll:
         is_named = new.is_reported or new.months in self._period_ends
         return ends_a_period and is_named and step in self.steps
 
-    def _explains_year(self, new: Mention, step: int, beside: Sequence[Mention], end: float) -> bool:
+    def _explains_year(
+        self, new: Mention, step: int, beside: Sequence[Mention], end: float
+    ) -> bool:
         """An earlier year alone, as in "we sold it in 2022", dates an event and is no period."""
         age = end - new.months
         # A fiscal year may be named after the calendar year in which it will end.

@@ -15,12 +15,13 @@ from phrasemover.text.tokens import Token, tokenize
 Extent = tuple[int, int]
 
 _REASONS = {"period": "date", "numbering": "numbering"}
+_NAMED_PAGE = re.compile(r"(?i)\b(?:page|p\.) ?\d+(?: ?(?:of|/) ?\d+)?")
 _PAGE_NUMBER = re.compile(
-    r"(?i)\b(?:page|p\.) ?\d+(?: ?(?:of|/) ?\d+)?|(?<![\w$.,])(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})"
-    r"(?: ?/ ?\d{1,3})?\W*$|^\W*\d{1,3}(?![\w.,%])"
+    _NAMED_PAGE.pattern + r"|(?<![\w$.,])(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?/ ?\d{1,3})?\W*$"
+    r"|^\W*\d{1,3}(?![\w.,%])"
 )
 _DECORATION = set("\"'.:-・")
-"""Marks that group no words. Where a hyphen is a sign, it is part of its value's token."""
+"""Marks that group no words. A dash before a value is not among them, as it may be a sign."""
 _SEPARATORS = set(",;")
 _GROUPING_WORDS = {"which", "who", "that", "including", "provided", "except", "unless", "only"}
 _SHORT_PHRASE = 3
@@ -45,7 +46,7 @@ class Revision(NamedTuple):
     routine: Routine | None
     """Why there is nothing else to it, if there is not."""
     reasons: tuple[Reason, ...]
-    """The substitutions of a routine revision; of another, any capitals or commas that matter."""
+    """The substitutions of a routine revision; of another, what matters beside its words."""
 
     def is_settled(self, side: int, token: Token) -> bool:
         """Whether a token of the old (0) or new (1) body is part of a substitution."""
@@ -75,9 +76,12 @@ class Proofs:
         self._renumbering = Renumbering(old, new, matches)
         self.definitions = Definitions(old, new)
 
-    def revision(self, match: Partners) -> Revision:
+    def revision(self, match: Partners, move: Reason | None) -> Revision:
+        """`move` says how the place of the sentence changes its meaning, if it does."""
         old, new = self._old.body(match.old), self._new.body(match.new)
         substitutions = sorted(self._substitutions(match), key=lambda found: found.old)
+        if move:
+            return Revision(match, old, new, substitutions, None, (move,))
         carried = old  # the old body, with the new one's periods and references
         for _, (start, end), extent in reversed(substitutions):
             carried = carried[:start] + new[slice(*extent)] + carried[end:]
@@ -89,7 +93,8 @@ class Proofs:
         routine = routine or ("numbering" if changed else "punctuation")
         if self._new.roles[match.new[0]] == "furniture":
             routine = "furniture"
-            carried, new_words = (_PAGE_NUMBER.sub("", text) for text in (carried, new))
+            page = _PAGE_NUMBER if self._new.has_page_number(match.new[0]) else _NAMED_PAGE
+            carried, new_words = (page.sub("", text) for text in (carried, new))
         else:
             new_words = new
         if self._old.columns(match.old) != self._new.columns(match.new):
@@ -138,7 +143,8 @@ def _regroupings(old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[s
     words = [token for token in new if token.kind != "mark"]
     old_marks, new_marks = _marks_before(old), _marks_before(new)
     for place, (a, b) in enumerate(zip(old_marks, new_marks, strict=True)):
-        differing = (set(a) ^ set(b)) - _DECORATION
+        is_value = place < len(words) and words[place].quantity
+        differing = (set(a) ^ set(b)) - (_DECORATION - {"-"} if is_value else _DECORATION)
         if differing and not (differing <= _SEPARATORS and _is_idle(words, place, new_marks)):
             before = "".join(word.text for word in words[max(place - 1, 0) : place])
             after = "".join(word.text for word in words[place : place + 1])
@@ -163,6 +169,8 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
     is_listed = [word.role == "coordinator" for word in words]
     if words[place].form in _GROUPING_WORDS or words[place].role == "negation":
         return False
+    if (value := words[place - 1].quantity) and value.kind == "date" and not is_listed[place]:
+        return True  # the comma that closes "June 28, 2025,"
     start = next((n for n in range(place - 1, 0, -1) if _SEPARATORS & set(marks[n])), 0)
     phrase = words[start:place]
     if is_listed[place]:  # a serial comma, after a plain item of a list

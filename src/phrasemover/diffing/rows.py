@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import NamedTuple
 
-from phrasemover.diffing.figures import CHANGE, COMPARATIVE
+from phrasemover.diffing import weights
 from phrasemover.diffing.periods import find_periods, without_periods
 from phrasemover.diffing.version import letters, wording
 from phrasemover.diffing.vocabulary import PERCENTAGE
@@ -73,15 +73,17 @@ class RowComparer:
             return len(value) > 2 and value in (_text(olds.get(b - 1)), _text(olds.get(b + 1)))
 
         current, lesser = [], []
+        has_quarter = any(column.spans == (3,) for column in after.values())
         for a, b in pairs:
             if not self._is_rolled:
                 current.append(movement(a, b, 1.0))
             elif _ABSENT in (a, b) or before[a].spans != after[b].spans:
-                lesser.append(
-                    movement(a, b, 0.0 if b in after and after[b].is_comparative else COMPARATIVE)
-                )
+                is_comparative = b in after and after[b].is_comparative
+                lesser.append(movement(a, b, 0.0 if is_comparative else weights.COMPARATIVE))
             elif not after[b].is_comparative and (after[b].period or not is_carried(b)):
-                current.append(movement(a, b, CHANGE if _CHANGE.search(after[b].heading) else 1.0))
+                weight = weights.CHANGE if _CHANGE.search(after[b].heading) else 1.0
+                is_to_date = has_quarter and max(after[b].spans, default=0) > 3
+                current.append(movement(a, b, weight * (weights.YEAR_TO_DATE if is_to_date else 1)))
             else:
                 lesser.append(movement(a, b, 0.0))
                 restated = movement(same_dates.get(after[b].period, _ABSENT), b, 1.0)

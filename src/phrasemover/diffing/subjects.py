@@ -20,6 +20,8 @@ from phrasemover.text.tokens import Token, tokenize
 _SURGE = 4
 """A phrase is a new subject if so many times more sentences have it than had it before."""
 _LABEL_PHRASES = 3
+_MEASURE_LETTERS = 16
+"""Two measures are the same if they begin with so many equal letters."""
 _SHORTEST_COMPOUND = 6
 """In columns of a terminal, so more than three Japanese characters."""
 _NAME = re.compile(r"[A-Z][\w-]*[A-Z][\w-]*|[ァ-ヶー]{3,}")
@@ -134,6 +136,10 @@ class Subjects:
         other = self._of(change, 1 - side)
         return {key: phrase for key, phrase in self._of(change, side).items() if key not in other}
 
+    def words(self, change: Change, side: int) -> float:
+        """How many content words one side of a change has that the other side lacks."""
+        return sum(len(key) == 1 for key in self.only_in(change, side))
+
     def unseen(self, change: Change, side: int) -> float:
         """How many words one side of a change has that the other version has nowhere.
 
@@ -228,7 +234,8 @@ def _figure_key(movement: Movement) -> Hashable:
     if len(set(values)) < 2:
         return None
     is_round = all(value[3] == "0" for value in values)
-    return *values, letters(movement.measure.rpartition(" › ")[2]) if is_round else ""
+    name = letters(movement.measure.rpartition(" › ")[2])[:_MEASURE_LETTERS]
+    return *values, name if is_round else ""
 
 
 def _statements(finding: Finding) -> Iterator[Hashable]:

@@ -36,6 +36,13 @@ class Update(NamedTuple):
         return self.titles is None or not self.titles.isdisjoint(map(_title, section))
 
 
+def is_interim(old: Version, new: Version) -> bool:
+    """Whether the forms are those of an annual report and of a report on part of a year."""
+    return bool(
+        _ANNUAL.search(old.document.form or "") and _INTERIM.search(new.document.form or "")
+    )
+
+
 def find_update(
     old: Version, new: Version, scope: Sequence[int], asked: bool | None
 ) -> Update | None:
@@ -43,7 +50,7 @@ def find_update(
     if asked is not None:
         return Update("the new document is read as an update, as asked") if asked else None
     before, after = old.document.form or "", new.document.form or ""
-    if _ANNUAL.search(before) and _INTERIM.search(after):
+    if is_interim(old, new):
         return Update(f"a {after} updates a {before}, and does not replace it")
     if _AMENDED.search(after) and not _AMENDED.search(before):
         return Update(f"a {after} restates only the parts that it amends")

@@ -1,6 +1,7 @@
 """One version of a document, prepared for comparison with others."""
 
 import re
+from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,8 @@ Role = Literal["prose", "row", "furniture"]
 """How a sentence is compared: by what it claims, cell by cell, or as part of the page's layout."""
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—―−〜", "''\"\"------~")
-_BULLET = re.compile(r"^(?:[•・●○■□◆◇▪◦‣·]\s*|[-*+]\s+(?![\d$]))(?=\S)")
+_BULLET = re.compile(r"^(?:[•・●■◆▪◦‣·]\s*|[-*+]\s+(?![\d$]))(?=\S)")
+"""An empty box or ring is no bullet, since it may be a choice that was not ticked."""
 _LOOSE_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 _SENTENCE_IN_CELL = re.compile(r"(?:\S+ ){11}\S*[a-z)]\.(?: |$)|^[^|]{24,}?。")
 _AMBIGUOUS_LABEL = re.compile(r"([A-Za-z]{3,} )?(\d+(?:\.\d+)*)(?(1)[A-Z]?[.:]?)")
@@ -102,6 +104,24 @@ class Version:
         """The columns in which a table row has values."""
         row = self.blocks[run[0]].row
         return [cell.column for cell in row.values] if row else []
+
+    def has_page_number(self, place: int) -> bool:
+        """Whether a number in furniture counts pages: it is alone, varies, or is in a list."""
+        key = letters(self.wordings[place])
+        beside = range(max(place - 2, 0), min(place + 3, len(self)))
+        entries = sum(
+            self.roles[n] == "furniture" and self.wordings[n][-1:].isdigit() for n in beside
+        )
+        return not key.strip("ivxf") or len(self._copies[key]) > 1 or entries > 2
+
+    @cached_property
+    def _copies(self) -> dict[str, set[str]]:
+        """The different texts of the furniture, by their letters."""
+        copies = defaultdict(set)
+        for text, role in zip(self.wordings, self.roles, strict=True):
+            if role == "furniture":
+                copies[letters(text)].add(text)
+        return copies
 
     def _is_in_series(self, label: str) -> bool:
         """Whether a label is surely one: it is unambiguous, or has a parent or a neighbour."""

@@ -35,6 +35,7 @@ LOOKS_AHEAD = _pattern(
         |goals?|scheduled|projected|forecasts?|guidance|outlook)\b
     | 予定|見込|見通|予想|目標|目指|計画して"""
 )
+BALANCE = _pattern(r"^(?!.*\bended\b).*(?:\bas\sof\b|\d,\s\d{4}|末|現在)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
 HYPOTHETICAL = _pattern(r"\b(?:may|could|might)\b|可能性|おそれ")
 COVER_LINE = _pattern(
@@ -43,38 +44,50 @@ COVER_LINE = _pattern(
 )
 
 # Measures.
-HEADLINE_MEASURE = _pattern(
-    r"""^(?!cost|deferred|unearned|diluted\sshares|shares)(?:.*\b(?:sales(?!\sand)|revenues?)\b
-        | .*\b(?:operating|net|gross|pre-?tax)\s(?:income|loss|profit|margin|earnings)
-        | (?:income|loss)\s(?:\(loss\)\s)?(?:from\soperations|before)|profit|earnings
-        | .*\b(?:per\sshare|EBITDA|operating\s(?:activities|cash)|free\scash|capital\sexpenditures?
-            |backlog|deliver(?:ed|ies)|produced|subscribers|members(?:hips)?)\b)
-    | 売上(?!原価|債権)|営業収益|(?:営業|経常|純|当期|総)(?:利益|損失|損益)
+_HEADLINE = r"""\b(?:sales|revenues?|profits?|earnings|EBITDA|per\sshare|operating\sactivities
+        | (?:operating|net|gross|pre-?tax)\s(?:income|loss|margin)|cash\sflows?|backlog|bookings
+        | capital\sexpenditures?|deliver(?:ed|ies)|produced|subscribers|members(?:hips)?)\b"""
+_JAPANESE_HEADLINE = r"""売上(?!原価|債権)|(?:営業|売上)収益
+    | (?:営業|経常|純|当期|総)(?:利益|損失|損益)|EBIT
     | 配当(?!.*受|金の)|受注|設備投資|営業活動|稼働率"""
+HEADLINE_WORD = _pattern(f"{_HEADLINE}|{_JAPANESE_HEADLINE}")
+HEADLINE_MEASURE = _pattern(
+    rf"""^(?:(?:(?!\s(?:of|as)\s).)*{_HEADLINE}|income|loss)
+        (?:\s(?:from|before|attributable|to|for|by|growth|provided)\b.*)?$
+    | {_JAPANESE_HEADLINE}"""
 )
+"""A whole name, without its brackets, whose head is such a word: not "sales and marketing"."""
+LESSER_MEASURE = _pattern(
+    r"""\b(?:costs?\sof|deferred|unearned|shares|percent\sof|financing|investing
+        |net\soperating\sloss)\b"""
+)
+"""What makes another measure of one of those, in its name or in that of its group."""
 OBLIGATION_MEASURE = _pattern(
     r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
-        |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|employees?
-        |cash\sand\scash)\b
-    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員|現金及び"""
+        |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|headcount
+        |cash\sand\scash)\b | ^(?:[\w-]+\s){0,2}employees$
+    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
 )
 RUN_TOGETHER = _pattern(r"\d,\d{4}|\d\.\d\d+\.\d\d+\.|(?:\d{4}年[^、。年]{0,80}){4}")
 """The cells of a table that its file gives with nothing between them."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 BEFORE_FALL = _pattern(
-    r"""\b(?:(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?|loss\s(?:of|was))
-        (?:\sapproximately|\sabout)?\s$ | 損失[はが]?$"""
+    r"""\b(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?
+        (?:\sapproximately|\sabout)?\s$"""
 )
+BEFORE_LOSS = _pattern(r"\bloss\s(?:of|was)(?:\sapproximately|\sabout)?\s$|損失[はが]?$")
+AFTER_LOSS = _pattern(r"の?(?:損失|赤字)|\sloss")
 BEFORE_CHANGE = _pattern(
     r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
         (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
 )
 AFTER_CHANGE = _pattern(r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease")
-AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落|損失|赤字)|\sdecrease")
+AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落)|\sdecrease")
 BEFORE_COMPARATIVE = _pattern(
     r"""\b(?:compared\s(?:to|with)|versus|vs\.?|from|against)\s(?:[a-z]+\s){0,4}$
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""
 )
+TURN = _pattern(r"\b(?:(?:in|de)creased|declined|rose|fell|grew)\b|[増減][加少収益]")
 MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company

@@ -25,6 +25,7 @@ REASONS = {
     "direction": 0.62,
     "opposite": 0.62,
     "column": 0.55,  # an amount or a duty passed to another party or period
+    "place": 0.5,  # the same item, under another heading or lead-in: allowed, and now banned
     "order": 0.45,  # who does what to whom; less than a reversal, as lists are often just reordered
     "certainty": 0.45,  # may to must, or a new hedge: a lawyer's deliberate edit
     "degree": 0.4,  # solid to modest
@@ -37,7 +38,7 @@ REASONS = {
     "grammar": 0.12,  # reported only because the comparison could not rule it out
 }
 OTHER_WORDS = 0.24  # other words, of which what they bring (below) says more than their number
-POINTER = 0.1  # in a periodic report, a reference only says where to read more
+POINTER = 0.1  # in a periodic report, a reference, a period or a move only says where and when
 UNMATCHED = {"added": 0.26, "removed": 0.2}  # what is newly said is news; old news also just ages
 UNLIKE = 0.14  # at most, for a sentence unlike any in the other version; a close one is a rewrite
 
@@ -46,21 +47,28 @@ AMOUNT = 0.1, 12  # at most so many points, two thirds of them at so many words 
 NEW_SUBJECT = 0.2, 3  # likewise for words that the other version has nowhere
 NEW_NAME = 0.08  # a company, place or product that the other version never names is a fact
 DROPPED = 0.6  # words that went count this much of words that came
-BAD_NEWS = 0.14  # a word such as "subpoena" came or went
+BAD_NEWS = 0.18, 0.7  # for words such as "subpoena": one that is wholly new earns three quarters
 ON_BAD_NEWS = 0.04  # the sentence was about such a matter already
 BINDING = 0.12  # outside periodic reports, the sentence sets a right or a duty
 DEFINITION = 0.1, 5  # it acts on every clause that uses the term; two thirds at five uses
-NEW_AMOUNT = 0.16  # at most, for a new sentence with a sum that is large for the company
+NEW_AMOUNT = {"guidance": 0.3, "headline": 0.28, "obligation": 0.2, "other": 0.16}
+"""At most, for a new sentence with a sum that is large for the company, by what it measures."""
+NEW_RESULT = 0.12  # it says, with no sum, that sales or profit rose or fell
 NEW_RISK_FACTOR = 0.2  # a company seldom adds or drops a whole risk factor
 LONG_PASSAGE = 0.025, 0.08  # for each doubling of a passage's sentences, and at most
 WATCHED_SECTION = 0.05  # risks, litigation, subsequent events and guidance
 SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording and its figures
 
 # Figures. A movement's weight is its size, times its measure, times its materiality.
-FIGURES = 0.12, 0.8  # the points at weight 0, and those added at 1: a new period's figures all move
-RARE_FIGURES = 0.35, 0.45  # unless hardly any did
-FEW_FIGURES = 3  # which is so many or fewer
-REVISED_FIGURES = 0.5, 0.3  # with no new period, a figure was changed on purpose, however little
+FIGURES = {  # by a new period and by many moves: the points at weight 0, and those added at 1
+    (True, True): (0.12, 0.8),  # a new period's figures all move
+    (True, False): (0.35, 0.45),  # unless hardly any did
+    (False, False): (0.5, 0.3),  # with no new period, any figure was changed on purpose
+}
+FEW_FIGURES = 3  # "hardly any" is so many or fewer
+COMPARATIVE = 0.25  # the weight of a pair that is not this period against the last, of one length
+CHANGE = 0.6  # of a sum by which a measure moved, or a rate beside its level: both swing widely
+YEAR_TO_DATE = 0.6  # beside the quarter, since most of it was reported before
 FALL = 2.0  # sales and profit are expected to grow, so a fall surprises as much as twice the rise
 HALF_SIZE = 0.15  # a move of 15% counts half: analysts begin to ask at about a tenth
 PERCENT_FLOOR = 5  # points added to the base of a percentage, so that 1% to 2% is not a doubling
@@ -70,9 +78,10 @@ MEASURES = {  # each with the size that its least move counts as, since some fig
     "obligation": (0.7, 0.0),  # debt, commitments, fines
     "other": (0.4, 0.0),
 }
-MATERIAL = 1e-3, 1e-1, 0.2
+MATERIAL = 1e-3, 0.3, 0.2
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
+LARGEST_SUMS = 0.05  # the company's size is the sum that this share of its sums exceed
 UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
 
 # Discounts.
@@ -83,6 +92,9 @@ RECURRING = 0.6  # an edit that other sentences make too, where the sentence has
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
 REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
 HYPOTHETICAL = 0.85  # in a report, a new sentence on what merely could happen, with no name or sum
+DESCRIPTIVE = (
+    0.75  # in a report, it has no sum, result, outlook or bad news, so nothing is at stake
+)
 AGED = 0.7  # a report drops the events of earlier periods as a matter of course
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere
