@@ -27,7 +27,7 @@ def filing(day, months, verb, sales):
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(tiny.random_vectors(), "meaning")
+    return Mover(tiny.random_vectors(), "meaning", judge=False)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from phrasemover.render.marking import redline, shortened
 
 
 def marked(old, new, show=list):
-    (change,) = diff(old, new, Mover(tiny.random_vectors())).changes
+    (change,) = diff(old, new, Mover(tiny.random_vectors(), judge=False)).changes
     forms = {(True, False): "{}", (False, True): "[{}]", (False, False): "<{}>"}
     stretches = redline(change)
     return stretches and "".join(

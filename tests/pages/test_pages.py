@@ -15,7 +15,12 @@ MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(tiny.random_vectors(), "meaning", lexicon=Lexicon({"kick the bucket": "die <b>"}))
+    return Mover(
+        tiny.random_vectors(),
+        "meaning",
+        judge=False,
+        lexicon=Lexicon({"kick the bucket": "die <b>"}),
+    )
 
 
 def test_texts_are_shown_as_written(show, mover):

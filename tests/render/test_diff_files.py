@@ -39,7 +39,10 @@ NEW = NEW[: NEW.index("## Old")]
 
 @pytest.fixture(scope="module")
 def compare(tmp_path_factory):
-    mover, folder = Mover(tiny.random_vectors(), "meaning"), tmp_path_factory.mktemp("versions")
+    mover, folder = (
+        Mover(tiny.random_vectors(), "meaning", judge=False),
+        tmp_path_factory.mktemp("versions"),
+    )
 
     def compared(old, new, suffix=".md"):
         paths = folder / f"old{suffix}", folder / f"new{suffix}"
@@ -170,7 +173,7 @@ def test_japanese_is_tracked_by_words():
     pytest.importorskip("sudachipy")
     vectors = dict(zip(["当社", "売上高", "前年"], tiny.random_vectors().values(), strict=False))
     old = "当社の売上高は前年より増加しました。\x01"
-    result = diff(old, old.replace("増加", "減少"), Mover(vectors, "meaning", "ja"))
+    result = diff(old, old.replace("増加", "減少"), Mover(vectors, "meaning", "ja", judge=False))
     body = zipfile.ZipFile(io.BytesIO(result.to_docx())).read("word/document.xml")
     assert [part.text for part in etree.fromstring(body).iter(W + "delText")] == ["増加"]
 

@@ -59,10 +59,10 @@ def test_metadata_names_and_doubts():
         "c.pdf": {"Ticker": "HRB", "period": "soon"},
     }
     names = ["7203_FY2023_S100AAA1.csv", "7203_FY2024_S100BBB2.csv", "6758_FY2025.csv", "notes.txt"]
-    names += ["fed 01-02-2024.txt", "fed 02-01-2024.txt", "2023/a.txt", "2024/a.txt", "2025/b.txt"]
+    names += ["fed 01-02-2024.txt", "fed 02-01-2024.txt", "2023/x.txt", "2024/x.txt", "2025/y.txt"]
     pairs, left_out = paired(*metadata, *names, metadata=metadata)
-    assert pairs == {("b.pdf", "a.pdf"), tuple(names[:2]), ("2023/a.txt", "2024/a.txt")}
-    assert set(left_out) == {"c.pdf", *names[2:6], "2025/b.txt"}
+    assert pairs == {("b.pdf", "a.pdf"), tuple(names[:2]), ("2023/x.txt", "2024/x.txt")}
+    assert set(left_out) == {"c.pdf", *names[2:6], "2025/y.txt"}
     assert "'soon'" in left_out["c.pdf"] and "day or the month" in left_out[names[4]]
 
 
@@ -77,7 +77,7 @@ def folder(tmp_path):
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(tiny.random_vectors())
+    return Mover(tiny.random_vectors(), judge=False)
 
 
 def test_the_command_ranks_as_diff_scores_and_goes_past_a_bad_file(
@@ -85,11 +85,11 @@ def test_the_command_ranks_as_diff_scores_and_goes_past_a_bad_file(
 ):
     monkeypatch.chdir(folder.parent)
     with pytest.raises(SystemExit) as stop:
-        main(["screen", str(folder), "--model", str(vector_file), "-o", "rows.csv"])
+        main(["screen", str(folder), "--model", str(vector_file), "--no-judge", "-o", "rows.csv"])
     assert stop.value.code == 0 and "left out: harbor-2025.pdf" in capsys.readouterr().err
     rows = list(csv.DictReader(Path("rows.csv").read_text("utf-8-sig").splitlines()))
     assert [row["company"] for row in rows] == ["harbor", "b mild", "quiet"]
-    alone = diff(folder / rows[0]["old"], folder / rows[0]["new"], Mover(vector_file))
+    alone = diff(folder / rows[0]["old"], folder / rows[0]["new"], Mover(vector_file, judge=False))
     assert float(rows[0]["score"]) == alone.score > 0 == float(rows[2]["score"])
     assert rows[0]["finding_1"] and rows[1]["old_period"] == "2023-Q4"
     index = Path("filings-screen/index.html").read_text("utf-8")
@@ -119,6 +119,14 @@ def test_a_run_resumes_and_redoes_only_what_changed(folder, mover, monkeypatch):
     assert "old one has no section" in narrowed.left_out["quiet/2024.md"]
     with pytest.raises(PhrasemoverError, match="holds other files"):
         screen(folder, mover, into=folder / "quiet")
+
+
+def test_a_metadata_table_in_the_folder_pairs_files_and_names_missing_ones(folder, mover):
+    (folder / "list.csv").write_text("file,company\nalone-2024.md,Quiet\nlost.pdf,Quiet\n")
+    (folder / "quiet/2024.md").unlink()
+    result = screen(folder, mover, metadata=folder / "list.csv", latest=True)
+    assert ("quiet/2023.md", "alone-2024.md") in [(pair.old, pair.new) for pair in result.pairs]
+    assert set(result.left_out) == {"harbor-2025.pdf", "lost.pdf"}
 
 
 def test_a_scheduler_gives_the_same_rows(folder, mover):

@@ -96,6 +96,8 @@ def screen(
         print_json(result.to_dict())
     elif not table_printed:
         _print_ranking(result)
+    if warned := sum(bool(pair.warnings) for pair in result.pairs):
+        notice(f"pairs with warnings, which their pages and rows give: {warned:,}")
     notice(f"wrote {into / 'index.html'} and {into / 'screen.csv'}")
 
 

@@ -4,7 +4,9 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -75,14 +77,17 @@ def screen(
         if latest:
             pairs = list({new.company: (old, new) for old, new in pairs}.values())
         run.left_out |= unpaired
+        for name in table.unused() if table else ():
+            run.left_out.setdefault(name, "the metadata names it, but it is not in the folder")
         found: list[ScreenedPair | None] = []
         run.progress("comparing", 0, len(pairs))
         for lang, group in groupby(sorted(pairs, key=_language), _language):
             engine = mover.engines.for_language(lang)
             engine = engine if judge is None else engine.with_judge(judge)
-            for row in run.compare(list(group), engine, options, scheduler):
-                found.append(row)
-                run.progress("comparing", len(found), len(pairs))
+            with _without_warnings():
+                for row in run.compare(list(group), engine, options, scheduler):
+                    found.append(row)
+                    run.progress("comparing", len(found), len(pairs))
         screened = list(filter(None, found))
         screened.sort(key=lambda pair: (-pair.score, -pair.distance, pair.company, pair.new))
         result = Screen(screened, dict(sorted(run.left_out.items())), section)
@@ -136,8 +141,7 @@ class _Run:
         return Filing(name, content, *stated)
 
     def _read(self, name: str) -> Document:
-        """Its warnings go with each of its pairs, since a folder's would flood the terminal."""
-        with warnings.catch_warnings(action="ignore", category=PhrasemoverWarning):
+        with _without_warnings():
             return read_document(self.paths[name], self.encoding)
 
     def _reason(self, error: Exception | str) -> str:
@@ -149,7 +153,9 @@ class _Run:
         self, pairs: list[Pair], engine: Engine, options: dict[str, Any], scheduler: str | None
     ) -> Iterator[ScreenedPair | None]:
         """A row for each pair, or None if it is left out."""
-        settings = engine.signature, engine.judge, options, self.encoding
+        # A worker knows its engines by their signatures, which need not name the judge.
+        options = options | {"judge": engine.judge}
+        settings = engine.signature, options, self.encoding
         waiting = []
         for pair in pairs:
             stored = self.store.recall(_page_name(pair), (pair, settings))
@@ -161,7 +167,8 @@ class _Run:
         if not waiting:
             return
         with open_workers(engine, scheduler) as workers:
-            jobs = ((self._job(pair, options),) for pair in waiting)
+            read = lru_cache(2)(self._read)  # One pair's new filing is often the next one's old.
+            jobs = ((_job(pair, read, options),) for pair in waiting)
             for pair, (row, text) in zip(waiting, workers.map(_screen_pair, jobs), strict=True):
                 if row:
                     self.store.remember(row.page, (pair, settings), asdict(row), text)
@@ -169,12 +176,10 @@ class _Run:
                     self.left_out[pair[1].name] = self._reason(f"against {pair[0].name}: {text}")
                 yield row
 
-    def _job(self, pair: Pair, options: dict[str, Any]) -> "_Job":
-        try:
-            documents: Any = self._read(pair[0].name), self._read(pair[1].name)
-        except Exception as error:  # A file has changed since it was first read.
-            documents = str(error)
-        return _Job(pair, documents, options)
+
+def _without_warnings() -> AbstractContextManager[None]:
+    """Each pair carries its own, since those of a whole folder would flood the terminal."""
+    return warnings.catch_warnings(action="ignore", category=PhrasemoverWarning)
 
 
 def _content_digest(path: Path) -> str:
@@ -199,6 +204,13 @@ class _Job:
     documents: tuple[Document, Document] | str
     """Or why they cannot be read."""
     options: dict[str, Any]
+
+
+def _job(pair: Pair, read: Callable[[str], Document], options: dict[str, Any]) -> _Job:
+    try:
+        return _Job(pair, (read(pair[0].name), read(pair[1].name)), options)
+    except Exception as error:  # A file has changed since it was first read.
+        return _Job(pair, str(error), options)
 
 
 def _screen_pair(engine: Engine, job: _Job) -> tuple[ScreenedPair | None, str]:
