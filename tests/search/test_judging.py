@@ -1,4 +1,4 @@
-"""Stance, with a judge whose answers are known; and ranking under `claim`, against brute force."""
+"""Stance, against `check`; and ranking under `claim`, against brute force."""
 
 import json
 
@@ -6,58 +6,36 @@ import numpy as np
 import pytest
 import tiny
 
-from phrasemover import Index, Mover, PhrasemoverError
+from phrasemover import Index, Mover, PhrasemoverError, check
 from phrasemover.cli import main
+from phrasemover.models.judge import Judge
+from phrasemover.search import judging
 
-YES, MAYBE, NO = (0.99, 0.01, 0.0), (0.0, 1.0, 0.0), (0.0, 0.01, 0.99)
 QUERY = "the bank rate rose"
-ANSWERS = {
-    # text: how it bears on the query, and the query on it
-    "the bank rate fell": (NO, NO),
-    "the bank rate rose and inflation was strong": (YES, MAYBE),
-    "the weak bank rate rose": (YES, YES),
-    "the rate rose": (YES, YES),
-    "the bank rate is up": (YES, YES),
-    "the bank rate": (MAYBE, YES),
-    "the cat sat on a mat and the dog sued a slow fish": (NO, NO),
-}
+LONGER = "the bank rate rose and inflation was strong in the bond market"
+TEXTS = [LONGER, "the bank rate fell", QUERY, "the fund profit rose", "the cat fell on the mat"]
 
 
 @pytest.fixture
-def index(monkeypatch):
-    def one_way(engine, premises, hypotheses):
-        pairs = zip(premises, hypotheses, strict=True)
-        unknown = (MAYBE, MAYBE)
-        return np.array(
-            [ANSWERS.get(b if a == QUERY else a, unknown)[a == QUERY] for a, b in pairs]
-        )
+def index(monkeypatch, tiny_judge):
+    """Its judge sees entailment in shared words, and a contradiction in every "fell"."""
 
-    monkeypatch.setattr("phrasemover.scoring.engine.Engine.one_way", one_way)
-    return Index.build(Mover(tiny.random_vectors(64)), [*ANSWERS, *tiny.random_texts(30)])
+    def answer(premise, hypothesis):
+        if ("fell" in premise) != ("fell" in hypothesis):
+            return 0.0, 0.0, 1.0
+        return (1.0, 0.0, 0.0) if hypothesis.rstrip(".") in premise else (0.0, 1.0, 0.0)
+
+    def probabilities(judge, premises, hypotheses, *_, **__):
+        return np.reshape(list(map(answer, premises, hypotheses)), (-1, 3))
+
+    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    return Index.build(Mover(tiny.random_vectors(64), judge=tiny_judge), TEXTS)
 
 
 def test_agreeing_texts_with_the_same_claim_come_first(index):
     hits = index.search(QUERY, stance="agree")
-    assert (hits[0].text, hits[0].relation) == ("the bank rate is up", "same")
-    assert {hit.text: hit.relation for hit in hits[1:]} == {
-        "the bank rate rose and inflation was strong": "adds",
-        "the weak bank rate rose": "adds",
-        "the rate rose": "drops",
-    }
-    assert hits[-1].relation == "drops"
-    assert (hits.judged, hits.searched, hits.approximate) == (37, 37, False)
-    assert [hit.distance for hit in hits] == [index.mover.distance(QUERY, h.text) for h in hits]
-
-
-def test_a_restatement_that_misses_a_detail_agrees_but_a_fragment_does_not(monkeypatch):
-    query = "the weak bank sued the strong fund in the slow bond market"
-    texts = [query.replace("bond", "stock"), query.replace("slow ", ""), "the bank sued a dog"]
-    monkeypatch.setattr(
-        "phrasemover.scoring.engine.Engine.one_way",
-        lambda engine, premises, _: np.array([YES if own == query else MAYBE for own in premises]),
-    )
-    (hit,) = Index.build(Mover(tiny.random_vectors(64)), texts).search(query, stance="agree")
-    assert (hit.text, hit.relation) == (texts[0], "drops")
+    assert [(hit.text, hit.relation) for hit in hits] == [(QUERY, "same"), (LONGER, "adds")]
+    assert (hits.judged, hits.searched, hits.approximate) == (5, 5, False)
 
 
 def test_a_text_on_another_subject_does_not_oppose(index):
@@ -65,10 +43,29 @@ def test_a_text_on_another_subject_does_not_oppose(index):
     assert (hit.text, hit.relation) == ("the bank rate fell", "opposite")
 
 
+@pytest.mark.parametrize("query", [QUERY, "the bank rate fell", "the fund profit fell"])
+def test_a_stance_is_the_verdict_of_check(index, query):
+    verdicts = [check(query, text, index.mover).verdict for text in TEXTS]
+    for stance, verdict in (("agree", "supported"), ("oppose", "contradicted")):
+        found = {hit.position for hit in index.search(query, stance=stance)}
+        assert found == {position for position, own in enumerate(verdicts) if own == verdict}
+
+
 def test_the_judge_reads_no_more_than_it_must_or_may(index):
-    assert index.search(QUERY, 1, stance="agree").judged == 8
+    assert index.search(QUERY, 1, stance="agree").judged == 1
     assert index.search(QUERY, stance="agree", most_judged=3).judged == 3
-    assert index.search(QUERY, stance="oppose", where="id>0") == []
+    assert index.search(QUERY, stance="oppose", where="id>1") == []
+
+
+def test_static_vectors_get_a_judge_only_for_a_stance(monkeypatch, tmp_path):
+    judges = []
+    monkeypatch.setattr(
+        judging, "verdicts", lambda engine, *_, **__: judges.append(engine.judge) or []
+    )
+    for index in (Index.build(Mover(tiny.TOY), ["cat"], path=tmp_path), Index.load(tmp_path)):
+        assert not index.mover.engine.has_judge
+        index.search("cat", stance="oppose")
+    assert judges == [True, True]
 
 
 def test_bad_stances(index):

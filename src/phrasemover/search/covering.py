@@ -14,12 +14,24 @@ from phrasemover.search.cascade import lowest
 from phrasemover.search.index_contents import Contents
 from phrasemover.search.ranking import EncodedQuery, Ranked
 from phrasemover.search.selection import Selection
-from phrasemover.search.store.keys import readings
+from phrasemover.search.store.keys import digits, figure_keys, readings
 from phrasemover.search.store.places import company_in
+from phrasemover.text.tokens import tokenize
 from phrasemover.transport.clouds import Floats, Integers
 
 _MOST_PLACES = 200
 """Of a passage that recurs, so many places are searched for the company that a query names."""
+
+
+class _SearchQuery(Query):
+    """People look a figure up as it is printed, without the unit that heads its table."""
+
+    def exact(self, passage: Passage) -> list[float]:
+        printed = {digits(token) for token in tokenize(passage.text)} - {""}
+        return [
+            1.0 if not match and token.text.replace(",", "") in printed else match
+            for token, match in zip(self.tokens, super().exact(passage), strict=True)
+        ]
 
 
 def shortlist_size(k: int) -> int:
@@ -32,7 +44,8 @@ def rank_by_coverage(
 ) -> list[Ranked]:
     """The k texts that leave the least of the query uncovered; ties go by position."""
     engine = contents.engine
-    queries = [Query(engine, text) for text in readings(engine, engine.written(asked.source))]
+    texts = readings(engine, engine.written(asked.source))
+    queries: list[Query] = [_SearchQuery(engine, text) for text in texts]
     terms, weights = _term_scores(contents, queries)
     gaps = _topic_gaps(contents, asked, selection)
     # The two measures together, and the best of each alone, since either may be blind.
@@ -51,7 +64,7 @@ def rank_by_coverage(
 def _term_scores(contents: Contents, queries: list[Query]) -> tuple[Floats, dict[str, float]]:
     """The share of the query's terms that each text has, rare ones counting most; their rarity."""
     assert contents.keys is not None
-    keys = sorted(frozenset().union(*(query.keys for query in queries)))
+    keys = sorted(figure_keys(queries[0].text).union(*(query.keys for query in queries)))
     function_words = {t.key for query in queries for t in query.tokens if t.kind == "function"}
     present, companies = contents.records.present, contents.places.companies
     scores, weights, count = np.zeros(len(present)), {}, int(present.sum())

@@ -13,6 +13,7 @@ from phrasemover.scoring.token_lists import check_token_lists
 from phrasemover.search.cascade import nearest
 from phrasemover.search.index_contents import Contents
 from phrasemover.search.selection import Selection
+from phrasemover.search.store.keys import figure_keys
 from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
 
@@ -44,7 +45,8 @@ def encoded_query(contents: Contents, query: Any) -> EncodedQuery:
 def _has_known_term(contents: Contents, text: str) -> bool:
     if not (contents.by_coverage and contents.keys) or len(text) > limits.UNITS:
         return False
-    return any(map(len, contents.keys.texts_with([*passage_keys(contents.engine.lexicon, text)])))
+    keys = passage_keys(contents.engine.lexicon, text) | figure_keys(text)
+    return any(map(len, contents.keys.texts_with(list(keys))))
 
 
 def rank(

@@ -1,9 +1,10 @@
 """The exact terms of each text, by which a search for coverage finds its candidates.
 
 key-counts.i4  how many keys each text has
-keys.i4        a checksum of each word's stem, value, synonym group and topic
+keys.i4        a checksum of each word's stem, synonym group and topic, and of each figure
 """
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,10 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.checking.coverage import passage_keys
+from phrasemover.checking.figures import figures, is_a
 from phrasemover.ragged import starts_of
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import checked
 from phrasemover.search.store.arrays import Store
+from phrasemover.text.tokens import Token
 from phrasemover.transport.clouds import Integers
 
 
@@ -25,12 +28,26 @@ def readings(engine: Engine, text: str) -> list[str]:
     return [text, *(reading.text for reading in others)]
 
 
+def digits(token: Token) -> str:
+    """An amount's figures as they are written, without the scale of its table or sentence."""
+    found = is_a("number", token) and re.search(r"\d[\d.]*", token.text.replace(",", ""))
+    return found[0] if found else ""
+
+
+def figure_keys(text: str) -> set[str]:
+    """By these, 72,880 in a table of millions is found for "72,880" and for "$72.9 billion"."""
+    written = {f"#{digits(figure.token)}" for figure in figures(text)}
+    return written | {f"#{abs(f.value):.{places}e}" for f in figures(text) for places in (1, 2)}
+
+
+def _text_keys(engine: Engine, text: str) -> set[str]:
+    return figure_keys(text).union(
+        *(passage_keys(engine.lexicon, r) for r in readings(engine, text))
+    )
+
+
 def key_arrays(engine: Engine, texts: Iterable[str]) -> dict[str, Any]:
-    lexicon = engine.lexicon
-    numbers = [
-        sorted({_number(key) for r in readings(engine, text) for key in passage_keys(lexicon, r)})
-        for text in texts
-    ]
+    numbers = [sorted(set(map(_number, _text_keys(engine, text)))) for text in texts]
     return {"key-counts.i4": list(map(len, numbers)), "keys.i4": [n for t in numbers for n in t]}
 
 
