@@ -75,8 +75,10 @@ def _built_in_method(settings: Mapping[str, Any], lang: str, contextual: bool) -
 
 
 def _upgraded_document(line: bytes) -> bytes:
-    """The reason why a file could not be read used to hold its whole path."""
+    """A digest used to end in the stated encoding, and a reason to hold a file's whole path."""
     document = json.loads(line.decode("utf-8", "surrogatepass"))
+    if encoding := document.get("digest", "")[64:]:
+        document |= {"digest": document["digest"][:64], "encoding": encoding}
     if document.get("reason"):
         document["reason"] = f"{document['id']} could not be read"
     return json.dumps(document, ensure_ascii=False).encode("utf-8", "surrogatepass") + b"\n"

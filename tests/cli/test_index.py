@@ -226,9 +226,53 @@ def test_what_was_replaced_or_removed_is_gone_from_the_disk(run, filings):
     assert [word for word in (b"secret", b"Ann", b"Bob", b"Kitty") if word in on_disk()] == []
 
 
-def test_file_names_in_shift_jis(run):
+@pytest.mark.parametrize("flag", ["", "--passages sentence"])
+def test_file_names_in_shift_jis(run, flag):
     Path("docs").mkdir()
     for name, text in (("報告.txt", "Cat."), ("契約.txt", "Dog.")):
         Path("docs", os.fsdecode(name.encode("cp932"))).write_text(text)
-    run("index docs -o ix --passages sentence")
-    assert [hit["file"] for hit in found(run)["hits"]] == ["報告.txt", "契約.txt"]
+    run(f"index docs -o ix {flag}")
+    assert [hit["id"] for hit in found(run)["hits"]] == ["報告.txt", "契約.txt"]
+
+
+def test_whole_texts_are_kept_too_while_their_file_cannot_be_read(run):
+    Path("docs").mkdir()
+    Path("docs/a.txt").write_text("cat")
+    Path("docs/pets.csv").write_text(TABLE)
+    run("index docs -o ix")
+    before = found(run)
+    for name in ("a.txt", "pets.csv"):
+        Path("docs", name).write_bytes(b"%PDF-1.4 and no more")
+    assert "keeps what it had" in run("index docs -o ix")[1] and found(run) == before
+
+
+def test_a_subfolder_that_cannot_be_listed_keeps_its_passages(run, filings, monkeypatch):
+    def refusing(function):
+        def call(path, *arguments, **options):
+            if str(path).endswith(("sub", "b.txt")):
+                raise PermissionError(13, "Permission denied", str(path))
+            return function(path, *arguments, **options)
+
+        return call
+
+    before = filings()
+    for owner, name in ((os, "scandir"), (Path, "iterdir"), (Path, "open")):
+        monkeypatch.setattr(owner, name, refusing(getattr(owner, name)))
+    monkeypatch.setattr(os, "access", lambda path, _: not str(path).endswith("sub"))
+    problems = json.loads(run("index docs -o ix --json")[0])["problems"]
+    assert [problem["id"] for problem in problems] == ["sub/b.txt"] and filings() == before
+
+
+def test_a_stated_encoding_is_kept_for_an_unchanged_file(run):
+    Path("docs").mkdir()
+    Path("docs/a.txt").write_bytes("cat й".encode("koi8-r"))
+    run("index docs -o ix --passages sentence --encoding koi8-r")
+    for flag in ("", "--method wrd"):
+        run(f"index docs -o ix {flag}")
+        assert [hit["text"] for hit in found(run)["hits"]] == ["cat й"]
+
+
+def test_an_index_can_go_back_to_coverage(run):
+    assert "method wmd, not coverage" in run("search ix cat --method coverage", 2)[1]
+    run("index pets.csv -o ix --method coverage")
+    assert found(run, "--method coverage")["signature"].endswith("ranking:coverage")

@@ -1,7 +1,8 @@
 """phrasemover index: build an index, add texts to it, or remove some."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +10,7 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import Json, MoverOptions, Scheduler
-from phrasemover.cli.stored_options import StoredMethod, checked_index, engine_for_rerun
+from phrasemover.cli.stored_options import COVERAGE, StoredMethod, checked_index, engine_for_rerun
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers import read_corpus
 from phrasemover.tables import ReadOptions
@@ -73,11 +74,13 @@ def index(
         layout = layout._replace(
             passages=None if passages == "none" else passages or layout.passages,
             compact=layout.compact if compact is None else compact,
-            coverage=layout.coverage and method is None,
+            coverage=layout.coverage if method is None else method == COVERAGE,
         )
+        method = "meaning" if method == COVERAGE else method
     if metadata and not (layout.passages and corpus):
         raise PhrasemoverError("--metadata needs a CORPUS and --passages")
-    first, items = _read(corpus, layout, reading)
+    kept = None if old else partial(updating.earlier_entries, output)
+    first, items = _read(corpus, layout, reading, kept)
     with progress("Encoding") as advance:
         work, rows = updating.Work(scheduler, advance), Metadata.given(metadata)
         if old is not None:
@@ -98,7 +101,10 @@ def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool)
 
 
 def _read(
-    corpus: str | None, layout: "IndexLayout", reading: ReadOptions
+    corpus: str | None,
+    layout: "IndexLayout",
+    reading: ReadOptions,
+    kept: Callable[[str], list[Any]] | None,
 ) -> tuple[list[Any], Iterable[Any]]:
     """The first entries or documents, to tell the language by, and all of them."""
     from phrasemover.search.sources import originals_at
@@ -111,7 +117,7 @@ def _read(
     if layout.passages:
         items = iter(originals_at(Path(corpus), reading))
     else:
-        items = (Entry(*record) for record in read_corpus(corpus, reading))
+        items = (Entry(*record) for record in read_corpus(corpus, reading, kept))
     first, items = look_ahead(items)
     if not first:
         raise PhrasemoverError(f"{corpus} holds no texts")

@@ -13,19 +13,21 @@ if TYPE_CHECKING:
     from phrasemover.scoring.engine import Engine
     from phrasemover.search.index import Index
 
+COVERAGE = "coverage"
 StoredMethod = Annotated[
     str | None,
     Option(
         "--method",
         metavar="METHOD",
-        help="Rank by this method's distance: a name, or a file from tune. By default as the "
-        "index does, and in a new index by how well a text covers the query.",
+        help="How to rank: coverage, or the distance of a method, as a name or a file from tune. "
+        "By default as the index does, and in a new index by coverage.",
     ),
 ]
 
 
 def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "Index":
     """A flag that is left out means what the index has; one that differs from it is refused."""
+    from phrasemover.scoring.snapshot import refusal
     from phrasemover.search.index import Index
     from phrasemover.search.updating import open_folder
 
@@ -36,6 +38,8 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         device=options.device,
         by_coverage=(method or "").lower() != "meaning",
     )
+    if method == COVERAGE and not contents.by_coverage:
+        raise refusal("method", contents.engine.settings.name, COVERAGE)
     contents.check_options(
         lang=None if options.lang == "auto" else options.with_language([]).lang,
         lexicon=options.lexicon,
@@ -44,7 +48,7 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
         layer=options.layer,
         precision=options.precision,
         prefix=options.prefix,
-        method=method,
+        method=None if method == COVERAGE else method,
         fit=fitting_texts(options.fit) if options.fit else None,
     )
     return Index(contents.with_judge(options.chosen_judge))

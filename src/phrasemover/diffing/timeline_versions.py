@@ -10,7 +10,7 @@ from typing import Any
 from phrasemover.diffing.comparer import as_document
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.readers import Document, read_document
-from phrasemover.readers.corpus import folder_files
+from phrasemover.readers.corpus import distinct_tails, folder_files, readable_name
 from phrasemover.results.timeline import Edition
 from phrasemover.text.dates import Period, find_date, month_in, possible_readings
 
@@ -104,12 +104,9 @@ def _as_paths(sources: list[Any]) -> list[Any]:
 
 def _names(sources: list[Any]) -> list[str]:
     """No more of each path than tells the files apart, since a page is passed on to others."""
-    paths = {Path(source).parts for source in sources if isinstance(source, os.PathLike)}
-    depth = 1
-    while len({parts[-depth:] for parts in paths}) < len(paths):
-        depth += 1
+    tails = distinct_tails(Path(source) for source in sources if isinstance(source, os.PathLike))
     return [
-        "/".join(Path(s).parts[-depth:]) if isinstance(s, os.PathLike) else f"version {number}"
+        readable_name(tails[Path(s)]) if isinstance(s, os.PathLike) else f"version {number}"
         for number, s in enumerate(sources, 1)
     ]
 
@@ -127,7 +124,7 @@ def _read_folder(folder: Path, encoding: str | None) -> list[tuple[str, Document
             warn(f"left out of the timeline: {error}")
             continue
         if document.blocks:
-            named.append((path.relative_to(folder).as_posix(), document))
+            named.append((readable_name(path.relative_to(folder).as_posix()), document))
         else:
             warn(f"left out of the timeline: {path} has no text")
     return named

@@ -1,7 +1,8 @@
 """Collections of texts: lines, a column of a table, or a folder of files."""
 
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,13 +31,18 @@ class Record(NamedTuple):
     """The table's other columns."""
 
 
-def read_corpus(path: StrPath, options: ReadOptions = DETECT) -> Iterator[Record]:
-    """The texts in order. Blank lines are no records, but a row with an empty text cell is one."""
+def read_corpus(
+    path: StrPath, options: ReadOptions = DETECT, kept: Callable[[str], list[Any]] | None = None
+) -> Iterator[Record]:
+    """The texts in order. Blank lines are no records, but a row with an empty text cell is one.
+
+    `kept` gives, by name, the records that stand in for a folder's file that cannot be read.
+    """
     if filing := unpacked_filing(path):
         yield from _block_records(filing)
         return
     if str(path) != "-" and os.path.isdir(path):  # noqa: PTH112 - never raises
-        yield from _folder_records(Path(path), options)
+        yield from _folder_records(Path(path), options, kept)
         return
     source = InputFile(path)
     kind = None if options.delimiter or options.columns else document_format(source)
@@ -141,14 +147,18 @@ def _text_column(table: Table) -> int:
     return found[0]
 
 
-def _folder_records(folder: Path, options: ReadOptions) -> Iterator[Record]:
+def _folder_records(
+    folder: Path, options: ReadOptions, kept: Callable[[str], list[Any]] | None
+) -> Iterator[Record]:
     """A document is one record. A table gives one for each row, as "path#id"."""
     for path in folder_files(folder):
-        name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
+        name = readable_name(path.relative_to(folder).as_posix())
         try:
             yield from _file_records(path, name, options)
         except PhrasemoverError as error:
-            warn(f"left out: {error}")
+            earlier = kept(name) if kept else []
+            warn(f"{error} (the index keeps what it had)" if earlier else f"left out: {error}")
+            yield from earlier
 
 
 def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Record]:
@@ -195,3 +205,24 @@ def folder_files(folder: Path) -> Iterator[Path]:
                 warn(f"left out: {error}")
         else:
             warn(f"left out: {entry} is a link to a folder, a broken link or a device")
+
+
+def readable_name(name: str) -> str:
+    """A ZIP archive from Japanese Windows unpacks to names in Shift_JIS. No two names merge."""
+    try:
+        return os.fsencode(name).decode()
+    except UnicodeDecodeError:
+        parts = name.split("/")
+        if len(parts) > 1:
+            return "/".join(map(readable_name, parts))
+        return os.fsencode(name).decode("cp932", "backslashreplace")
+
+
+def distinct_tails(paths: Iterable[Path]) -> dict[Path, str]:
+    """No more of each path than tells it from the others."""
+    parts = {path: path.parts[bool(path.anchor) :] for path in paths}
+    tails = Counter(p[-depth:] for p in parts.values() for depth in range(1, len(p) + 1))
+    return {
+        path: "/".join(next((p[-n:] for n in range(1, len(p)) if tails[p[-n:]] == 1), p))
+        for path, p in parts.items()
+    }

@@ -108,7 +108,8 @@ class DocumentChange:
     def entries(self) -> Iterator[Entry]:
         taken = [int(key) for key in self._stored if key.isdecimal() and not self._replacing]
         numbers, seen = count(max(taken, default=-1) + 1), set()
-        for place, (original, number) in enumerate(zip(self._documents, numbers, strict=False)):
+        documents = (inner for given in self._documents for inner in self._standing_for(given))
+        for place, (original, number) in enumerate(zip(documents, numbers, strict=False)):
             key = number if original.id is None else original.id
             if str(key) in seen:
                 raise PhrasemoverError(f"two documents have the id {key!r:.80}")
@@ -122,6 +123,16 @@ class DocumentChange:
         if self._metadata:
             self._metadata.report()
         self.counts["removed"] = len(self._dropped & self._stored.keys())
+
+    def _standing_for(self, given: Original) -> list[Original]:
+        """A subfolder that cannot be listed stands for the files that the index has from it."""
+        folder, prefix = given.content, f"{given.id}/"
+        if not (isinstance(folder, Path) and os.path.isdir(folder)):  # noqa: PTH112 - never raises
+            return [given]
+        keys = [key for key in self._stored if key.startswith(prefix)]
+        is_closed = keys and not os.access(folder, os.R_OK)
+        inside = [given._replace(id=key, content=folder / key.removeprefix(prefix)) for key in keys]
+        return inside if is_closed else [given]
 
     def closing_arrays(self) -> dict[str, NDArray[Any]]:
         dropped = sorted(self._dropped & self._base.places.documents.keys())
@@ -161,14 +172,13 @@ class DocumentChange:
             old = None
         try:
             digest = original.digest()
-            if (
-                old
-                and (old.digest, old.reader) == (digest, _READER)
-                and self._earlier is self._base
-            ):
-                self.counts["unchanged"] += 1
-                self._note(old._replace(extra=extra, reason=None))
-                return
+            if old and old.digest == digest:
+                original = original._replace(encoding=original.encoding or old.encoding)
+                is_read_alike = (old.reader, old.encoding) == (_READER, original.encoding)
+                if is_read_alike and self._earlier is self._base:
+                    self.counts["unchanged"] += 1
+                    self._note(old._replace(extra=extra, reason=None))
+                    return
             document = original.read()
         except PhrasemoverError as error:
             yield from self._unreadable(new._replace(reason=_without_path(error, original)), old)
@@ -183,7 +193,7 @@ class DocumentChange:
         self.counts["added" if not old else "unchanged" if old.digest == digest else "changed"] += 1
         period = document.period and document.period.isoformat()
         new = new._replace(digest=digest, company=document.company, period=period, reader=_READER)
-        yield from self._place(new, passages)
+        yield from self._place(new._replace(encoding=original.encoding), passages)
 
     def _unreadable(self, new: StoredDocument, old: StoredDocument | None) -> Iterator[Entry]:
         self.counts["unreadable"] += 1

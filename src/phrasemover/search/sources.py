@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io.source import InputFile
 from phrasemover.readers import Document, read_corpus, read_document, text_document
 from phrasemover.readers.choice import document_format
-from phrasemover.readers.corpus import folder_files
+from phrasemover.readers.corpus import distinct_tails, folder_files, readable_name
 from phrasemover.readers.edinet import filing_files
 from phrasemover.results.hit import Id
 from phrasemover.search.store.records import entries
@@ -42,7 +41,7 @@ class Original(NamedTuple):
                     digests.append(hashlib.file_digest(file, "sha256").hexdigest())
         except OSError as error:
             raise PhrasemoverError(f"cannot read {self.content}: {error.strerror}") from error
-        return "".join(digests) + (self.encoding or "")
+        return "".join(digests)
 
     def read(self) -> Document:
         if isinstance(self.content, str):
@@ -64,37 +63,25 @@ def originals(given: Any, ids: Any = None, extras: Any = None) -> Iterable[Origi
 def originals_at(path: Path, options: ReadOptions = DETECT) -> Iterable[Original]:
     """A folder's files, a table's rows, or one file."""
     if path.is_dir() and not filing_files(path):
-        # A link whose target is away is a file that cannot be read, and not one that was deleted.
-        broken = [link for link in path.rglob("[!.]*") if link.is_symlink() and not link.exists()]
-        names = ((f.relative_to(path).as_posix(), f) for f in (*folder_files(path), *broken))
-        return [Original(_shown(name), file, None, options.encoding) for name, file in names]
+        names = ((f.relative_to(path).as_posix(), f) for f in (*folder_files(path), *_closed(path)))
+        return [Original(readable_name(name), file, None, options.encoding) for name, file in names]
     if not os.path.exists(path) and str(path) != "-":  # noqa: PTH110 - never raises
         raise PhrasemoverError(f"{str(path)[:200]}: no such file or folder")
     is_table = path.suffix.lower() in _TABLE_SUFFIXES and not document_format(InputFile(path))
     if is_table or options.columns or str(path) == "-":
         return (Original(*record) for record in read_corpus(path, options))
-    return [Original(_shown(path.name), path, None, options.encoding)]
+    return [Original(readable_name(path.name), path, None, options.encoding)]
 
 
-def _shown(name: str) -> str:
-    """A ZIP archive from Japanese Windows unpacks to names in Shift_JIS. No two names merge."""
-    try:
-        return os.fsencode(name).decode()
-    except UnicodeDecodeError:
-        parts = name.split("/")
-        if len(parts) > 1:
-            return "/".join(map(_shown, parts))
-        return os.fsencode(name).decode("cp932", "backslashreplace")
-
-
-def distinct_tails(paths: Iterable[Path]) -> dict[Path, str]:
-    """No more of each path than tells it from the others."""
-    parts = {path: path.parts[bool(path.anchor) :] for path in paths}
-    tails = Counter(p[-depth:] for p in parts.values() for depth in range(1, len(p) + 1))
-    return {
-        path: "/".join(next((p[-n:] for n in range(1, len(p)) if tails[p[-n:]] == 1), p))
-        for path, p in parts.items()
-    }
+def _closed(folder: Path) -> list[Path]:
+    """The broken links and the subfolders that cannot be listed. They were not deleted."""
+    errors: list[OSError] = []
+    links = []
+    for parent, folders, files in os.walk(folder, onerror=errors.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        links += [Path(parent, name) for name in files if not name.startswith(".")]
+    broken = [link for link in links if os.path.islink(link) and not os.path.exists(link)]  # noqa: PTH110, PTH114
+    return broken + [Path(error.filename) for error in errors]
 
 
 def _listed(given: Any, ids: Any, extras: Any) -> Iterator[Original]:
@@ -105,7 +92,9 @@ def _listed(given: Any, ids: Any, extras: Any) -> Iterator[Original]:
     for place, (key, text, extra) in enumerate(entries(texts, ids, extras)):
         if items and isinstance(items[place], os.PathLike):
             path = Path(items[place])
-            yield Original(_shown(names[path]) if key is None else key, path.expanduser(), extra)
+            yield Original(
+                readable_name(names[path]) if key is None else key, path.expanduser(), extra
+            )
         else:
             yield Original(key, _checked_text(text), extra)
 

@@ -27,7 +27,7 @@ from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
 from phrasemover.search.store.layout import IndexLayout, model_note
 from phrasemover.search.store.places import Places
-from phrasemover.search.store.records import Records
+from phrasemover.search.store.records import Entry, Records
 
 _log = logging.getLogger("phrasemover")
 
@@ -152,6 +152,15 @@ def stored_texts(folder: Path) -> Written | None:
         lang = json.loads(store.array("engine.json").tobytes())["lang"]
         return Written(Records(lang, store), Places(store))
     return None
+
+
+def earlier_entries(folder: Path, file: str) -> list[Entry]:
+    """What the folder's index of whole texts has from one file of a corpus."""
+    if not (written := stored_texts(folder)):
+        return []
+    stored = map(written.records.__getitem__, np.flatnonzero(written.records.present).tolist())
+    found = (r for r in stored if r.id == file or str(r.id).startswith(f"{file}#"))
+    return [Entry(record.id, record.text, record.extra) for record in found]
 
 
 def holds_any(folder: Path, items: list[Any]) -> bool:

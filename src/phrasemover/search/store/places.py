@@ -47,6 +47,8 @@ class StoredDocument(NamedTuple):
     company: str | None = None
     period: str | None = None
     """Whom and what the document reports on, where it says so."""
+    encoding: str | None = None
+    """The one that the caller stated. It holds for as long as the file's bytes stay the same."""
     reader: int = 0
     """The version of the code that cut it into passages."""
 
