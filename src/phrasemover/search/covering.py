@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from phrasemover.checking.coverage import Encoded, Query, passage_keys, rarity
+from phrasemover.checking.coverage import Encoded, Query, encode, joined, passage_keys, rarity
 from phrasemover.ragged import ragged_take
 from phrasemover.results.check import Passage
 from phrasemover.search.cascade import lowest
@@ -19,14 +19,23 @@ from phrasemover.search.store.places import company_in
 from phrasemover.text.tokens import tokenize
 from phrasemover.transport.clouds import Floats, Integers
 
+_TOPIC = 0.25
+"""The share of a score that is the cosine of the two texts. It tells what a text is about from what
+it merely mentions; from 0.25 to 0.5 does equally well on the fitting halves of four data sets."""
 _MOST_PLACES = 200
 """Of a passage that recurs, so many places are searched for the company that a query names."""
 
 
 class _SearchQuery(Query):
-    """People look a figure up as it is printed, without the unit that heads its table."""
+    def scores(
+        self, passages: list[Passage], encoded: Encoded, weights: dict[str, float]
+    ) -> Floats:
+        """From 0 to 1 for each passage."""
+        covered = self.rank(passages, encoded, weights)
+        return (1 - _TOPIC) * covered + _TOPIC * self._cosines(encoded)
 
     def exact(self, passage: Passage) -> list[float]:
+        """People look a figure up as it is printed, without the unit that heads its table."""
         printed = {digits(token) for token in tokenize(passage.text)} - {""}
         return [
             1.0 if not match and token.text.replace(",", "") in printed else match
@@ -45,7 +54,7 @@ def rank_by_coverage(
     """The k texts that leave the least of the query uncovered; ties go by position."""
     engine = contents.engine
     texts = readings(engine, engine.written(asked.source))
-    queries: list[Query] = [_SearchQuery(engine, text) for text in texts]
+    queries = [_SearchQuery(engine, text) for text in texts]
     terms, weights = _term_scores(contents, queries)
     gaps = _topic_gaps(contents, asked, selection)
     # The two measures together, and the best of each alone, since either may be blind.
@@ -61,7 +70,9 @@ def rank_by_coverage(
     return found[:k]
 
 
-def _term_scores(contents: Contents, queries: list[Query]) -> tuple[Floats, dict[str, float]]:
+def _term_scores(
+    contents: Contents, queries: list[_SearchQuery]
+) -> tuple[Floats, dict[str, float]]:
     """The share of the query's terms that each text has, rare ones counting most; their rarity."""
     assert contents.keys is not None
     keys = sorted(figure_keys(queries[0].text).union(*(query.keys for query in queries)))
@@ -95,7 +106,7 @@ def _topic_gaps(contents: Contents, asked: EncodedQuery, selection: Selection) -
 
 def _ranked(
     contents: Contents,
-    queries: list[Query],
+    queries: list[_SearchQuery],
     positions: Integers,
     selection: Selection,
     weights: dict[str, float],
@@ -110,12 +121,13 @@ def _ranked(
         passage = passage_at(contents, position, selection, queries[0].text)
         texts = readings(contents.engine, passage.text) if count > 1 else [passage.text]
         passages += [replace(passage, text=text) for text in (texts * count)[:count]]
-    encoded = None
     if stored_vectors:
         batch = contents.collection.batch(stored)
         clouds = batch.clouds
         encoded = Encoded(clouds.table[clouds.rows], clouds.starts, batch.sentence_vectors)
-    covered = np.max([query.rank(passages, encoded, weights) for query in queries], axis=0)
+    else:
+        encoded = joined(encode(contents.engine, [passage.text for passage in passages]))
+    covered = np.max([query.scores(passages, encoded, weights) for query in queries], axis=0)
     # Rounded, so that copies of a text tie.
     distances = (1.0 - np.maximum.reduceat(covered, starts[:-1])).clip(0).round(5)
     return sorted(map(Ranked, distances.tolist(), positions.tolist()))
