@@ -18,6 +18,7 @@ from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.wordings import find_related, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Batch
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats, Integers, Vectors
@@ -60,7 +61,11 @@ class Words(NamedTuple):
 
 def encode(engine: Engine, texts: Sequence[str]) -> list[Words]:
     """Each text as it is written, under the method `meaning`."""
-    batch = _word_engine(engine).encode(texts)
+    return words_in(_word_engine(engine).encode(texts))
+
+
+def words_in(batch: Batch) -> list[Words]:
+    """The first reading of each text of a batch."""
     table, weights, _, rows, starts = batch.clouds
     found = []
     for reading, stop in zip(batch.readings.tolist(), batch.readings[1:], strict=False):
@@ -112,13 +117,13 @@ def rarity(count: int, frequency: int) -> float:
 class Query:
     """A statement or a search query, ready to be matched with passages."""
 
-    def __init__(self, engine: Engine, text: str) -> None:
+    def __init__(self, engine: Engine, text: str, words: Words | None = None) -> None:
         self.engine, self.text = engine, text
         self.tokens = [token for token in tokenize(text) if token.kind != "mark"]
         self.keys = passage_keys(engine.lexicon, text)
         self._synonyms = self._terms("=", find_synonyms(engine.lexicon, text))
         self._topics = self._terms("~", find_related(engine.lexicon, text))
-        words = encode(engine, [text])[0]
+        words = words or encode(engine, [text])[0]
         spans = np.reshape(words.spans(), (-1, 2))
         overlaps = np.array(
             [(spans[:, 0] < token.end) & (token.start < spans[:, 1]) for token in self.tokens], bool

@@ -7,7 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from phrasemover.checking.coverage import Encoded, Query, encode, joined, passage_keys, rarity
+from phrasemover.checking.coverage import (
+    Encoded,
+    Query,
+    encode,
+    joined,
+    passage_keys,
+    rarity,
+    words_in,
+)
 from phrasemover.ragged import ragged_take
 from phrasemover.results.check import Passage
 from phrasemover.search.cascade import lowest
@@ -36,11 +44,12 @@ class _SearchQuery(Query):
 
     def exact(self, passage: Passage) -> list[float]:
         """People look a figure up as it is printed, without the unit that heads its table."""
-        printed = {digits(token) for token in tokenize(passage.text)} - {""}
-        return [
-            1.0 if not match and token.text.replace(",", "") in printed else match
-            for token, match in zip(self.tokens, super().exact(passage), strict=True)
-        ]
+        matches = super().exact(passage)
+        for position, token in enumerate(self.tokens):
+            is_bare = token.quantity and digits(token) == token.text.replace(",", "")
+            if is_bare and not matches[position]:
+                matches[position] = float(digits(token) in map(digits, tokenize(passage.text)))
+        return matches
 
 
 def shortlist_size(k: int) -> int:
@@ -53,8 +62,9 @@ def rank_by_coverage(
 ) -> list[Ranked]:
     """The k texts that leave the least of the query uncovered; ties go by position."""
     engine = contents.engine
-    texts = readings(engine, engine.written(asked.source))
-    queries = [_SearchQuery(engine, text) for text in texts]
+    written, *others = readings(engine, engine.written(asked.source))
+    queries = [_SearchQuery(engine, written, words_in(asked.batch)[asked.place])]
+    queries += [_SearchQuery(engine, text) for text in others]
     terms, weights = _term_scores(contents, queries)
     gaps = _topic_gaps(contents, asked, selection)
     # The two measures together, and the best of each alone, since either may be blind.
