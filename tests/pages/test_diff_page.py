@@ -171,7 +171,7 @@ def test_counts_follow_the_filter_and_the_place_is_kept(show, html):
     assert page.text_content(".current .new") == "Rates"
 
 
-def test_a_phone_keeps_figures_whole_and_next_in_reach(show, html):
+def test_a_phone_keeps_figures_whole_and_next_in_reach(show, html, mover):
     page = show(html)
     page.set_viewport_size({"width": 390, "height": 700})
     page.locator("#tables td ins >> nth=0").scroll_into_view_if_needed()
@@ -180,6 +180,9 @@ def test_a_phone_keeps_figures_whole_and_next_in_reach(show, html):
         range.selectNodeContents(figure); return range.getClientRects().length })"""
     assert set(page.eval_on_selector_all("#tables td ins", lines)) == {1}
     assert page.evaluate("scrollY") > 700 and 0 < page.locator("#next").bounding_box()["y"] < 700
+    old = "".join(f"The {word} rate of the bank rose to 1-1/4 percent. " for word in SUBJECTS)
+    page = show(diff(old, old.replace("1-1/4", "2-3/4"), mover).to_html())
+    assert set(page.eval_on_selector_all(".ranked :is(del, ins):visible", lines)) == {1}
 
 
 def test_a_japanese_page_has_japanese_labels(show, result):

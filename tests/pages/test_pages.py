@@ -1,6 +1,7 @@
 """The pages of a pair and of a timeline, and what all pages share."""
 
 import re
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -151,9 +152,20 @@ def test_a_timelines_chart_leads_to_each_diff(show, mover, printed):
     assert "2020-04 → 2020-07 distance" in printed(page)
 
 
+def test_a_timelines_warnings_name_their_step(show, mover):
+    result = timeline({"2020": "The rate rose.", "2021": "The rate fell.", "2022": "A cat."}, mover)
+    first, second = result.steps
+    second = replace(second, diff=replace(second.diff, warnings=("the new document: a scan",)))
+    page = show(replace(result, steps=[first, second]).to_html())
+    assert page.locator("#notices p").all_text_contents() == [
+        summaries.WITHOUT_JUDGE,
+        "2021 → 2022. The new document: a scan",
+    ]
+
+
 def test_every_label_has_its_japanese():
     used = {*reasons.RELATIONS, *reasons.RELATIONS.values(), *labels.ROUTINE_CAUSES.values()}
-    used.update(summaries.RELATIONS.values())
+    used.update(summaries.RELATIONS.values(), [summaries.WITHOUT_JUDGE])
     for template in files("phrasemover.render.pages").joinpath("templates").iterdir():
         text = template.read_text("utf-8")
         used.update(found[1] for found in re.findall(r"""\b_\((["'])(.+?)\1""", text))

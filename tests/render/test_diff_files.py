@@ -190,6 +190,16 @@ def test_the_workbook(compare, tmp_path):
     assert changes["old"].data_type == figures["measure"].data_type == "s"
     numbers = [figures[name].value for name in ("old_value", "new_value", "relative")]
     assert numbers == [5, 4, -0.2]
+    assert (figures["difference"].value, figures["difference"].number_format) == (-1, "#,##0")
     sheet = book.worksheets[0]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", sheet.dimensions)
     assert sheet.column_dimensions[changes["old"].column_letter].width > 27
+
+
+def test_a_row_of_the_workbook_is_as_tall_as_its_text(compare, tmp_path):
+    old = "The bank and the fund " * 12 + "rose."
+    with diff_writer(tmp_path / "changes.xlsx", []) as write:
+        write(compare(old, old.replace("rose", "fell"), ".txt"))
+    book = openpyxl.load_workbook(tmp_path / "changes.xlsx")
+    assert book["results"].row_dimensions[2].height >= 4 * 15
+    assert "without a judge" in book["notes"]["A2"].value

@@ -7,19 +7,20 @@ from typing import IO, Any
 
 from phrasemover.io.source import format_suffix
 from phrasemover.render import marking, summaries
+from phrasemover.render.reasons import reason_in_words
 from phrasemover.results.diff import ROW_COLUMNS, Change, Diff
 from phrasemover.tables import table_writer
 from phrasemover.tables.cells import plain_value
 from phrasemover.tables.stored_writers import Marked, workbook
 from phrasemover.tables.writers import output_stream
 
+_SHEET_COLUMNS = tuple(dict.fromkeys(("rank", "kind", "distance", "old", "new", *ROW_COLUMNS)))
+"""The two texts come early, so that they are on the first screen."""
 _FIGURE_COLUMNS = (
-    *("rank", "measure", "old_column", "column", "old_value", "new_value", "unit", "difference"),
-    *("relative", "old", "new", "section", "page"),
+    *("rank", "measure", "old_value", "new_value", "unit", "difference", "relative", "old", "new"),
+    *("old_column", "column", "section", "page"),
 )
-_FORMATS = {"distance": "0.00", "relative": "+0.0%;-0.0%"} | dict.fromkeys(
-    ("old_value", "new_value", "difference"), "[>=1000]#,##0;[<=-1000]-#,##0;General"
-)
+_FORMATS = {"distance": "0.00", "relative": "+0.0%;-0.0%"}
 
 
 @contextmanager
@@ -51,9 +52,11 @@ def _write_workbook(stream: IO[bytes], diff: Diff, unchanged: bool) -> None:
     listed = [c for c in diff.changes if unchanged or c.kind != "same" or c.moved]
     ranks = {id(change): rank for rank, change in enumerate(listed, 1)}
     with workbook(stream, _FORMATS) as add_sheet:
-        write = add_sheet("results", ROW_COLUMNS)
+        write = add_sheet("results", _SHEET_COLUMNS)
         for rank, change in enumerate(listed, 1):
-            write(_cells({"rank": rank} | change.to_row() | _marked_sides(change)))
+            said = "; ".join(reason_in_words(reason, diff.lang) for reason in change.reasons)
+            row = change.to_row() | _marked_sides(change) | {"rank": rank, "reasons": said}
+            write(_cells(row, _SHEET_COLUMNS))
         write = add_sheet("figures", _FIGURE_COLUMNS)
         for movement, change in diff.movements:
             place = {"section": " > ".join(change.section), "page": change.page}

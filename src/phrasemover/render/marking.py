@@ -14,6 +14,7 @@ from phrasemover.text.tokens import tokenize
 
 _DECIDING_SHARE = 0.25
 _LONGEST_DECIDING = 40  # characters; a longer edit stands out without emphasis
+_LONGEST_FIGURE = 24  # characters
 _LEAST_KEPT = 0.6  # of the shorter text, for one marked-up sentence to read better than two
 _CONTEXT = 110  # characters that are shown on each side of an edit, in a shortened sentence
 _ISLAND, _LONG_EDIT = 3, 12  # bytes: "of" or "の" between two long edits is part of one rewrite
@@ -28,6 +29,16 @@ class Stretch(NamedTuple):
     deciding: bool = False
     """Whether it is a short edit that much of the verdict rests on."""
     old: bool = False
+
+    @property
+    def is_figure(self) -> bool:
+        return is_figure(self.text)
+
+
+def is_figure(text: str) -> bool:
+    """Whether it is short and mostly digits or signs, and so should not break across lines."""
+    letters = sum(map(str.isalpha, text))
+    return len(text) <= _LONGEST_FIGURE and letters <= sum(map(str.isdigit, text))
 
 
 def word_edits(old: str, new: str) -> list[tuple[slice, slice]]:

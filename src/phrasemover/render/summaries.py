@@ -11,6 +11,7 @@ from phrasemover.results.diff import Change, Diff, Finding, Item, Reason
 from phrasemover.text.characters import width
 
 RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the opposite"}
+WITHOUT_JUDGE = "Made without a judge, the model that reads edited sentences for their meaning."
 _LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
 _QUOTED, _LONGEST_REASON = 120, 60  # characters
 _SIDES = ("the old document", "the new document")
@@ -18,11 +19,7 @@ _SIDES = ("the old document", "the new document")
 
 def notices(diff: Diff) -> list[str]:
     """What a reader must know of how the diff was made."""
-    said = []
-    if not diff.judged:
-        said.append(
-            "Made without a judge, the model that reads edited sentences for their meaning."
-        )
+    said = [] if diff.judged else [WITHOUT_JUDGE]
     if diff.update and diff.lang != "en":  # The reason itself is in English.
         said.append("The new document updates the old one, so what it leaves out was not removed.")
     said = [translate(diff.lang, sentence) for sentence in said]

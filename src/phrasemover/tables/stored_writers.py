@@ -1,6 +1,7 @@
 """Workbooks and Parquet files as destinations for rows."""
 
 import json
+import math
 import pickle
 import re
 import tempfile
@@ -25,6 +26,7 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9]|\.0)?", re.ASCII)
 _GROUP_ROWS = 20_000
 _MEASURED_CELLS = 5_000
 _NARROWEST, _WIDEST = 12, 70  # characters
+_LINE, _TALLEST = 15, 409  # points
 
 
 class Marked(str):
@@ -76,8 +78,11 @@ class _Sheet:
 
         self._sheet, self._names, self._count = sheet, names, 0
         self._formats = [formats.get(name) for name in names]
+        self._is_styled = bool(formats)  # Styling every cell would slow a long, plain table.
+        self._widths: list[int] = []
         self._waiting: list[list[Any]] | None = []
-        self._wrapped, self._bold = Alignment(vertical="top", wrap_text=True), Font(bold=True)
+        self._wrapped = Alignment(vertical="top", wrap_text=True)
+        self._bold = Font("Calibri", 11, bold=True)
         sheet.freeze_panes = "A2"
         self.write(list(names))
 
@@ -87,7 +92,7 @@ class _Sheet:
             raise _overflow(f"{_SHEET_ROWS:,} rows and {MOST_COLUMNS:,} columns")
         row = list(map(self._cell, cells, self._formats))
         if self._waiting is None:
-            self._sheet.append(row)
+            self._append(self._count, row)
             return
         self._waiting.append(row)
         if len(self._waiting) * len(row) >= _MEASURED_CELLS:
@@ -105,20 +110,29 @@ class _Sheet:
 
         rows, self._waiting = self._waiting or [], None
         for number, column in enumerate(zip(*rows, strict=True), 1):
-            texts = (str(getattr(cell, "value", cell)) for cell in column)
-            widest = max(width(text[:_WIDEST]) + 4 for text in texts)  # with the filter's button
-            dimension = self._sheet.column_dimensions[get_column_letter(number)]
-            dimension.width = min(max(widest, _NARROWEST), _WIDEST)
-        for row in rows:
-            self._sheet.append(row)
+            widest = max(map(_shown_width, column)) + 4  # with the filter's button
+            self._widths.append(min(max(widest, _NARROWEST), _WIDEST))
+            self._sheet.column_dimensions[get_column_letter(number)].width = self._widths[-1]
+        for number, row in enumerate(rows, 1):
+            self._append(number, row)
+
+    def _append(self, number: int, row: list[Any]) -> None:
+        """LibreOffice does not fit a row to its wrapped text, so its height is given."""
+        cells = zip(row, self._widths, strict=True)
+        lines = max((math.ceil(_shown_width(cell) / (room - 2)) for cell, room in cells), default=1)
+        if lines > 1:
+            self._sheet.row_dimensions[number].height = min(_LINE * lines, _TALLEST)
+        self._sheet.append(row)
+        self._sheet.row_dimensions.pop(number, None)
 
     def _cell(self, value: Any, number_format: str | None) -> Any:
         from openpyxl.cell import WriteOnlyCell
 
         if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
-            if number_format and value is not None:
+            if self._is_styled and value is not None:
+                usual = "#,##0" if value % 1 == 0 and not isinstance(value, bool) else "General"
                 value = WriteOnlyCell(self._sheet, value)
-                value.number_format = number_format
+                value.number_format, value.alignment = number_format or usual, self._wrapped
             return value
         text = cell_text(value)
         if self._count > 1 and _PLAIN_NUMBER.fullmatch(text):
@@ -131,9 +145,14 @@ class _Sheet:
         cell.data_type = "s"  # Never a formula or an error value.
         if self._count == 1:
             cell.font = self._bold
-        elif isinstance(value, Marked) or len(text) > _WIDEST // 2:
+        elif self._is_styled or len(text) > _WIDEST // 2:
             cell.alignment = self._wrapped
         return cell
+
+
+def _shown_width(cell: Any) -> int:
+    value = getattr(cell, "value", cell)
+    return len(f"{round(value, 4):,}") if isinstance(value, int | float) else width(str(value))
 
 
 def _escaped(text: str) -> str:

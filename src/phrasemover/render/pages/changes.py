@@ -18,7 +18,6 @@ MODULES = {"labels": labels, "marking": marking, "reasons": reasons, "summaries"
 """What the macros of diff_parts.html call."""
 _CHUNK_ROWS = 40  # the browser lays out a chunk of rows only when it comes into view
 _LEADING_ROWS = 4  # of a table, in the ranked list
-_LONGEST_FIGURE = 24  # characters; a longer cell may wrap
 
 
 class DrawnCell(NamedTuple):
@@ -31,9 +30,7 @@ class DrawnCell(NamedTuple):
 
     @property
     def is_figure(self) -> bool:
-        text = self.new or self.old
-        letters = sum(map(str.isalpha, text))
-        return len(text) <= _LONGEST_FIGURE and letters <= sum(map(str.isdigit, text))
+        return marking.is_figure(self.new or self.old)
 
 
 class DrawnRow(NamedTuple):

@@ -3,13 +3,15 @@
 import datetime
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.readers.sentences import unwrap
 from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
-from phrasemover.render.summaries import notices
+from phrasemover.render.summaries import WITHOUT_JUDGE, notices
+from phrasemover.render.translation import translate
 from phrasemover.results.timeline import Edition, Timeline, first_day
 
 _MOST_TICKS = 9
@@ -29,7 +31,7 @@ def timeline_page(timeline: Timeline, title: str) -> str:
     values = {
         "timeline": timeline,
         "views": [ChangesView(step.diff, f"{step.new.position}-") for step in timeline.steps],
-        "notices": list(dict.fromkeys(n for s in timeline.steps for n in notices(s.diff))),
+        "notices": list(dict.fromkeys(_notices(timeline))),
         "title": title,
         "lang": timeline.lang,
         "places": places,
@@ -41,6 +43,14 @@ def timeline_page(timeline: Timeline, title: str) -> str:
         "outline": [],
     }
     return render("timeline.html", MODULES | values)
+
+
+def _notices(timeline: Timeline) -> Iterator[str]:
+    """Each with the step that it is about."""
+    general = translate(timeline.lang, WITHOUT_JUDGE)
+    for step in timeline.steps:
+        for notice in notices(step.diff):
+            yield notice if notice == general else f"{step.old.label} → {step.new.label}. {notice}"
 
 
 def _searchable(timeline: Timeline) -> dict[str, Any]:
