@@ -23,7 +23,7 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
-JUDGED_PASSAGES = 4
+JUDGED_PASSAGES = 5
 """How many passages the judge reads together."""
 _loaded = lru_cache(maxsize=4)(load_judge)
 
