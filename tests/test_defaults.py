@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import tiny
 
-from phrasemover import Mover, PhrasemoverError, evaluate
+from phrasemover import Index, Mover, PhrasemoverError, duplicates, evaluate, tune
 from phrasemover.models import judge, load
 
 VECTORS = tiny.random_vectors()
@@ -117,6 +117,8 @@ def test_relations_are_those_of_align_and_cost_no_second_reading(
         ("cat", "dog", "The cat sat."),
         ["cat", "dog", "the cat and the dog"],
         np.array(["the cat"]),
+        ["Yes.", "No!"],
+        ["Refund", "Card lost", "Help"],
         ["利益が増加した", "売上は減った"],
         ["増収。", "減収。"],
         pd.Series(["the cat", "a dog"]),
@@ -129,6 +131,13 @@ def test_sentences_are_never_read_as_tokens(sentences):
     for call in (mover.paired, mover.matrix, mover.relations):
         with pytest.raises(PhrasemoverError, match=r"ys\[0\] is a list of sentences"):
             call(["cat"], [sentences])
+
+
+def test_no_corpus_reads_sentences_as_tokens():
+    mover, texts = Mover(VECTORS), [["The cat sat.", "A dog fell."]] * 30
+    for call in (Index.build, duplicates, lambda _, xs: tune(mover, xs, xs, range(30))):
+        with pytest.raises(PhrasemoverError, match="is a list of sentences"):
+            call(mover, texts)
 
 
 def test_a_column_of_single_words_is_not_one_text():

@@ -31,7 +31,7 @@ def japanese():
 def test_the_two_back_ends_agree(english, method, layer):
     twin = load_model(DEFAULT_MODELS["en"], device="cpu:0")  # any device but "cpu" means PyTorch
     onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, twin))
-    assert {type(backend) for backend in twin._network._backends.values()} == {TorchBackend}
+    assert {type(backend) for backend in twin._runner._backends.values()} == {TorchBackend}
     assert onnx == pytest.approx(torch, abs=1e-4)
     assert onnx[2] > 0
     assert twin.fingerprint == english.fingerprint
@@ -54,6 +54,12 @@ def test_order_tells_who_did_what(english, japanese):
         ["銀行がファンドを訴えた"], ["ファンドが銀行を訴えた", "ファンドを銀行が訴えた"]
     )[0]
     assert swapped > 2 * moved
+
+
+def test_order_compares_amounts_by_value(english):
+    amounts = [f"Sales were {amount}" for amount in ("$1,200 million", "$1.2 million")]
+    same, other = Mover(english, "order").matrix(["Sales were $1.2 billion"], amounts)[0]
+    assert same == pytest.approx(0, abs=1e-4) and other > 0.2
 
 
 def test_an_idiom_and_its_literal_use(english):

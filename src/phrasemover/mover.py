@@ -12,7 +12,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon.lexicon import combine
 from phrasemover.methods.files import Tuned, UnitChoice, choose_method
 from phrasemover.models.load import load_model
-from phrasemover.models.network import check_precision
+from phrasemover.models.runner import check_precision
 from phrasemover.parallel import thread_count
 from phrasemover.results.alignment import Alignment
 from phrasemover.scoring.engine import Engine

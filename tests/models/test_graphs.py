@@ -16,9 +16,9 @@ from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.hub import LocalFiles
 from phrasemover.models.load import load_model
-from phrasemover.models.network import ModelRunner
 from phrasemover.models.onnx_backend import OnnxBackend
-from phrasemover.models.runtime.backend import KernelBackend
+from phrasemover.models.runner import ModelRunner
+from phrasemover.models.runtime.forward import KernelBackend
 
 SIZES = {
     "vocab_size": 50,

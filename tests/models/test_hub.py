@@ -90,9 +90,9 @@ def distance(model, method="cosine"):
 def test_a_download_is_announced_and_then_needs_no_network(hub, tiny_judge, caplog):
     hub.publish("made/judge", tiny_judge)
     with caplog.at_level("INFO", "phrasemover"):
-        first = load_judge("made/judge").fingerprint, distance("made/judge")
+        first = load_judge("made/judge").window, distance("made/judge")
         hub.calls = 0
-        assert (load_judge("made/judge").fingerprint, distance("made/judge")) == first
+        assert (load_judge("made/judge").window, distance("made/judge")) == first
     assert (hub.calls, caplog.text.count("downloading made/judge")) == (0, 1)
 
 

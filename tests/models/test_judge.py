@@ -27,7 +27,12 @@ def test_the_order_of_labels_comes_from_the_config(tiny_judge, tmp_path):
     usual, other = load_judge(tiny_judge), load_judge(tiny.write_judge(tmp_path, labels=labels))
     expected = usual.probabilities(PREMISES, HYPOTHESES)[:, [2, 0, 1]]
     np.testing.assert_allclose(other.probabilities(PREMISES, HYPOTHESES), expected)
-    assert usual.fingerprint != other.fingerprint
+
+
+def test_a_judge_stays_loaded_until_its_files_change(tmp_path):
+    first = load_judge(tiny.write_judge(tmp_path))
+    assert load_judge(tmp_path) is first
+    assert load_judge(tiny.write_judge(tmp_path, window=64)).window == 64
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from phrasemover.io.atomic import is_gzip_name
 from phrasemover.io.source import format_suffix
 from phrasemover.tables import ReadOptions, table_writer
 from phrasemover.tables.cells import MOST_COLUMNS
+from phrasemover.text.language import is_japanese
 
 MatrixOutput = Annotated[
     Path | None,
@@ -69,7 +70,9 @@ def matrix(
             folder = Path(tempfile.gettempdir())
             store = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         check_room(folder, len(read.texts))
-        engine = settings.build(read.texts).topic_engine_for(read.texts)
+        # The Japanese model reads English too, but not the reverse.
+        japanese = [text for text in read.texts if is_japanese(text)]
+        engine = settings.build(japanese or read.texts).topic_engine_for(read.texts)
         with progress("Comparing pairs", math.comb(len(read.texts), 2)) as advance:
             faults = write_matrix(engine, read.texts, store, scheduler, advance)
         fields: dict[str, Any] = {

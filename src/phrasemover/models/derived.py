@@ -18,11 +18,17 @@ def cache_key(files: Iterable[Path], *details: object) -> str:
     return hashlib.sha256(ascii((stamps, details)).encode()).hexdigest()[:32]
 
 
-def remembered(files: Iterable[Path], what: object, work_out: Callable[[], Any]) -> Any:
+def remembered(
+    files: Iterable[Path],
+    what: object,
+    work_out: Callable[[], Any],
+    still_holds: Callable[[Any], bool] = lambda value: True,
+) -> Any:
     """The result of `work_out`, which must be JSON data that depends only on `files` and `what`."""
     path = cache_dir("derived") / f"{cache_key(files, what)}.json"
     with suppress(OSError, ValueError):
-        return json.loads(path.read_bytes())
+        if still_holds(kept := json.loads(path.read_bytes())):
+            return kept
     value = work_out()
     with atomic_path(path) as temporary:
         temporary.write_text(json.dumps(value), "ascii")

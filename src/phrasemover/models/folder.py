@@ -1,6 +1,6 @@
 """What a model's files say, read by the rules of sentence-transformers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -13,21 +13,12 @@ from phrasemover.models.hub import LocalFiles
 Format = Literal["onnx", "safetensors", "pickle"]
 
 
-class WeightsLayout(NamedTuple):
-    """One way in which a model holds its weights. A .json file lists the shards of a checkpoint."""
-
-    file: str
-    format: Format
-
-
-WEIGHTS_LAYOUTS = (
-    WeightsLayout("onnx/model.onnx", "onnx"),
-    WeightsLayout("model.onnx", "onnx"),
-    WeightsLayout("model.safetensors", "safetensors"),
-    WeightsLayout("model.safetensors.index.json", "safetensors"),
-    WeightsLayout("pytorch_model.bin", "pickle"),
-    WeightsLayout("pytorch_model.bin.index.json", "pickle"),
-)
+_WEIGHTS_FILES: dict[Format, tuple[str, ...]] = {
+    "onnx": ("onnx/model.onnx", "model.onnx"),
+    "safetensors": ("model.safetensors", "model.safetensors.index.json"),
+    "pickle": ("pytorch_model.bin", "pytorch_model.bin.index.json"),
+}
+"""Where a model may hold its weights. A .json file lists the shards of a checkpoint."""
 
 
 class WeightsFile(NamedTuple):
@@ -52,6 +43,8 @@ _MODULE_SETTINGS = [
 
 @dataclass
 class ModelFolder:
+    """The settings and the weights of a model. Files are downloaded as they are asked for."""
+
     files: LocalFiles
     is_plain: bool = False
     """The settings of sentence-transformers are known not to matter, so they are not fetched."""
@@ -151,38 +144,39 @@ class ModelFolder:
             )
         return dict(read_json(self.files.root / file))
 
+    def first_of(self, names: Collection[str]) -> str | None:
+        """The first of these files that is at hand, or else the first that can be downloaded."""
+        tests = self.files.at_hand, self.files.has
+        return next((name for exists in tests for name in names if exists(self.file(name))), None)
+
     def weights_at_hand(self, formats: Sequence[Format]) -> list[WeightsFile]:
         """The weights that need no download, in the order of `formats`."""
         return [
-            WeightsFile(path, layout.format)
-            for layout in _layouts(formats)
-            if (path := self.files.at_hand(self.file(layout.file)))
+            WeightsFile(path, kind)
+            for name, kind in _weights_files(formats).items()
+            if (path := self.files.at_hand(self.file(name)))
         ]
 
     def weights(self, formats: Sequence[Format]) -> WeightsFile | None:
         """The weights in the first of the formats that is at hand, or else can be downloaded."""
-        layouts = _layouts(formats)
-        for exists in (self.files.at_hand, self.files.has):
-            for layout in layouts:
-                if exists(self.file(layout.file)):
-                    path = self.files.fetch(self.file(layout.file))
-                    self.fetch_parts(shards(path))
-                    return WeightsFile(path, layout.format)
-        return None
+        kinds = _weights_files(formats)
+        if (name := self.first_of(kinds)) is None:
+            return None
+        path = self.files.fetch(self.file(name))
+        self.fetch_parts(shards(path))
+        return WeightsFile(path, kinds[name])
 
     def has_weights(self, formats: Sequence[Format]) -> bool:
-        return any(self.files.has(self.file(layout.file)) for layout in _layouts(formats))
+        return self.first_of(_weights_files(formats)) is not None
 
     def fetch_parts(self, parts: Sequence[Path]) -> None:
         """Make sure of the files that a weights file refers to."""
         for part in parts:
-            inside = part.is_relative_to(self.files.root) and ".." not in part.parts
-            if (
-                not inside
-                or not self.files.fetch(part.relative_to(self.files.root).as_posix()).exists()
-            ):
+            root = self.files.root
+            inside = part.is_relative_to(root) and ".." not in part.parts
+            if not (inside and self.files.fetch(part.relative_to(root).as_posix()).exists()):
                 raise PhrasemoverError(f"model {self.files.name} lacks a file of weights: {part}")
 
 
-def _layouts(formats: Sequence[Format]) -> list[WeightsLayout]:
-    return [layout for kind in formats for layout in WEIGHTS_LAYOUTS if layout.format == kind]
+def _weights_files(formats: Sequence[Format]) -> dict[str, Format]:
+    return {name: kind for kind in formats for name in _WEIGHTS_FILES[kind]}

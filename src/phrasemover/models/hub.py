@@ -1,9 +1,7 @@
 """Where a model's files come from: a folder, or one commit of a Hugging Face repository."""
 
-import hashlib
-import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +10,7 @@ from typing import Any
 
 from phrasemover.cache import cache_dir, make_writable
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io import atomic_path
+from phrasemover.models.derived import remembered
 
 _FIRST_FILES = ("config.json", "modules.json")
 """Every model has one of these at its top."""
@@ -83,23 +81,14 @@ class HubFiles(LocalFiles):
     @cached_property
     def listing(self) -> list[str] | None:
         """The files of the commit, or None if the hub cannot be asked."""
-        with suppress(OSError, ValueError):
-            return list(json.loads(self._listing_file.read_bytes()))
-        try:
-            listing = _list_files(self.repository, self.repository, self.revision, _PROBE_SECONDS)
-        except PhrasemoverError:
-            return None
-        return self.remember(listing)
+        with suppress(PhrasemoverError):
+            return self.kept_listing(
+                lambda: _list_files(self.repository, self.repository, self.revision, _PROBE_SECONDS)
+            )
+        return None
 
-    def remember(self, listing: list[str]) -> list[str]:
-        with atomic_path(self._listing_file) as temporary:
-            temporary.write_text(json.dumps(listing), "ascii")
-        return listing
-
-    @property
-    def _listing_file(self) -> Path:
-        key = hashlib.sha256(f"{self.repository}@{self.revision}".encode()).hexdigest()[:32]
-        return cache_dir("listings") / f"{key}.json"
+    def kept_listing(self, ask: Callable[[], list[str]]) -> list[str]:
+        return list(remembered([], ("listing", self.repository, self.revision), ask))
 
 
 def open_hub(name: str, revision: str | None, organisation: str) -> HubFiles:
@@ -147,11 +136,12 @@ def _new_snapshot(name: str, repository: str, revision: str | None) -> HubFiles:
         repository, first, revision, usual if make_writable(usual) else cache_dir("hub")
     )
     files = HubFiles(path.parent, name, repository, announced=True)
-    files.remember(listing)
+    files.kept_listing(lambda: listing)
     return files
 
 
 def _list_files(name: str, repository: str, revision: str | None, seconds: float) -> list[str]:
+    """`snapshot_download` asks for this list with no time-out, so it is not used."""
     with _explained(name, revision):
         found = _client().model_info(repository, revision=revision, timeout=seconds)
     return [file.rfilename for file in found.siblings or []]

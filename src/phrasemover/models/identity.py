@@ -32,9 +32,7 @@ _PROBE = "The U.S. CAFÉ's naïve 3.5% — ＡＢ１２ ｶﾞｷﾞ,\t①½ 営
 _BLOCK = 2**20
 
 
-def fingerprints(
-    folder: ModelFolder, tokenizer: Any, pooling: object, with_head: bool = False
-) -> Iterator[str]:
+def fingerprints(folder: ModelFolder, tokenizer: Any, pooling: object) -> Iterator[str]:
     """The fingerprint by each weights file at hand. These agree, unless an export folded weights.
 
     The original checkpoint comes first, so that adding an export to a folder changes nothing.
@@ -44,16 +42,13 @@ def fingerprints(
         for key, value in ({} if folder.is_static else folder.config).items()
         if value and not _BOOKKEEPING.search(key) and value != _DEFAULTS.get(key)
     }
-    what = "tokenizer digest", folder.lowers_case and not with_head
+    what = "tokenizer digest", folder.lowers_case
     splitting = remembered(tokenizer_files(folder), what, partial(_tokenizer_digest, tokenizer))
-    for weights in folder.weights_at_hand(["safetensors", "onnx"]) or folder.weights_at_hand(
-        ["pickle"]
-    ):
-        parts = (
-            export_parts(folder, weights.path) if weights.format == "onnx" else shards(weights.path)
-        )
-        digest = partial(_weights_digest, folder, weights, with_head)
-        content = remembered([weights.path, *parts], ("weights digest", with_head), digest)
+    without_torch = folder.weights_at_hand(["safetensors", "onnx"])
+    for weights in without_torch or folder.weights_at_hand(["pickle"]):
+        path = weights.path
+        parts = export_parts(folder, path) if weights.format == "onnx" else shards(path)
+        content = remembered([path, *parts], "digest", partial(_weights_digest, folder, weights))
         yield _hash([content, splitting, config, pooling])[:12]
 
 
@@ -69,7 +64,7 @@ def _tokenizer_digest(tokenizer: Any) -> str:
     return _hash([vocabulary, [encoding.ids for encoding in tokenizer.encode_batch(texts)]])
 
 
-def _weights_digest(folder: ModelFolder, weights: WeightsFile, with_head: bool) -> str:
+def _weights_digest(folder: ModelFolder, weights: WeightsFile) -> str:
     """An export renames, transposes and merges equal tensors, so this hashes a set of tensors."""
     digests = {
         _tensor_digest(tensor)
@@ -77,7 +72,7 @@ def _weights_digest(folder: ModelFolder, weights: WeightsFile, with_head: bool) 
         if tensor.size > 1
         and (tensor.dtype.kind not in "iub" or tensor.itemsize == 1 or name == "mapping")
         and tensor.dtype.kind != "b"
-        and (with_head or not _HEADS.search(name))
+        and not _HEADS.search(name)
     }
     return _hash(sorted(digests))
 

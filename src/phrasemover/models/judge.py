@@ -1,19 +1,20 @@
 """The judge: an entailment model, which reads two texts together."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models import identity
 from phrasemover.models.backend import Request
+from phrasemover.models.derived import cache_key
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
-from phrasemover.models.network import ModelRunner, check_precision
+from phrasemover.models.runner import ModelRunner
 from phrasemover.models.tokenizer_files import load_tokenizer, tokenizable
 from phrasemover.parallel import thread_count
 
@@ -33,45 +34,42 @@ _TOKENIZE_AT_ONCE = 2_048
 
 
 def load_judge(
-    source: "str | PathLike[str] | Judge", precision: str | None = None, device: str | None = None
+    source: str | PathLike[str], precision: str | None = None, device: str | None = None
 ) -> "Judge":
-    """Open an entailment model by its hub name or folder.
+    """Open an entailment model by its hub name or folder. The last few stay loaded.
 
     With `precision` None, the default judges run in int8 on the processor and others in float32.
     """
-    if isinstance(source, Judge):
-        return source
     if not isinstance(source, str | PathLike) or not source:
         raise PhrasemoverError(f"judge must be a hub name or a folder, not {source!r:.60}")
     if precision is None:
         precision = "int8" if source in _INT8_JUDGES and device in (None, "cpu") else "float32"
-    check_precision(precision)
+    folder = Path(source).expanduser()
+    stamp = cache_key(sorted(filter(Path.is_file, folder.glob("*"))))
+    return _load(source, precision, device, stamp)
+
+
+@lru_cache(maxsize=4)
+def _load(source: str | PathLike[str], precision: str, device: str | None, stamp: str) -> "Judge":
+    """The `stamp` changes with a folder's files, so that a judge is loaded again if they do."""
     return Judge(ModelFolder(open_files(source, "cross-encoder"), is_plain=True), precision, device)
 
 
 class Judge:
+    """Tells how likely it is that a premise entails a hypothesis, or contradicts it."""
+
     def __init__(self, folder: ModelFolder, precision: str, device: str | None = None) -> None:
-        self.name, self.revision, self.precision = (
-            folder.files.name,
-            folder.files.revision,
-            precision,
-        )
+        self.name, self.precision = folder.files.name, precision
         self.window = folder.window
         """The most tokens that the two texts of a pair and the special tokens may have."""
         self._folder, self._device = folder, device
         self._columns = _label_columns(folder)
         self.tells_contradiction = len(self._columns) == 3
-        self._network = ModelRunner(folder, precision, device)
+        self._runner = ModelRunner(folder, precision, device)
         self._tokenizer = load_tokenizer(folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self._folder, self.precision, self._device)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Tells judges apart by their weights, tokenizer, config and order of labels."""
-        found = identity.fingerprints(self._folder, self._tokenizer, self._columns, with_head=True)
-        return next(found)
 
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Whether the model can read the whole of both texts at once."""
@@ -107,7 +105,7 @@ class Judge:
             )
         types = [np.array(encoding.type_ids, np.int64) for encoding in encodings]
         logits = np.empty((len(pairs), len(self._columns)))
-        for places, outputs in self._network.run(rows, _LOGITS, threads, types):
+        for places, outputs in self._runner.run(rows, _LOGITS, threads, types):
             if outputs.logits is None or outputs.logits.shape != (len(places), len(self._columns)):
                 raise PhrasemoverError(f"the judge {self.name} does not score each of its labels")
             logits[places] = outputs.logits[:, self._columns]

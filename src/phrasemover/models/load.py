@@ -9,7 +9,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.models import spacy_vectors, static_store
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.hub import LocalFiles, open_hub
-from phrasemover.models.network import check_precision
+from phrasemover.models.runner import check_precision
 from phrasemover.models.static import StaticVectors
 from phrasemover.models.transformer import Transformer
 

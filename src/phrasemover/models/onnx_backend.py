@@ -56,7 +56,7 @@ def _graph(folder: ModelFolder, path: Path, int8: bool, outputs: list[str]) -> P
         (target / _WHOLE_GRAPH).write_bytes(model.SerializeToString())
 
     def cut(target: Path) -> None:
-        from phrasemover.models.graphs.pruning import pruned
+        from phrasemover.models.graphs.export import pruned
 
         try:
             target.write_bytes(pruned(target.with_name(_WHOLE_GRAPH), outputs))

@@ -47,9 +47,8 @@ class StaticVectors:
         self.dimensions: int = vectors.shape[1]
         self._fingerprint = fingerprint
         # Tables such as chiVe hold Sudachi's standard spellings: 為る, never する or し.
-        self._standard_spelling = self.ranks.get("為る", len(keys)) < self.ranks.get(
-            "する", len(keys)
-        )
+        standard, usual = (self.ranks.get(form, len(keys)) for form in ("為る", "する"))
+        self._standard_spelling = standard < usual
 
     @classmethod
     def from_mapping(cls, table: Mapping[Any, Any]) -> "StaticVectors":
@@ -80,9 +79,8 @@ class StaticVectors:
         digest = hashlib.sha256(json.dumps(list(self.keys), default=str).encode())
         digest.update(np.ascontiguousarray(self.rows, np.int64).data)
         for start in range(0, len(self.vectors), 2**14):
-            digest.update(
-                np.ascontiguousarray(self.vectors[start : start + 2**14], np.float32).data
-            )
+            block = self.vectors[start : start + 2**14]
+            digest.update(np.ascontiguousarray(block, np.float32).data)
         return digest.hexdigest()[:12]
 
     def has_fingerprint(self, stored: str, download: bool = False) -> bool:

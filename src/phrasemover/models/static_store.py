@@ -1,10 +1,8 @@
 """Word vectors on disk in a form that opens at once: parsed one time, memory-mapped afterwards."""
 
-import hashlib
-import json
 import logging
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +13,10 @@ from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io import atomic_path
 from phrasemover.models import spacy_vectors
+from phrasemover.models.derived import cache_key, remembered
 from phrasemover.models.static import StaticVectors
 from phrasemover.models.vector_files import read_vectors
 
-_VERSION = 1
 _SMALL_BYTES = 2**20
 
 
@@ -27,82 +25,59 @@ def open_vector_file(path: Path) -> StaticVectors:
     if path.stat().st_size < _SMALL_BYTES:
         keys, vectors = zip(*read_vectors(path), strict=True)
         return StaticVectors(name, keys, np.array(vectors))
+    copy = cache_dir("vectors") / f"{cache_key([path])}.f32"
 
-    def parse(stem: Path) -> StaticVectors:
-        keys = _write_rows(read_vectors(path), stem.with_suffix(".f32"))
-        return StaticVectors(name, keys, _map_rows(stem, len(keys)))
+    def mapped(count: int) -> NDArray[np.float32]:
+        return np.asarray(np.memmap(copy, np.float32, "r")).reshape(count, -1)
 
-    return _cached(name, path, parse, _map_rows)
+    def parse() -> StaticVectors:
+        keys = []
+        with atomic_path(copy) as temporary, temporary.open("wb") as stream:
+            for key, vector in read_vectors(path):
+                keys.append(key)
+                stream.write(vector.tobytes())
+        return StaticVectors(name, keys, mapped(len(keys)))
+
+    def is_whole(listing: Any) -> bool:
+        size = 4 * len(listing["keys"]) * listing["dimensions"]
+        return copy.is_file() and copy.stat().st_size == size
+
+    listing = remembered([path], "vectors", lambda: _listing(name, parse), is_whole)
+    return _table(name, listing, mapped(len(listing["keys"])))
 
 
 def open_spacy(vocab: Path, name: str) -> StaticVectors:
-    def vectors(*_: object) -> NDArray[Any]:
-        try:
-            return np.asarray(np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False))
-        except (ValueError, EOFError) as error:
-            raise PhrasemoverError(f"{vocab / 'vectors'} is damaged: {error}") from error
-
-    def parse(_: Path) -> StaticVectors:
-        keys, rows = spacy_vectors.read_keys(vocab)
-        table = vectors()
-        if table.ndim != 2 or max(rows) >= len(table):
-            raise PhrasemoverError(f"{vocab / 'vectors'} has fewer rows than its keys need")
-        return StaticVectors(name, keys, table, np.array(rows))
-
-    return _cached(name, vocab / "vectors", parse, vectors)
-
-
-def _cached(
-    name: str,
-    source: Path,
-    parse: Callable[[Path], StaticVectors],
-    vectors: Callable[[Path, int], NDArray[Any]],
-) -> StaticVectors:
-    """The cache can always be made again, so an unreadable one is rebuilt."""
-    status = source.stat()
-    key = f"{_VERSION} {source.resolve()} {status.st_size} {status.st_mtime_ns}"
-    stem = cache_dir("vectors") / hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:32]
+    path = vocab / "vectors"
     try:
-        listing = json.loads(stem.with_suffix(".json").read_bytes())
-        keys, notes = listing["keys"], listing["warnings"]
-        rows = np.load(stem.with_suffix(".npy"), allow_pickle=False)
-        table = vectors(stem, len(keys))
-        if table.shape[1] != listing["dimensions"] or len(rows) != len(keys):
-            raise ValueError("the cache is cut off")
-        loaded = StaticVectors(name, keys, table, rows, fingerprint=listing["fingerprint"])
-    except (OSError, ValueError, KeyError, EOFError):
-        logging.getLogger("phrasemover").info("reading %s (once; it is cached afterwards)", name)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            loaded = parse(stem)
-        notes = [str(warning.message) for warning in caught]
-        _write_listing(loaded, notes, stem)
-    for note in notes:
-        warn(note)
-    return loaded
+        vectors = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+    except (ValueError, EOFError) as error:
+        raise PhrasemoverError(f"{path} is damaged: {error}") from error
+
+    def parse() -> StaticVectors:
+        keys, rows = spacy_vectors.read_keys(vocab)
+        if vectors.ndim != 2 or max(rows) >= len(vectors):
+            raise PhrasemoverError(f"{path} has fewer rows than its keys need")
+        return StaticVectors(name, keys, vectors, np.array(rows))
+
+    return _table(name, remembered([path], "vectors", lambda: _listing(name, parse)), vectors)
 
 
-def _write_listing(table: StaticVectors, notes: list[str], stem: Path) -> None:
-    with atomic_path(stem.with_suffix(".npy")) as temporary, temporary.open("wb") as stream:
-        np.save(stream, table.rows)
-    listing = {
+def _listing(name: str, parse: Callable[[], StaticVectors]) -> dict[str, Any]:
+    """All of a table but its vectors, with the warnings that reading it gave."""
+    logging.getLogger("phrasemover").info("reading %s (once; it is cached afterwards)", name)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        table = parse()
+    return {
         "fingerprint": table.fingerprint,
         "dimensions": table.dimensions,
-        "warnings": notes,
+        "warnings": [str(warning.message) for warning in caught],
         "keys": table.keys,
+        "rows": table.rows.tolist(),
     }
-    with atomic_path(stem.with_suffix(".json")) as temporary:
-        temporary.write_text(json.dumps(listing), "ascii")
 
 
-def _write_rows(rows: Iterable[tuple[str, NDArray[np.float32]]], path: Path) -> list[str]:
-    keys = []
-    with atomic_path(path) as temporary, temporary.open("wb") as stream:
-        for key, vector in rows:
-            keys.append(key)
-            stream.write(vector.tobytes())
-    return keys
-
-
-def _map_rows(stem: Path, count: int) -> NDArray[np.float32]:
-    return np.asarray(np.memmap(stem.with_suffix(".f32"), np.float32, "r")).reshape(count, -1)
+def _table(name: str, listing: Any, vectors: NDArray[Any]) -> StaticVectors:
+    for message in listing["warnings"]:
+        warn(message)
+    rows = np.array(listing["rows"], np.int64)
+    return StaticVectors(name, listing["keys"], vectors, rows, fingerprint=listing["fingerprint"])

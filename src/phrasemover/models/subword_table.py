@@ -8,11 +8,11 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.models.backend import Outputs, Request
 from phrasemover.models.checkpoint import read_safetensors
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.network import Rows
+from phrasemover.models.runner import Rows
 
 
 class SubwordTable:
-    """Stands in for a `Network`. Every state of a subword is its row of the table."""
+    """Stands in for a `ModelRunner`. Every state of a subword is its row of the table."""
 
     def __init__(self, folder: ModelFolder, precision: str) -> None:
         self._name = name = folder.files.name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from phrasemover.errors import PhrasemoverError, require
 from phrasemover.models.derived import remembered
@@ -70,49 +70,31 @@ def _converted(path: Path, folder: ModelFolder) -> Any:
     return Tokenizer.from_str(remembered(tokenizer_files(folder), "tokenizer", convert))
 
 
-class TokenizerLayout(NamedTuple):
-    file: str
-    load: Callable[[Path, ModelFolder], Any]
-
-
-TOKENIZER_LAYOUTS = (
-    TokenizerLayout("tokenizer.json", _from_json),
-    TokenizerLayout("vocab.txt", _from_word_pieces),
-    TokenizerLayout("vocab.json", _from_merges),
-    TokenizerLayout("sentencepiece.bpe.model", _converted),
-    TokenizerLayout("sentencepiece.model", _converted),
-    TokenizerLayout("spiece.model", _converted),
-    TokenizerLayout("spm.model", _converted),
-    TokenizerLayout("tokenizer.model", _converted),
-)
-"""In order of preference."""
+_SENTENCE_PIECES = ("sentencepiece.bpe", "sentencepiece", "spiece", "spm", "tokenizer")
+_LOADERS: dict[str, Callable[[Path, ModelFolder], Any]] = {
+    "tokenizer.json": _from_json,
+    "vocab.txt": _from_word_pieces,
+    "vocab.json": _from_merges,
+    **{f"{stem}.model": _converted for stem in _SENTENCE_PIECES},
+}
+"""The files that a tokenizer can come in, in order of preference."""
 
 
 def tokenizer_files(folder: ModelFolder) -> list[Path]:
     """The files at hand that can decide how a text is split."""
-    names = [layout.file for layout in TOKENIZER_LAYOUTS] + [
-        "merges.txt",
-        "config.json",
-        *_SETTINGS,
-    ]
+    names = *_LOADERS, "merges.txt", "config.json", *_SETTINGS
     return [path for name in names if (path := folder.files.at_hand(folder.file(name)))]
 
 
 def load_tokenizer(folder: ModelFolder) -> Any:
     """A `tokenizers.Tokenizer`, or one that acts like it, which neither cuts nor pads."""
-    layouts = (
-        layout
-        for exists in (folder.files.at_hand, folder.files.has)
-        for layout in TOKENIZER_LAYOUTS
-        if exists(folder.file(layout.file))
-    )
     root = folder.files.root
-    if (layout := next(layouts, None)) is None:
+    if (name := folder.first_of(_LOADERS)) is None:
         raise PhrasemoverError(
             f"{root} has no tokenizer: it needs a tokenizer.json or a vocabulary"
         )
     try:
-        tokenizer = layout.load(folder.files.fetch(folder.file(layout.file)), folder)
+        tokenizer = _LOADERS[name](folder.files.fetch(folder.file(name)), folder)
     except PhrasemoverError:
         raise
     except Exception as error:  # tokenizers raises plain Exception

@@ -14,7 +14,7 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.models import identity
 from phrasemover.models.backend import Outputs, Request
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.network import ModelRunner
+from phrasemover.models.runner import ModelRunner
 from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes
 from phrasemover.models.subword_table import SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
@@ -54,15 +54,15 @@ class Transformer:
         self.device, self.precision = None if device == "cpu" else device, precision
         self.default_prefix = folder.default_prompt
         self.prefix = tokenizable(self.default_prefix if prefix is None else prefix)
-        self._network: ModelRunner | SubwordTable
+        self._runner: ModelRunner | SubwordTable
         if folder.is_static:
-            self._network = SubwordTable(folder, precision)
-            self.depth, self.heads, self.dimensions = 1, 0, self._network.dimensions
+            self._runner = SubwordTable(folder, precision)
+            self.depth, self.heads, self.dimensions = 1, 0, self._runner.dimensions
         else:
             self.depth = folder.depth
             self.heads = folder.size("num_attention_heads", "n_heads", "n_head", "num_heads")
             self.dimensions = folder.size("hidden_size", "dim", "n_embd", "d_model")
-            self._network = ModelRunner(folder, precision, device)
+            self._runner = ModelRunner(folder, precision, device)
         self._splitter = load_tokenizer(folder)
         if folder.lowers_case:
             lower_case_first(self._splitter)
@@ -146,7 +146,7 @@ class Transformer:
         queue = [(position, window) for position in windows for window in windows[position]]
         rows = [texts[position].ids[window.tokens] for position, window in queue]
         unfinished: dict[int, SubwordStates] = {}
-        for places, outputs in self._network.run(rows, request, threads):
+        for places, outputs in self._runner.run(rows, request, threads):
             if any(state.shape[2] != self.dimensions for state in outputs.states):
                 raise PhrasemoverError(f"{self.name} does not return a vector for each token")
             for row, (position, window) in enumerate(queue[place] for place in places):

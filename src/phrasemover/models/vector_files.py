@@ -122,9 +122,8 @@ def _text_rows(
     lines = iter(lines)
     head = list(itertools.islice(lines, 100))
     if dimensions is None and head:
-        dimensions = Counter(_trailing_numbers(line.split()) for _, line in head).most_common()[0][
-            0
-        ]
+        widths = Counter(_trailing_numbers(line.split()) for _, line in head)
+        dimensions = widths.most_common()[0][0]
         if not dimensions:
             raise PhrasemoverError(f"{path}, line {head[0][0]}: expected a word and its numbers")
     doubtful = []

@@ -16,7 +16,8 @@ from phrasemover.models.encoders.space import Fit
 from phrasemover.models.load import DEFAULT_MODELS, Model, load_model
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Measure
-from phrasemover.text.language import detect_language, is_japanese
+from phrasemover.scoring.token_lists import check_token_lists
+from phrasemover.text.language import detect_language, is_japanese, look_ahead
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +80,7 @@ class Engines:
             built_in_phrases=self.built_in_phrases,
             threads=self.threads,
             fit=self.fit,
-        ).with_judge(model.contextual if self.judge is None else self.judge)
+        ).with_judge(model.heads > 0 if self.judge is None else self.judge)
         engine.encoder  # noqa: B018  (a faulty lexicon is reported now, not at first use)
         if lang == "ja" and not model.knows_japanese:
             warn(f"lang is 'ja', but {model.name} does not know Japanese: its scores mean little")
@@ -93,10 +94,9 @@ class Engines:
 
     def for_texts(self, items: Iterable[Any]) -> Engine:
         """One engine for a whole corpus, chosen by a sample of it."""
-        if self.lang != "auto":
-            return self.for_language(self.lang)
-        texts = list(map(_text, items)) if isinstance(items, Sequence) else map(_text, items)
-        return self.for_language(detect_language(texts))
+        known = items if isinstance(items, Sequence) else look_ahead(iter(items))[0]
+        check_token_lists(known, "text {}", self.model, "give one text in each place")
+        return self.for_language(detect_language(list(map(_text, known))))
 
     def japanese(self, items: Sequence[Any]) -> NDArray[np.bool_]:
         """Which items need the Japanese engine. A pair needs it if either of its texts does."""

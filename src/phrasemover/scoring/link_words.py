@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.pooling import overlaps
+from phrasemover.models.subword_pooling import overlaps
 from phrasemover.models.transformer import Request, Transformer
 from phrasemover.results.units import AlignedText
 from phrasemover.text.tokens import tokenize

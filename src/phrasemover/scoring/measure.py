@@ -1,4 +1,4 @@
-"""Origin texts. They are kept in batches of flat arrays, which the kernels read directly."""
+"""Encoded texts, kept in batches of flat arrays that the kernels read directly."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

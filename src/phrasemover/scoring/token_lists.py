@@ -12,7 +12,9 @@ from phrasemover.text import japanese
 
 _SENTENCE_WORDS = 5
 """No name or set phrase that people keep as one token is this long."""
-_SENTENCE_END = re.compile(r"\s[a-z\d]\S*[.!?]\W*$|\w[。！？]")
+_SENTENCE_LIKE = re.compile(r"\s[a-z\d]\S*[.!?]\W*$|^[A-Z].*\s[a-z]+$|\w[。！？]")
+"""Several words that end in a full stop, or that have a capital at the start and are no name."""
+_ENDED = re.compile(r"[a-z][.!?]$")
 _JAPANESE_CLAUSE = re.compile(r"\w+[ぁ-ゖ]\w{2}")
 
 
@@ -21,19 +23,19 @@ def check_token_lists(items: Sequence[Any], name: str, model: Model | None, advi
 
     `name` is a format for the item's position. A key of a static `model` is always a token.
     """
-    written = "\0".join(chain.from_iterable(item for item in items if type(item) is list))
-    if " " not in written and written.isascii():
-        return
-    lengths = {token: _word_count(token) for token in set(written.split("\0"))}
-    several = {
-        token
-        for token, length in lengths.items()
-        if length > 1
+    lists = {position: item for position, item in enumerate(items) if type(item) is list}
+    lengths = {
+        token: _word_count(token)
+        for token in set(chain.from_iterable(lists.values()))
+        if (" " in token or not token.isascii())
         and not (isinstance(model, StaticVectors) and model.find_token(token) is not None)
     }
-    sentences = {t for t in several if lengths[t] >= _SENTENCE_WORDS or _SENTENCE_END.search(t)}
-    for position, item in enumerate(items if several else ()):
-        found = [token for token in item if token in several] if type(item) is list else []
+    several = {token for token, length in lengths.items() if length > 1}
+    sentences = {t for t in several if lengths[t] >= _SENTENCE_WORDS or _SENTENCE_LIKE.search(t)}
+    for position, item in lists.items():
+        found = [token for token in item if token in several] if several else []
+        if len(item) > 1 and all(map(_ENDED.search, item)):
+            found = item
         if found and (2 * len(found) > len(item) or not sentences.isdisjoint(found)):
             raise PhrasemoverError(
                 f"{name.format(position)} is a list of sentences, such as {found[0][:40]!r}, but "
@@ -42,7 +44,7 @@ def check_token_lists(items: Sequence[Any], name: str, model: Model | None, advi
 
 
 def _word_count(token: str) -> int:
-    if not token.isascii() and (_JAPANESE_CLAUSE.match(token) or _SENTENCE_END.search(token)):
+    if not token.isascii() and (_JAPANESE_CLAUSE.match(token) or _SENTENCE_LIKE.search(token)):
         # One word with its ending counts as two, and one with a full stop is a sentence.
         return max(len(japanese.words(token)) - 1, 2 if token.endswith("。") else 1)
     return len(token.split())

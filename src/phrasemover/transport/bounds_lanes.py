@@ -49,7 +49,7 @@ def _in_pieces(builder: Any, name: str, width: int, left: Any, right: Any) -> An
     for start in range(0, BLOCK, width):
         cut = [lanes._shuffle(builder, v, list(range(start, start + width))) for v in (left, right)]
         halves = [builder.bitcast(piece, _vector(16, 2 * width)) for piece in cut]
-        pieces.append(lanes._call(builder, name, _vector(32, width), halves))
+        pieces.append(lanes.call_llvm(builder, name, _vector(32, width), halves))
     while len(pieces) > 1:
         width *= 2
         order = _vector(32, width)(list(range(width)))
@@ -58,31 +58,27 @@ def _in_pieces(builder: Any, name: str, width: int, left: Any, right: Any) -> An
     return pieces[0]
 
 
-@intrinsic
-def floats(typing: Any, integers: Any) -> Any:
-    result = Lanes(types.float32, integers.count)
+def _converter(dtype: Any, instruction: str) -> Any:
+    def convert(typing: Any, numbers: Any) -> Any:
+        result = Lanes(dtype, numbers.count)
 
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.sitofp(args[0], context.get_value_type(result))
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, instruction)(args[0], context.get_value_type(result))
 
-    return result(integers), lower
+        return result(numbers), lower
+
+    return intrinsic(convert)
 
 
-@intrinsic
-def shorts(typing: Any, numbers: Any) -> Any:
-    """Floats that fit in 16 bits, rounded towards 0."""
-    result = Lanes(types.int16, numbers.count)
-
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.fptosi(args[0], context.get_value_type(result))
-
-    return result(numbers), lower
+floats = _converter(types.float32, "sitofp")
+shorts = _converter(types.int16, "fptosi")
+"""For floats that fit in 16 bits. They are rounded towards 0."""
 
 
 @intrinsic
 def root(typing: Any, numbers: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return lanes._call(builder, f"llvm.sqrt.v{numbers.count}f32", args[0].type, [args[0]])
+        return lanes.call_llvm(builder, f"llvm.sqrt.v{numbers.count}f32", args[0].type, [args[0]])
 
     return numbers(numbers), lower
 
@@ -93,7 +89,7 @@ def least(typing: Any, numbers: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         name = f"llvm.vector.reduce.smin.v{numbers.count}i16"
-        return lanes._call(builder, name, ir.IntType(16), [args[0]])
+        return lanes.call_llvm(builder, name, ir.IntType(16), [args[0]])
 
     return types.int16(numbers), lower
 
@@ -106,6 +102,6 @@ def prefetch(typing: Any, array: Any, offset: Any) -> Any:
         address = lanes._address(context, builder, signature, args, Lanes(array.dtype, 1))
         pointer = builder.bitcast(address, ir.IntType(8).as_pointer())
         read, keep, data = map(ir.IntType(32), (0, 3, 1))
-        lanes._call(builder, "llvm.prefetch.p0", ir.VoidType(), [pointer, read, keep, data])
+        lanes.call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [pointer, read, keep, data])
 
     return types.none(array, offset), lower

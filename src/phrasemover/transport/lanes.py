@@ -74,7 +74,7 @@ def _compare(builder: Any, symbol: str, left: Any, right: Any) -> Any:
     return builder.fcmp_ordered(symbol, left, right)
 
 
-def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
@@ -175,7 +175,7 @@ def load_where(typing: Any, array: Any, offset: Any, mask: Any) -> Any:
         vector = context.get_value_type(lanes)
         address = _address(context, builder, signature, args, lanes)
         name = f"llvm.masked.load.v{lanes.count}f64.p0"
-        return _call(builder, name, vector, [address, _INT32(8), args[2], vector(None)])
+        return call_llvm(builder, name, vector, [address, _INT32(8), args[2], vector(None)])
 
     fits = array.layout == "C" and array.dtype == types.float64
     return (lanes(array, offset, mask), lower) if fits else None
@@ -243,7 +243,7 @@ def lesser(typing: Any, candidate: Any, best: Any) -> Any:
 @intrinsic
 def magnitude(typing: Any, lanes: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.fabs.v{lanes.count}f64", args[0].type, [args[0]])
+        return call_llvm(builder, f"llvm.fabs.v{lanes.count}f64", args[0].type, [args[0]])
 
     return lanes(lanes), lower
 

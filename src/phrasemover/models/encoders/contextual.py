@@ -19,7 +19,7 @@ from phrasemover.models.encoders.points import (
     tag,
 )
 from phrasemover.models.encoders.space import Space, own_centring
-from phrasemover.models.pooling import Overlaps, add_attention, add_vectors, overlaps
+from phrasemover.models.subword_pooling import Overlaps, add_attention, add_vectors, overlaps
 from phrasemover.models.transformer import SubwordStates, Transformer
 from phrasemover.ragged import starts_of
 from phrasemover.transport.clouds import Floats, Integers, Vectors

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.graphs.builder import FUSED, Builder
-from phrasemover.models.graphs.pruning import read_by
 
 _PRODUCTS = ("MatMul", "Gemm", "MatMulInteger", "MatMulNBits", "DynamicQuantizeMatMul")
 _PLAIN_GEMM = {"alpha": 1, "beta": 1, "transA": 0}
@@ -75,7 +74,7 @@ class Export:
             builder.nodes += self.graph.node
         for name, tensor in self._named_tensors(depth).items():
             builder.add("Cast", tensor, to=onnx.TensorProto.FLOAT, name=name)
-        used = {name for node in builder.nodes for name in read_by(node)}
+        used = {name for node in builder.nodes for name in _read_by(node)}
         for name in filter(used.__contains__, stored):
             builder.constant(self.values(stored[name]), name)
         inputs = [given for given in self.graph.input if given.name not in stored]
@@ -149,6 +148,38 @@ class Export:
                         return str(name)
             products.update(dict.fromkeys(node.output, max(passed) + (node.op_type in _PRODUCTS)))
         return None
+
+
+def pruned(path: Path, outputs: Sequence[str]) -> bytes:
+    """The model with only these outputs. One that it does not compute raises KeyError."""
+    model = onnx.load(str(path), load_external_data=False)
+    graph: Any = model.graph
+    needed, nodes = set(outputs), []
+    for node in reversed(graph.node):
+        if needed.intersection(node.output):
+            nodes.append(node)
+            needed.update(_read_by(node))
+    if hidden := set(outputs).difference(*(node.output for node in nodes)):
+        raise KeyError(min(hidden))
+    kept = {
+        "node": nodes[::-1],
+        "initializer": [tensor for tensor in graph.initializer if tensor.name in needed],
+        "input": [given for given in graph.input if given.name in needed],
+        "output": [],
+        "value_info": [],
+    }
+    for field, items in kept.items():
+        graph.ClearField(field)
+        getattr(graph, field).extend(items)
+    for name in dict.fromkeys(outputs):
+        graph.output.add().name = name
+    return bytes(model.SerializeToString())
+
+
+def _read_by(node: Any) -> list[str]:
+    """The tensors that a node reads, those in the branches of an If or the body of a Loop too."""
+    inner = (inside for attribute in node.attribute for inside in attribute.g.node)
+    return [*node.input, *(name for inside in inner for name in _read_by(inside))]
 
 
 def _place(tensor: Any) -> dict[str, str]:

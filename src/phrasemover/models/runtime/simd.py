@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic
 
 from phrasemover.jit import step
-from phrasemover.transport.lanes import Vector, full_wide, where
+from phrasemover.transport.lanes import Vector, call_llvm, full_wide, where
 
 BLOCK = 64
 """How many neighbouring values `rotate_block` mixes."""
@@ -23,8 +23,7 @@ _MOST_EXPONENT = np.float32(60)
 
 def _multiply_add(builder: Any, *vectors: Any) -> Any:
     kind = vectors[0].type
-    name, signature = f"llvm.fmuladd.v{kind.count}f32", ir.FunctionType(kind, [kind] * 3)
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+    return call_llvm(builder, f"llvm.fmuladd.v{kind.count}f32", kind, list(vectors))
 
 
 @intrinsic

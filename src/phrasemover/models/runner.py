@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,7 @@ from phrasemover.models.architectures import is_buildable
 from phrasemover.models.backend import Backend, Outputs, Request, TokenBatch
 from phrasemover.models.folder import Format, ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import OnnxBackend, UnsuitableExport
-from phrasemover.models.runtime.backend import KernelBackend
+from phrasemover.models.runtime.forward import KernelBackend
 from phrasemover.models.torch_backend import TorchBackend, require_torch
 
 PRECISIONS = ("float32", "int8")
@@ -35,6 +34,8 @@ def check_precision(precision: object) -> None:
 
 
 class ModelRunner:
+    """Chooses a file of weights and a back end for it, and feeds that batches of token ids."""
+
     def __init__(self, folder: ModelFolder, precision: str, device: str | None) -> None:
         check_precision(precision)
         self.folder, self.precision = folder, precision
@@ -45,9 +46,6 @@ class ModelRunner:
         self.weights = self._choose_weights()
         self._backends: dict[tuple[Request, int, int], Backend] = {}
         self._locks: dict[int, threading.Lock] = {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.folder, self.precision, self.device)
 
     def _choose_weights(self) -> WeightsFile:
         """Weights that are cached come first, and then those that need no PyTorch."""
