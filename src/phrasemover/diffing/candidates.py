@@ -12,8 +12,6 @@ _BLOCK_CELLS = 2**22
 
 def shortlist(old: Vectors, old_bags: list[Bag], new: Vectors, new_bags: list[Bag]) -> Integers:
     """Rows of (old, new): each sentence with those nearest to it in mean vector and in words."""
-    if not old_bags or not new_bags:
-        return np.empty((0, 2), np.int64)
     words = _matrix(old_bags + new_bags)
     old_words, new_words = words[: len(old)], words[len(old) :]
     forward = _nearest(old, old_words, new, new_words)

@@ -5,12 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from phrasemover.diffing.version import Version
+from phrasemover.diffing.version import Headings, Version
 from phrasemover.diffing.vocabulary import RISK_SECTION
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change, Finding, Passage, RiskFactor, Section, Whole
-
-Headings = tuple[str, ...]
 
 
 def find_findings(in_order: Sequence[Change], versions: Sequence[Version]) -> list[Finding]:

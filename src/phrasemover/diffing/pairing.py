@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phrasemover.diffing.bags import make_bags, overlap, pooled
+from phrasemover.diffing.bags import make_bags, overlap
 from phrasemover.diffing.candidates import shortlist
 from phrasemover.diffing.matching import best_pairs, detours, pair_costs
 from phrasemover.diffing.order import Pair, in_sequence
@@ -15,18 +15,14 @@ from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.version import Partners, Version, single
 from phrasemover.text.language import is_japanese
 
+# The extra costs of a pair, where leaving both sentences alone costs `matching.UNMATCHED`.
 _HEADING_WITH_SENTENCE = 0.15
-"""The extra cost of pairing a heading with a sentence."""
-_OTHER_SECTION = 0.12
-"""The extra cost of pairing across two sections, if both documents have both."""
-_OTHER_PARAGRAPH = 0.15
-"""The extra cost of pairing across two paragraphs that are each plainly paired with another."""
-_OTHER_PERIOD = 0.15
-"""The extra cost of pairing a sentence on a quarter with one on the year to date."""
+_OTHER_SECTION = 0.12  # across two sections, if both documents have both
+_OTHER_PARAGRAPH = 0.15  # across two paragraphs that are each plainly paired with another
+_OTHER_PERIOD = 0.15  # a sentence on a quarter with one on the year to date
+_IN_AN_UPDATE = 0.15  # any pair in an update, where most old sentences have no successor
 _PLAIN = 0.25
 """The cost under which a pair is beyond doubt."""
-_IN_AN_UPDATE = 0.15
-"""The extra cost of any pair in an update, where most old sentences have no successor."""
 _TRANSLATION = 0.25
 """The relative distance that a change of language adds by itself."""
 
@@ -49,7 +45,7 @@ class Pairing:
             for version, chosen in zip(versions, places, strict=True)
         ]
         pairs = self._shortlist()
-        overlaps = [self.overlap(Partners.between(*pair)) for pair in pairs]
+        overlaps = [overlap(self._bags[0][a], self._bags[1][b]) for a, b in pairs]
         olds, news = ([self._lines[side][pair[side]] for pair in pairs] for side in (0, 1))
         relative = list(map(ruler.relative, ruler.distances(olds, news).tolist(), overlaps))
         self.regrouped = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
@@ -61,18 +57,8 @@ class Pairing:
             for key in enumerate(pair):
                 self.nearest[key] = min(value, self.nearest.get(key, 1.0))
 
-    def overlap(self, match: Partners) -> float:
-        """The share of their words that the two sides of a match have in common."""
-        old, new = (
-            pooled(bags[place] for place in run)
-            for bags, run in zip(self._bags, match, strict=True)
-        )
-        return overlap(old, new)
-
     def _shortlist(self) -> list[Pair]:
         olds, news = map(list, self._lines)
-        if not olds or not news:
-            return []
         old_means, new_means = (self._ruler.centroids([*lines.values()]) for lines in self._lines)
         old_bags, new_bags = (list(bags.values()) for bags in self._bags)
         found = shortlist(old_means, old_bags, new_means, new_bags)

@@ -132,7 +132,7 @@ class Scorer:
         points += max(_saturating(surprise, *weights.BAD_NEWS), weights.ON_BAD_NEWS if after else 0)
         points += _saturating(len(change.uses), *weights.DEFINITION)
         if not self.is_rolled:
-            points += weights.BINDING if vocabulary.BINDING.search(text) else 0.0
+            points = self._as_a_clause(change, points)
         elif not (sums or before or after or _has_stakes(change)):
             points *= weights.DESCRIPTIVE
         elif not (old or sums or has_name) and vocabulary.HYPOTHETICAL.search(new):
@@ -143,6 +143,17 @@ class Scorer:
             weights.LABEL if is_line or is_label or vocabulary.RUN_TOGETHER.search(text) else 1
         )
         return points * (weights.COPY if not (old and new) and wording(text) in self._kept else 1.0)
+
+    def _as_a_clause(self, change: Change, points: float) -> float:
+        """Outside periodic reports, a sentence counts for the rights and duties that it sets."""
+        text = change.new or change.old or ""
+        if change.term and not (change.old and change.new):
+            return points * weights.NEW_DEFINITION
+        points += weights.BINDING if vocabulary.BINDING.search(text) else 0.0
+        if any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:]))):
+            points += weights.NEGOTIATED
+            points += weights.SCOPE if change.relation in ("adds", "drops", "opposite") else 0.0
+        return points
 
     def _surprise(self, words: set[str], side: int) -> float:
         """Each word of bad news counts for less, the more often that version has it anyway."""

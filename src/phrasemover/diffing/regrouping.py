@@ -1,10 +1,12 @@
 """Sentences that were split, or merged. They are known by their words."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from phrasemover.diffing.bags import Bag, overlap, pooled, shared
 from phrasemover.diffing.order import Pair
-from phrasemover.diffing.version import Partners
+from phrasemover.diffing.version import Partners, single
 
 _MOST_PARTS = 5
 _LEAST_OVERLAP = 0.6
@@ -17,19 +19,18 @@ def regroupings(
     old: dict[int, Bag], new: dict[int, Bag], pairs: Sequence[Pair], overlaps: Sequence[float]
 ) -> list[Partners]:
     """Find splits and merges, given the bags by place and the `overlaps` of the likely `pairs`."""
-    best_old: dict[int, float] = {}
-    best_new: dict[int, float] = {}
-    for (a, b), common in zip(pairs, overlaps, strict=True):
-        best_old[a] = max(common, best_old.get(a, 0.0))
-        best_new[b] = max(common, best_new.get(b, 0.0))
+    best: tuple[dict[int, float], dict[int, float]] = {}, {}
+    seeds: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for pair, common in zip(pairs, overlaps, strict=True):
+        for side, place in enumerate(pair):
+            best[side][place] = max(common, best[side].get(place, 0.0))
+            if common >= _LEAST_OVERLAP / 2:
+                seeds[side, place].append(pair[1 - side])
     offers: dict[Partners, float] = {}
-    for (a, b), common in zip(pairs, overlaps, strict=True):
-        if common < _LEAST_OVERLAP / 2:
-            continue
-        for run, score in _runs(old[a], best_old[a], new, best_new, b):
-            offers[Partners(range(a, a + 1), run)] = score
-        for run, score in _runs(new[b], best_new[b], old, best_old, a):
-            offers[Partners(run, range(b, b + 1))] = score
+    for (side, place), likely in seeds.items():
+        whole, others = (new[place], old) if side else (old[place], new)
+        for run, score in _runs(whole, best[side][place], others, best[1 - side], likely):
+            offers[Partners(run, single(place)) if side else Partners(single(place), run)] = score
     matches = []
     old_taken: set[int] = set()
     new_taken: set[int] = set()
@@ -42,26 +43,24 @@ def regroupings(
 
 
 def _runs(
-    whole: Bag, to_beat: float, bags: dict[int, Bag], best: dict[int, float], seed: int
+    whole: Bag, to_beat: float, bags: dict[int, Bag], best: dict[int, float], seeds: list[int]
 ) -> Iterator[tuple[range, float]]:
-    """Runs of sentences around `seed` that together match `whole` better than any one does."""
-    first, stop = seed, seed + 1
-
-    def fits(place: int) -> bool:
-        bag = bags.get(place)
-        return bool(bag and shared(bag, whole) >= _LEAST_SHARE * sum(bag.values()))
-
-    while seed - first + 1 < _MOST_PARTS and fits(first - 1):
-        first -= 1
-    while stop - seed < _MOST_PARTS and fits(stop):
-        stop += 1
-    for start in range(first, seed + 1):
-        for end in range(max(seed + 1, start + 2), min(stop, start + _MOST_PARTS) + 1):
-            run = range(start, end)
-            score = overlap(whole, pooled(bags[place] for place in run))
-            rival = max(to_beat, *(best.get(place, 0.0) for place in run))
-            if score >= _LEAST_OVERLAP and score > rival and _all_needed(whole, bags, run):
-                yield run, score
+    """Runs of sentences around the `seeds` that together match `whole` better than any one does."""
+    near = {n for seed in seeds for n in range(seed - _MOST_PARTS + 1, seed + 1)}
+    common = cache(lambda place: shared(bags[place], whole))
+    size = cache(lambda place: sum(bags[place].values()))
+    total = sum(whole.values())
+    for start in sorted(near):
+        for stop in range(start + 1, start + _MOST_PARTS + 1):
+            run = range(start, stop)
+            if not bags.get(run[-1]) or common(run[-1]) < _LEAST_SHARE * size(run[-1]):
+                break
+            rival = max(_LEAST_OVERLAP, to_beat, *(best.get(place, 0.0) for place in run))
+            bound = 2 * min(total, sum(map(common, run))) / (total + sum(map(size, run)))
+            if len(run) > 1 and bound > rival:
+                score = overlap(whole, pooled(bags[place] for place in run))
+                if score > rival and _all_needed(whole, bags, run):
+                    yield run, score
 
 
 def _all_needed(whole: Bag, bags: dict[int, Bag], run: range) -> bool:

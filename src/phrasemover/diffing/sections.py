@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from phrasemover.diffing.version import Version
+from phrasemover.diffing.version import Headings, Version
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers import Document
 from phrasemover.text.normalise import normalise
-
-Headings = tuple[str, ...]
 
 _ITEMS = re.compile(
     r"(?i)\W*items?\s(?:no\.?\s?)?"
@@ -42,7 +40,7 @@ def find_scopes(
     chosen = [
         paths | (set.union(*chosen) & _paths(d)) for paths, d in zip(chosen, documents, strict=True)
     ]
-    titles = [_title(path[-1]) for paths in chosen for path in paths]
+    titles = [without_item(path[-1]) for paths in chosen for path in paths]
     titles += [title for document in documents for title in _indexed_titles(document, name)]
     if _ITEMS.fullmatch(name.rpartition(" > ")[2]):
         chosen = [p or _titled(d, titles) for p, d in zip(chosen, documents, strict=True)]
@@ -93,7 +91,7 @@ def _fit(name: str, heading: str, label: str) -> int:
     if _ITEMS.fullmatch(name):
         return 3 if _item_numbers(name) & _item_numbers(heading) else 0
     wanted, whole = _words(name), _words(heading)
-    titles = _words(heading[len(label) :]), _words(_title(heading))
+    titles = _words(heading[len(label) :]), _words(without_item(heading))
     if wanted.isspace():
         return 0
     if wanted in (whole, *titles, _words(label)):
@@ -117,7 +115,8 @@ def _item_numbers(text: str) -> set[str]:
     )
 
 
-def _title(heading: str) -> str:
+def without_item(heading: str) -> str:
+    """The title of a heading such as "Item 1A. Risk Factors"."""
     found = _ITEMS.match(heading)
     return heading[found.end() :] if found else heading
 
@@ -133,13 +132,15 @@ def _indexed_titles(document: Document, name: str) -> Iterable[str]:
                 else f"Item {line}"
             )
             if wanted & _item_numbers(line):
-                yield re.split(r" \||\.{2}|\s(?:pages?\s)?\d", _title(line), flags=re.IGNORECASE)[0]
+                yield re.split(
+                    r" \||\.{2}|\s(?:pages?\s)?\d", without_item(line), flags=re.IGNORECASE
+                )[0]
 
 
 def _titled(document: Document, titles: Iterable[str]) -> set[Headings]:
     """The sections with one of some titles, or with the first few words of one."""
     wanted = [words for words in map(_words, titles) if not words.isspace()]
-    headings = {path: _words(_title(path[-1])) for path in _paths(document)}
+    headings = {path: _words(without_item(path[-1])) for path in _paths(document)}
     return {path for path, words in headings.items() if words in wanted} or {
         path
         for path, words in headings.items()
@@ -159,11 +160,11 @@ def _pointer(version: Version, paths: set[Headings]) -> str | None:
 def _pointed_to(document: Document, pointer: str, paths: set[Headings]) -> set[Headings]:
     """The other sections whose titles the pointer names, or that have its section's own title."""
     words = _words(pointer)
-    titles = {path: _words(_title(path[-1])) for path in _paths(document)}
+    titles = {path: _words(without_item(path[-1])) for path in _paths(document)}
     named = {
         p for p, title in titles.items() if len(title.split()) >= _SHORTEST_TITLE and title in words
     }
-    named |= _titled(document, [_title(path[-1]) for path in paths])
+    named |= _titled(document, [without_item(path[-1]) for path in paths])
     return {path for path in named if not any(path == outer[: len(path)] for outer in paths)}
 
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from phrasemover.diffing.phrases import Key, Words, key_of, parts, quoted, word_runs
+from phrasemover.diffing.vocabulary import HYPOTHETICAL, LOOKS_AHEAD
 from phrasemover.lexicon.terms import learn_terms
 from phrasemover.results.timeline import Edition, PhraseUse
 from phrasemover.text.tokens import tokenize
@@ -23,10 +24,6 @@ _LONGEST_GAP = 2
 """A long series has odd versions, such as a brief unscheduled notice, that end no phrase's use."""
 _UBIQUITOUS = 0.9
 _LEADING = 50
-_LOOKS_AHEAD = re.compile(
-    r"\b(?:will|may|can|could|would|likely|expect|anticipat|intend|plan(?:s|ned)?\b)"
-    r"|見込|見通|予定|予想|期待|可能性|おそれ"
-)
 _WEIGHTS = {
     "term": 1.3,  # a collocation that `learn_terms` finds
     "fragment": 0.5,  # one word out of a longer run
@@ -85,7 +82,7 @@ def _weight(key: Key, mention: _Mention, terms: set[str], ubiquitous: set[Key]) 
         "fragment": len(key) == 1 and not mention.is_whole_run,
         "inflected word": len(key) == 1 and bool(_INFLECTED.search(mention.text)),
         "usual subject": len(key) > 1 and key[:1] in ubiquitous and mention.is_name,
-        "looks ahead": bool(_LOOKS_AHEAD.search(mention.sentence)),
+        "looks ahead": any(p.search(mention.sentence) for p in (LOOKS_AHEAD, HYPOTHETICAL)),
     }
     return math.prod(_WEIGHTS[trait] for trait, applies in traits.items() if applies)
 

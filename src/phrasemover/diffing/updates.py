@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from phrasemover.diffing.sections import without_item
 from phrasemover.diffing.version import Version, letters, single
 
 _ANNUAL = re.compile(r"(?i)10-K\w*|[24]0-F|有価証券報告書")
@@ -85,7 +86,7 @@ def _innermost(version: Version, place: int) -> str:
 
 def _title(heading: str) -> str:
     """The letters of a heading without "Item 7A.", which another form numbers differently."""
-    return letters(re.sub(r"(?i)^item \w+", "", heading))
+    return letters(without_item(heading))
 
 
 def _saying(sentence: str) -> str:

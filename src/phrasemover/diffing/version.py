@@ -13,6 +13,8 @@ from phrasemover.scoring.measure import Measure
 from phrasemover.text.normalise import normalise
 from phrasemover.text.tokens import Token, tokenize
 
+Headings = tuple[str, ...]
+"""The path of a section, outermost first."""
 Role = Literal["prose", "row", "furniture"]
 """How a sentence is compared: by what it claims, cell by cell, or as part of the page's layout."""
 

@@ -107,9 +107,16 @@ BAD_NEWS = _pattern(
     | 漏[洩え]|障害|撤退|解除|辞任|訂正|休業|閉鎖|中止|買収|感染|関税|高騰|不足|赤字|無配|減配"""
 )
 BINDING = _pattern(
-    r"""\b(?:shall|must|may|will|liab\w+|indemn\w+|warrant\w+|waive\w*|terminat\w+|fees?|pay\w*
-        |damages|rights?|oblig\w+)\b | ものとする|なければ|できる|責任|賠償|解除|支払|義務"""
+    r"""\b(?:shall|must|may|will|agrees?|pay\w*|rights?|oblig\w+)\b
+    | ものとする|なければ|できる|支払|義務"""
 )
+NEGOTIATED = _pattern(
+    r"""\b(?:liab(?:le|ility)|indemn\w+|damages|warrant(?:y|ies|s)|guarant\w+|waive\w*|terminat\w+
+        |exclusiv\w+|fees?|refund\w*|clawback|confidential\w*|data|intellectual\sproperty
+        |assign\w*|governing\slaw|arbitrat\w+)\b
+    | 責任|賠償|補償|保証|解除|解約|違約|対価|料金|秘密|知的財産|譲渡|管轄"""
+)
+"""The matters that the parties to a contract bargain over."""
 SIGNPOST = _pattern(
     r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
         | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)

@@ -49,7 +49,9 @@ NEW_NAME = 0.08  # a company, place or product that the other version never name
 DROPPED = 0.6  # words that went count this much of words that came
 BAD_NEWS = 0.18, 0.7  # for words such as "subpoena": one that is wholly new earns three quarters
 ON_BAD_NEWS = 0.04  # the sentence was about such a matter already
-BINDING = 0.12  # outside periodic reports, the sentence sets a right or a duty
+BINDING = 0.06  # outside periodic reports, the sentence sets a right or a duty
+NEGOTIATED = 0.1  # there, it is on liability, termination, fees or the like
+SCOPE = 0.1  # and it now reaches further or less far, in words that a reader thinks they know
 DEFINITION = 0.1, 5  # it acts on every clause that uses the term; two thirds at five uses
 NEW_AMOUNT = {"guidance": 0.3, "headline": 0.28, "obligation": 0.2, "other": 0.16}
 """At most, for a new sentence with a sum that is large for the company, by what it measures."""
@@ -95,6 +97,7 @@ HYPOTHETICAL = 0.85  # in a report, a new sentence on what merely could happen, 
 DESCRIPTIVE = (
     0.75  # in a report, it has no sum, result, outlook or bad news, so nothing is at stake
 )
+NEW_DEFINITION = 0.85  # a term that came or went acts only through clauses, which are ranked too
 AGED = 0.7  # a report drops the events of earlier periods as a matter of course
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere

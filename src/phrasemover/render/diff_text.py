@@ -14,6 +14,8 @@ from phrasemover.render import labels
 from phrasemover.render.marking import Stretch, both_sides
 from phrasemover.render.reasons import movement_in_words, movement_size, reason_in_words
 from phrasemover.render.safe import one_line
+from phrasemover.render.summaries import finding_labels
+from phrasemover.render.translation import counted
 from phrasemover.results.diff import Change, Diff, Finding, Item
 from phrasemover.text.characters import width
 
@@ -58,9 +60,9 @@ def diff_view(diff: Diff, every_sentence: bool = False, top: int | None = None) 
 
 def _unlisted(diff: Diff, every_sentence: bool, top: int | None) -> Iterator[str]:
     if top is not None and diff.items[top:]:
-        yield f"not listed: {labels.counted(len(diff.items[top:]), 'smaller change')}"
+        yield f"not listed: {counted('en', len(diff.items[top:]), 'smaller change')}"
     if diff.routine_changes and not (every_sentence and top is None):
-        routine = labels.counted(len(diff.routine_changes), "routine change")
+        routine = counted("en", len(diff.routine_changes), "routine change")
         causes = (f"{labels.ROUTINE_CAUSES[c]} ({n:,})" for c, n in diff.routine_counts.items())
         yield f"{routine}: {', '.join(causes)}; --all lists them"
 
@@ -90,11 +92,9 @@ def _some(places: list[str], folded: bool) -> str:
 
 def _finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator[RenderableType]:
     change = finding.lead
-    names = ["table rows"] if finding.is_table and not change.routine else _labels(finding)
+    names = change.labels if change.routine else finding_labels(finding, "en")
     if change.routine:
         names.append(f"routine ({change.routine})")
-    elif change.relation and change.relation != "same":
-        names.append(change.relation)
     names += [f"watched: {phrase}" for phrase in finding.watched]
     title = one_line(f"{change.distance:.2f} {', '.join(names)}")
     heading = Text.assemble((title, f"bold {_COLOURS[change.kind]}"))
@@ -111,18 +111,10 @@ def _finding_view(finding: Finding, lang: str, folded: bool = False) -> Iterator
     for line in _lines(shown, lang):
         lines.add_row(*line)
     if hidden := len(finding.changes) - len(shown.changes):
-        lines.add_row("", Text(f"… and {labels.counted(hidden, 'more sentence')}", "dim"))
+        lines.add_row("", Text(f"… and {counted('en', hidden, 'more sentence')}", "dim"))
     for note in _notes(change, folded):
         lines.add_row(Text("!"), Text(one_line(note)))
     yield lines
-
-
-def _labels(finding: Finding) -> list[str]:
-    """Its kind first, as in "added", "whole section of 4 sentences"."""
-    if not finding.whole:
-        return finding.lead.labels
-    sentences = sum(change.place.block != "heading" for change in finding.changes)
-    return [finding.lead.kind, f"whole {finding.whole} of {labels.counted(sentences, 'sentence')}"]
 
 
 def _notes(change: Change, folded: bool) -> Iterator[str]:
@@ -136,7 +128,7 @@ def _notes(change: Change, folded: bool) -> Iterator[str]:
             yield reason_in_words(reason)
     if change.uses:
         places = list(dict.fromkeys(map(labels.citation, change.uses)))
-        count = labels.counted(len(change.uses), "other place")
+        count = counted("en", len(change.uses), "other place")
         yield f"“{change.term}” is used in {count}: {_some(places, folded)}".rstrip(": ")
 
 
@@ -204,4 +196,4 @@ def _table(finding: Finding, folded: bool) -> Iterator[RenderableType]:
             table.add_row(*(Text(one_line(text)) for text in line))
     yield table
     if hidden := len(finding.changes) - len(rows):
-        yield Text(f"… and {labels.counted(hidden, 'more row')}", "dim")
+        yield Text(f"… and {counted('en', hidden, 'more row')}", "dim")
