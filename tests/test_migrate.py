@@ -15,7 +15,7 @@ from phrasemover import Index, Lexicon, Mover, PhrasemoverError, methods
 from phrasemover.cli import main
 from phrasemover.compat.gensim import WmdSimilarity
 from phrasemover.compat.sklearn import NeighborsTransformer
-from phrasemover.search.store import chunks
+from phrasemover.search.store import building
 
 SAMPLES = Path(__file__).parent / "samples"
 VECTORS = {
@@ -116,7 +116,7 @@ def test_ids_columns_removals_and_the_lexicon_carry_over(tmp_path):
 
 
 def test_an_index_under_a_papers_method_is_not_encoded_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(chunks, "encode_chunk", None)
+    monkeypatch.setattr(building, "encode_chunk", None)
     first, second = Index.load(copied("v2", tmp_path)).search("kitty", where="year>=2020")
     assert (first.text, first.distance, first.approximate) == ("Cat.", 0, True)
     assert [(p.file, p.start, p.end, p.extra) for p in first.places] == [
@@ -159,7 +159,7 @@ def test_a_read_only_folder_opens_and_stays_as_it_is(fresh_passages, tmp_path):
     folder.chmod(0o755)
 
 
-@pytest.mark.parametrize("step", [(chunks, "encode_chunk"), (os, "fsync")])
+@pytest.mark.parametrize("step", [(building, "encode_chunk"), (os, "fsync")])
 def test_an_interrupted_migration_leaves_the_old_index_whole(step, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

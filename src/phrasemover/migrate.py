@@ -27,7 +27,7 @@ _BUILT_IN_LEXICONS = {"5a106732de82": "finance"}
 
 class UpgradedIndex(NamedTuple):
     files: dict[str, bytes]
-    """Today's contents of the files that differ."""
+    """Today's contents of the files that differ; nothing for one that is gone."""
     method: str | None
     """The built-in method that today's weights are to be taken from, if the index used one."""
     built_in_lexicons: Mapping[str, str]
@@ -47,7 +47,9 @@ def upgrade_index(read: Callable[[str], bytes]) -> UpgradedIndex:
     described = first_defaults | described | {"settings": settings}
     if described["layer"] is None and described["judge"] is True:
         described["judge"] = False  # Static vectors no longer bring a judge unasked.
-    files = {"engine.json": json.dumps(described).encode()}
+    if later_names := read("model-names.txt").splitlines():
+        described["model"] = json.loads(later_names[-1])
+    files = {"engine.json": json.dumps(described).encode(), "model-names.txt": b""}
     if documents := read("documents.txt"):
         files["documents.txt"] = b"".join(map(_upgraded_document, documents.splitlines()))
     is_unchanged = settings["name"] in _PAPERS_METHODS and not read("lexicon.json")

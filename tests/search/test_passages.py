@@ -6,7 +6,7 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, PhrasemoverWarning
 from phrasemover.readers import read_document
-from phrasemover.search.store import chunks
+from phrasemover.search.store import building
 
 FILES = {
     "2023/a.md": "# Market\n\n## Growth\n\nInflation fell. The bank rate\nrose. Profit was weak.\n",
@@ -31,8 +31,8 @@ def folder(tmp_path):
 
 @pytest.fixture
 def encoded(monkeypatch):
-    seen, encode = [], chunks.encode_chunk
-    monkeypatch.setattr(chunks, "encode_chunk", lambda e, own: seen.extend(own) or encode(e, own))
+    seen, encode = [], building.encode_chunk
+    monkeypatch.setattr(building, "encode_chunk", lambda e, own: seen.extend(own) or encode(e, own))
     return seen
 
 

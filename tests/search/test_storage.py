@@ -15,7 +15,7 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError
 from phrasemover.cli import main
-from phrasemover.search.store import building, chunks
+from phrasemover.search.store import building
 
 OLD, NEW = tiny.random_texts(40, 1), tiny.random_texts(100, 2)
 QUERY = "the bank rate rose"
@@ -146,8 +146,8 @@ def test_a_build_resumes_as_far_as_it_safely_can(mover, tmp_path, monkeypatch, m
     elif mishap == "cut line":
         os.truncate(folder / "progress.json", (folder / "progress.json").stat().st_size - 9)
     Index.build(mover, texts, path=tmp_path / "fresh")
-    seen, encode = [], chunks.encode_chunk
-    monkeypatch.setattr(chunks, "encode_chunk", lambda e, own: seen.extend(own) or encode(e, own))
+    seen, encode = [], building.encode_chunk
+    monkeypatch.setattr(building, "encode_chunk", lambda e, own: seen.extend(own) or encode(e, own))
     Index.build(mover, texts, path=folder)
     assert len(seen) == encoded
     assert contents(folder) == contents(tmp_path / "fresh")

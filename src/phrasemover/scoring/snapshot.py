@@ -97,21 +97,22 @@ def vector_files(model: Model) -> dict[str, Bytes]:
     }
 
 
+def renamed(description: bytes, model: Model) -> dict[str, Bytes]:
+    """A stored engine.json with the model's present name, if that is new and can open it."""
+    described = json.loads(description)
+    if model.name in (described["model"], *_NAMELESS) or described["model"] in _NAMELESS:
+        return {}
+    return {"engine.json": _json(described | {"model": model.name})}
+
+
 def thaw(
-    frozen: Frozen,
-    model: object = None,
-    threads: int | None = None,
-    device: str | None = None,
-    name: str | None = None,
+    frozen: Frozen, model: object = None, threads: int | None = None, device: str | None = None
 ) -> Engine:
     """The engine again. `model` says where its model is now; any other model is refused.
-
-    `name` replaces the stored name or path, by which the model is loaded if none is given.
 
     Data that `freeze` did not make raises KeyError, TypeError or ValueError.
     """
     described = json.loads(frozen["engine.json"].tobytes())
-    described["model"] = name or described["model"]
     language(described["lang"])
     loaded = _model(frozen, described, model, device)
     space = _space(frozen, loaded.dimensions)

@@ -16,6 +16,7 @@ from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store import packing
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import sentence_vectors
+from phrasemover.search.store.signs import COMPONENTS, SIGNS, decoded
 from phrasemover.transport.bounds_table import Codes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 
@@ -161,3 +162,30 @@ class ContextualCollection(Collection):
             return 0.0
         scale = float(self.sentences.scales[:, 0].max())
         return 2.01 * scale * packing.error_per_scale(self.sentences)
+
+
+class CompactCollection(ContextualCollection):
+    """The stored signs estimate the cost of moving the words well enough to choose a few texts.
+
+    The search encodes those again to get their distances.
+    """
+
+    coded = False
+
+    def _open_units(self, store: Store, units: int) -> None:
+        width = -(-self._dimensions // 8)
+        self._signs = sized(store, SIGNS, units * width).reshape(units, width)
+        self._components = checked(store, COMPONENTS, 2 * units, -1e30, 1e30).reshape(units, 2)
+
+    def _unit_lengths(self) -> Vectors:
+        return np.asarray(np.hypot(*self._components.T))
+
+    def _unit_vectors(self, points: Integers) -> Vectors:
+        readings, own = np.unique(
+            np.searchsorted(self.starts, points, "right") - 1, return_inverse=True
+        )
+        sentences = packing.unpack(self.sentences, readings, self._dimensions)[own]
+        return decoded(self._signs[points], self._components[points], sentences)
+
+    def _unit_arrays(self, points: Integers) -> dict[str, NDArray[Any]]:
+        return {SIGNS: self._signs[points], COMPONENTS: self._components[points]}

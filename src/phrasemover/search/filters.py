@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,6 @@ class Condition(NamedTuple):
     """A row meets the condition if it does so with any of these."""
     quoted: bool = False
     """Whether the values are text even if they look like numbers or dates."""
-
-
-class Rows(Protocol):
-    def column_names(self) -> list[str]: ...
-
-    def column(self, name: str) -> tuple[Sequence[Any], NDArray[np.int64]]:
-        """Some cells, and which of them each row has."""
 
 
 def conditions(where: Where) -> tuple[Condition, ...]:
@@ -73,29 +66,8 @@ def _parsed(written: object) -> Condition:
     return Condition(match[1].strip(), match[2].replace("==", "="), (value,), bool(quoted))
 
 
-class Filter:
-    """Selects among rows that do not change. A column is read when a condition first names it."""
-
-    def __init__(self, rows: Rows) -> None:
-        self._rows, self._names = rows, rows.column_names()
-        self._columns: dict[str, _Column] = {}
-
-    def select(self, wanted: Sequence[Condition]) -> Mask:
-        """Which rows meet all of one or more conditions."""
-        return np.logical_and.reduce([self._column(c.column).meeting(c) for c in wanted])
-
-    def _column(self, name: str) -> "_Column":
-        if name not in self._names:
-            raise PhrasemoverError(
-                f"the index has no column {name!r:.60}: its columns are {', '.join(self._names)}"
-            )
-        if name not in self._columns:
-            self._columns[name] = _Column(name, *self._rows.column(name))
-        return self._columns[name]
-
-
-class _Column:
-    """Each distinct cell is read and compared once."""
+class Column:
+    """Some cells, and which of them each row has. Each distinct cell is read and compared once."""
 
     def __init__(self, name: str, cells: Sequence[Any], cell_of: NDArray[np.int64]) -> None:
         distinct: dict[str, int] = {}

@@ -15,8 +15,7 @@ from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.collection import Collection
-from phrasemover.search.compact import CompactCollection
-from phrasemover.search.contextual import ContextualCollection
+from phrasemover.search.contextual import CompactCollection, ContextualCollection
 from phrasemover.search.metadata import Metadata
 from phrasemover.search.passages import DocumentChange, Written
 from phrasemover.search.reencoding import upgraded
@@ -26,7 +25,7 @@ from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.keys import Keys
-from phrasemover.search.store.layout import IndexLayout, moved_model
+from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Records, known_ids
 
@@ -101,9 +100,8 @@ class Contents:
         return contents
 
     @classmethod
-    def from_folder(
-        cls, folder: Path, engine: Engine, manifest: folders.Manifest, store: Store
-    ) -> Self:
+    def just_written(cls, folder: Path, engine: Engine) -> Self:
+        manifest, store = folders.read(folder, verified=False)
         with _as_damage(folder):
             contents = cls(engine, store)
         contents.origins[folder.resolve()] = manifest
@@ -218,7 +216,7 @@ def stored_engine(
     store: Store, model: object = None, threads: int | None = None, device: str | None = None
 ) -> Engine:
     frozen = {name: store[name].content() for name in snapshot.FILES if store.count(name)}
-    return snapshot.thaw(frozen, model, threads, device, name=moved_model(store))
+    return snapshot.thaw(frozen, model, threads, device)
 
 
 def _collection(engine: Engine, store: Store, compact: bool) -> Collection:

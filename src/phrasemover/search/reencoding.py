@@ -26,7 +26,7 @@ def upgraded(
     store = Store(store | Store.of_files(upgrade.files))
     if not upgrade.keeps_arrays:
         return engine, _encoded_again(store, engine, layout)
-    for name in (*snapshot.FILES, LAYOUT_FILE, "model-names.txt"):
+    for name in (*snapshot.FILES, LAYOUT_FILE):
         store.pop(name, None)
     store.extend(layout.arrays())
     return engine, store

@@ -7,7 +7,6 @@ from phrasemover.scoring import snapshot
 from phrasemover.search.index_contents import Contents
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.building import Appender
-from phrasemover.search.store.layout import model_note
 
 _UNITS_AT_ONCE = 50_000
 
@@ -20,7 +19,7 @@ def rewritten(contents: Contents, compact: bool = False) -> Store:
     engine, collection, records = contents.engine, contents.collection, contents.records
     layout = contents.layout._replace(compact=compact or contents.layout.compact).checked(engine)
     store = Store({name: contents.store[name] for name in snapshot.FILES if name in contents.store})
-    store.extend(layout.arrays() | model_note(store, engine))
+    store.extend(layout.arrays())
     appender = Appender(engine, store, layout)
     kept = np.flatnonzero(records.present)
     readings = ragged_take(collection.text_readings, kept)[0]

@@ -1,12 +1,12 @@
 """Which of an index's texts a search may return: those that are present and meet a filter."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from phrasemover.search.filters import Condition, Filter, Mask
+from phrasemover.errors import PhrasemoverError
+from phrasemover.search.filters import Column, Condition, Mask
 from phrasemover.search.store.places import OWN_COLUMNS, Places
 from phrasemover.search.store.records import Records
 from phrasemover.transport.clouds import Integers, Vectors
@@ -28,38 +28,40 @@ class Selector:
 
     def __init__(self, records: Records, places: Places | None, text_of: Integers) -> None:
         self._records, self._places, self._text_of = records, places, text_of
+        self._columns: dict[str, Column] = {}
         self._recent: dict[tuple[Condition, ...], Selection] = {}
 
     def select(self, conditions: tuple[Condition, ...]) -> Selection:
-        if (selection := self._recent.get(conditions)) is None:
-            selection = self._select(conditions)
-            kept = list(self._recent.items())[1 - _SELECTIONS_KEPT :]
-            self._recent = dict([*kept, (conditions, selection)])
+        selection = self._recent.get(conditions) or self._select(conditions)
+        self._recent = dict([*self._recent.items(), (conditions, selection)][-_SELECTIONS_KEPT:])
         return selection
 
     def _select(self, conditions: tuple[Condition, ...]) -> Selection:
         texts, rows = self._records.present, None
-        if conditions and self._places:
-            texts, rows = np.zeros_like(texts), self._filter.select(conditions)
-            texts[self._places.positions[rows]] = True
-        elif conditions:
-            texts = texts & self._filter.select(conditions)
+        if conditions:
+            met = np.logical_and.reduce([self._column(c.column).meeting(c) for c in conditions])
+            if self._places:
+                rows, met = met, np.isin(np.arange(len(texts)), self._places.positions[met])
+            texts = texts & met
         count = np.count_nonzero(texts) - np.count_nonzero(texts[self._records.unusable])
         barred = np.where(texts[self._text_of], np.float32(0), np.float32(np.inf))
         return Selection(int(count), barred if barred.any() else None, rows)
 
-    @cached_property
-    def _filter(self) -> Filter:
-        return Filter(self)
-
     def extra_names(self) -> list[str]:
         return (self._places or self._records).extra_names
 
-    def column_names(self) -> list[str]:
+    def _column(self, name: str) -> Column:
+        """It is read when a condition first names it."""
         own = OWN_COLUMNS if self._places else ()
-        return list(dict.fromkeys([*self.extra_names(), *own, "id", "text"]))
+        if name not in (names := dict.fromkeys([*self.extra_names(), *own, "id", "text"])):
+            raise PhrasemoverError(
+                f"the index has no column {name!r:.60}: its columns are {', '.join(names)}"
+            )
+        if name not in self._columns:
+            self._columns[name] = Column(name, *self._cells(name))
+        return self._columns[name]
 
-    def column(self, name: str) -> tuple[Sequence[Any], Integers]:
+    def _cells(self, name: str) -> tuple[Sequence[Any], Integers]:
         every = np.arange(len(self._records.present))
         if name == "text" and name not in self.extra_names():
             texts = list(map(self._records.text, every.tolist()))

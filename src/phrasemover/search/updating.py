@@ -25,7 +25,7 @@ from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
-from phrasemover.search.store.layout import IndexLayout, model_note
+from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Entry, Records
 
@@ -100,13 +100,18 @@ def change_folder(
 
 def whole_store(contents: Contents, compact: bool = False) -> Store:
     """All the files of an index, without what was removed. With `compact`, of a compact one."""
-    contents.store.extend(model_note(contents.store, contents.engine))
     store = Store(contents.store)
     if contents.holds_removed() or (compact and not contents.layout.compact):
         store = rewritten(contents, compact)
     if not store.count("engine.json"):
         store.update(Store.of_files(snapshot.freeze(contents.engine)))
-    return store
+    return Store(store | _moved_model(contents))
+
+
+def _moved_model(contents: Contents) -> Store:
+    """The files that change because the model was found under another name or path."""
+    stored = contents.store.array("engine.json").tobytes()
+    return Store.of_files(snapshot.renamed(stored, contents.engine.model) if stored else {})
 
 
 def save(contents: Contents, folder: Path, compact: bool = False) -> None:
@@ -118,7 +123,7 @@ def _replace(contents: Contents, folder: Path, compact: bool = False) -> Content
     """Write all the files of a locked folder anew."""
     contents.unchanged_origin(folder)
     folders.write(folder, whole_store(contents, compact), contents.signature)
-    return Contents.from_folder(folder, contents.engine, *folders.read(folder, verified=False))
+    return Contents.just_written(folder, contents.engine)
 
 
 def check_outside(folder: Path, corpus: Path) -> None:
@@ -193,9 +198,9 @@ def _write(folder: Path, start: Contents, change: building.IndexUpdate, work: Wo
     chunk_map = None if work.scheduler is None else chunk_mapper(work.scheduler, engine)
     base = start.unchanged_origin(folder)
     building.write_update(folder, engine, start.layout, base, change, chunk_map, work.advance)
-    built = Contents.from_folder(folder, engine, *folders.read(folder, verified=False))
+    built = Contents.just_written(folder, engine)
     built.report_unusable(len(before))
-    if built.holds_removed():
+    if built.holds_removed() or _moved_model(built):
         built = _replace(built, folder)
     after = built.records.present
     stayed = int(np.count_nonzero(before & after[: len(before)]))

@@ -18,10 +18,10 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.snapshot import freeze
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, local_map
+from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, encode_chunk
 from phrasemover.search.store.folder import FolderStore, Manifest
 from phrasemover.search.store.keys import key_arrays
-from phrasemover.search.store.layout import IndexLayout, model_note
+from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.records import Entry, record_arrays
 from phrasemover.search.store.signs import with_signs
 
@@ -85,7 +85,8 @@ def append(
             yield [entry.text for entry in chunk]
 
     appender = None
-    for arrays, reasons in (chunk_map or local_map(engine))(texts()):
+    encoded = chunk_map(texts()) if chunk_map else (encode_chunk(engine, t) for t in texts())
+    for arrays, reasons in encoded:
         chunk, appender = waiting.popleft(), appender or Appender(engine, store, layout)
         appender.extend(arrays)
         store.extend(record_arrays(engine, chunk, reasons))
@@ -132,7 +133,7 @@ def write_update(
                     line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
                     progress.write(line.encode())
                     advance(len(chunk))
-            store.extend({**change.closing_arrays(), **model_note(store, engine)})
+            store.extend(change.closing_arrays())
         except BaseException:
             with suppress(OSError):
                 store.rewind(marks)

@@ -22,10 +22,6 @@ ChunkMap = Callable[[Iterable[list[Any]]], Iterable[EncodedChunk]]
 """Gives `encode_chunk(engine, chunk)` for each chunk, in order. It may read a few ahead."""
 
 
-def local_map(engine: Engine) -> ChunkMap:
-    return lambda chunks: (encode_chunk(engine, chunk) for chunk in chunks)
-
-
 def chunk_limits(engine: Engine) -> tuple[int, int]:
     """The most texts and characters in a chunk."""
     return (1_024, 100_000) if engine.model.contextual else (8_192, 1_000_000)

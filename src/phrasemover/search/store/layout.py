@@ -1,4 +1,4 @@
-"""How an index was asked to store its texts, and where its model was last found."""
+"""How an index was asked to store its texts."""
 
 import json
 from typing import Any, NamedTuple
@@ -11,7 +11,6 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.search.store.arrays import Store
 
 LAYOUT_FILE = "layout.json"
-_MODEL_NAMES = "model-names.txt"
 
 
 class IndexLayout(NamedTuple):
@@ -38,23 +37,4 @@ class IndexLayout(NamedTuple):
         return self._replace(compact=bool(self.compact))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {LAYOUT_FILE: _json_line(self._asdict())}
-
-
-def moved_model(store: Store) -> str | None:
-    """The model's latest name or path, if that has changed since the index was built."""
-    lines = store.array(_MODEL_NAMES).tobytes().splitlines()
-    return str(json.loads(lines[-1])) if lines else None
-
-
-def model_note(store: Store, engine: Engine) -> dict[str, NDArray[Any]]:
-    """What to append so that the store remembers where the engine's model is."""
-    if not store.count("engine.json") or store.count("model-keys.json"):
-        return {}
-    known = moved_model(store) or json.loads(store.array("engine.json").tobytes())["model"]
-    name = engine.model.name
-    return {} if name in (known, "dict", "KeyedVectors") else {_MODEL_NAMES: _json_line(name)}
-
-
-def _json_line(value: Any) -> NDArray[Any]:
-    return np.frombuffer(json.dumps(value).encode() + b"\n", np.uint8)
+        return {LAYOUT_FILE: np.frombuffer(json.dumps(self._asdict()).encode(), np.uint8)}
