@@ -68,7 +68,7 @@ def test_edinet_csv_gives_the_values_and_not_the_labels(tmp_path, pack):
 def test_xbrl_facts_outside_text_blocks_are_content(tmp_path):
     facts = "<ATextBlock>Profit: 150</ATextBlock><BTextBlock>Profit: 15</BTextBlock>"
     facts += "<Events>None arose.</Events><NetSales unitRef='u'>5000</NetSales>"
-    expected = ["Profit: 150", "Profit: 15", "None arose.", "Tagged facts", "Net Sales | 5,000"]
+    expected = ["Profit: 150", "Profit: 15", "None arose.", "Tagged facts", "Net Sales (u) | 5,000"]
     assert texts(read_saved(tmp_path, f"<xbrl>{facts}</xbrl>")) == expected
 
 
@@ -129,7 +129,10 @@ def test_what_occurs_once_is_not_furniture(tmp_path, name, line):
 
 
 def test_what_ends_several_pages_can_be_content(tmp_path):
-    pages = (f"<p>第{n}の項目<p>該当事項はありません。<p>{n * 37}" for n in range(1, 7))
+    pages = (
+        f"<p>{title}の状況<p>該当事項はありません。<p>{number * 37}"
+        for number, title in enumerate(["株式", "社債", "設備", "役員", "監査", "配当"], 1)
+    )
     document = read_saved(tmp_path, "<hr style='page-break-after:always'>".join(pages), "a.html")
     assert not [block for block in document.blocks if block.kind == "furniture"]
 

@@ -43,7 +43,7 @@ from phrasemover.readers import read_document
         ),
         ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", ["1/2"]),
         ("<meta charset=iso-8859-15><p>€500".encode("iso-8859-15"), ["€500"]),
-        ("<meta charset=shift_jis><p>売上高".encode(), ["売上高"]),
+        ("<meta charset=shift_jis><p>売上高".encode("cp932"), ["売上高"]),
     ],
 )
 def test_html(tmp_path, markup, expected):

@@ -63,7 +63,8 @@ def _detected(sample: bytes, name: str) -> str:
         preemptive_behaviour=False,
     )
     # The library ranks UTF-8 low for a text that is mostly signs, such as "x ≥ 3%".
-    best = next((m for m in matches if m.encoding == "utf_8" and m.multi_byte_usage), matches.best())
+    unicode = (match for match in matches if match.encoding == "utf_8" and match.multi_byte_usage)
+    best = next(unicode, matches.best())
     guessed = best is None or not (best.bom or best.encoding == "utf_8")
     if best is None or (guessed and best.chaos > _MOST_CHAOS):
         raise NotTextError(

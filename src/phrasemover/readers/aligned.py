@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress, count, groupby, pairwise
 
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.grid import grid_drafts, is_figure
+from phrasemover.readers.labels import is_marker
+from phrasemover.readers.printed_tables import in_columns
 from phrasemover.text.characters import width
 from phrasemover.text.sentence_ends import ENDED
 
@@ -16,6 +19,10 @@ _ALIGNED_CELL = re.compile(r"\S+(?:(?!(?<=[,.]\d\d) \d+[,.]\d|(?<=,\d{3}) \d+,\d
 _LEADER = re.compile(r"\.{3,}")
 _LONGEST_ROW = 1000
 _HEADER_LINES = 5
+_LONGEST_CELL = 30
+"""Of one that holds words, unless bars part the cells."""
+_POINTS = 6
+"""The width of a character, in 12-point type."""
 
 
 def table_rows(lines: Sequence[str], breaks: Sequence[bool]) -> dict[int, Draft]:
@@ -25,13 +32,25 @@ def table_rows(lines: Sequence[str], breaks: Sequence[bool]) -> dict[int, Draft]
     """
     cells = [_cells(line) for line in lines]
     rows: dict[int, Draft] = {}
-    for run in _runs(lines, cells, breaks):
+    runs = list(_runs(lines, cells, breaks))
+    taken = {number for run in runs for number in run}
+    others = [[] if number in taken else row for number, row in enumerate(cells)]
+    for run in [*runs, *_worded_runs(lines, others)]:
         numbers = [number for number in run if cells[number]]
         lined_up = not any("|" in lines[number] or "\t" in lines[number].strip() for number in run)
-        drafts = grid_drafts([cells[number] for number in numbers], lined_up, split_prose=False)
+        grid = [cells[number] for number in numbers]
+        drafts = grid_drafts(in_columns(grid) if lined_up else grid, split_prose=False)
         if len(drafts) == len(numbers) and all(draft.row for draft in drafts):
             rows |= zip(numbers, drafts, strict=True)
     return rows
+
+
+def with_tables(drafts: list[Draft], lines: Sequence[str]) -> list[Draft]:
+    """The drafts, with a row in place of each whose line, as it was typed, is one of a table."""
+    rows = table_rows(lines, [False] * len(lines))
+    for number, row in rows.items():
+        row.page, row.links = drafts[number].page, drafts[number].links
+    return [rows.get(number, draft) for number, draft in enumerate(drafts)]
 
 
 def _cells(line: str) -> list[GridCell]:
@@ -43,57 +62,80 @@ def _cells(line: str) -> list[GridCell]:
         )
         return [GridCell([Draft(text.strip())], i, i + 1) for i, text in parts if text.strip()]
     if "  " not in line and "..." not in line:
-        return [GridCell([Draft(line.strip())], 0, len(line))]
+        return [GridCell([Draft(line.strip())], 0, _POINTS * len(line))]
     line = _LEADER.sub(lambda dots: " " * len(dots[0]), line)
     edges = ((found, width(line[: found.start()])) for found in _ALIGNED_CELL.finditer(line))
-    return [GridCell([Draft(found[0])], left, left + width(found[0])) for found, left in edges]
+    return [
+        GridCell([Draft(found[0])], _POINTS * left, _POINTS * (left + width(found[0])))
+        for found, left in edges
+    ]
+
+
+def _last(row: list[GridCell]) -> str:
+    return row[-1].drafts[0].text if row else ""
+
+
+def _gaps(line: str, row: list[GridCell]) -> list[bool]:
+    """For each pair of cells: whether more parts them than could part two words."""
+    return ["\t" in line or b.left - a.right > 2 * _POINTS for a, b in pairwise(row)]
+
+
+def _is_prose(line: str, row: list[GridCell]) -> bool:
+    return bool(ENDED.search(line.strip()[-8:])) or (len(row) == 1 and len(line.strip()) > 60)
+
+
+def _is_sure(line: str, row: list[GridCell]) -> bool:
+    if "|" in line:
+        return bool(row) and (len(row) > 1 or line.count("|") > 1)
+    if len(row) < 2 or not is_figure(_last(row)):
+        return False
+    return _gaps(line, row)[-1] or (len(row) > 2 and is_figure(_last(row[:-1])))
+
+
+def _has_short_cells(line: str, row: list[GridCell]) -> bool:
+    texts = [cell.drafts[0].text for cell in row]
+    if len(texts) < 2 or max(map(width, texts)) > _LONGEST_CELL or is_marker(texts[0]):
+        return False
+    return all(_gaps(line, row)) and not _is_prose(line, row)
 
 
 def _runs(
     lines: Sequence[str], cells: Sequence[list[GridCell]], breaks: Sequence[bool]
 ) -> Iterator[range]:
     """Stretches with two or more lines that are surely rows, and the headings above them."""
-
-    def is_sure(number: int) -> bool:
-        line, row = lines[number], cells[number]
-        if "|" in line:
-            return bool(row) and (len(row) > 1 or line.count("|") > 1)
-        return (
-            len(row) > 1
-            and is_figure(row[-1].drafts[0].text)
-            and (
-                "\t" in line
-                or row[-1].left - row[-2].right > 2
-                or (len(row) > 2 and is_figure(row[-2].drafts[0].text))
-            )
-        )
-
-    def is_prose(number: int) -> bool:
-        text = lines[number].strip()
-        return bool(ENDED.search(text[-8:])) or (len(cells[number]) == 1 and len(text) > 60)
-
     groups: list[list[int]] = []
-    for number in filter(is_sure, range(len(lines))):
+    for number in compress(count(), map(_is_sure, lines, cells)):
         between = range(groups[-1][-1] + 1, number) if groups else range(99)
         barred = "|" in lines[number] and (breaks[number] or any(cells[i] for i in between[:4]))
-        if len(between) > 3 or barred or any(map(is_prose, between)):
+        if len(between) > 3 or barred or any(_is_prose(lines[i], cells[i]) for i in between):
             groups.append([])
         groups[-1].append(number)
     done = 0
-    for group in groups:
-        first = group[0]
+    for group, following in pairwise([*groups, [len(lines)]]):
+        first, headed = group[0], False
         while "|" not in lines[first] and first > max(done, group[0] - _HEADER_LINES):
             above = cells[first - 1]
-            label = (
-                len(above) == 1
-                and above[0].drafts[0].text.endswith(":")
-                and len(above[0].drafts[0].text) < 30
-            )
-            if is_prose(first - 1) or (len(above) == 1 and above[0].left < 20 and not label):
+            label = not headed and _last(above).endswith(":") and len(_last(above)) < _LONGEST_CELL
+            at_margin = len(above) == 1 and above[0].left < 20 * _POINTS
+            if _is_prose(lines[first - 1], above) or (at_margin and not label):
                 break
-            first -= 1
+            first, headed = first - 1, headed or len(above) > 1
         if len(group) > 1 or (first < group[0] and len(cells[group[0]]) > 2):
-            yield range(first, done := group[-1] + 1)
+            done = group[-1] + 1
+            for number in range(done, following[0]):  # The last rows may hold only words.
+                if breaks[number] or not _has_short_cells(lines[number], cells[number]):
+                    break
+                done += 1
+            yield range(first, done)
+
+
+def _worded_runs(lines: Sequence[str], cells: Sequence[list[GridCell]]) -> Iterator[range]:
+    """Lines of short cells that follow one another, under a line of three or more headings."""
+    worded = list(map(_has_short_cells, lines, cells))
+    for are_rows, group in groupby(range(len(lines)), worded.__getitem__):
+        first, *rest = group
+        if are_rows and rest and len(cells[first]) > 2:
+            yield range(first, rest[-1] + 1)
 
 
 def as_typed(draft: Draft, line: str) -> Draft:

@@ -21,8 +21,8 @@ _BETWEEN_BLOCKS = "\n\n"
 _CLOSE_WRAP = re.compile(rf"(?<=[{JAPANESE}])\n|\n(?=[{JAPANESE}])|(?<=\S[-–—/])\n|\n(?=[–—]\S)")
 _PROSE = re.compile(r"\b[a-z]{4}|[.,] |[ぁ-ん、]")
 _LONGEST_TITLE = 100
-_MEANS_MORE = re.compile(r"[□○✓]|[-+–] ?[\d$€£¥.]")
-"""A bullet that may be an empty box, a tick or a sign."""
+_MEANS_MORE = re.compile(r"[□○✓]|[-+–] ?[\d$€£¥.]|(?![\uf0a7\uf0b7])[\uf020-\uf0ff]")
+"""A bullet that may be an empty box, a tick, a sign, or any symbol but Word's usual two."""
 
 
 def assemble(

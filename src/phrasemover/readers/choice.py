@@ -72,7 +72,7 @@ def formatted_document(source: InputFile, kind: str, encoding: str | None) -> Do
         if kind == "PDF":
             from phrasemover.readers.pdf.pages import pdf_document  # It loads PDFium.
 
-            return _announced(pdf_document(source.read(limits.DOCUMENT_BYTES), source.name))
+            return announced(pdf_document(source.read(limits.DOCUMENT_BYTES), source.name))
         reading = Reading()
         return _finished(source.name, _drafts(source, kind, encoding, reading), reading)
 
@@ -106,10 +106,10 @@ def _reading(name: str, kind: str) -> Iterator[None]:
 
 
 def _finished(name: str, drafts: list[Draft], reading: Reading) -> Document:
-    return _announced(assemble(name, drafts, None, reading.warnings, reading.stated))
+    return announced(assemble(name, drafts, None, reading.warnings, reading.stated))
 
 
-def _announced(document: Document) -> Document:
+def announced(document: Document) -> Document:
     for warning in document.warnings:
         warn(f"{document.name}: {warning}")
     return document

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.rows import Fact
@@ -18,6 +19,7 @@ _ENDS_FIGURE = re.compile(r"[\d)—–-]")
 _SPACED_SIGN = re.compile(
     r"^((?:[A-Z]{0,2}[$€£¥￥])|[△▲(]) (?=[\d(.—–-])|(?<=[\d)—–]) (?=\)?[%％]?\)?$)"
 )
+_SETTINGS = attrgetter("left", "right", "header", "indent", "rows", "fact")
 
 
 @dataclass(slots=True, eq=False)
@@ -50,16 +52,7 @@ def filled_cells(row: Sequence[GridCell]) -> list[GridCell]:
         if not text:
             continue
         joined = _SPACED_SIGN.sub(r"\1", text) if " " in text and len(text) < 30 else text
-        cell = GridCell(
-            cell.drafts,
-            cell.left,
-            cell.right,
-            cell.header,
-            cell.indent,
-            cell.rows,
-            cell.fact,
-            joined,
-        )
+        cell = GridCell(cell.drafts, *_SETTINGS(cell), joined)
         before = cells[-1].text if cells else " "
         if _BEFORE_FIGURE.fullmatch(before) and _STARTS_FIGURE.match(text):
             cell.text, cell.left = before + cell.text, cells.pop().left
@@ -120,28 +113,3 @@ class Columns:
             if first == last:
                 self.lefts[first] = min(self.lefts[first], cell.left)
                 self.rights[first] = max(self.rights[first], cell.right)
-
-    def centre_headings(self, row: Sequence[GridCell]) -> None:
-        """Place printed headings, which cover the columns that they are centred over."""
-        middles = [(cell.left + cell.right) / 2 for cell in row]
-        nearest: list[list[int]] = [[] for _ in row]
-        for column in range(0 if row[0].left < self.rights[0] else 1, len(self)):
-            middle = (self.lefts[column] + self.rights[column]) / 2
-            gaps = [max(cell.left - middle, middle - cell.right) for cell in row]
-            nearest[gaps.index(min(gaps))].append(column)
-        if not all(nearest):
-            return self.place(row)
-        for cell, middle, columns in zip(row, middles, nearest, strict=True):
-            if columns[0] == 0 and cell.left < self.rights[0]:
-                cell.first = cell.last = 0
-                continue
-            misses = {
-                (first, last): abs((self.lefts[first] + self.rights[last]) / 2 - middle)
-                for first in columns[:40]
-                for last in columns[:40]
-                if first <= last
-            }
-            # Figures keep to the right of their columns, so a wider run may miss by a little more.
-            slack = min(misses.values()) + (self.rights[columns[0]] - self.lefts[columns[0]]) / 3
-            fitting = [run for run, miss in misses.items() if miss <= slack]
-            cell.first, cell.last = max(fitting, key=lambda run: run[1] - run[0])

@@ -127,12 +127,12 @@ def _columns(table: Table, options: ReadOptions) -> tuple[int, int | None]:
     wanted = [table.locate(name) for name in options.wanted]
     if len(wanted) > 2:
         raise PhrasemoverError("--columns takes TEXT or TEXT,ID for a corpus")
-    text = wanted[0] if wanted else _text_column(table)
+    text = wanted[0] if wanted else text_column(table)
     keys = wanted[1:] or [at for at in find_named(table.header, ID) if at != text]
     return text, keys[0] if keys else None
 
 
-def _text_column(table: Table) -> int:
+def text_column(table: Table) -> int:
     named = find_named(table.header, TEXT)
     named = [at for at in named if table.values(at) and not table.is_numeric(at)] or named
     if len(named) == 1 or len(table.header) == 1:
@@ -162,11 +162,10 @@ def _folder_records(
 
 
 def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Record]:
-    if filing := unpacked_filing(path):
-        yield Record(name, filing.content, {})
-    elif kind := document_format(source := InputFile(path)):
-        yield Record(name, formatted_document(source, kind, options.encoding).content, {})
-    elif isinstance(opened := open_document(source, options), TextFile):
+    opened = open_document(path, options)
+    if isinstance(opened, Document):
+        yield Record(name, opened.content, {})
+    elif isinstance(opened, TextFile):
         yield Record(name, opened.document(), {})
     else:
         for _ in table_records(opened, options):  # A table is left out whole or not at all.
@@ -175,8 +174,12 @@ def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Recor
             yield record._replace(id=f"{name}#{record.id or position}")
 
 
-def open_document(source: InputFile, options: ReadOptions) -> Table | TextFile:
-    """Like open_texts, but text is a table only if its name says so."""
+def open_document(path: StrPath, options: ReadOptions) -> Document | Table | TextFile:
+    """A file in a document format, a table or plain text. Text is a table only by its name."""
+    if filing := unpacked_filing(path):
+        return filing
+    if kind := document_format(source := InputFile(path)):
+        return formatted_document(source, kind, options.encoding)
     if source.suffix in _TABLE_SUFFIXES:
         return open_texts(source, options)
     is_header = header_test(options, _names_text)

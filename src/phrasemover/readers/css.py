@@ -16,7 +16,7 @@ _DECLARATION = re.compile(
 )
 _COMMENT = re.compile(r"(?s)/\*.*?(?:\*/|\Z)")
 _SIMPLE = re.compile(r"[\w-]*(?:[.#][\w-]+)?")
-_GENERATED = re.compile(r"::?(before|after)$")
+_GENERATED = re.compile(r"::?(before|after|marker)$")
 _WIDTH = re.compile(r"\(\s*(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)([^)]*)\)")
 
 
@@ -45,7 +45,7 @@ class _Selector(NamedTuple):
     text: str
     specificity: tuple[int, int, int]
     part: str
-    """"before" or "after" if it selects generated text, and otherwise empty."""
+    """"before", "after" or "marker" if it selects generated text, and otherwise empty."""
 
 
 class StyleSheet:
@@ -87,7 +87,7 @@ class StyleSheet:
     def applied(
         self, node: Any, tag: str, attributes: Mapping[str, str]
     ) -> dict[str, Declarations]:
-        """The declarations for the element, under "", and for "before" and "after" it.
+        """The declarations for the element, under "", and for the text that is generated for it.
 
         Each later one overrides the earlier.
         """

@@ -15,20 +15,23 @@ from typing import Any, NamedTuple
 from phrasemover.io.archives import open_archive
 from phrasemover.io.charsets import decoded
 from phrasemover.readers import word_text
+from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell
-from phrasemover.readers.drafts import HIDDEN, PICTURES, Draft, Reading, Style
+from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, Style
 from phrasemover.readers.facts import local_name
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
 from phrasemover.readers.marks import Span, in_font, paragraph
 from phrasemover.readers.word_package import Lists, Part, R, Styles, W, find, is_on, value, whole
+from phrasemover.text.characters import tidy
 
 _REMOVED = ("del", "moveFrom")
 _TRACKED = [W + name for name in (*_REMOVED, "ins", "moveTo")]
-_NO_TEXT = frozenset((*_REMOVED, "rt", "delText", "delInstrText", "fldData", "binData", "tblGrid"))
-_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": "\n", "cr": "\n"}
+_NO_TEXT = frozenset((*_REMOVED, "delText", "delInstrText", "fldData", "binData", "tblGrid"))
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "br": "\n", "cr": "\n"}
 _PICTURES = ("blip", "imagedata", "chart", "relIds", "OLEObject")
-_LINK = re.compile(r'\s*HYPERLINK\s+"?([^"\\\s][^"]*)')
+_LEFT_OUT = {"commentReference": "comments are left out", "rt": RUBY, "contentPart": PICTURES}
+_LEFT_OUT["subDoc"] = "an inserted file is not read"
 
 
 class _Look(NamedTuple):
@@ -57,6 +60,8 @@ class _Story:
     drafts: list[Draft] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     links: list[tuple[str, str]] = field(default_factory=list)
+    tabbed: dict[int, str] = field(default_factory=dict)
+    """By the number of its draft: the text of each plain paragraph that tabs divide."""
     fields: list[_Field] = field(default_factory=list)
     styles: list[Any] = field(default_factory=list)
     page: int | None = None
@@ -114,11 +119,14 @@ class _Reader:
         self._read_all(container, story, _Look())
         self._end_paragraph(story, [])
         self._following = outer
-        return story.drafts
+        if not story.tabbed:
+            return story.drafts
+        lines = [story.tabbed.get(number, ".") for number in range(len(story.drafts))]
+        return with_tables(story.drafts, lines)
 
     def _read_all(self, parent: Any, story: _Story, look: _Look) -> None:
         for element in parent:
-            name = local_name(element.tag) if isinstance(element.tag, str) else "rt"
+            name = local_name(element.tag) if isinstance(element.tag, str) else "delText"
             if name not in _NO_TEXT and not name.endswith(("Pr", "PrEx")):
                 self._read(element, name, story, look)
 
@@ -150,8 +158,8 @@ class _Reader:
             self._read_drawing(element, story)
         elif name == "altChunk":
             story.drafts += self._inserted_file(story.part.part(element.get(f"{R}id")), story)
-        elif name == "commentReference":
-            self._omit("comments are left out", story)
+        elif name in _LEFT_OUT:
+            self._omit(_LEFT_OUT[name], story)
         elif note := self.notes.pop((name, element.get(f"{W}id")), None):
             drafts = self.story(*note)
             self._following += drafts
@@ -160,9 +168,10 @@ class _Reader:
                 self._write(element.text or "", story, look)
             self._read_all(element, story, look)
             if name == "hyperlink":
-                self._link(story.part.target(element.get(f"{R}id")), start, story)
-            elif link := name == "fldSimple" and _LINK.match(element.get(f"{W}instr", "")):
-                self._link(link[1], start, story)
+                target, place = story.part.target(element.get(f"{R}id")), element.get(f"{W}anchor")
+                self._link(f"{target}#{place}" if target and place else target, start, story)
+            elif name == "fldSimple":
+                self._link(word_text.link_target(element.get(f"{W}instr", "")), start, story)
 
     def _write(self, text: str, story: _Story, look: _Look) -> None:
         if not text or any(each.result is None for each in story.fields[-9:]):
@@ -178,8 +187,8 @@ class _Reader:
         self._reading.omit_after(what, line.strip() or self._last_text)
 
     def _link(self, target: str, start: int, story: _Story) -> None:
-        words = paragraph(story.spans[start:]).text
-        if target and words != target.removeprefix("mailto:"):
+        words = target and paragraph(story.spans[start:]).text
+        if words != target.removeprefix("mailto:"):
             story.links.append((words[:200], target))
 
     def _read_field(self, element: Any, story: _Story, look: _Look) -> None:
@@ -193,12 +202,13 @@ class _Reader:
             ended = story.fields.pop()
             if ended.result is None:
                 self._write(word_text.drawn_by(ended.instruction), story, look)
-            elif link := _LINK.match(ended.instruction):
-                self._link(link[1].strip(), ended.result, story)
+            else:
+                self._link(word_text.link_target(ended.instruction), ended.result, story)
         elif story.fields:
             story.fields[-1].instruction += element.text or ""
 
     def _read_drawing(self, drawing: Any, story: _Story) -> None:
+        found = len(self._following)
         for box in _within(drawing, "txbxContent"):
             drafts = self.story(box, story.part)
             self._following += drafts
@@ -209,12 +219,15 @@ class _Reader:
             elif name == "textpath" or (name == "p" and not element.tag.startswith(W)):
                 text = element.get("string") or "".join(element.itertext())
                 self._following.append(paragraph([Span(text)]))
+        is_rule = any(name.endswith("}hr") for shape in drawing for name in shape.attrib)
+        if found == len(self._following) and not is_rule:  # such as a ring around an answer
+            self._omit(PICTURES, story)
 
     def _inserted_file(self, part: Part | None, story: _Story) -> list[Draft]:
         """Word shows the text of a web page, a text or another Word file that is stored inside."""
         data = part.data if part else b"{\\rtf"
         if data.startswith(b"{\\rtf"):
-            self._omit("an inserted file is not read", story)
+            self._omit(_LEFT_OUT["subDoc"], story)
             return []
         if data.startswith(b"PK"):
             return read_docx(open_archive(io.BytesIO(data), "an inserted file"), self._reading)
@@ -301,6 +314,10 @@ class _Reader:
             draft.level, draft.listed = level if level < 10 else None, marker is not None
             draft.page, draft.links = story.page or self.page, story.links
             draft.furniture = style_name.startswith("toc ")
+            typed = "".join(span.text for span in story.spans)
+            special = draft.level or draft.listed or draft.furniture
+            if "\t" in typed.strip() and not special and tidy(typed) == draft.text:
+                story.tabbed[len(story.drafts)] = "\t".join(map(tidy, typed.split("\t")))
             story.drafts.append(draft)
         story.drafts += self._following
         story.spans, story.links, story.page, self._following = [], [], None, []

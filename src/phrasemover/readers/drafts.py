@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from phrasemover.readers.rows import Row
+from phrasemover.readers.rows import Row, Slot
 
 
 class Style(NamedTuple):
@@ -48,8 +48,8 @@ class Draft:
     is_link: bool = False
     depth: int = 0
     """How many lists of the format it lies in."""
-    slot: tuple[int, int, int] | None = None
-    """Its row in its table and, for a paragraph of a long cell, the cell's column and span."""
+    slot: Slot | None = None
+    """Its place in its table, whose number is given later."""
 
     @property
     def cells(self) -> tuple[str, ...]:
@@ -74,9 +74,8 @@ def common_style(spans: Iterable[tuple[str, Style]]) -> Style:
 
 @dataclass
 class Reading:
-    """All that a reader finds in a file."""
+    """What a reader finds in a file besides its text."""
 
-    drafts: list[Draft] = field(default_factory=list)
     stated: dict[str, str] = field(default_factory=dict)
     """Facts that the file names, such as its company's name."""
     _omitted: dict[str, list[str]] = field(default_factory=dict)
@@ -103,4 +102,5 @@ class Reading:
 
 
 PICTURES = "pictures and embedded objects are not read"
+RUBY = "readings printed above words (ruby) are left out"
 HIDDEN = "text that is hidden from a reader is left out"

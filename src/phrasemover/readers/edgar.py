@@ -1,12 +1,14 @@
 """EDGAR's complete submission: a header, then the filing and its exhibits as HTML or plain text."""
 
-import html
 import re
+from typing import Any
 
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.drafts import PICTURES, Draft, Reading
+from phrasemover.readers.facts import local_name
 from phrasemover.readers.html import read_html
 from phrasemover.readers.plain import text_drafts
+from phrasemover.readers.word_package import parse_xml
 from phrasemover.text.characters import tidy
 
 _FIELD = re.compile(r"(?m)^[ \t]*([A-Z][A-Z ]+):[ \t]+(\S.*)")
@@ -54,12 +56,20 @@ def read_submission(text: str, reading: Reading) -> list[Draft]:
     return drafts
 
 
+def _form_fields(form: Any) -> list[Draft]:
+    drafts = []
+    for element in form.iterdescendants("{*}*"):
+        named = element.getparent() if local_name(element.tag) == "value" else element
+        if value := tidy(" ".join([*element.attrib.values(), element.text or ""])):
+            drafts.append(Draft(f"{local_name(named.tag)}: {value}"))
+    return drafts
+
+
 def _read_document(body: str, reading: Reading) -> list[Draft]:
+    if re.match(r"(?i)\s*<XML>", body):  # A form that was filled in, such as Form 4
+        return _form_fields(parse_xml(re.sub(r"(?i)</?XML>|<\?xml.*?>", "", body).encode()))
     if _HTML.search(body, 0, 20_000):
         return read_html(re.sub(r"(?i)^\s*<XBRL>", "", body), reading)
-    if re.match(r"(?i)\s*<XML>", body):  # A form that was filled in, such as Form 4
-        fields = re.findall(r"<([\w:]+)[^<>]*>\s*+(?:<value>)?([^<]+)</", body)
-        return [Draft(tidy(f"{name}: {html.unescape(value)}")) for name, value in fields]
     body = re.sub(r"(?m)^- (?=-)", "", body)  # The signed wrapper escapes a leading dash so.
     body = _LAYOUT_TAG.sub(lambda tag: " " * len(tag[0]), _PAGE.sub("\f", body))
     return text_drafts(re.sub(r"<F(\d+)>", r"(F\1)", body).lstrip("\n\f"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import pairwise
 
 from phrasemover.readers.cover import stated_date
 from phrasemover.readers.rows import Fact
@@ -37,7 +38,11 @@ class Contexts:
             "",
             start=dates.get("startdate"),
             end=dates.get("enddate") or dates.get("instant"),
-            members=tuple(text for tag, text in named if tag == "explicitmember"),
+            members=tuple(
+                text or inner
+                for (tag, text), (_, inner) in pairwise([*named, ("", "")])
+                if tag in ("explicitmember", "typedmember")
+            ),
         )
 
     def fact(

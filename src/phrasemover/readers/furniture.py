@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from phrasemover.readers.drafts import Draft
-from phrasemover.readers.labels import find_label
+from phrasemover.readers.labels import find_label, is_marker
 from phrasemover.text.sentence_ends import ENDED
 
 _DASH = "[-‐–—―－─]"
@@ -157,7 +157,8 @@ def mark_contents(drafts: Sequence[Draft]) -> None:
     runs = [entries[:1]]
     for (before, _), (at, entry) in pairwise(entries):
         between = [draft for draft in drafts[before + 1 : at][:8] if not draft.furniture]
-        if len(between) > 3 or any(len(d.text) > 150 or d.text[-1] in ".。" for d in between):
+        texts = [draft.text for draft in between if not is_marker(draft.text)]  # not "PART II."
+        if len(between) > 3 or any(len(text) > 150 or text[-1] in ".。" for text in texts):
             runs.append([])
         runs[-1].append((at, entry))
     runs = [run for run in runs if len(run) > 1]

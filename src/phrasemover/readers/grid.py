@@ -7,11 +7,12 @@ become prose again.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from phrasemover.readers.columns import Columns, GridCell, filled_cells
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.labels import is_marker
-from phrasemover.readers.rows import Cell, Row
+from phrasemover.readers.rows import Cell, Row, Slot
 from phrasemover.readers.units import UNIT
 from phrasemover.text.characters import width
 from phrasemover.text.sentence_ends import ENDED
@@ -35,14 +36,11 @@ _TOTAL = re.compile(r"(?i)total\b|net cash\b|.*計$")
 _MOST_HEADER_ROWS = 8
 
 
-def grid_drafts(
-    grid: Sequence[Sequence[GridCell]], printed: bool = False, split_prose: bool = True
-) -> list[Draft]:
+def grid_drafts(grid: Sequence[Sequence[GridCell]], split_prose: bool = True) -> list[Draft]:
     """A draft for each row, followed by the paragraphs of its long cells.
 
-    Each row lists its cells from left to right; empty ones may be left out. `printed` says that
-    the cells' edges are those of their text on a page, so that a heading may cover more.
-    Without `split_prose`, long cells stay in their rows.
+    Each row lists its cells from left to right; empty ones may be left out. Without
+    `split_prose`, long cells stay in their rows.
     """
     rows = [_with_marker(filled_cells(row)) for row in grid]
     marked = any(cell.header for row in rows for cell in row)
@@ -51,23 +49,21 @@ def grid_drafts(
     ):
         return [draft for row in rows for cell in row for draft in cell.drafts]
     headers = _header_rows(rows)
-    body = [row for row, header in zip(rows, headers, strict=True) if not header]
-    laid_out = body if printed and any(len(row) > 1 for row in body) else rows
-    columns = Columns([cell for row in laid_out for cell in row])
-    if laid_out is body:  # A column may have a heading and nothing under it.
-        fullest = max(rows, key=len)
-        if len(fullest) > len(columns):
-            laid_out = [*body, fullest]
-            columns = Columns([cell for row in laid_out for cell in row])
-    columns.merge(laid_out)
-    if printed:
-        columns.widen(body)
-    for row, header in zip(rows, headers, strict=True):
-        if row and header and printed:
-            columns.centre_headings(row)
-        else:
-            columns.place(row)
+    columns = Columns([cell for row in rows for cell in row])
+    columns.merge(rows)
+    _repeat_tall_values(rows, headers)
+    for row in rows:
+        columns.place(row)
     return _Table(rows, headers, len(columns)).drafts(split_prose)
+
+
+def _repeat_tall_values(rows: list[_Cells], headers: Sequence[bool]) -> None:
+    """A figure that spans several rows holds for each of them."""
+    for (row, below), header in zip(pairwise(rows), headers, strict=False):
+        tall = [cell for cell in row[1:] if cell.rows > 1 and is_figure(cell.text)]
+        if tall and below[1:] and not header:
+            below += [replace(c, rows=c.rows - 1) for c in tall if c.left > below[0].left]
+            below.sort(key=lambda cell: cell.left)
 
 
 def _with_marker(cells: _Cells) -> _Cells:
@@ -127,7 +123,9 @@ def _header_rows(rows: Sequence[_Cells]) -> list[bool]:
             first = (
                 not seen and (len(row) > 2 or periods) and any(map(len, rows[len(headers) + 1 :]))
             )
-            header = bool(unlabelled or bold or first or (periods and len(values) > 1))
+            worded = any_figures and not any(c.isdigit() for cell in values for c in cell.text)
+            widest = worded and len(row) > max([2, *map(len, rows[: len(headers)])])
+            header = bool(unlabelled or bold or first or widest or (periods and len(values) > 1))
         else:
             header = any_figures and bool(
                 bold or (unlabelled and (periods or UNIT.search(row[-1].text)))
@@ -179,11 +177,14 @@ class _Table:
             short = [cell for cell in cells if cell not in long]
             if short and long and self._headings and len(cells) < self._columns:
                 short = [replace(c, text=_SEE_BELOW, drafts=[]) if c in long else c for c in cells]
+            name = ""
             if short:
-                drafts.append(self._draft(short, self._row(number, short)))
-                drafts[-1].slot = number, 0, 0
+                row = self._row(number, short)
+                drafts.append(self._draft(short, row))
+                drafts[-1].slot, name = Slot(0, number), row.label
             for cell in long:
-                slot = number, cell.first, cell.last - cell.first + 1
+                span = cell.last - cell.first + 1
+                slot = Slot(0, number, cell.first, span, name, self._heading(cell))
                 for draft in cell.drafts:
                     if draft.table is None:  # A table inside the cell stays one.
                         draft.table, draft.slot = self, slot

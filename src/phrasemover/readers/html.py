@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from phrasemover.readers import html_parts
+from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.css import StyleSheet, declarations
-from phrasemover.readers.drafts import HIDDEN, PICTURES, Draft, Reading
+from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading
 from phrasemover.readers.facts import Contexts, local_name
 from phrasemover.readers.furniture import mark_pages
 from phrasemover.readers.grid import grid_drafts
@@ -20,13 +21,12 @@ from phrasemover.text.characters import tidy, width
 from phrasemover.text.sentence_ends import ENDED, UNFINISHED
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_NEVER_SHOWN = frozenset(
-    re.split(
-        " ",
-        "head title script style template rt rp datalist noframes noembed desc metadata annotation",
-    )
-)
-_EMBEDDED = frozenset(("img", "iframe", "frame", "embed", "object", "canvas", "video", "audio"))
+_NEVER_SHOWN = {"head", "title", "style", "rp", "datalist", "noframes", "noembed"}
+_NEVER_SHOWN |= {"desc", "metadata", "annotation", "script", "template", "rt"}
+_EMBEDDED = {"img", "iframe", "frame", "embed", "object", "canvas", "video", "audio"}
+_EMBEDDED |= {"image", "path", "line", "polyline", "polygon", "rect", "circle", "ellipse"}
+_FIELDS = ("input", "select", "progress", "meter")
+_OPERATORS = {"mfrac": "/", "msup": "^", "msub": "_"}
 _TABLE_PARTS = {"table": "table", "tr": "table-row", "td": "table-cell", "th": "table-cell"}
 _XHTML = re.compile(r"<\?xml|xmlns")
 _EMPTY_ELEMENT = re.compile(r"<(?!(?:br|td)\b)([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
@@ -70,6 +70,8 @@ def read_html(
     if contexts or _XHTML.search(markup, 0, 2000):  # In XML, <div/> holds nothing.
         markup = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", markup)
     tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
+    if any(html_parts.shows_unread(node, node.attributes) for node in tree.css("script, template")):
+        reading.omit("scripts and templates are not run, so any text that they add is left out")
     reader = _Reader(tree, reading, contexts or Contexts())
     drafts = reader.read()
     if paged:
@@ -83,7 +85,7 @@ class _Reader:
         self.rules: set[int] = set()
         """Both as the number of drafts that come before."""
         self._tree, self._reading, self._contexts = tree, reading, contexts
-        self._sheet = StyleSheet(tree)
+        self._sheet, self._anchors = StyleSheet(tree), html_parts.anchor_texts(tree)
         # A style sheet in another file may give white text a dark background.
         paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
         self._open = [_Element("", Look(Inherited(background=paper)))]
@@ -110,6 +112,8 @@ class _Reader:
                 parents.append(node)
                 node = node.first_child
                 continue
+            elif tag == "rt":
+                self._omit(RUBY)
             node = node.next
         self._flush()
         return self._drafts
@@ -148,10 +152,15 @@ class _Reader:
             self.page_breaks.add(len(self._drafts))
         self._open.append(element)
         self._begin(element, parent, node, attributes)
-        if "before" in applied or "after" in applied:
-            self._text(html_parts.generated_text(applied.get("before", ()), attributes))
-            element.after = html_parts.generated_text(applied.get("after", ()), attributes)
-        if tag == "select" or tag in _EMBEDDED:
+        if applied:
+            marker, before, after = (
+                html_parts.generated_text(applied.get(part, ()), attributes)
+                for part in ("marker", "before", "after")
+            )
+            self._marker, element.after = marker.strip() or self._marker, element.after + after
+            if before:
+                self._text(before)
+        if tag in _FIELDS or tag in _EMBEDDED:
             self._end(node)
             return False
         return True
@@ -166,6 +175,8 @@ class _Reader:
         self, element: _Element, parent: _Element, node: Any, attributes: dict[str, str]
     ) -> None:
         tag = element.tag
+        if parent.tag in _OPERATORS and next(node.parent.iter()).mem_id != node.mem_id:
+            self._spans.append(Span(_OPERATORS[parent.tag]))
         if element.role == "table":
             self._tables.append(html_parts.TableRows())
         elif element.role == "table-row":
@@ -190,14 +201,15 @@ class _Reader:
             number = html_parts.integer(attributes.get("value"), parent.next_item)
             parent.next_item = number + parent.step
             self._marker = html_parts.item_number(number, element.look.inherited.list_style)
-        elif tag == "a" and not attributes.get("href", "#").startswith(("#", "javascript:")):
-            element.link = attributes["href"].strip()
-        elif tag in ("input", "select"):
+        elif tag in ("a", "area") and not attributes.get("href", "").startswith("javascript:"):
+            element.link = attributes.get("href", "").strip()
+        elif tag == "msqrt":
+            self._text("√(")
+            element.after = ")"
+        elif tag in _FIELDS:
             self._text(f" {html_parts.field_text(node, attributes)} ")
         elif tag in _EMBEDDED and html_parts.integer(attributes.get("height"), 9) > 2:
             self._omit(PICTURES)
-        elif parent.tag in ("mfrac", "msup") and node.parent.css_first(f"{parent.tag} > *") != node:
-            self._text("/" if parent.tag == "mfrac" else "^")
         cell = self._containers[-1].cell
         if element.role == "block" and not cell.drafts:
             cell.indent += element.look.indent
@@ -206,8 +218,8 @@ class _Reader:
         element = self._open[-1]
         if element.after or element.look.gap_after:
             self._text(element.after + " " * element.look.gap_after)
-        if element.link and (words := tidy(node.text())) != element.link.removeprefix("mailto:"):
-            self._links.append((words[:200], element.link))
+        if element.link:
+            self._add_link(tidy(node.text())[:200], element.link)
         if element.role:
             self._flush(keep_marker="flex" in self._open[-2].look.display)
         self._open.pop()
@@ -220,6 +232,16 @@ class _Reader:
             self._marker = None
         if element.look.break_after:
             self.page_breaks.add(len(self._drafts))
+
+    def _add_link(self, words: str, target: str) -> None:
+        """A link says where it leads unless its words do. A place is named by its text."""
+        if target.startswith("#"):
+            place = self._anchors.get(target, target[1:].removesuffix("top"))
+            said, found = words.casefold(), place.casefold()
+            if not (said in found or found in said or said.isdecimal()):  # such as a page number
+                self._links.append((words, f"#{place[:40]}"))
+        elif words != target.removeprefix("mailto:"):
+            self._links.append((words, target))
 
     def _pass_over(self, node: Any) -> None:
         """Of hidden content, only the definitions in an inline XBRL header are of use."""
@@ -276,6 +298,14 @@ class _Reader:
             self._text("\n")
             self._line_start = len(self._spans)
 
+    def _typed_table(self, spans: list[Span]) -> list[Draft]:
+        """The lines of preformatted text, if it holds a table."""
+        if not self._open[-1].look.inherited.preformatted or any(any(s[2:]) for s in spans):
+            return []
+        lines = [line for line in "".join(s.text for s in spans).split("\n") if line.strip()]
+        drafts = with_tables([Draft(tidy(line), spans[0].style) for line in lines], lines)
+        return drafts if any(draft.row for draft in drafts) else []
+
     def _flush(self, keep_marker: bool = False) -> None:
         """End the paragraph. A number that is laid out beside the next one may stay with it."""
         if not self._spans and not self._links:
@@ -289,7 +319,7 @@ class _Reader:
             draft.text = f"{self._marker} {draft.text}" if self._marker else draft.text
             draft.level, draft.listed = self._open[-1].level, self._marker is not None
             draft.depth = self._open[-1].depth
-            drafts.append(draft)
+            drafts += self._typed_table(spans) or [draft]
             self._marker = None
         if self._links and drafts:
             drafts[-1].links += self._links

@@ -8,6 +8,7 @@ from phrasemover.readers.columns import GridCell
 from phrasemover.readers.css import Declarations
 from phrasemover.readers.marks import TICKED, UNTICKED
 from phrasemover.readers.numbering import numeral
+from phrasemover.text.characters import tidy
 
 _FONT_SIZES = dict(zip("1234567", (7.5, 10, 12, 13.5, 18, 24, 36), strict=True))
 _LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
@@ -17,6 +18,8 @@ for _case in ("lower", "upper"):
     _NUMERALS |= dict.fromkeys((f"{_case}-alpha", f"{_case}-latin"), f"{_case}Letter")
     _NUMERALS[f"{_case}-roman"] = f"{_case}Roman"
 _WIDEST_SPAN = 1000
+_ANCHOR_CHARACTERS = 300
+_WRITES = re.compile(r"\.(?:write|inner[HT]|textContent|append|insert|html\(|text\()")
 
 
 def attribute_styles(tag: str, attributes: Mapping[str, str]) -> Declarations:
@@ -37,11 +40,15 @@ def attribute_styles(tag: str, attributes: Mapping[str, str]) -> Declarations:
 
 
 def field_text(node: Any, attributes: Mapping[str, str]) -> str:
-    """What an <input> or a <select> shows."""
+    """What an <input>, a <select>, a <progress> or a <meter> shows."""
     if node.tag == "select":
-        options = node.css("option")
-        chosen = [option for option in options if "selected" in option.attributes]
-        return ", ".join(option.text() for option in chosen or options[:1])
+        options = [
+            (option.attributes.get("label") or option.text(), "selected" in option.attributes)
+            for option in node.css("option")
+        ]
+        if integer(attributes.get("size"), 4 if "multiple" in attributes else 1) > 1:
+            return " ".join(f"{TICKED if chosen else UNTICKED} {text}" for text, chosen in options)
+        return next((text for text, on in options[::-1] if on), options[0][0] if options else "")
     kind = attributes.get("type", "").lower()
     if kind in ("checkbox", "radio"):
         return TICKED if "checked" in attributes else UNTICKED
@@ -66,8 +73,29 @@ def generated_text(declared: Declarations, attributes: Mapping[str, str]) -> str
 
 def item_number(number: int, list_style: str) -> str:
     """The number as a list shows it; empty in a list of bullets."""
+    if quoted := re.search(r"""(["'])(.*)\1""", list_style.partition("url(")[0]):
+        return quoted[2].strip()
     style = next((style for name, style in _NUMERALS.items() if name in list_style), None)
     return f"{numeral(number, style)}." if style else ""
+
+
+def shows_unread(node: Any, attributes: Mapping[str, str]) -> bool:
+    """Whether a <script> or a <template> may put text on the page."""
+    if node.tag == "template":
+        return "shadowrootmode" in attributes
+    return "src" in attributes or _WRITES.search(node.text()) is not None
+
+
+def anchor_texts(tree: Any) -> dict[str, str]:
+    """How the text begins at each place that a link within the page leads to."""
+    wanted = {link.attributes["href"] for link in tree.css("a[href^='#']")}
+    texts = {}
+    for node in tree.css("[id], a[name]") if wanted else ():
+        if (target := f"#{node.id or node.attributes.get('name')}") in wanted:
+            while not (text := node.text().strip()) and node.next:
+                node = node.next
+            texts[target] = tidy(text[:_ANCHOR_CHARACTERS])
+    return texts
 
 
 def integer(text: str | None, default: int) -> int:

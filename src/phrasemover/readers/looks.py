@@ -92,7 +92,8 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
     """From the declarations that apply to an element, in rising order of priority."""
     values = dict(_BROWSER.get(tag, {}))
     for name, value in sorted(declared, key=lambda declaration: "!" in declaration[1]):
-        values[name.removeprefix("page-")] = value.lower().partition("!")[0].strip()
+        name = name.removeprefix("page-").removesuffix("-type")
+        values[name] = value.lower().partition("!")[0].strip()
     inherited = _inherited(values, parent)
     size = inherited.style.size
     sides = (values.get("padding", "0") or "0").split()
@@ -139,7 +140,6 @@ def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
         background = None  # It may lie over a picture.
     elif painted not in ("none", "transparent", "inherit"):
         background = colour(painted)
-    listed = values.get("list-style-type") or values.get("list-style")
     return Inherited(
         style,
         0
@@ -153,7 +153,7 @@ def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
         ),
         colour(values["color"]) if "color" in values else parent.colour,
         background,
-        listed or parent.list_style,
+        values.get("list-style") or parent.list_style,
     )
 
 

@@ -11,7 +11,7 @@ from phrasemover.text.characters import tidy
 
 TICKED, UNTICKED = "☒", "☐"
 
-_RAISED = str.maketrans("0123456789+-−,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˒")
+_RAISED = str.maketrans("0123456789+-−,.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˒·")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEVEL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
 _FRACTION = re.compile(r"(\d?)([⁰¹²³⁴-⁹]+) ?[/⁄] ?([₀-₉]+|\d+)")
@@ -34,7 +34,7 @@ _FONTS = {
 
 def raised(text: str) -> str:
     """Superscript text. Digits stay raised, so that $250¹ and 10⁶ do not become other numbers."""
-    return text.translate(_RAISED) if re.fullmatch(r"\s*[-+−]?\d[\d,\s]*", text) else text
+    return text.translate(_RAISED) if re.match(r"\s*[-+−]?[0-9]", text) else text
 
 
 def lowered(text: str) -> str:

@@ -9,7 +9,6 @@ from phrasemover.readers.clauses import ClauseNumbers
 from phrasemover.readers.document import Block, Kind
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.labels import Label, find_label
-from phrasemover.readers.rows import Slot
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.sentence_ends import ENDED, STOP
 
@@ -86,7 +85,7 @@ def outlined(drafts: Sequence[Draft], starts: Sequence[int]) -> tuple[Block, ...
                 tables.setdefault(draft.table, len(tables)) if is_row else None,
                 kind == "paragraph" and _is_emphasised(draft.style, usual),
                 clause,
-                draft.slot and Slot(grids.setdefault(draft.table, len(grids)), *draft.slot),
+                draft.slot and draft.slot._replace(grid=grids.setdefault(draft.table, len(grids))),
             )
         )
     return tuple(blocks)

@@ -1,25 +1,31 @@
 """A file as a document, as one text, or as its lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from phrasemover import limits
 from phrasemover.io.source import InputFile, StrPath
-from phrasemover.io.text import TextFile, check_length
-from phrasemover.readers.choice import document_format, formatted_document, unpacked_filing
-from phrasemover.readers.corpus import open_document, table_records
+from phrasemover.io.text import TextFile, check_length, too_long
+from phrasemover.readers.assembly import assemble
+from phrasemover.readers.choice import announced
+from phrasemover.readers.columns import GridCell
+from phrasemover.readers.corpus import open_document, table_records, text_column
 from phrasemover.readers.document import Document
+from phrasemover.readers.drafts import Draft
+from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.plain import text_document
-from phrasemover.tables.options import ReadOptions
+from phrasemover.tables.cells import cell_text
+from phrasemover.tables.names import ID, TEXT, find_named
+from phrasemover.tables.options import DETECT, ReadOptions
+from phrasemover.tables.table import Table
 
 
 def read_document(path: StrPath, encoding: str | None = None) -> Document:
     """The blocks of a file, in whichever format it is, or of an unpacked EDINET filing."""
-    if filing := unpacked_filing(path):
-        return filing
-    source = InputFile(path)
-    if kind := document_format(source):
-        return formatted_document(source, kind, encoding)
-    return text_document(_plain_text(source, encoding), source.name)
+    found = open_document(path, ReadOptions(encoding))
+    if isinstance(found, Table):
+        return announced(_table_document(found))
+    return text_document(found.document(), found.name) if isinstance(found, TextFile) else found
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
@@ -28,27 +34,45 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
     A table gives its text column, a paragraph a row. PDF, HTML and the other document formats
     give their text without running heads, page numbers and contents pages.
     """
-    if filing := unpacked_filing(path):
-        return filing.content
-    source = InputFile(path)
-    if kind := document_format(source):
-        return formatted_document(source, kind, encoding).content
-    return _plain_text(source, encoding)
+    found = open_document(path, ReadOptions(encoding))
+    if isinstance(found, Table):
+        return _paragraphs(found)
+    return found.document() if isinstance(found, TextFile) else found.content
 
 
-def _plain_text(source: InputFile, encoding: str | None) -> str:
-    options = ReadOptions(encoding)
-    opened = open_document(source, options)
-    if isinstance(opened, TextFile):
-        return opened.document()
-    paragraphs, size = [], 0
-    for record in table_records(opened, options):
-        if record.text.strip():
-            paragraphs.append(record.text)
-            size += len(record.text)
+def _table_document(table: Table) -> Document:
+    """A column that is named as text gives paragraphs. Any other table is read as a table."""
+    others = [at for at in range(len(table.header)) if at not in find_named(table.header, ID)[:1]]
+    if len(others) > 1 and not find_named(table.header, TEXT):
+        header = [table.header] * table.has_header
+        rows = _within_limit((list(map(cell_text, cells)) for _, cells in table.rows()), table.name)
+        grid = [
+            [GridCell([Draft(text)], i, i + 1, number < len(header)) for i, text in enumerate(row)]
+            for number, row in enumerate([*header, *rows])
+        ]
+        return assemble(table.name, grid_drafts(grid))
+    document = text_document(_paragraphs(table), table.name)
+    if len(others) < 2:
+        return document
+    text = text_column(table)
+    unread = table.describe([at for at in others if at != text][:20])
+    warning = f"only the column {table.header[text]} is read, and not {unread}"
+    return replace(document, warnings=(warning,))
+
+
+def _paragraphs(table: Table) -> str:
+    rows = ([record.text] for record in table_records(table, DETECT) if record.text.strip())
+    paragraphs = (text for (text,) in _within_limit(rows, table.name))
+    return check_length("\n\n".join(paragraphs), table.name)
+
+
+def _within_limit(rows: Iterable[list[str]], name: str) -> Iterator[list[str]]:
+    size = 0
+    for row in rows:
+        size += sum(map(len, row)) + len(row) - 1
         if size > limits.TEXT_CHARACTERS:
-            break
-    return check_length("\n\n".join(paragraphs), opened.name)
+            raise too_long(name)
+        yield row
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:

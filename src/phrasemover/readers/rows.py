@@ -95,6 +95,9 @@ class Slot(NamedTuple):
     column: int = 0
     span: int = 0
     """0 for a row."""
+    label: str = ""
+    heading: tuple[str, ...] = ()
+    """For a paragraph: what its row and its column are called."""
 
 
 @dataclass(frozen=True, slots=True)

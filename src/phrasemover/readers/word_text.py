@@ -27,6 +27,12 @@ def symbol(element: Any) -> str:
     return in_font(chr(int(code, 16)), element.get(f"{W}font", ""))
 
 
+def link_target(instruction: str) -> str:
+    """Where a HYPERLINK field leads outside the document; empty for any other field."""
+    found = re.match(r'\s*HYPERLINK\s+"?([^"\\\s][^"]*)(?:.*?\\l\s+"([^"]*))?', instruction)
+    return "#".join(part.strip() for part in found.groups() if part) if found else ""
+
+
 def drawn_by(instruction: str) -> str:
     """What a field shows that has no stored result, such as a word with its reading above it."""
     if found := re.match(r'\s*SYMBOL\s+(\d{1,4})(?:.*?\\f\s*"?([\w ]+))?', instruction):

@@ -56,6 +56,7 @@ def read_xbrl(data: bytes, reading: Reading) -> list[Draft]:
     for element in root.iterchildren("{*}context", "{*}unit"):
         parts = ((part.tag, part.text or "") for part in element.iter("{*}*"))
         contexts.define(local_name(element.tag), element.get("id", ""), parts)
+    is_edinet = any(key and key.startswith("jpdei") for key in root.nsmap)
     drafts: list[Draft] = []
     figures: list[Figure] = []
     children = (
@@ -68,11 +69,14 @@ def read_xbrl(data: bytes, reading: Reading) -> list[Draft]:
         if name.endswith("TextBlock") or _MARKUP.search(text):
             found = read_html(text, reading, contexts, paged=False) if text else []
             if found and not nesting.repeats("".join(draft.text for draft in found), True):
-                found[0].restarts = name.endswith(
-                    "TextBlock"
-                )  # The headings above it are not tagged.
+                # The headings above a text block are not tagged.
+                found[0].restarts = name.endswith("TextBlock")
                 drafts += found
-        elif not text or (number(text) is None and nesting.repeats(text, False)):
+        elif not text or (
+            number(text) is None
+            and (is_edinet or len(text) > _NOTHING_TO_REPORT)
+            and nesting.repeats(text, False)
+        ):
             continue
         elif len(text) > _LONGEST_VALUE or text.endswith((".", "。")):
             drafts.append(Draft(tidy(text)))
@@ -82,7 +86,7 @@ def read_xbrl(data: bytes, reading: Reading) -> list[Draft]:
             scale = 10 ** int(decimals[1:]) if re.fullmatch(r"-\d", decimals) else 1
             concept = f"{element.prefix}:{name}" if element.prefix else name
             figures.append(_figure(contexts.fact(concept, *keys, number(text), scale), text))
-    if any(key and key.startswith("jpdei") for key in root.nsmap):
+    if is_edinet:
         figures = [figure for figure in figures if not figure.text.startswith("※")]  # note marks
         figures = _not_printed(figures, drafts)
     if figures:
@@ -97,6 +101,7 @@ def spaced(name: str) -> str:
 
 def _figure(fact: Fact, text: str) -> Figure:
     row = " › ".join(map(spaced, (*fact.members, fact.concept)))
+    row += f" ({fact.unit})" if fact.unit else ""
     period = " to ".join(str(day) for day in (fact.start, fact.end) if day)
     shown = f"{fact.value:,}" if fact.value is not None and fact.unit else tidy(text)
     return Figure(row, period, shown, fact)

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from phrasemover.readers.drafts import Style
 from phrasemover.readers.marks import TICKED, UNTICKED
 from phrasemover.readers.pdf.characters import Box
+from phrasemover.readers.pdf.shapes import LARGEST_BULLET
 from phrasemover.readers.pdf.visibility import PageView
 from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import width
 
 BULLET = "•"
-_LARGEST_BULLET = 6.5
-"""In points. A hollow shape that is larger is a check box."""
 _CONTRAST = 40
 _BLANK = re.compile(r"[\W_]+")
 
@@ -32,7 +31,7 @@ def sign_text(box: Box, view: PageView) -> str:
     sides += [Box(x - 0.5, edge - 3, x + 0.5, edge + 3) for edge in (box.top, box.bottom)]
     if not all(is_marked(view.shades(side)) for side in sides):
         return ""  # It does not show, or is part of a table's shading.
-    if box.width < _LARGEST_BULLET:
+    if box.width < LARGEST_BULLET:
         return BULLET
     reach = 0.25 * box.width
     inside = view.close_up(box).shades(Box(x - reach, y - reach, x + reach, y + reach))

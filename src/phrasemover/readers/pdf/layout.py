@@ -11,10 +11,10 @@ from phrasemover.readers.drafts import Draft, common_style
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.marks import struck, with_fractions
 from phrasemover.readers.pdf.characters import Box
-from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.lines import FIGURE, STRUCK_FROM, STRUCK_TO, Run
 from phrasemover.readers.pdf.ruled import RuledTable
 from phrasemover.readers.pdf.tables import Row, has_amounts, stretches, with_headings
+from phrasemover.readers.printed_tables import Grid, joined_over_pages
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.hyphens import Spelling, broken_words
 from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end

@@ -10,12 +10,12 @@ from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.pdf.characters import Box
-from phrasemover.readers.pdf.columns import Grid, joined_over_pages
 from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout
 from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
 from phrasemover.readers.pdf.margins import Page, set_furniture_aside
 from phrasemover.readers.pdf.ruled import RuledTable, ruled_tables
+from phrasemover.readers.printed_tables import Grid, joined_over_pages
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.hyphens import Spelling
 from phrasemover.text.sentence_ends import ENDED

@@ -14,6 +14,8 @@ from phrasemover.readers.pdf.objects import matrix_of
 _THICKEST_RULE = 3.2
 _SMALLEST_PICTURE = 5
 """In points: nothing legible fits in less."""
+LARGEST_BULLET = 6.5
+"""In points. A hollow shape that is larger is a check box."""
 _LARGEST_SIGN = 22
 """In points: a square shape up to this size may be a bullet or a check box."""
 _MOST_SIGNS = 400
@@ -46,11 +48,17 @@ def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
         is_path, short = kind == pdfium.FPDF_PAGEOBJ_PATH, min(box.width, box.height)
         if 2 < short < _LARGEST_SIGN and abs(box.width - box.height) < 0.1 * short:
             shapes.signs.append(box)
+            if short > LARGEST_BULLET and (not is_path or _outline(item, form)[0]):
+                shapes.pictures.append(box)  # unless it turns out to be a check box or a bullet
         elif short < _THICKEST_RULE:
             if not is_path or _is_dark(item):
                 shapes.rules.append(box)
         elif is_path:
-            _add_path(shapes, item, form, box)
+            is_drawing, rules = _outline(item, form)
+            if is_drawing:
+                shapes.pictures.append(box)
+            elif rules and _is_dark(item):
+                shapes.rules += rules
         elif short >= _SMALLEST_PICTURE:
             shapes.pictures.append(box)
     if len(shapes.signs) > _MOST_SIGNS:
@@ -98,10 +106,10 @@ def _is_dark(path: Any) -> bool:
     return colour[3].value > 0 and min(part.value for part in colour[:3]) < 245
 
 
-def _add_path(shapes: Shapes, path: Any, form: Any, box: Box) -> None:
-    """Add a path as a picture, or else its straight sides and thin bars as rules."""
+def _outline(path: Any, form: Any) -> tuple[bool, list[Box]]:
+    """Whether a path is a drawing, as a tick or a ring is; and its straight sides and thin bars."""
     if not _is_stroked(path) and pdfium.FPDFPath_CountSegments(path) <= 5:
-        return  # shading
+        return False, []  # shading
     curves, rules = 0, []
     for points in _subpaths(path, matrix_of(path, form)):
         xs, ys, _ = zip(*points, strict=True)
@@ -114,10 +122,7 @@ def _add_path(shapes: Shapes, path: Any, form: Any, box: Box) -> None:
             curves += 1 if curved else _MOST_CURVES * (slant > _THICKEST_RULE)
             if not curved and slant < 0.5:
                 rules.append(Box.of_pdf(x, y, next_x, next_y))
-    if curves >= _MOST_CURVES:
-        shapes.pictures.append(box)
-    elif _is_dark(path):
-        shapes.rules += rules
+    return curves >= _MOST_CURVES or (curves > 0 and not rules and _is_stroked(path)), rules
 
 
 def _subpaths(path: Any, matrix: Any) -> Iterator[list[tuple[float, float, bool]]]:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, starmap
 from phrasemover.readers.labels import find_label
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.lines import Run
+from phrasemover.readers.printed_tables import AMOUNT
 from phrasemover.text.characters import width
 from phrasemover.text.sentence_ends import ENDED
 
@@ -18,7 +19,6 @@ _LONGEST_LABEL = 100
 _MOST_LABEL_ROWS = 5
 _NO_HEADING = re.compile(r"^[(（]単位|現在$|[.。]$")
 """A table's unit or date, which Japanese reports set above its last column; or a sentence."""
-AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
 
 
 def has_amounts(row: Row) -> bool:

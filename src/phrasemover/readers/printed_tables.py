@@ -1,5 +1,6 @@
-"""A PDF table's cells in their columns, also where no vertical rules show them."""
+"""The columns of a table in a PDF or in plain text, where only the places of cells show them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,10 +8,10 @@ from itertools import pairwise
 from phrasemover.readers.columns import Columns, GridCell, filled_cells
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.grid import grid_drafts
-from phrasemover.readers.pdf.tables import AMOUNT
 
 _Cells = list[GridCell]
 
+AMOUNT = re.compile(r"(?:※\d[,、]? ?)*(?!(?:19|20)\d\d\b)[\W\d]+(?:[百千]?万?[円株]| years?)?")
 _MOST_SPANNED = 30
 
 
@@ -32,7 +33,7 @@ def joined_over_pages(pieces: Iterable[Draft | Grid]) -> Iterator[Draft]:
             table.rows += piece.rows
         else:
             if table:
-                yield from grid_drafts(_in_columns(table.rows) if table.printed else table.rows)
+                yield from grid_drafts(in_columns(table.rows) if table.printed else table.rows)
             yield from furniture
             table, furniture = piece if isinstance(piece, Grid) else None, []
             if isinstance(piece, Draft):
@@ -59,7 +60,7 @@ def _continues(table: Grid, rest: Grid) -> bool:
     return lined_up and alike and first[0].drafts[0].text not in opening
 
 
-def _in_columns(printed: Sequence[_Cells]) -> list[_Cells]:
+def in_columns(printed: Sequence[_Cells]) -> list[_Cells]:
     """The rows with column numbers for the edges of their cells, in place of points.
 
     A cell that is marked as a header has the edges of the rule under it.
@@ -71,7 +72,7 @@ def _in_columns(printed: Sequence[_Cells]) -> list[_Cells]:
         return []
     columns = Columns([cell for row in body for cell in row])
     columns.merge(body)
-    _widen(columns, body)
+    columns.widen(body)
     label_edge = min(row[0].left for row in rows)
     others = [row for row, amounts in zip(rows, has_amounts, strict=True) if not amounts]
     for row in reversed(others):
@@ -86,7 +87,7 @@ def _in_columns(printed: Sequence[_Cells]) -> list[_Cells]:
         elif amounts or body is rows or not _place_headings(columns, row, below):
             columns.place(row)
         else:
-            _widen(columns, [[cell for cell in row if cell.first == cell.last]])
+            columns.widen([[cell for cell in row if cell.first == cell.last]])
         below = row
     return [[_numbered(cell, label_edge) for cell in row] for row in rows]
 
@@ -108,15 +109,6 @@ def _with_signs(row: _Cells) -> _Cells:
             is_prefix = cell.text.startswith(before.drafts[0].text)
             cell.left = before.left if is_prefix else cell.left
     return cells
-
-
-def _widen(columns: Columns, rows: Sequence[_Cells]) -> None:
-    """Stretch each column over the cells that lie in it alone."""
-    for cell in (cell for row in rows for cell in row):
-        first, last = columns.under(cell)
-        if first == last:
-            columns.lefts[first] = min(columns.lefts[first], cell.left)
-            columns.rights[first] = max(columns.rights[first], cell.right)
 
 
 def _nearest(columns: Columns, row: _Cells) -> list[list[int]]:

@@ -1,0 +1,121 @@
+"""Changes that show by place, by a drawing or by a field reach the text, or else a warning."""
+
+import pytest
+from documents import R, read_saved, run, texts, word_file
+from pdfs import read, written
+
+from phrasemover.readers import read_text
+
+HEAD = ["Charge", "Landlord", "Tenant"]
+
+
+def tabbed_in_word(rows):
+    return word_file("".join(f"<w:p>{'<w:tab/>'.join(map(run, row))}</w:p>" for row in rows))
+
+
+def lined_up(rows):
+    return "\n".join("".join(cell.ljust(14) for cell in row) for row in rows)
+
+
+@pytest.mark.parametrize("value", ["5,000", "yes", "X"])
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("a.txt", lined_up),
+        ("a.txt", lambda rows: "\n".join(map("\t".join, rows))),
+        ("a.csv", lambda rows: "\n".join(map(",".join, rows)).replace("5,000", '"5,000"')),
+        ("a.html", lambda rows: f"<pre>{lined_up(rows)}</pre>"),
+        ("a.md", lambda rows: f"```\n{lined_up(rows)}\n```"),
+        ("a.docx", tabbed_in_word),
+    ],
+)
+def test_a_typed_table_keeps_its_columns(tmp_path, name, write, value):
+    for cells, party in (([value, ""], "Landlord"), (["", value], "Tenant")):
+        document = read_saved(tmp_path, write([HEAD, ["Tax", "7", "3"], ["Roof", *cells]]), name)
+        assert document.blocks[-1].row.describe() == f"Roof, {party}: {value}"
+
+
+def test_a_figure_that_spans_rows_is_in_each(tmp_path):
+    markup = "<table><tr><td>Tax<td rowspan=2>10<td>3<tr><td>Roof<td>2</table>"
+    assert texts(read_saved(tmp_path, markup, "a.html")) == ["Tax | 10 | 3", "Roof | 10 | 2"]
+
+
+def test_a_sentence_in_a_cell_knows_its_row_and_column(tmp_path):
+    duty = "Keeps the roof, the walls and the drains of the building in good repair at all times."
+    markup = f"<table><tr><th>{'<th>'.join(HEAD)}<tr><td>Repairs<td><td>{duty}"
+    slot = read_saved(tmp_path, markup, "a.html").blocks[-1].slot
+    assert (slot.label, slot.heading) == ("Repairs", ("Tenant",))
+
+
+def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
+    document = read_saved(tmp_path, "id,text,amount\n1,The rent is due.,5\n", "a.csv")
+    assert document.text == read_text(tmp_path / "a.csv") == "The rent is due."
+    assert document.warnings == ("only the column text is read, and not amount",)
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("10<sup>1.5</sup> and $250<sup>1)</sup>", ["10¹·⁵ and $250¹)"]),
+        ("Done <progress max=9 value=5></progress>", ["Done 5"]),
+        ("<select size=2><option label=may>x<option selected>must</select>", ["☐ may ☒ must"]),
+        ("<style>li::marker{content:'☒ '}</style><ul><li>Paid", ["☒ Paid"]),
+        ("<ul style='list-style-type:\"☐ \"'><li>Paid", ["☐ Paid"]),
+        ("<math><msqrt><mi>x</mi></msqrt></math>", ["√(x)"]),
+        ("<p><a href=#b>Terms</a><p id=b>Fees.", ["Terms", "Link: Terms → #Fees.", "Fees."]),
+        ("<p><a href=#b>Note 5</a><p><a name=b></a>Note 5. Debt", ["Note 5", "Note 5. Debt"]),
+    ],
+)
+def test_html(tmp_path, markup, expected):
+    assert texts(read_saved(tmp_path, markup, "a.html")) == expected
+
+
+def test_a_word_link_keeps_its_fragment(tmp_path):
+    link = f'<w:p><w:hyperlink r:id="a" w:anchor="fees">{run("Pay")}</w:hyperlink></w:p>'
+    data = word_file(link, f'<Relationship Id="a" Type="{R}/hyperlink" Target="a.html"/>')
+    assert texts(read_saved(tmp_path, data)) == ["Pay", "Link: Pay → a.html#fees"]
+
+
+@pytest.mark.parametrize(
+    ("name", "unread", "cause"),
+    [
+        ("a.html", "<script>document.write('Rent')</script>", "scripts"),
+        ("a.html", "<div><template shadowrootmode=open>Rent</template></div>", "scripts"),
+        ("a.html", "<svg><path d='M0 4L3 9L9 0'/></svg>", "pictures"),
+        ("a.html", "<ruby><rt>あずま</rt></ruby>", "readings"),
+        ("a.docx", "<w:ruby><w:rt/></w:ruby>", "readings"),
+        ("a.docx", "<w:pict><x:oval/></w:pict>", "pictures"),
+        ("a.docx", "<w:subDoc/>", "an inserted file"),
+    ],
+)
+def test_what_is_not_read_is_named(tmp_path, name, unread, cause):
+    data = f"Yes{unread}" if name == "a.html" else word_file(f"<w:p>{run('Yes')}{unread}</w:p>")
+    document = read_saved(tmp_path, data, name)
+    assert (document.text, [w[: len(cause)] for w in document.warnings]) == ("Yes", [cause])
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "-16 0 m -16 5 -9 9 0 9 c 9 9 16 5 16 0 c 16 -5 9 -9 0 -9 c -9 -9 -16 -5 -16 0 c S",
+        "20 4 m 23 0 l 29 9 l S",
+    ],
+    ids=["ring", "tick"],
+)
+def test_an_answer_that_is_marked_by_a_drawing_is_named(mark):
+    document = read(written(f"BT/F 12 Tf 72 700 Td(Yes)Tj ET 1 0 0 1 82 704 cm {mark}"))
+    assert (document.text, document.warnings[0][:19]) == ("Yes", "page 1 has pictures")
+
+
+def test_a_short_xbrl_fact_has_its_unit_and_its_member(tmp_path):
+    facts = """<context id="a"><typedMember><region>North</region></typedMember></context>
+    <unit id="u"><measure>iso4217:EUR</measure></unit><ATextBlock>No sale fell.</ATextBlock>
+    <Shell>No</Shell><Sales contextRef="a" unitRef="u">5</Sales>"""
+    found = texts(read_saved(tmp_path, f"<xbrl>{facts}</xbrl>"))
+    assert found[2:] == ["Shell | No", "North › Sales (EUR) | 5"]
+
+
+def test_a_form_in_a_submission(tmp_path):
+    form = '<a><shares><value>5</value><note id="F1"/></shares><p><![CDATA[A gift]]></p></a>'
+    text = f"<DOCUMENT>\n<TYPE>4\n<TEXT>\n<XML>\n<?xml version='1.0'?>\n{form}\n</XML>\n</TEXT>"
+    assert texts(read_saved(tmp_path, text)) == ["shares: 5", "note: F1", "p: A gift"]
