@@ -3,7 +3,7 @@ import random
 import pytest
 
 from phrasemover import Lexicon, Mover
-from phrasemover.lexicon.lexicon import Detector
+from phrasemover.lexicon.lexicon import Detector, built_in_phrases
 from phrasemover.lexicon.reading import Reader
 from phrasemover.scoring.judged_readings import JudgedText, Substitution, judged_readings
 from phrasemover.text.language import language
@@ -60,6 +60,41 @@ def test_a_meaning_is_inflected_like_its_phrase(written, read):
     tongue = language("en" if written.isascii() else "ja")
     reader = Reader(tongue, Detector(Lexicon(LEXICON), tongue), meanings=True)
     assert reader.read(written, inflect=True)[1].text == read
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("The fund took a huge bath.", "The fund suffered a huge heavy loss."),
+        ("Inflation forced the Fed's hand.", "Inflation made the Fed act."),
+        ("We ate our rivals' lunch.", "We took our rivals' market share."),
+        ("They showed the old CEO the door.", "They dismissed the old CEO."),
+        ("The economy is running very hot.", "The economy is growing too fast (very)."),
+        ("円高が足を大きく引っ張った。", "円高が大きく妨げた。"),
+        ("政府はメスを本格的に入れた。", "政府は本格的に抜本的な改革を行った。"),
+        ("Congress hit the debt ceiling.", None),
+        ("The name slipped the judge's mind.", None),  # "be forgotten" has no place for the judge
+        ("足をロープで引っ張った。", None),
+    ],
+)
+def test_words_inside_a_built_in_idiom_move_into_its_meaning(written, read):
+    lang = "en" if written.isascii() else "ja"
+    reader = Reader(language(lang), Detector(built_in_phrases(lang), language(lang)), meanings=True)
+    meant = reader.read(written, inflect=True)[1:]
+    assert (meant[0].text if meant else None) == read
+
+
+def test_the_default_models_tell_an_idiom_from_its_literal_use():
+    mover = Mover(judge=False)
+    for sentence, is_idiom in [
+        ("The fund took a bath on its bonds.", True),
+        ("She took a bath and washed her hair.", False),
+        ("The lender pulled the plug on the project.", True),
+        ("The plumber pulled the plug out of the sink.", False),
+    ]:
+        meant = mover.engine.encoder.reader.read(sentence)[1].text
+        (read,), _ = judged_readings(mover.engine, [sentence], [meant])
+        assert bool(read.substitutions) == is_idiom, sentence
 
 
 def test_spans_of_a_judged_text_lead_back_to_what_was_written():

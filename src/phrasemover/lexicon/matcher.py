@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon.entries import HEADING, Entries, cached
+from phrasemover.lexicon.slots import LONGEST_SLOT, SLOT_KEYS, Slot, filled, slots_at
 from phrasemover.text.en.grammar import role
 from phrasemover.text.english import stem
 from phrasemover.text.japanese import are_homophones
@@ -73,14 +74,16 @@ class Matcher:
         longest = {key[:_OPENING] for key in self._keys}
         self._openings = {key[:size] for key in longest for size in range(1, _OPENING + 1)}
 
-    def matches(
-        self, text: str, words: Sequence[Word], keys: Sequence[str]
-    ) -> Iterator[tuple[int, int, int]]:
-        """The range of words of every match, overlapping ones too, and its entry."""
+    def matches(self, text: str, words: Sequence[Word], keys: Sequence[str]) -> Iterator[Match]:
+        """Every match, overlapping ones too."""
         known, openings = self._keys, self._openings
-        for first in [first for first, key in enumerate(keys) if key[:_OPENING] in openings]:
-            prefix, place = "", 0
-            for stop in range(first + 1, len(keys) + 1):
+        is_flexible = self.entries.name == BUILT_IN
+        walks: list[tuple[int, int, str, Slot | None]] = [
+            (first, first, "", None) for first, key in enumerate(keys) if key[:_OPENING] in openings
+        ]
+        for first, start, prefix, slot in walks:  # a slot adds a walk that goes on after it
+            place = 0
+            for stop in range(start + 1, len(keys) + 1):
                 if not keys[stop - 1]:  # a word that keys leave out, such as polite ます
                     continue
                 prefix += keys[stop - 1]
@@ -89,13 +92,36 @@ class Matcher:
                     break
                 while known[place] == prefix:
                     if self._fits(text, words[first:stop], words[stop : stop + 1], place):
-                        yield first, stop, self._entries[place]
+                        yield from self._matched(text, words, first, stop, place, slot)
                     place += 1
+                if is_flexible and not slot:
+                    for inside in self._slots(text, words, keys, stop, prefix):
+                        walks.append((first, inside.stop, prefix + inside.key, inside))
+
+    def _slots(
+        self, text: str, words: Sequence[Word], keys: Sequence[str], first: int, prefix: str
+    ) -> list[Slot]:
+        """The slots at a word. Looking for what would follow one first saves most of the work."""
+        for key in (*keys[first + 1 : first + 1 + LONGEST_SLOT], *SLOT_KEYS):
+            if self._keys[bisect_left(self._keys, prefix + key)].startswith(prefix + key):
+                return list(slots_at(text, words, first))
+        return []
+
+    def _matched(
+        self, text: str, words: Sequence[Word], first: int, stop: int, place: int, slot: Slot | None
+    ) -> Iterator[Match]:
+        entry = self._entries[place]
+        phrase, senses = self.entries.phrases[entry], self.entries.senses(entry)
+        meanings = [sense for sense in senses if sense != phrase]
+        if slot:
+            meanings = list(filter(None, (filled(sense, slot, text, words) for sense in meanings)))
+        if meanings or not slot:
+            yield Match(first, stop, tuple(meanings), phrase, phrase in senses)
 
     def _fits(self, text: str, words: Sequence[Word], after: Sequence[Word], place: int) -> bool:
         """Whether words with an entry's keys are that entry: "bear. Market" is not, nor a pun."""
         phrase = self.entries.phrases[self._entries[place]]
-        if count_breaks(text, words) > self._breaks[place]:
+        if _count_breaks(text, words) > self._breaks[place]:
             return False
         if self.language.sounds and are_homophones(words, self.language.words(phrase)):
             return False
@@ -121,12 +147,10 @@ def longest_matches(matchers: Sequence[Matcher], text: str, words: Sequence[Word
         entries = matcher.entries
         overruled = {span for span in found if found[span].meanings and entries.name == BUILT_IN}
         for keys in spellings:
-            for first, stop, entry in matcher.matches(text, words, keys):
-                match = found.get((first, stop), Match(first, stop, (), entries.phrases[entry]))
-                if (first, stop) not in overruled:
-                    found[first, stop] = _extended(
-                        match, entries.phrases[entry], entries.senses(entry)
-                    )
+            for match in matcher.matches(text, words, keys):
+                span = match.first, match.stop
+                if span not in overruled:
+                    found[span] = _merged(found.get(span, match), match)
     kept: list[Match] = []
     for match in sorted(found.values(), key=lambda match: (match.first, -match.stop)):
         if not kept or match.first >= kept[-1].stop:
@@ -134,10 +158,11 @@ def longest_matches(matchers: Sequence[Matcher], text: str, words: Sequence[Word
     return kept
 
 
-def _extended(match: Match, phrase: str, senses: list[str]) -> Match:
-    meanings = dict.fromkeys([*match.meanings, *(sense for sense in senses if sense != phrase)])
-    often_literal = match.often_literal or phrase in senses
-    return match._replace(meanings=tuple(meanings), often_literal=often_literal)
+def _merged(match: Match, other: Match) -> Match:
+    meanings = tuple(dict.fromkeys(match.meanings + other.meanings))
+    return match._replace(
+        meanings=meanings, often_literal=match.often_literal or other.often_literal
+    )
 
 
 def has_endings_of(phrase: str, words: Sequence[Word]) -> bool:
@@ -165,7 +190,7 @@ def _runs_on(text: str, words: Sequence[Word], after: Sequence[Word]) -> bool:
     return words[-2:][0].form == "the" and is_noun and joined and following.form not in _OF_TIME
 
 
-def count_breaks(text: str, words: Sequence[Word]) -> int:
+def _count_breaks(text: str, words: Sequence[Word]) -> int:
     gaps = (text[left.end : right.start] for left, right in pairwise(words))
     return sum(1 for gap in gaps if _BREAK.search(gap))
 
@@ -184,7 +209,7 @@ def _compile(entries: Entries, language: Language) -> list[Any]:
                 f"and a phrase may have {limits.PHRASE_WORDS}"
             )
         if len(words) > 1 or (words and entries.meanings[entry]):
-            breaks = count_breaks(text, words)
+            breaks = _count_breaks(text, words)
             for variant in _variants(words):
                 spellings = language.keys(variant)
                 if language.sounds and len(words) >= _SAYING_WORDS:

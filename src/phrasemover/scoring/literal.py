@@ -28,8 +28,10 @@ _FIT_WEIGHT = 0.5
 _UNDECIDED_IF_OFTEN_LITERAL = 0.02
 _UNDECIDED = 0.2
 """The evidence at which both readings are free. Most idioms are hardly ever meant literally."""
-_DOUBT = 0.1
-"""How far from there a reading reaches its full price."""
+_SURELY_FIGURATIVE = 0.1
+"""How far below that the literal reading reaches its full price."""
+_SURELY_LITERAL = 0.03
+"""How far above it a meaning costs all that it could save, so that it is no longer chosen."""
 
 _PHYSICAL_AND_ABSTRACT = {
     "en": (
@@ -79,10 +81,9 @@ def price_literal_readings(
     written, starts, text_of = np.unique(a, return_index=True, return_inverse=True)
     physical = _physical_direction(engine) if engine else np.zeros(batch.clouds.table.shape[1])
     evidence = np.minimum.reduceat([_evidence(batch, *pair, physical) for pair in pairs], starts)
-    share = np.clip(evidence / _DOUBT, -1.0, 1.0)
-    nearest = np.minimum.reduceat(gaps, starts)
-    batch.surcharges[written] = np.maximum(-share, 0.0) * settings.literal * nearest
-    batch.surcharges[b] = np.maximum(share, 0.0)[text_of] * gaps
+    literal_share = np.clip(-evidence / _SURELY_FIGURATIVE, 0.0, 1.0) * settings.literal
+    batch.surcharges[written] = literal_share * np.minimum.reduceat(gaps, starts)
+    batch.surcharges[b] = np.maximum(evidence / _SURELY_LITERAL, 0.0)[text_of] * gaps
 
 
 def _evidence(batch: Batch, written: int, meant: int, physical: Floats) -> float:
@@ -94,7 +95,9 @@ def _evidence(batch: Batch, written: int, meant: int, physical: Floats) -> float
     better_fit = words @ context - meanings @ new_context
     often_literal = context.any() and all(m.often_literal for m in reading.matches if m.meanings)
     undecided = _UNDECIDED_IF_OFTEN_LITERAL if often_literal else _UNDECIDED
-    return float(context @ physical + _FIT_WEIGHT * better_fit - undecided)
+    # A transformer lets the phrase colour its context, so the context is seen in both readings.
+    is_physical = (context + new_context) @ physical / 2
+    return float(is_physical + _FIT_WEIGHT * better_fit - undecided)
 
 
 def _directions_of(
