@@ -68,6 +68,14 @@ def demetr(data: Path, split: str) -> list[dict[str, str]]:
     return [row for row in rows if (row["text"] in trained) == (split == "train")]
 
 
+def semantoneg(data: Path, split: str) -> list[dict]:
+    """A quarter of the inputs are "train", with all their choices, and the others are "dev"."""
+    lines = (data / "claims" / "semantoneg.jsonl").read_text("utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
+    trained = set(sorted({row["input"] for row in rows})[::4])
+    return [row for row in rows if (row["input"] in trained) == (split == "train")]
+
+
 def fed_sentences(data: Path, count: int) -> list[str]:
     """A seeded sample: the file is in date order."""
     lines = (data / "fed-sentences" / "sentences.txt").read_text("utf-8").rstrip("\n").split("\n")

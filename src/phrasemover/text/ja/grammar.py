@@ -4,14 +4,14 @@ from phrasemover.text.words import Role, Word
 
 # In Sudachi's standard spellings. Words that are not listed go by their part of speech.
 _WORDS: dict[Role, str] = {
-    "article": "ます です だ 御 事 物 の 為る 致す 有る 成る 行う て 於く つく",
+    "article": "ます です だ 御 事 物 の 為る 致す 有る 成る 行う て おく つく",
     "auxiliary": "た 居る おる つつ 来る 行く 仕舞う れる られる",
     "modal": "べし らしい 出来る 得る 可能性 恐れ 虞 見込み 予定 見通し 筈 たい そう",
     "negation": "ない 無い ず 無し 不 非 未 無 まい",
     "quantifier": "全て 全部 一部 各 等 など のみ だけ しか も 約 程度 殆ど 他",
     "coordinator": "及び 並びに 又は 若しくは 或いは 且つ や と か",
     "relation": "以上 以下 未満 以内 以前 以後 以降 以外 前 後 まで から より 超",
-    "filler": "又 尚 更に そして 因る",
+    "filler": "又 尚 更に そして よる",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _BY_TAG: dict[str, Role] = {

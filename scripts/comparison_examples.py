@@ -1,0 +1,219 @@
+"""The labelled pairs on which the comparison is fitted and measured."""
+
+import csv
+import json
+import random
+import re
+import sys
+import zlib
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
+import common
+
+from phrasemover.lexicon.wordings import DIRECTIONS, find_grades
+from phrasemover.text.tokens import tokenize
+
+SAME = ("same",)
+CHANGED = ("adds", "drops", "opposite", "different")
+NOT_OPPOSITE = ("adds", "drops", "different")
+MARKS = {"=": SAME, "!": CHANGED, "~": ("opposite",), "+": ("adds",), "/": ("different",)}
+INFERENCES = {
+    "entailment": ("same", "drops"),
+    "neutral": ("adds", "different"),
+    "contradiction": ("opposite", "different"),
+}
+SLOT = re.compile(r"\{(.)([^|{}]*)\|([^|{}]*)\}")
+
+
+class Example(NamedTuple):
+    old: str
+    new: str
+    allowed: tuple[str, ...]
+    """The relations that the label leaves possible."""
+
+
+def is_held_out(text: str) -> bool:
+    return zlib.crc32(text.encode()) % 4 == 0
+
+
+def sample(items, count):
+    items = list(items)
+    return random.Random(0).sample(items, min(count, len(items)))
+
+
+def written(name: str, held_out: bool):
+    """Each edit of a sentence alone, then among harmless ones."""
+    lines = (Path(__file__).parent / "edits" / f"{name}.txt").read_text("utf-8").splitlines()
+    for line in lines:
+        if line.startswith("#") or is_held_out(line) != held_out:
+            continue
+        original, _, line = line.rpartition("\t")
+        marks = {slot.start(): slot[1] for slot in SLOT.finditer(line)}
+        harmless = [place for place, mark in marks.items() if mark == "="]
+        choices = [[place] for place in marks]
+        if original:
+            choices.append([])
+        elif len(harmless) > 1:
+            harmful = sample(marks.keys() - harmless, 1)
+            choices += [harmless, harmless[-1:] + harmful]
+        for chosen in choices:
+            mark = max((marks[place] for place in chosen), key=lambda m: m != "=", default="=")
+            old, new = (
+                SLOT.sub(lambda s, c=c: s[2 + (s.start() in c)], line) for c in ([], chosen)
+            )
+            yield Example(original or old, new, MARKS[mark])
+
+
+def generated(sentences: list[str], count: int):
+    """Real sentences with one word exchanged for a word that another sentence has in its place."""
+    rng, in_place, rungs = random.Random(0), defaultdict(list), defaultdict(list)
+    for text in sentences:
+        for before, token in zip(tokenize(text), tokenize(text)[1:], strict=False):
+            in_place[before.key, token.role, token.quantity and token.quantity.unit].append(token)
+        for grade in find_grades(None, text):
+            wording = text[grade.start : grade.end]
+            rungs[grade.ladder, tokenize(wording)[-1].tense].append((grade.level, wording))
+    kinds = {"word": ("different",), "value": ("opposite", "different"), "name": CHANGED}
+    kinds |= dict.fromkeys(("modal", "relation", "quantifier"), CHANGED)
+    for text, other in zip(sentences[:count], sentences[count:], strict=False):
+        tokens = tokenize(text)
+        place = rng.choice([n for n, token in enumerate(tokens) if token.role in kinds] or [0])
+        token = tokens[place]
+        key = tokens[place - 1].key, token.role, token.quantity and token.quantity.unit
+        others = [t.text for t in in_place[key] if t.key != token.key]
+        if others and token.role in kinds:
+            new = text[: token.start] + rng.choice(others) + text[token.end :]
+            yield Example(text, new, kinds[token.role])
+        for token in [t for t in tokens if t.form == "not"][:1]:
+            yield Example(text, text[: token.start] + text[token.end + 1 :], ("opposite",))
+        for grade in [g for g in find_grades(None, text) if g.ladder in DIRECTIONS][:1]:
+            rung = rungs[grade.ladder, tokenize(text[grade.start : grade.end])[-1].tense]
+            if opposites := [wording for level, wording in rung if level * grade.level < 0]:
+                new = text[: grade.start] + rng.choice(opposites) + text[grade.end :]
+                yield Example(text, new, ("opposite",))
+        if rng.random() < 0.2:
+            yield Example(text, other, ("different",))
+
+
+def chabsa_sentences(data: Path) -> list[str]:
+    reports = (json.loads(path.read_text("utf-8")) for path in sorted(data.glob("chabsa/*.json")))
+    found = (row["sentence"] for report in reports for row in report["sentences"])
+    return sample((text for text in found if 20 < len(text) < 90), 1_000)
+
+
+def tsv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def arxiv(data: Path, split: str):
+    """Edits of format alone are left out: many of them renumber a reference."""
+    rows = json.loads((data / "revisions" / f"arxivedits-{split}.json").read_text("utf-8"))
+    for row in rows.values():
+        intentions = {edit["intention"] for edit in row["edits-combination-0"].values()}
+        if "Content" in intentions or intentions and "Format" not in intentions:
+            allowed = CHANGED if "Content" in intentions else SAME
+            yield Example(row["sentence-1"], row["sentence-2"], allowed)
+
+
+def graded(columns, count: int):
+    rows = list(zip(*columns, strict=True))
+    for low, high, allowed, share in (
+        (4.8, 5, SAME, 1),
+        (2, 3.4, CHANGED, 1),
+        (0.5, 1.5, ("different",), 0.4),
+    ):
+        chosen = (Example(a, b, allowed) for a, b, label in rows if low <= label <= high)
+        yield from sample(chosen, int(count * share))
+
+
+def demetr(data: Path, split: str):
+    rows = common.demetr(data, split)
+    yield from dict.fromkeys(Example(row["text"], row["paraphrase"], SAME) for row in rows)
+    yield from sample((Example(row["text"], row["edit"], CHANGED) for row in rows), 200)
+
+
+def semantoneg(data: Path):
+    for row in sample(common.semantoneg(data, "train"), 80):
+        for number, text in enumerate(row["sentences"]):
+            yield Example(row["input"], text, SAME if number == row["label"] else ("opposite",))
+
+
+def snli(data: Path):
+    rows = tsv(data / "claims" / "counterfactual-snli" / "revised_hypothesis-train.tsv")
+    for row in sample(rows, 240):
+        yield Example(row["sentence1"], row["sentence2"], INFERENCES[row["gold_label"]])
+
+
+def paws(data: Path, held_out: bool):
+    rows = (r for r in tsv(data / "paws-wiki" / "dev.tsv") if is_held_out(r["id"]) == held_out)
+    for row in sample(rows, 300):
+        yield Example(row["sentence1"], row["sentence2"], SAME if row["label"] == "1" else CHANGED)
+
+
+def tmup(data: Path, held_out: bool, translated: bool = False):
+    for row in tsv(data / "revisions" / "tmup-dev.tsv"):
+        a, b = (row[f"sentence_{side}_ja"].replace(" ", "") for side in "AB")
+        if is_held_out(a) == held_out and (row["label"] == "1" or not translated):
+            old = row["source_sentence_en"] if translated else a
+            yield Example(old, b, SAME if row["label"] == "1" else CHANGED)
+
+
+def janli(data: Path, held_out: bool):
+    """Pairs of about equal length, which differ in order and particles alone."""
+    rows = common.table(data / "claims" / "janli-train.csv")
+    pairs = (
+        Example(r["premise"], r["hypothesis"], SAME if r["label"] == "entailment" else CHANGED)
+        for r in rows
+        if abs(len(r["premise"]) - len(r["hypothesis"])) <= 2
+    )
+    return sample((pair for pair in pairs if is_held_out(pair.old) == held_out), 200)
+
+
+def jsem(data: Path):
+    names = {"yes": "entailment", "unknown": "neutral", "no": "contradiction"}
+    rows = [r for r in tsv(data / "revisions" / "jsem.tsv") if r["premise"].count("。") == 1]
+    for answer, name in names.items():
+        for row in sample((row for row in rows if row["answer"] == answer), 70):
+            yield Example(row["premise"], row["hypothesis"], INFERENCES[name])
+
+
+def training_sets(data: Path) -> dict[str, tuple[float, list[Example]]]:
+    """Each set with the weight of its pairs. Loose or noisy labels weigh less."""
+    fed = [text for text in common.fed_sentences(data, 2_000) if 60 < len(text) < 220]
+    sets = {
+        "written, en": (1.0, written("en", False)),
+        "written, ja": (1.0, written("ja", False)),
+        "written, translations": (1.0, written("translations", False)),
+        "generated, en": (0.3, generated(fed, 200)),
+        "generated, ja": (0.3, generated(chabsa_sentences(data), 120)),
+        "arXivEdits": (0.7, arxiv(data, "train")),
+        "STS-B": (0.4, graded(common.stsb(data, "train"), 200)),
+        "JSTS": (0.4, graded(common.jsts(data, "train"), 120)),
+        "DEMETR": (0.4, demetr(data, "train")),
+        "SemAntoNeg": (0.3, semantoneg(data)),
+        "SNLI": (0.3, snli(data)),
+        "PAWS": (0.3, paws(data, False)),
+        "TMUP": (0.3, tmup(data, False)),
+        "TMUP, translations": (0.3, sample(tmup(data, False, True), 60)),
+        "JaNLI": (0.4, janli(data, False)),
+        "JSeM": (0.3, jsem(data)),
+    }
+    return {name: (weight, list(examples)) for name, (weight, examples) in sets.items()}
+
+
+def held_out_sets(data: Path) -> dict[str, list[Example]]:
+    sets = {
+        "written, en": written("en", True),
+        "written, ja": written("ja", True),
+        "written, translations": written("translations", True),
+        "arXivEdits": arxiv(data, "dev"),
+        "STS-B": graded(common.stsb(data, "dev"), 60),
+        "PAWS": sample(paws(data, True), 100),
+        "TMUP": tmup(data, True),
+        "JaNLI": janli(data, True)[:80],
+    }
+    return {name: list(examples) for name, examples in sets.items()}

@@ -1,0 +1,230 @@
+"""The findings of a pair as named numbers, which the fitted model weighs.
+
+The numbers say what kind of word was edited, and never which word. An edit's numbers stay the same
+when the texts are exchanged, so the chance of a change does too.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from math import log1p
+from os.path import commonprefix
+
+from phrasemover.claims.align import TokenEdit, Tokens, carries_content
+from phrasemover.claims.findings import Finding
+from phrasemover.claims.fitted import Features
+from phrasemover.claims.pairs import Pair
+from phrasemover.claims.senses import Sense, unshared
+
+
+_PASSIVE_MARKS = ("by", "れる", "られる")
+_SUBJECT_MARKS = ("は", "が")
+_MARKERS = ("preposition", "relation", "connective")
+
+
+class Evidence:
+    def __init__(self, pair: Pair, findings: Sequence[Finding]) -> None:
+        self.pair, self.findings = pair, findings
+        sides = ([s for f in findings for s in f.lost], [s for f in findings for s in f.gained])
+        self._lost, self._gained = unshared(*sides)
+        self._unpaired = {*self._lost, *self._gained}
+
+    @cached_property
+    def edits(self) -> list[Features]:
+        """The numbers of each edit, with those of the whole pair."""
+        if self.pair.is_translation:
+            return [{"translation": 1.0, "values conflict": self.findings[0].conflicts}]
+        return [self._of_pair | self._of_edit(finding) for finding in self.findings]
+
+    @cached_property
+    def overlap(self) -> float:
+        return wording_overlap(*self.pair.tokens)
+
+    def direction(self, backward: bool) -> Features:
+        """The numbers from which a change is named. These do depend on which text is the old."""
+        findings = [f.mirrored() for f in self.findings] if backward else self.findings
+        conflicts = any(f.conflicts for f in findings)
+        if self.pair.is_translation:
+            return {"translation": 1.0, "values conflict": conflicts}
+        turning = {s for f in findings if f.reverses or f.conflicts for s in f.both}
+        sides = (self._gained, self._lost) if backward else (self._lost, self._gained)
+        lost, gained = ([s for s in side if _says_more(s) and s not in turning] for side in sides)
+        turns = sum(f.reverses + f.negates for f in findings if not f.cancels)
+        subjects = [_subject(tokens) for tokens in self.pair.tokens]
+        in_subject = [
+            any(_says_more(s) and s.first in subject for s in self._unpaired)
+            for subject in subjects
+        ]
+        both = [{s.role for s in side} for side in (lost, gained)]
+        return {
+            "japanese": self.pair.lang == "ja",
+            "overlap": self.overlap,
+            "lost": log1p(len(lost)),
+            "gained": log1p(len(gained)),
+            "only lost": bool(lost and not gained),
+            "only gained": bool(gained and not lost),
+            "exchanged": log1p(min(len(lost), len(gained))),
+            "noun exchanged": all(roles & {"word", "name"} for roles in both),
+            "subject exchanged": all(in_subject),
+            "values conflict": conflicts,
+            "turned": turns % 2,
+            "turned, all else kept": (conflicts or turns % 2) and not (lost and gained),
+            "turned twice": turns > 1 or (conflicts and turns > 0),
+            "graded": any(f.step and f.step[0].level != f.step[1].level for f in findings),
+            "came true": any(f.came_true or f.mirrored().came_true for f in findings),
+            "modal": any(s.role == "modal" for f in findings for s in f.both),
+            "swap": any(f.edit.kind == "swap" for f in findings),
+        }
+
+    @cached_property
+    def _of_pair(self) -> Features:
+        lost, gained = (sum(map(_says_more, side)) for side in (self._lost, self._gained))
+        turns = sum(f.reverses + f.negates for f in self.findings)
+        passive = [sum(t.key in _PASSIVE_MARKS for t in side) for side in self.pair.tokens]
+        return {
+            "japanese": self.pair.lang == "ja",
+            "overlap": self.overlap,
+            "edits": log1p(len(self.findings) - 1),
+            "pair's exchanged content": log1p(min(lost, gained)),
+            "pair's extra content": log1p(abs(lost - gained)),
+            "turned twice": turns == 2,
+            "voice": passive[0] != passive[1] and any(f.edit.kind == "swap" for f in self.findings),
+        }
+
+    def _of_edit(self, finding: Finding) -> Features:
+        edit = finding.edit
+        if finding.cancels:
+            return {"cancelled": 1.0}
+        if edit.kind == "swap":
+            return self._of_swap(finding)
+        sides = [
+            [s for s in side if s in self._unpaired or not _says_more(s)]
+            for side in (finding.lost, finding.gained)
+        ]
+        lost, gained = ([s for s in side if _says_more(s)] for side in sides)
+        fewer, more = sorted((len(lost), len(gained)))
+        roles = [{sense.role for sense in side} for side in sides]
+        features: Features = {f"{role} on one side": 1.0 for role in roles[0] ^ roles[1]}
+        features |= {f"{role} exchanged": 1.0 for role in roles[0] & roles[1]}
+        letters = ["".join(t.form for t in run if t.kind != "mark") for run in (edit.old, edit.new)]
+        if letters[0] == letters[1] and not _differs_in_case(edit):
+            return {"same letters": 1.0} | self._of_marks(finding)
+        before, after = finding.tenses
+        is_alike = not fewer or any(map(_share_root, lost, gained))
+        shared = self._shared_keys
+        step = finding.step
+        return features | {
+            "one-sided": not edit.old or not edit.new,
+            "only listed wordings": not finding.both and letters[0] != letters[1],
+            "case": letters[0] == letters[1],
+            "content exchanged": log1p(fewer),
+            "extra content": log1p(more - fewer),
+            "content on one side": bool(more and not fewer),
+            "content repeated": bool(more) and all(s.first.key in shared for s in lost + gained),
+            "one root": fewer > 0 and any(_share_root(a, b) for a in lost for b in gained),
+            "abbreviation": _abbreviates(lost, gained) or _abbreviates(gained, lost),
+            "list item": more > fewer
+            and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
+            "past": ("past" in before) != ("past" in after) and bool(edit.old and edit.new),
+            "past, same verb": ("past" in before) != ("past" in after) and is_alike,
+            "ongoing": ("ongoing" in before) != ("ongoing" in after),
+            "negates": finding.negates,
+            "reverses": finding.reverses,
+            "graded step": bool(step and step[0].level != step[1].level),
+            "graded alike": bool(step and step[0].level == step[1].level),
+            "graded on one side": any(finding.grades) and not step,
+            "values conflict": finding.conflicts,
+            "grammar moved": any(
+                not _says_more(s) and s not in self._unpaired for s in finding.both
+            ),
+        }
+
+    def _of_marks(self, finding: Finding) -> Features:
+        """A comma regroups where it parts the last of two phrases, or opens a clause."""
+        before, after = self.pair.around(finding.edit, 3)
+        following = after[0] if after and any(s.first.form == "," for s in finding.both) else None
+        is_last_item = bool(following and following.role == "coordinator")
+        return {
+            "comma before a clause": bool(following and following.role == "pronoun"),
+            "comma after a phrase": is_last_item and any(t.role == "preposition" for t in before),
+        }
+
+    def _of_swap(self, finding: Finding) -> Features:
+        edit = finding.edit
+        markers, listed, at_edge = [], [], []
+        for tokens, run, place in zip(self.pair.tokens, edit[1:3], edit.places, strict=True):
+            content = [place + n for n, token in enumerate(run) if carries_content(token)]
+            markers.append(_marker(tokens, content, self.pair.lang))
+            beside = tokens[max(0, place - 2) : place + len(run) + 1]
+            listed.append(any(t.role == "coordinator" or t.form == "," for t in beside))
+            at_edge.append(place == 0 or place + len(run) >= len(tokens) - 1)
+        in_place = [t.form for t in edit.old] != [t.form for t in edit.new]
+        head = edit.old[-1] if self.pair.lang == "ja" else edit.old[0]
+        return {
+            "swap": 1.0,
+            "swap in place": in_place,
+            "swap of values": any(token.quantity for token in edit.old),
+            "swap changes role": markers[0] != markers[1],
+            "swap within a list": all(listed) and markers[0] == markers[1],
+            "swap with its marker": head.role in _MARKERS and not in_place,
+            "swap of a modifier": all(t.role == "modifier" for t in edit.old if carries_content(t)),
+            "swap at an edge": any(at_edge),
+        }
+
+    def _is_listed(self, finding: Finding) -> bool:
+        before, after = self.pair.around(finding.edit, 2)
+        has_comma = any(sense.first.form == "," for sense in finding.both)
+        return has_comma and any(token.role == "coordinator" for token in before + after)
+
+    @cached_property
+    def _shared_keys(self) -> set[str]:
+        old, new = ({token.key for token in side} for side in self.pair.tokens)
+        return old & new
+
+
+def wording_overlap(old: Tokens, new: Tokens) -> float:
+    """The share of their words, and of their pairs of adjacent words, that two texts both have."""
+    keys = ([token.key for token in side if token.kind != "mark"] for side in (old, new))
+    a, b = (Counter([*side, *pairwise(["", *side, ""])]) for side in keys)
+    return 2 * (a & b).total() / (a.total() + b.total())
+
+
+def _differs_in_case(edit: TokenEdit) -> bool:
+    return [t.form for t in edit.old] == [t.form for t in edit.new]
+
+
+def _says_more(sense: Sense) -> bool:
+    return sense.is_content or sense.role == "value"
+
+
+def _share_root(a: Sense, b: Sense) -> bool:
+    """Whether two words begin alike, as "expand" and "expansion" do, or two spellings of one."""
+    x, y = a.first.key, b.first.key
+    shared = len(commonprefix([x, y]))
+    return (
+        a.is_content and shared >= (4 if x.isascii() else 1) and 2 * shared >= min(len(x), len(y))
+    )
+
+
+def _abbreviates(short: Sequence[Sense], long: Sequence[Sense]) -> bool:
+    initials = "".join(sense.first.form[0] for sense in long)
+    return len(long) > 1 and any(s.first.form.replace(".", "") == initials for s in short)
+
+
+def _marker(tokens: Tokens, content: Sequence[int], lang: str) -> str:
+    """The preposition, verb or particle that gives some words their role in the sentence."""
+    if lang == "ja":
+        marks = (t.key for t in tokens[content[-1] + 1 :] if t.role in _MARKERS)
+        return next(marks, "").replace(*_SUBJECT_MARKS)
+    governing = (*_MARKERS, "verb", "auxiliary", "modal")
+    return next((t.key for t in reversed(tokens[: content[0]]) if t.role in governing), "")
+
+
+def _subject(tokens: Tokens) -> Tokens:
+    """The tokens before the first verb or subject particle, or else the first of several words."""
+    for place, token in enumerate(tokens):
+        is_verb = token.form.isascii() and token.role in ("verb", "auxiliary", "modal")
+        if place and (is_verb or token.form in _SUBJECT_MARKS):
+            return tokens[:place]
+    return tuple(token for token in tokens if carries_content(token))[:-1][:1]

@@ -1,0 +1,150 @@
+"""What each edit of a pair does to its words, values and graded wordings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from phrasemover.claims.align import TokenEdit, Tokens
+from phrasemover.claims.pairs import Pair
+from phrasemover.claims.senses import Sense, senses, unshared
+from phrasemover.lexicon.lexicon import Lexicon
+from phrasemover.lexicon.wordings import Grade, find_grades
+from phrasemover.text.en import grammar as english
+from phrasemover.text.ja import grammar as japanese
+from phrasemover.text.quantities import Quantity
+
+_REACH = 4
+"""The tokens beside an edit that may form a listed wording with it, as "to" in "in order to"."""
+_PREFIXES = (*english.NEGATIVE_PREFIXES, *japanese.NEGATIVE_PREFIXES)
+
+
+@dataclass(frozen=True)
+class Finding:
+    edit: TokenEdit
+    lost: list[Sense]
+    gained: list[Sense]
+    """The senses of each side that have none like them on the other."""
+    grades: tuple[list[Grade], list[Grade]]
+    """The graded wordings of each side that the edit touches."""
+    conflicts: bool = False
+    """Whether a value of this edit has given way to another value of its kind."""
+    cancels: bool = False
+    """Whether another edit undoes it, as a lost minus sign does "profit" to "loss"."""
+
+    @property
+    def step(self) -> tuple[Grade, Grade] | None:
+        """The old and the new grade on one ladder. Equal ones are preferred, then opposite ones."""
+        steps = [(a, b) for a in self.grades[0] for b in self.grades[1] if a.ladder == b.ladder]
+        return min(
+            steps, key=lambda s: (s[0].level != s[1].level, s[0].level * s[1].level), default=None
+        )
+
+    @property
+    def reverses(self) -> bool:
+        """Whether a word gave way to its opposite on a ladder, or to itself with "un"."""
+        if self.step and self.step[0].level * self.step[1].level < 0:
+            return True
+        if not self.edit.old or not self.edit.new:
+            return any(
+                sense.first.form in ("non", *japanese.NEGATIVE_PREFIXES) for sense in self.both
+            )
+        forms = [(a.first.form, b.first.form) for a in self.lost for b in self.gained]
+        return any(_denies(a, b) or _denies(b, a) for a, b in forms)
+
+    @property
+    def negates(self) -> bool:
+        """Whether the count of negations changed from even to odd, or back."""
+        return sum(sense.role == "negation" for sense in self.both) % 2 == 1
+
+    @property
+    def both(self) -> list[Sense]:
+        return self.lost + self.gained
+
+    @property
+    def tenses(self) -> tuple[set[str], set[str]]:
+        old, new = ({t.tense for t in run} - {""} for run in (self.edit.old, self.edit.new))
+        return old, new
+
+    @property
+    def came_true(self) -> bool:
+        """Whether a plan, a risk or a forecast has become a statement about the past."""
+        before, after = self.tenses
+        modal = [any(sense.role == "modal" for sense in side) for side in (self.lost, self.gained)]
+        return "past" in after and not modal[1] and (modal[0] or before == {"ongoing"})
+
+    def mirrored(self) -> "Finding":
+        edit, grades = self.edit.mirrored(), self.grades[::-1]
+        return replace(self, edit=edit, lost=self.gained, gained=self.lost, grades=grades)
+
+
+def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> list[Finding]:
+    """One finding for each of the pair's edits."""
+    lost, gained = _unmatched_values(pair)
+    conflicting = {q for a in lost for b in gained if a.kind == b.kind for q in (a, b)}
+    if pair.is_translation:
+        return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting))]
+    grades = find_grades(lexicon, pair.old), find_grades(lexicon, pair.new)
+    findings = []
+    for edit in pair.edits:
+        before, after = pair.around(edit, _REACH)
+        runs = edit.old, edit.new
+        sides = [senses(before + run + after, pair.lang, with_synonyms) for run in runs]
+        left = unshared(*sides) if edit.kind != "swap" else ([], [])
+        conflicts = any(token.quantity in conflicting for token in edit.old + edit.new)
+        findings.append(Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts))
+    return _with_signs_cancelled(findings)
+
+
+def _denies(denial: str, word: str) -> bool:
+    return any(denial == prefix + word for prefix in _PREFIXES) and len(word) > 1
+
+
+def _unmatched_values(pair: Pair) -> tuple[list[Quantity], list[Quantity]]:
+    lost = [t.quantity for edit in pair.edits for t in edit.old if t.quantity]
+    gained = [t.quantity for edit in pair.edits for t in edit.new if t.quantity]
+    for is_match in (_are_equal, _are_compatible):
+        for value in list(lost):
+            if partner := next((other for other in gained if is_match(value, other)), None):
+                lost.remove(value)
+                gained.remove(partner)
+    return lost, gained
+
+
+def _are_equal(a: Quantity, b: Quantity) -> bool:
+    return a.standard == b.standard
+
+
+def _are_compatible(a: Quantity, b: Quantity) -> bool:
+    """Whether one is a less complete form of the other: "5" of "$5", or "2024" of "May 2024"."""
+    if isinstance(a.value, tuple) and isinstance(b.value, tuple):
+        both = [(x, y) for x, y in zip(a.value, b.value, strict=True) if x and y]
+        return bool(both) and all(x == y for x, y in both)
+    return a.value == b.value and not (a.unit and b.unit)
+
+
+def _touched_grades(
+    pair: Pair, edit: TokenEdit, grades: Sequence[list[Grade]]
+) -> tuple[list[Grade], list[Grade]]:
+    """The grades in and beside an edit, but for those that both texts have there word for word."""
+    near = []
+    sides = zip((pair.old, pair.new), pair.tokens, edit[1:3], edit.places, grades, strict=True)
+    for text, tokens, run, place, found in sides:
+        wider: Tokens = tokens[max(0, place - 1) : place + len(run) + 1]
+        touched = (g for g in found if wider and g.start < wider[-1].end and wider[0].start < g.end)
+        near.append({(text[g.start : g.end].casefold(), g.ladder): g for g in touched})
+    old, new = ([g for key, g in a.items() if key not in b] for a, b in (near, near[::-1]))
+    return (old, new) if edit.kind != "swap" else ([], [])
+
+
+def _with_signs_cancelled(findings: list[Finding]) -> list[Finding]:
+    """Accounts write a loss either as a loss or as a negative profit."""
+    reversals = [finding for finding in findings if finding.reverses]
+    signs = [finding for finding in findings if _turns_sign(finding.edit)]
+    if len(reversals) != 1 or len(signs) != 1:
+        return findings
+    cancelling = reversals + signs
+    return [replace(f, conflicts=False, cancels=True) if f in cancelling else f for f in findings]
+
+
+def _turns_sign(edit: TokenEdit) -> bool:
+    a, b = (run[0].quantity if edit.kind == "value" else None for run in (edit.old, edit.new))
+    return bool(a and b and a.unit == b.unit and isinstance(b.value, float) and a.value == -b.value)
