@@ -1,6 +1,7 @@
 """One pair of sentences, with the evidence gathered on it so far."""
 
 from collections.abc import Mapping
+from math import exp
 
 from phrasemover.claims.evidence import Evidence
 from phrasemover.claims.findings import find
@@ -35,19 +36,21 @@ class Case:
     def weigh(self, stage: Stage) -> None:
         """Values are exact, so a conflict between them needs no weights."""
         self.chances = [
-            1.0 if finding.conflicts else stage.chance(features)
+            1.0 if finding.conflicts else stage.chance(features, self.evidence.rewritten)
             for finding, features in zip(self.findings, self.features, strict=True)
         ]
 
-    def odds(self, stage: Stage) -> dict[Relation, float]:
-        """The log odds of each kind of change, against "different"."""
+    def kinds_of_change(self, stage: Stage) -> dict[Relation, float]:
+        """The chance of each relation, given that the claim changed."""
         forward, backward = self.directions()
-        return {
+        odds: dict[Relation, float] = {
             "different": 0.0,
             "adds": score(stage.adds, forward),
             "drops": score(stage.adds, backward),
             "opposite": (score(stage.opposite, forward) + score(stage.opposite, backward)) / 2,
         }
+        total = sum(map(exp, odds.values()))
+        return {relation: exp(value) / total for relation, value in odds.items()}
 
     def directions(self) -> tuple[Features, Features]:
         """The numbers from which the change is named, forwards and backwards."""

@@ -38,6 +38,14 @@ class Evidence:
         return [self._of_pair | self._of_edit(finding) for finding in self.findings]
 
     @cached_property
+    def rewritten(self) -> float:
+        """0 for a pair with one small edit, rising to 1 as more of its words lack a partner."""
+        if self.pair.is_translation:
+            return 0.0
+        places = sum(f.edit.kind == "swap" or any(s in self._unpaired for s in f.both) for f in self.findings)
+        return 1.0 - 1.0 / max(places, 1) ** 0.5
+
+    @cached_property
     def overlap(self) -> float:
         return wording_overlap(*self.pair.tokens)
 
@@ -85,7 +93,6 @@ class Evidence:
         return {
             "japanese": self.pair.lang == "ja",
             "overlap": self.overlap,
-            "edits": log1p(len(self.findings) - 1),
             "pair's exchanged content": log1p(min(lost, gained)),
             "pair's extra content": log1p(abs(lost - gained)),
             "turned twice": turns == 2,

@@ -27,9 +27,11 @@ class Stage(NamedTuple):
     sure: tuple[float, float]
     """Outside these chances of a change, no further stage is asked."""
 
-    def chance(self, features: Features) -> float:
+    def is_sure(self, change: float) -> bool:
+        return not self.sure[0] < change < self.sure[1]
+
+    def chance(self, features: Features, rewritten: float) -> float:
         """The chance that an edit changes the claim."""
-        rewritten = 1.0 - features.get("overlap", 1.0)
         return logistic(score(self.edit, features) + rewritten * score(self.rewritten, features))
 
 

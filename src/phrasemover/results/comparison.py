@@ -7,6 +7,8 @@ from phrasemover.results.units import Edit
 
 Relation = Literal["same", "adds", "drops", "opposite", "different"]
 """"adds" means that the second text says more than the first, and "drops" that it says less."""
+MIRRORED: dict[Relation, Relation] = {"adds": "drops", "drops": "adds"}
+"""The relations that become another when the texts are exchanged."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The parts of an alignment: units, flows, links and edits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -75,6 +75,13 @@ class Edit:
     """What it changes, such as "negation" or "number". docs/claim.md lists the reasons."""
     step: int = 0
     """1 where a graded wording moved up its ladder, -1 where it moved down, and else 0."""
+
+
+def with_shares(edits: Sequence[Edit]) -> tuple[Edit, ...]:
+    """The edits from the weightiest down, with shares in proportion to their weights."""
+    total = sum(edit.weight for edit in edits)
+    ordered = sorted(edits, key=lambda edit: -edit.weight)
+    return tuple(replace(edit, share=edit.weight / total) for edit in ordered)
 
 
 @dataclass(frozen=True, eq=False)

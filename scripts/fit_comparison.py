@@ -1,0 +1,139 @@
+"""Fit the weights of the one comparison, and write data/comparison.json.
+
+Labels are for whole pairs, and a pair is the same only if none of its edits changes the claim. So
+the chance of each edit is fitted through the product of them all. benchmarks/comparison.py
+measures the result on pairs that this script never reads.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from comparison_examples import SAME, training_sets
+from scipy.optimize import minimize
+from scipy.special import expit, softmax
+from sklearn.feature_extraction import DictVectorizer
+
+import phrasemover
+from phrasemover.claims.case import Case
+from phrasemover.claims.decide import hear, hear_carefully
+from phrasemover.claims.fitted import Stage
+from phrasemover.claims.judging import Judges
+from phrasemover.claims.pairs import Pair
+
+MISS_COST = 2.0
+"""How many false alarms one hidden change is worth."""
+LABEL_NOISE = 0.01
+PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3}
+"""On the squares of the weights."""
+SURE = {"words": (0.04, 0.97), "judged": (0.12, 0.85), "careful": (0.5, 0.5)}
+"""Chosen on the training pairs, so that the larger judge reads about one pair in six."""
+RELATIONS = ("different", "adds", "drops", "opposite")
+
+
+class Row(NamedTuple):
+    case: Case
+    allowed: tuple[str, ...]
+    weight: float
+
+
+def rows_of(sets):
+    """A pair with listed synonyms also counts as if they were not, since most synonyms are not."""
+    for weight, examples in sets.values():
+        for old, new, allowed in examples:
+            if old > new:
+                mirrored = {"adds": "drops", "drops": "adds"}
+                old, new, allowed = new, old, tuple(mirrored.get(r, r) for r in allowed)
+            listed, unlisted = (Case(Pair(old, new), None, flag) for flag in (True, False))
+            cases = [listed] if listed.features == unlisted.features else [listed, unlisted]
+            yield from (Row(case, allowed, weight / len(cases)) for case in cases if case.findings)
+
+
+def rounded(names, values):
+    return {name: round(float(v), 2) for name, v in zip(names, values, strict=True) if abs(v) > 0.01}
+
+
+def fit_edits(rows):
+    """The weights `edit` and `rewritten`."""
+    rows = [row for row in rows if row.allowed == SAME or "same" not in row.allowed]
+    rows = [row for row in rows if not any(finding.conflicts for finding in row.case.findings)]
+    edits = [features | {"bias": 1.0} for row in rows for features in row.case.features]
+    owners = np.repeat(np.arange(len(rows)), [len(row.case.features) for row in rows])
+    vectorizer = DictVectorizer()
+    table, names = vectorizer.fit_transform(edits), vectorizer.feature_names_
+    rewritten = np.array([row.case.evidence.rewritten for row in rows])[owners]
+    same = np.array([row.allowed == SAME for row in rows])
+    weights = np.array([row.weight for row in rows]) * np.where(same, 1.0, MISS_COST)
+    penalties = np.repeat([PENALTY["edit"], PENALTY["rewritten"]], len(names))
+
+    def loss(parameters):
+        plain, extra = parameters.reshape(2, -1)
+        odds = table @ plain + rewritten * (table @ extra)
+        kept = np.exp(-np.bincount(owners, np.logaddexp(0, odds)))
+        likelihood = np.where(same, kept, 1 - kept) + LABEL_NOISE
+        slope = (weights * np.where(same, kept, -kept) / likelihood)[owners] * expit(odds)
+        gradient = np.r_[slope @ table, (slope * rewritten) @ table] + 2 * penalties * parameters
+        return penalties @ parameters**2 - weights @ np.log(likelihood), gradient
+
+    # More entailment is never evidence of a change.
+    bounds = [(None, 0 if "judge" in name else None) for name in names] * 2
+    start = np.r_[[-1.0 * (name == "bias") for name in names], np.zeros(len(names))]
+    found = minimize(loss, start, jac=True, bounds=bounds).x
+    return [rounded(names, half) for half in found.reshape(2, -1)]
+
+
+def fit_relations(rows):
+    """The weights `adds` and `opposite`, from labels that may leave several relations possible."""
+    rows = [row for row in rows if 0 < len(set(row.allowed) & set(RELATIONS)) < len(RELATIONS)]
+    vectorizer = DictVectorizer(sparse=False)
+    ways = [features | {"bias": 1.0} for row in rows for features in row.case.directions()]
+    table, names = vectorizer.fit_transform(ways), vectorizer.feature_names_
+    forward, backward = table[::2], table[1::2]
+    either = (forward + backward) / 2
+    allowed = np.array([[name in row.allowed for name in RELATIONS] for row in rows])
+    weights = np.array([row.weight for row in rows])
+
+    def loss(parameters):
+        adds, opposite = parameters.reshape(2, -1)
+        odds = np.c_[np.zeros(len(rows)), forward @ adds, backward @ adds, either @ opposite]
+        chances = softmax(odds, axis=1)
+        likelihood = (chances * allowed).sum(axis=1)
+        slope = weights[:, None] * chances * (1 - allowed / likelihood[:, None])
+        gradient = np.r_[slope[:, 1] @ forward + slope[:, 2] @ backward, slope[:, 3] @ either]
+        penalty = PENALTY["relation"]
+        return (
+            penalty * parameters @ parameters - weights @ np.log(likelihood),
+            gradient + 2 * penalty * parameters,
+        )
+
+    found = minimize(loss, np.zeros(2 * len(names)), jac=True, method="L-BFGS-B").x
+    return [rounded(names, half) for half in found.reshape(2, -1)]
+
+
+def fit(rows, judges):
+    stages = {"words": Stage(*fit_edits(rows), *fit_relations(rows), SURE["words"])}
+    hear([row.case for row in rows], judges)
+    rows = [row for row in rows if row.case.answers]
+    stages["judged"] = judged = Stage(*fit_edits(rows), *fit_relations(rows), SURE["judged"])
+    for row in rows:
+        row.case.weigh(judged)
+    # The last stage learns from a wider band than it will see, so that its edges are not a guess.
+    rows = [row for row in rows if 0.03 < row.case.change < 0.97]
+    hear_carefully([row.case for row in rows], judges)
+    stages["careful"] = Stage(*fit_edits(rows), {}, {}, SURE["careful"])
+    return stages
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    stages = fit(list(rows_of(training_sets(parser.parse_args().data))), Judges())
+    path = Path(phrasemover.__file__).parent / "data" / "comparison.json"
+    stored = {name: stage._asdict() for name, stage in stages.items()}
+    path.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

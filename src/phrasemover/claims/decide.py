@@ -1,0 +1,87 @@
+"""Deciding the relation of each pair, with no more evidence than it needs.
+
+The words settle the plain pairs, the default judge reads the rest, and the larger judge reads
+those that are still in doubt. A pair is the same only if its edits are likelier harmless than not.
+"""
+
+from collections.abc import Sequence
+
+from phrasemover.claims.case import Case
+from phrasemover.claims.fitted import fitted_model
+from phrasemover.claims.judging import Judges
+from phrasemover.claims.pairs import Pair
+from phrasemover.claims.reasons import explained_edits
+from phrasemover.lexicon.lexicon import Lexicon
+from phrasemover.results.comparison import MIRRORED, Comparison, Relation
+
+_SURE_OF_NAME = 0.9
+"""The chance that the words must give one kind of change, for no judge to be asked which it is."""
+
+
+def decide(
+    pairs: Sequence[Pair], lexicon: Lexicon | None, judges: Judges | None, name_changes: bool = True
+) -> list[Comparison]:
+    """Compare pairs of sentences. Exchanging the texts of a pair mirrors its result.
+
+    Without `name_changes`, no judge reads a pair only to tell which kind of change it has.
+    """
+    model = fitted_model()
+    cases = [Case(pair.mirrored() if pair.old > pair.new else pair, lexicon) for pair in pairs]
+    for case in cases:
+        case.weigh(model.words)
+    if judges:
+        doubtful = [case for case in cases if not model.words.is_sure(case.change)]
+        unnamed = [case for case in cases if name_changes and _needs_name(case)]
+        hear(doubtful + unnamed, judges)
+        doubtful = [case for case in doubtful if case.answers]
+        for case in doubtful:
+            case.weigh(model.judged)
+        doubtful = [case for case in doubtful if not model.judged.is_sure(case.change)]
+        for case in hear_carefully(doubtful, judges):
+            case.weigh(model.careful)
+    return [_comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)]
+
+
+def hear(cases: Sequence[Case], judges: Judges) -> None:
+    """Have the default judge read each pair both ways, in parts if it is too long."""
+    for questions_of in (Case.whole_questions, Case.questions_in_parts):
+        asked = [(case, questions_of(case)) for case in cases if not case.answers]
+        answers = judges.ask([question for _, questions in asked for question in questions])
+        for case, questions in asked:
+            case.hear(questions, answers)
+
+
+def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
+    """Have the larger judge read each edit, and give the cases that it could read."""
+    asked = [q for case in cases for questions in case.careful_questions() for q in questions]
+    answers = judges.ask(asked, careful=True)
+    return [case for case in cases if case.hear_carefully(answers)]
+
+
+def _kinds_of_change(case: Case) -> dict[Relation, float]:
+    """The judge helps to name a change only if it tells a contradiction from a difference."""
+    model = fitted_model()
+    is_judged = case.answers and case.answers[0].contradiction is not None
+    return case.kinds_of_change(model.judged if is_judged else model.words)
+
+
+def _needs_name(case: Case) -> bool:
+    is_changed = case.change >= fitted_model().words.sure[1]
+    return is_changed and max(_kinds_of_change(case).values()) < _SURE_OF_NAME
+
+
+def _comparison(case: Case, is_mirrored: bool) -> Comparison:
+    relation: Relation = "same"
+    if case.change >= 0.5:
+        kinds = _kinds_of_change(case)
+        relation = max(kinds, key=kinds.__getitem__)
+    findings, pair, answers = case.findings, case.pair, case.answers
+    if is_mirrored:
+        relation, pair = MIRRORED.get(relation, relation), pair.mirrored()
+        findings, answers = [f.mirrored() for f in findings], answers and answers[::-1]
+    edits = explained_edits(pair, findings, case.chances)
+    if not answers:
+        return Comparison(relation, case.change, edits)
+    entailment = answers[0].entailment, answers[1].entailment
+    contradiction = max(answer.contradiction or 0.0 for answer in answers)
+    return Comparison(relation, case.change, edits, entailment, contradiction)

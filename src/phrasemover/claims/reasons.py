@@ -1,0 +1,77 @@
+"""The findings of a pair as edits for a reader: the words that matter, and what they change."""
+
+from collections.abc import Sequence
+
+from phrasemover.claims.align import Tokens, carries_content
+from phrasemover.claims.findings import Finding
+from phrasemover.claims.pairs import Pair
+from phrasemover.lexicon.wordings import CERTAINTIES, DIRECTIONS
+from phrasemover.results.units import Edit, Span, with_shares
+
+_EMPTY_ROLES = ("article", "pronoun", "auxiliary", "preposition", "coordinator", "mark")
+"""Words that are left off the ends of an edit whose content words say what changed."""
+
+
+def explained_edits(
+    pair: Pair, findings: Sequence[Finding], chances: Sequence[float]
+) -> tuple[Edit, ...]:
+    """The weightiest first. Words that only moved are left out, if that hardly matters."""
+    is_reordered = any(finding.edit.kind == "swap" for finding in findings)
+    heaviest, edits = max(chances, default=0.0), []
+    for finding, chance in zip(findings, chances, strict=True):
+        edit = finding.edit
+        is_grammar = edit.kind == "swap" or not any(map(carries_content, edit.old + edit.new))
+        if is_reordered and is_grammar and chance < 0.5 <= heaviest:
+            continue
+        reason = _reason(finding)
+        whole = reason in ("negation", "certainty", "realised") or not _has_other_content(finding)
+        old, new = (run if whole else _trimmed(run) for run in (edit.old, edit.new))
+        spans = _span(pair.old, old), _span(pair.new, new)
+        edits.append(Edit(*spans, 0.0, edit.kind, chance, reason, _step(finding)))
+    return with_shares(edits)
+
+
+def _reason(finding: Finding) -> str:
+    """The first of the reasons that fits. A reason describes an edit, and never decides."""
+    senses, step = finding.both, finding.step
+    roles = {sense.role for sense in senses}
+    ladder = step[0].ladder if step and step[0].level != step[1].level else None
+    values = [sense.first.quantity for sense in senses if sense.first.quantity]
+    one_sided = {grade.ladder for side in finding.grades for grade in side if not step}
+    if finding.edit.kind == "swap":
+        return "order"
+    if values and (finding.conflicts or not any(sense.is_content for sense in senses)):
+        return values[0].kind
+    reasons = {
+        "realised": finding.came_true,
+        "negation": finding.negates,
+        "direction": ladder in DIRECTIONS and finding.reverses,
+        "certainty": ladder in CERTAINTIES,
+        "opposite": finding.reverses,
+        "degree": bool(ladder),
+    }
+    if len(senses) <= 2:  # in a longer edit, one such word is not what it is about
+        reasons["certainty"] |= "modal" in roles or bool(one_sided & CERTAINTIES)
+        reasons["degree"] |= "quantifier" in roles or bool(one_sided - DIRECTIONS)
+        reasons["name"] = roles == {"name"} and bool(finding.lost and finding.gained)
+    return next((reason for reason, fits in reasons.items() if fits), "meaning")
+
+
+def _step(finding: Finding) -> int:
+    if not finding.step or finding.reverses or finding.negates or finding.came_true:
+        return 0
+    old, new = finding.step
+    return (new.level > old.level) - (new.level < old.level)
+
+
+def _has_other_content(finding: Finding) -> bool:
+    return any(sense.is_content or sense.role == "value" for sense in finding.both)
+
+
+def _trimmed(run: Tokens) -> Tokens:
+    kept = [place for place, token in enumerate(run) if token.role not in _EMPTY_ROLES]
+    return run[kept[0] : kept[-1] + 1] if kept else run
+
+
+def _span(text: str, run: Tokens) -> Span | None:
+    return Span(text[run[0].start : run[-1].end], run[0].start, run[-1].end) if run else None
