@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from phrasemover.claims.align import TokenEdit, Tokens, find_edits
+from phrasemover.claims.align import TokenEdit, Tokens, carries_content, find_edits
 from phrasemover.text.language import is_japanese
 from phrasemover.text.runs import common_ends
 from phrasemover.text.tokens import Token, tokenize
@@ -40,6 +40,16 @@ class Pair:
             return False
         old, new = ({t.key for t in side if t.kind == "content"} for side in self.tokens)
         return 2 * len(old & new) < max(len(old), len(new))
+
+    @cached_property
+    def may_be_related(self) -> bool:
+        """Whether the texts are worth comparing even if their vectors are far apart.
+
+        That can happen to a translation, to a short text with one other word, and to a text that
+        is a small part of the other.
+        """
+        old, new = ({t.key for t in side if carries_content(t)} for side in self.tokens)
+        return self.is_translation or 2 * len(old & new) >= max(1, min(len(old), len(new)))
 
     @cached_property
     def edits(self) -> list[TokenEdit]:

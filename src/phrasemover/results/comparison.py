@@ -22,3 +22,7 @@ class Comparison:
     """The judge's probability from the first text to the second, and back, if it read them."""
     contradiction: float = 0.0
     """The judge's probability, in the direction where it is greater."""
+
+
+UNRELATED = Comparison("different", 1.0)
+"""Of texts that are too far apart to be worth comparing."""

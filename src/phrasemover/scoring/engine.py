@@ -4,27 +4,24 @@
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from phrasemover.batching import batches
-from phrasemover.claims.align import TokenEdit, find_edits
+from phrasemover.claims.align import TokenEdit
+from phrasemover.claims.judging import Judges
+from phrasemover.claims.pairs import Pair
+from phrasemover.claims.passages import compare_texts
 from phrasemover.errors import PhrasemoverError
-from phrasemover.lexicon import lexicon as lexicons
-from phrasemover.methods.grading import doubts
 from phrasemover.models.judge import DEFAULT_JUDGES
-from phrasemover.results.comparison import Comparison
-from phrasemover.results.units import Edit, Span
-from phrasemover.scoring.distances import closest_readings
+from phrasemover.results.comparison import UNRELATED, Comparison, Relation
+from phrasemover.results.units import Span
+from phrasemover.scoring.judged_readings import JudgedText, judged_readings
 from phrasemover.scoring.transport_engine import TransportEngine, short_name
-from phrasemover.scoring.verdicts import Judging, Progress, Relation, Verdict
-from phrasemover.text.agreement import wording_overlap
-from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Floats
+
+_PAIRS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -71,16 +68,10 @@ class Engine(TransportEngine):
         return DEFAULT_JUDGES[self.lang] if self.judge else "none"
 
     @property
-    def _judging(self) -> Judging:
+    def judges(self) -> Judges | None:
         name = self.judge if isinstance(self.judge, str) else None
         precision = "int8" if self.model.precision == "int8" else None
-        return Judging(name, precision, self.lang, self.threads, self.centroids)
-
-    def verdicts(
-        self, firsts: Sequence[str], seconds: Sequence[str], progress: Progress | None = None
-    ) -> list[Verdict]:
-        """The judge's reading of each pair in both directions, under any method."""
-        return self._judging.both_ways(*self._as_read(firsts, seconds), progress)
+        return Judges(name, precision, self.threads) if self.has_judge else None
 
     def compare(
         self,
@@ -88,106 +79,86 @@ class Engine(TransportEngine):
         news: Sequence[str],
         *,
         harmless: Sequence[Sequence[TokenEdit]] | None = None,
-        progress: Progress | None = None,
+        name_changes: bool = True,
+        progress: Callable[[int], None] | None = None,
     ) -> list[Comparison]:
-        """Whether each pair makes the same claim, and which edits decide it."""
-        skipped = harmless or [()] * len(olds)
-        edits = [
-            [edit for edit in find_edits(old, new) if edit not in proved]
-            for old, new, proved in zip(olds, news, skipped, strict=True)
+        """Whether each pair makes the same claim, and which edits decide it.
+
+        `harmless` has each pair's edits that the caller has proved to change nothing. A caller
+        that only asks whether the relation is "same" saves time without `name_changes`.
+        `progress` is told how many more pairs are done.
+        """
+        proved = harmless or [()] * len(olds)
+        comparisons = []
+        for start in range(0, len(olds), _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            comparisons += self._compare(olds[part], news[part], proved[part], name_changes)
+            if progress:
+                progress(len(olds[part]))
+        return comparisons
+
+    def _compare(
+        self,
+        olds: Sequence[str],
+        news: Sequence[str],
+        harmless: Sequence[Sequence[TokenEdit]],
+        name_changes: bool,
+    ) -> list[Comparison]:
+        """Each pair is compared in its closest readings, with an idiom as what it means."""
+        readings = [
+            (JudgedText(x.written), JudgedText(y.written)) if proved else (x, y)
+            for x, y, proved in zip(*judged_readings(self, olds, news), harmless, strict=True)
         ]
-        asked = [n for n, found in enumerate(edits) if found and self.has_judge]
-        verdicts = self.verdicts([olds[n] for n in asked], [news[n] for n in asked], progress)
-        by_place = dict(zip(asked, verdicts, strict=True))
-        return [_provisional(olds[n], news[n], e, by_place.get(n)) for n, e in enumerate(edits)]
-
-    def one_way(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Floats:
-        """For each pair, the probabilities of entailment, neutral and contradiction."""
-        return self._judging.one_way(*self._as_read(premises, hypotheses))
-
-    def doubts(self, firsts: Sequence[str], seconds: Sequence[str]) -> tuple[list[Verdict], Floats]:
-        """Each pair's verdict, and the row of values by which `claim` prices it."""
-        xs, ys = self._as_read(firsts, seconds)
-        verdicts = self._judging.both_ways(xs, ys)
-        overlaps = np.array([wording_overlap(x, y, self.lang) for x, y in zip(xs, ys, strict=True)])
-        entailment, contradiction = np.reshape(verdicts, (-1, 2, 2)).transpose(1, 0, 2)
-        rough = [at for at, x in enumerate(xs) if (x, ys[at]) != (firsts[at], seconds[at])]
-        return verdicts, doubts(entailment, contradiction, overlaps, rough)
+        pairs = [Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)]
+        found = compare_texts(pairs, self.lexicon, self.judges, name_changes)
+        return [_as_written(one, *read) for one, read in zip(found, readings, strict=True)]
 
     def whole_distances(
         self, firsts: Iterable[Any], seconds: Iterable[Any], stage_one: Floats
     ) -> Floats:
-        """Add to what `distances` gave for some pairs of texts whatever the judge adds."""
+        """Add to what `distances` gave for some pairs of texts whatever the comparison adds."""
         if not self.judges_distance:
             return stage_one
         xs, ys = (list(map(self.written, side)) for side in (firsts, seconds))
-        return stage_one + self._judged(xs, ys, stage_one, also_read=False)[0]
+        return stage_one + self.judged(xs, ys, stage_one)[0]
 
     def judged(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
     ) -> tuple[Floats, list[Relation]]:
-        """What the judge adds to each pair's distance, and its relation.
-
-        A translation shares no words with its original, so it is read however far it seems.
-        """
-        mixed = [is_japanese(x) != is_japanese(y) for x, y in zip(firsts, seconds, strict=True)]
-        return self._judged(firsts, seconds, stage_one, also_read=np.array(mixed, bool))
-
-    def _judged(
-        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats, also_read: Any
-    ) -> tuple[Floats, list[Relation]]:
-        """Far pairs are `different` without being read, except where `also_read` is true."""
+        """What the comparison adds to each pair's distance, and its relation."""
         grading = self.settings.grading
         assert grading is not None
-        overlaps = np.zeros(len(stage_one))
-        for at in np.flatnonzero(stage_one > grading.fading[0]).tolist():
-            overlaps[at] = wording_overlap(firsts[at], seconds[at], self.lang)
-        trust = grading.trust(stage_one, overlaps)
-        near = np.flatnonzero((trust > 0) | also_read).tolist()
-        verdicts, found = self.doubts([firsts[at] for at in near], [seconds[at] for at in near])
-        doubt = np.zeros((len(stage_one), len(grading.weights)))
-        doubt[near] = found
-        relations: list[Relation] = ["different"] * len(stage_one)
-        for at, verdict in zip(near, verdicts, strict=True):
-            # Judges call unrelated sentences contradictory.
-            if verdict.relation != "opposite" or trust[at] == 1:
-                relations[at] = verdict.relation
-        return grading.costs(trust, doubt), relations
+        comparisons = self.compare_related(firsts, seconds, stage_one)
+        return grading.costs(stage_one, comparisons), [found.relation for found in comparisons]
 
-    def _as_read(
-        self, firsts: Sequence[str], seconds: Sequence[str]
-    ) -> tuple[list[str], list[str]]:
-        """Each pair in the readings that transport chose for it: an idiom as what it means."""
-        xs, ys, reader = list(firsts), list(seconds), self.encoder.reader
-        if not reader.meanings or not lexicons.parts(self.lexicon)[0]:
-            return xs, ys
-        with_meanings = {text for text in {*xs, *ys} if len(reader.read(text)) > 1}
-        chosen = [at for at, x in enumerate(xs) if x != ys[at] and with_meanings & {x, ys[at]}]
-        for part in batches(chosen, size=lambda at: len(xs[at]) + len(ys[at])):
-            batch, *places = self.gather_pairs([xs[at] for at in part], [ys[at] for at in part])
-            for at, first, second in zip(part, *places, strict=True):
-                if not batch.faults.keys() & {first, second}:
-                    readings = closest_readings(self.settings, batch, first, second)[:2]
-                    x, y = (batch.layouts[own]().reading for own in readings)
-                    if any(phrase.meaning for phrase in x.phrases + y.phrases):
-                        xs[at], ys[at] = x.text, y.text
-        return xs, ys
+    def compare_related(
+        self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
+    ) -> list[Comparison]:
+        """Texts that are far apart and have little in common are "different" without being read."""
+        grading = self.settings.grading
+        assert grading is not None
+        related = [
+            place
+            for place, distance in enumerate(stage_one.tolist())
+            if distance < grading.fading[1]
+            or (distance >= grading.fading[1] and Pair(firsts[place], seconds[place]).may_be_related)
+        ]
+        found = self.compare([firsts[k] for k in related], [seconds[k] for k in related])
+        compared = dict(zip(related, found, strict=True))
+        return [compared.get(place, UNRELATED) for place in range(len(stage_one))]
 
 
-def _provisional(old: str, new: str, edits: list[TokenEdit], verdict: Verdict | None) -> Comparison:
-    def span(text: str, run: Any) -> Span | None:
-        return Span(text[run[0].start : run[-1].end], run[0].start, run[-1].end) if run else None
+def _as_written(comparison: Comparison, old: JudgedText, new: JudgedText) -> Comparison:
+    """With the edits' spans in the texts as the user wrote them."""
 
-    found = []
-    for edit in edits:
-        tokens = edit.old + edit.new
-        slight = all(t.role in ("mark", "article", "pronoun", "filler") for t in tokens)
-        sure = verdict and min(verdict.entailment) > 0.97 and edit.kind in ("replacement", "swap")
-        reason = next((t.quantity.kind for t in tokens if t.quantity), "meaning")
-        weight = 0.05 if slight or sure else 0.95
-        spans = span(old, edit.old), span(new, edit.new)
-        found.append(Edit(*spans, 1 / len(edits), edit.kind, weight, reason))
-    found.sort(key=lambda edit: -edit.weight)
-    change = found[0].weight if found else 0.0
-    relation = verdict.relation if verdict and verdict.relation != "same" else "different"
-    return Comparison(relation if change > 0.5 else "same", change, tuple(found))
+    def written(span: Span | None, text: JudgedText) -> Span | None:
+        if span is None:
+            return None
+        start, end = text.written_span(span.start, span.end)
+        return Span(text.written[start:end], start, end)
+
+    edits = (
+        replace(edit, source=written(edit.source, old), target=written(edit.target, new))
+        for edit in comparison.edits
+    )
+    return replace(comparison, edits=tuple(edits))
