@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from phrasemover import Mover
-from phrasemover.results.changes import WEIGHTS, gather_evidence, scores_from
+from phrasemover.scoring.word_changes import WEIGHTS, gather_evidence, scores_from
 
 FOLDS = 5
 
@@ -35,7 +35,7 @@ def revisions(data: Path, mover: Mover) -> list[Revision]:
         votes = np.sum([row["labels"][len(old) + 2 : -1] for row in rows], axis=0)
         alignment = mover.align(" ".join(old), " ".join(new))
         features, words = (
-            gather_evidence(alignment.source, alignment.target, alignment.flows, "en")[1].features,
+            gather_evidence(alignment)[1].features,
             alignment.changes.target,
         )
         ends = np.cumsum([len(token) + 1 for token in new])

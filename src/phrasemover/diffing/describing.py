@@ -20,6 +20,7 @@ from phrasemover.results.changes import ScoredWord, WordChanges
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.diff import Change, Figures, Kind, Movement, Reason, Routine
 from phrasemover.results.units import Edit, Span
+from phrasemover.scoring.word_changes import word_changes
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)
 
@@ -73,7 +74,7 @@ class Describer:
             _rewrapper(version.written(run), version.body(run))
             for version, run in zip(self._versions, revision.match, strict=True)
         )
-        words = alignment.changes
+        words = word_changes(alignment)
         change = replace(
             change,
             kind="changed",

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.results.changes import WordChanges, word_changes
+from phrasemover.results.changes import WordChanges
 from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped
 
 
@@ -17,6 +17,8 @@ class Explainer(Protocol):
     def links(self, alignment: "Alignment") -> tuple[Link, ...]: ...
 
     def edits(self, alignment: "Alignment") -> tuple[Edit, ...]: ...
+
+    def changes(self, alignment: "Alignment") -> WordChanges: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Alignment:
     lang: str
     similarity: float = np.nan
     relation: str | None = None
-    """The judge's verdict under `claim`: "same", "adds", "drops", "opposite" or "different"."""
+    """Under `claim`: "same", "adds", "drops", "opposite" or "different"."""
     explainer: Explainer | None = field(default=None, repr=False)
     """Internal."""
 
@@ -50,8 +52,9 @@ class Alignment:
         return self.explainer.edits(self) if self.explainer else ()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle or a copy holds the links and edits, and not the model that finds them."""
-        return {**vars(self), "links": self.links, "edits": self.edits, "explainer": None}
+        """A pickle or a copy holds what the explainer finds, and not its model."""
+        found = {"links": self.links, "edits": self.edits, "changes": self.changes}
+        return {**vars(self), **found, "explainer": None}
 
     @cached_property
     def plan(self) -> NDArray[np.float64]:
@@ -69,7 +72,7 @@ class Alignment:
     @cached_property
     def changes(self) -> WordChanges:
         """A change score for every word of `.source` and `.target`, skipped ones too."""
-        return word_changes(self.source, self.target, self.flows, self.lang)
+        return self.explainer.changes(self) if self.explainer else WordChanges([], [])
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""

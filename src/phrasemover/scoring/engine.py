@@ -18,6 +18,7 @@ from phrasemover.models.judge import DEFAULT_JUDGES
 from phrasemover.results.comparison import UNRELATED, Comparison, Relation
 from phrasemover.results.units import Span
 from phrasemover.scoring.judged_readings import JudgedText, judged_readings
+from phrasemover.scoring.pricing import added_distances
 from phrasemover.scoring.transport_engine import TransportEngine, short_name
 from phrasemover.transport.clouds import Floats
 
@@ -129,7 +130,7 @@ class Engine(TransportEngine):
         grading = self.settings.grading
         assert grading is not None
         comparisons = self.compare_related(firsts, seconds, stage_one)
-        return grading.costs(stage_one, comparisons), [found.relation for found in comparisons]
+        return added_distances(grading, stage_one, comparisons), [found.relation for found in comparisons]
 
     def compare_related(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats

@@ -1,21 +1,26 @@
-"""An alignment with all its reasons: the judge's verdict now, links and edits when asked for."""
+"""An alignment with all its reasons: the relation now, and the rest when it is asked for."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from phrasemover.results.alignment import Alignment
+from phrasemover.results.changes import WordChanges
+from phrasemover.results.comparison import UNRELATED, Comparison
 from phrasemover.results.units import Edit, Link
-from phrasemover.scoring.edits import find_edits
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.links import find_links
 from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.pricing import added_distances
+from phrasemover.scoring.word_changes import word_changes
 
 
+@dataclass(frozen=True)
 class _EngineExplainer:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    engine: Engine
+    comparison: Comparison = UNRELATED
+    """The comparison that gave the relation, if one was made."""
 
     def __deepcopy__(self, memo: object) -> Self:
         """`dataclasses.asdict` copies every field, and must not copy the model."""
@@ -25,21 +30,25 @@ class _EngineExplainer:
         return find_links(self.engine, alignment.source, alignment.target)
 
     def edits(self, alignment: Alignment) -> tuple[Edit, ...]:
-        engine = self.engine if self.engine.judges_distance else self.engine.with_judge(False)
-        return find_edits(engine, alignment.source.text, alignment.target.text, alignment.links)
+        if self.comparison is not UNRELATED:
+            return self.comparison.edits
+        texts = [alignment.source.text], [alignment.target.text]
+        return self.engine.with_judge(False).compare(*texts)[0].edits
+
+    def changes(self, alignment: Alignment) -> WordChanges:
+        return word_changes(alignment)
 
 
 def reasoned_alignment(engine: Engine, batch: Batch, first: int, second: int) -> Alignment:
     alignment = replace(engine.align(batch, first, second), explainer=_EngineExplainer(engine))
-    if not engine.judges_distance:
+    if not (grading := engine.settings.grading):
         return alignment
-    texts = [alignment.source.text], [alignment.target.text]
-    (cost,), (relation,) = engine.judged(*texts, np.array([alignment.distance]))
-    distance = alignment.distance + float(cost)
-    return replace(
-        alignment,
-        distance=distance,
-        similarity=float(engine.similarity(distance)),
-        terms=alignment.terms | {"judge": float(cost)},
-        relation=relation,
-    )
+    stage_one = np.array([alignment.distance])
+    (found,) = engine.compare_related([alignment.source.text], [alignment.target.text], stage_one)
+    alignment = replace(alignment, relation=found.relation, explainer=_EngineExplainer(engine, found))
+    if not engine.has_judge:
+        return alignment
+    cost = float(added_distances(grading, stage_one, [found])[0])
+    distance = alignment.distance + cost
+    similarity, terms = float(engine.similarity(distance)), alignment.terms | {"judge": cost}
+    return replace(alignment, distance=distance, similarity=similarity, terms=terms)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -10,12 +10,12 @@ from phrasemover.text import english, japanese
 from phrasemover.text.en import grammar as english_grammar
 from phrasemover.text.ja import grammar as japanese_grammar
 from phrasemover.text.language import is_japanese
-from phrasemover.text.normalise import normalise
+from phrasemover.text.normalise import Normalised, normalise
 from phrasemover.text.quantities import Quantity, quantities_in
 from phrasemover.text.words import CONTENT_ROLES, Role, Word
 
 _STRAIGHT = str.maketrans("’‘“”‐‑‒–—―、。", "''\"\"------,.")
-_STOPS = ".!?:"
+_STOPS = frozenset(".!?:")
 
 
 class Token(NamedTuple):
@@ -44,8 +44,18 @@ class Token(NamedTuple):
 def tokenize(text: str) -> tuple[Token, ...]:
     """The tokens of an English or Japanese text, in order. Only white space lies between them."""
     normalised = normalise(text)
+    return _as_written(text, normalised, _tokens(normalised.text))
+
+
+def word_tokens(text: str) -> tuple[Token, ...]:
+    """Only the words, with a value such as "$5 million" left as several."""
+    normalised = normalise(text)
+    return _as_written(text, normalised, _words(normalised.text)[1])
+
+
+def _as_written(text: str, normalised: Normalised, found: Iterable[Token]) -> tuple[Token, ...]:
     tokens = []
-    for token in sorted(_tokens(normalised.text), key=lambda token: token.start):
+    for token in sorted(found, key=lambda token: token.start):
         if normalised.origins:
             start, end = normalised.original_span(token.start, token.end)
             quantity = token.quantity and token.quantity._replace(start=start, end=end)
@@ -54,27 +64,32 @@ def tokenize(text: str) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
-def _tokens(text: str) -> Iterator[Token]:
+def _words(text: str) -> tuple[list[Word], list[Token]]:
     if is_japanese(text):
         words = japanese.words(text)
         keys = japanese.stems(words)
     else:
         words = english.words(text)
         keys = [english.stem(word.form) for word in words]
+    tokens, previous_end = [], 0
+    for word, key in zip(words, keys, strict=True):
+        follows_stop = not _STOPS.isdisjoint(text[previous_end : word.start])
+        tokens.append(_word_token(word, key, follows_stop or not previous_end))
+        previous_end = word.end
+    return words, tokens
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    words, tokens = _words(text)
     taken = bytearray(len(text))
     for quantity in quantities_in(text, words):
         start, end, standard = quantity.start, quantity.end, quantity.standard
         taken[start:end] = b"\1" * (end - start)
         yield Token(text[start:end], start, end, standard, standard, "value", "", quantity)
-    previous_end = 0
-    for word, key in zip(words, keys, strict=True):
-        starts_sentence = not previous_end or any(
-            stop in text[previous_end : word.start] for stop in _STOPS
-        )
-        previous_end = word.end
-        if 1 not in taken[word.start : word.end]:
-            taken[word.start : word.end] = b"\1" * len(word.form)
-            yield _word_token(word, key, starts_sentence)
+    for token in tokens:
+        if 1 not in taken[token.start : token.end]:
+            taken[token.start : token.end] = b"\1" * len(token.text)
+            yield token
     # What is left is punctuation, a symbol, or the part of a word that reaches out of a value.
     for gap in re.finditer(b"\0+", taken):
         for found in re.compile(r"\w+|\S").finditer(text, *gap.span()):

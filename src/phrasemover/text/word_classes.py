@@ -1,6 +1,6 @@
 """Coarse classes of words, which tell learned transport what a word does but not which word it is.
 
-Indexes store these classes, so a change to them needs a new revision of the `claim` method.
+The networks of `claim` are trained on these classes, so a change to them needs a new training.
 """
 
 from enum import IntEnum

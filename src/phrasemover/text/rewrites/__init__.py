@@ -1,1 +1,0 @@
-"""How one sentence was rewritten into another, and what rules can tell from that alone."""
