@@ -25,6 +25,16 @@ INFERENCES = {
     "neutral": ("adds", "different"),
     "contradiction": ("opposite", "different"),
 }
+REQUALIFIED = [
+    (r"\bwas\b", "is"),
+    (r"\bwere\b", "are"),
+    (r"\b(?:may|might|could|should) (?!be|not|have)", ""),
+    (r"\b(?:will|would|could|may) be\b", "is"),
+    (r"\b(remain|expect|appear|continue|report|suggest|increase|decline)e?d\b", r"\1s"),
+    ("ました。", "ます。"),
+    ("ております。", "ておりました。"),
+    ("しました。", "する予定です。"),
+]
 SLOT = re.compile(r"\{(.)([^|{}]*)\|([^|{}]*)\}")
 
 
@@ -87,6 +97,8 @@ def generated(sentences: list[str], count: int):
         if others and token.role in kinds:
             new = text[: token.start] + rng.choice(others) + text[token.end :]
             yield Example(text, new, kinds[token.role])
+            if token.role == "value":
+                yield from other_subject(text, new, other)
         for token in [t for t in tokens if t.form == "not"][:1]:
             yield Example(text, text[: token.start] + text[token.end + 1 :], ("opposite",))
         for grade in [g for g in find_grades(None, text) if g.ladder in DIRECTIONS][:1]:
@@ -94,8 +106,30 @@ def generated(sentences: list[str], count: int):
             if opposites := [wording for level, wording in rung if level * grade.level < 0]:
                 new = text[: grade.start] + rng.choice(opposites) + text[grade.end :]
                 yield Example(text, new, ("opposite",))
+                yield from other_subject(text, new, other)
+        yield from requalified(text, rng)
         if rng.random() < 0.2:
             yield Example(text, other, ("different",))
+
+
+def other_subject(text: str, contradiction: str, other: str):
+    """What would contradict a sentence does not, once it is said of something else."""
+    own, new = (
+        next((t for t in tokenize(s)[:3] if t.role == "word"), None) for s in (contradiction, other)
+    )
+    if own and new and own.key != new.key and text[: own.end] == contradiction[: own.end]:
+        changed = contradiction[: own.start] + new.text + contradiction[own.end :]
+        yield Example(text, changed, ("different",))
+
+
+def requalified(text: str, rng: random.Random):
+    """The sentence in another tense, or with a modal more or less."""
+    found = [(m, new) for old, new in REQUALIFIED for m in re.finditer(old, text)]
+    if found and rng.random() < 0.5:
+        match, new = rng.choice(found)
+        yield Example(
+            text, text[: match.start()] + match.expand(new) + text[match.end() :], NOT_OPPOSITE
+        )
 
 
 def chabsa_sentences(data: Path) -> list[str]:
@@ -114,7 +148,7 @@ def arxiv(data: Path, split: str):
     rows = json.loads((data / "revisions" / f"arxivedits-{split}.json").read_text("utf-8"))
     for row in rows.values():
         intentions = {edit["intention"] for edit in row["edits-combination-0"].values()}
-        if "Content" in intentions or intentions and "Format" not in intentions:
+        if "Content" in intentions or (intentions and "Format" not in intentions):
             allowed = CHANGED if "Content" in intentions else SAME
             yield Example(row["sentence-1"], row["sentence-2"], allowed)
 

@@ -52,7 +52,9 @@ def rows_of(sets):
 
 
 def rounded(names, values):
-    return {name: round(float(v), 2) for name, v in zip(names, values, strict=True) if abs(v) > 0.01}
+    return {
+        name: round(float(v), 2) for name, v in zip(names, values, strict=True) if abs(v) > 0.01
+    }
 
 
 def fit_edits(rows):
@@ -65,7 +67,10 @@ def fit_edits(rows):
     table, names = vectorizer.fit_transform(edits), vectorizer.feature_names_
     rewritten = np.array([row.case.evidence.rewritten for row in rows])[owners]
     same = np.array([row.allowed == SAME for row in rows])
-    weights = np.array([row.weight for row in rows]) * np.where(same, 1.0, MISS_COST)
+    weights = np.array([row.weight for row in rows])
+    weights *= np.where(
+        same, 1.0, [MISS_COST ** (1 - r.case.evidence.rewritten * 2) for r in rows]
+    ).clip(1)
     penalties = np.repeat([PENALTY["edit"], PENALTY["rewritten"]], len(names))
 
     def loss(parameters):

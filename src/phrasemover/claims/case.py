@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import exp
 
 from phrasemover.claims.evidence import Evidence
-from phrasemover.claims.findings import find
+from phrasemover.claims.findings import Finding, find
 from phrasemover.claims.fitted import Features, Stage, any_of, log_odds, score
 from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.pairs import Pair
@@ -55,7 +55,10 @@ class Case:
     def directions(self) -> tuple[Features, Features]:
         """The numbers from which the change is named, forwards and backwards."""
         forward, backward = self.evidence.direction(False), self.evidence.direction(True)
-        for features, answers in ((forward, self.answers), (backward, self.answers and self.answers[::-1])):
+        for features, answers in (
+            (forward, self.answers),
+            (backward, self.answers and self.answers[::-1]),
+        ):
             if answers:
                 chances = sorted(answer.contradiction or 0.0 for answer in answers)
                 features["old entails new"] = log_odds(answers[0].entailment)
@@ -78,8 +81,8 @@ class Case:
             ways = ([answers[question] for question in questions[way::2]] for way in (0, 1))
             forward, backward = (min(way, key=lambda answer: answer.entailment) for way in ways)
             self.answers = forward, backward
-            for features in self.features:
-                features |= self._entailment("judge", forward, backward)
+            for features, finding in zip(self.features, self.findings, strict=True):
+                features |= self._entailment("judge", finding, forward, backward)
 
     def careful_questions(self) -> list[list[Question]]:
         """For each edit, its close-up or, in a rewrite, the whole pair."""
@@ -98,13 +101,17 @@ class Case:
         asked = self.careful_questions()
         if any(question not in answers for questions in asked for question in questions):
             return False
-        for features, (forward, backward) in zip(self.features, asked, strict=True):
-            features |= self._entailment("careful judge", answers[forward], answers[backward])
+        for features, finding, questions in zip(self.features, self.findings, asked, strict=True):
+            features |= self._entailment(
+                "careful judge", finding, *map(answers.__getitem__, questions)
+            )
         return True
 
-    def _entailment(self, judge: str, *answers: Answer) -> Features:
-        """Each language has its own judges, and so its own weights for them."""
+    def _entailment(self, judge: str, finding: Finding, *answers: Answer) -> Features:
+        """Each language's judges have their own weights, and others again for qualifiers."""
         lang = "translation" if self.pair.is_translation else self.pair.lang
+        if finding.qualifies:
+            lang += ", qualifier"
         lesser, greater = sorted(log_odds(answer.entailment) for answer in answers)
         return {f"{judge}, {lang}, lesser": lesser, f"{judge}, {lang}, greater": greater}
 

@@ -39,7 +39,9 @@ def decide(
         doubtful = [case for case in doubtful if not model.judged.is_sure(case.change)]
         for case in hear_carefully(doubtful, judges):
             case.weigh(model.careful)
-    return [_comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)]
+    return [
+        _comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)
+    ]
 
 
 def hear(cases: Sequence[Case], judges: Judges) -> None:

@@ -17,7 +17,6 @@ from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
 
-
 _PASSIVE_MARKS = ("by", "れる", "られる")
 _SUBJECT_MARKS = ("は", "が")
 _MARKERS = ("preposition", "relation", "connective")
@@ -42,7 +41,9 @@ class Evidence:
         """0 for a pair with one small edit, rising to 1 as more of its words lack a partner."""
         if self.pair.is_translation:
             return 0.0
-        places = sum(f.edit.kind == "swap" or any(s in self._unpaired for s in f.both) for f in self.findings)
+        places = sum(
+            f.edit.kind == "swap" or any(s in self._unpaired for s in f.both) for f in self.findings
+        )
         return 1.0 - 1.0 / max(places, 1) ** 0.5
 
     @cached_property
@@ -55,7 +56,8 @@ class Evidence:
         conflicts = any(f.conflicts for f in findings)
         if self.pair.is_translation:
             return {"translation": 1.0, "values conflict": conflicts}
-        turning = {s for f in findings if f.reverses or f.conflicts for s in f.both}
+        turning = {s for f in findings for s in f.reversing}
+        turning |= {s for f in findings if f.conflicts for s in f.both if s.role == "value"}
         sides = (self._gained, self._lost) if backward else (self._lost, self._gained)
         lost, gained = ([s for s in side if _says_more(s) and s not in turning] for side in sides)
         turns = sum(f.reverses + f.negates for f in findings if not f.cancels)
@@ -118,7 +120,6 @@ class Evidence:
         if letters[0] == letters[1] and not _differs_in_case(edit):
             return {"same letters": 1.0} | self._of_marks(finding)
         before, after = finding.tenses
-        is_alike = not fewer or any(map(_share_root, lost, gained))
         shared = self._shared_keys
         step = finding.step
         return features | {
@@ -134,7 +135,9 @@ class Evidence:
             "list item": more > fewer
             and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
             "past": ("past" in before) != ("past" in after) and bool(edit.old and edit.new),
-            "past, same verb": ("past" in before) != ("past" in after) and is_alike,
+            "past, same verb": finding.retenses,
+            "came true": finding.came_true or finding.mirrored().came_true,
+            "qualifies": finding.qualifies,
             "ongoing": ("ongoing" in before) != ("ongoing" in after),
             "negates": finding.negates,
             "reverses": finding.reverses,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from phrasemover.claims.align import TokenEdit, Tokens
 from phrasemover.claims.pairs import Pair
@@ -14,7 +15,12 @@ from phrasemover.text.quantities import Quantity
 
 _REACH = 4
 """The tokens beside an edit that may form a listed wording with it, as "to" in "in order to"."""
-_PREFIXES = (*english.NEGATIVE_PREFIXES, *japanese.NEGATIVE_PREFIXES)
+_QUALIFIERS = ("modal", "quantifier", "relation", "connective")
+_OPPOSED_PREFIXES = (
+    *(("", prefix) for prefix in (*english.NEGATIVE_PREFIXES, *japanese.NEGATIVE_PREFIXES)),
+    *english.OPPOSED_PREFIXES,
+    *japanese.OPPOSED_PREFIXES,
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Finding:
     cancels: bool = False
     """Whether another edit undoes it, as a lost minus sign does "profit" to "loss"."""
 
-    @property
+    @cached_property
     def step(self) -> tuple[Grade, Grade] | None:
         """The old and the new grade on one ladder. Equal ones are preferred, then opposite ones."""
         steps = [(a, b) for a in self.grades[0] for b in self.grades[1] if a.ladder == b.ladder]
@@ -38,17 +44,39 @@ class Finding:
             steps, key=lambda s: (s[0].level != s[1].level, s[0].level * s[1].level), default=None
         )
 
+    @cached_property
+    def reversing(self) -> list[Sense]:
+        """The senses that gave way to their opposites, on a ladder or by a prefix such as "un"."""
+        if not self.edit.old or not self.edit.new:
+            return [s for s in self.both if s.first.form in ("non", *japanese.NEGATIVE_PREFIXES)]
+        if self.step and self.step[0].level * self.step[1].level < 0:
+            sides = zip((self.lost, self.gained), self.step, strict=True)
+            return [
+                s
+                for side, g in sides
+                for s in side
+                if s.first.start < g.end and g.start < s.last.end
+            ]
+        pairs = ((a, b) for a in self.lost for b in self.gained)
+        return next(([a, b] for a, b in pairs if _are_opposed(a.first.form, b.first.form)), [])
+
     @property
     def reverses(self) -> bool:
-        """Whether a word gave way to its opposite on a ladder, or to itself with "un"."""
-        if self.step and self.step[0].level * self.step[1].level < 0:
-            return True
-        if not self.edit.old or not self.edit.new:
-            return any(
-                sense.first.form in ("non", *japanese.NEGATIVE_PREFIXES) for sense in self.both
-            )
-        forms = [(a.first.form, b.first.form) for a in self.lost for b in self.gained]
-        return any(_denies(a, b) or _denies(b, a) for a, b in forms)
+        return bool(self.reversing)
+
+    @property
+    def qualifies(self) -> bool:
+        """Whether it changes how, when or of how many the claim holds, which judges overlook."""
+        is_graded = self.step[0].level != self.step[1].level if self.step else any(self.grades)
+        has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
+        return has_qualifier or is_graded or self.retenses
+
+    @property
+    def retenses(self) -> bool:
+        """Whether the same verb is in the past on one side only."""
+        before, after = self.tenses
+        is_same_verb = not any(sense.is_content for sense in self.both)
+        return is_same_verb and ("past" in before) != ("past" in after)
 
     @property
     def negates(self) -> bool:
@@ -94,8 +122,12 @@ def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> lis
     return _with_signs_cancelled(findings)
 
 
-def _denies(denial: str, word: str) -> bool:
-    return any(denial == prefix + word for prefix in _PREFIXES) and len(word) > 1
+def _are_opposed(*words: str) -> bool:
+    return any(
+        a.startswith(x) and b == y + a[len(x) :] and len(a) - len(x) > 2 * a.isascii()
+        for a, b in (words, words[::-1])
+        for x, y in _OPPOSED_PREFIXES
+    )
 
 
 def _unmatched_values(pair: Pair) -> tuple[list[Quantity], list[Quantity]]:

@@ -98,7 +98,9 @@ def _placed(comparison: Comparison, partners: _Partners) -> Comparison:
         return span and Span(span.text, start + span.start, start + span.end)
 
     edits = (
-        replace(edit, source=moved(edit.source, partners.old), target=moved(edit.target, partners.new))
+        replace(
+            edit, source=moved(edit.source, partners.old), target=moved(edit.target, partners.new)
+        )
         for edit in comparison.edits
     )
     return replace(comparison, edits=tuple(edits))

@@ -110,7 +110,9 @@ class Engine(TransportEngine):
             (JudgedText(x.written), JudgedText(y.written)) if proved else (x, y)
             for x, y, proved in zip(*judged_readings(self, olds, news), harmless, strict=True)
         ]
-        pairs = [Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)]
+        pairs = [
+            Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)
+        ]
         found = compare_texts(pairs, self.lexicon, self.judges, name_changes)
         return [_as_written(one, *read) for one, read in zip(found, readings, strict=True)]
 
@@ -130,7 +132,9 @@ class Engine(TransportEngine):
         grading = self.settings.grading
         assert grading is not None
         comparisons = self.compare_related(firsts, seconds, stage_one)
-        return added_distances(grading, stage_one, comparisons), [found.relation for found in comparisons]
+        return added_distances(grading, stage_one, comparisons), [
+            found.relation for found in comparisons
+        ]
 
     def compare_related(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
@@ -142,7 +146,9 @@ class Engine(TransportEngine):
             place
             for place, distance in enumerate(stage_one.tolist())
             if distance < grading.fading[1]
-            or (distance >= grading.fading[1] and Pair(firsts[place], seconds[place]).may_be_related)
+            or (
+                distance >= grading.fading[1] and Pair(firsts[place], seconds[place]).may_be_related
+            )
         ]
         found = self.compare([firsts[k] for k in related], [seconds[k] for k in related])
         compared = dict(zip(related, found, strict=True))

@@ -25,7 +25,10 @@ people rate a certain contradiction as hardly further than that."""
 
 def added_distances(grading: Grading, stage_one: Floats, found: Sequence[Comparison]) -> Floats:
     """The fitted price of each comparison, moved into the range of its relation."""
-    return within_ranges(grading, stage_one, doubts(found), [own.relation for own in found]) - stage_one
+    return (
+        within_ranges(grading, stage_one, doubts(found), [own.relation for own in found])
+        - stage_one
+    )
 
 
 def within_ranges(
@@ -51,7 +54,7 @@ def doubts(found: Sequence[Comparison]) -> Floats:
     lacking = _surprise(np.array([forward, backward]), _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction, _NEGLIGIBLE) ** _CONCAVITY
     change = np.array([own.change for own in found])
-    alone = np.array([own.edits[0].share**4 if own.edits else 0.0 for own in found])
+    alone = np.array([own.edits[0].share ** 4 if own.edits else 0.0 for own in found])
     columns = lacking.max(axis=0), lacking.min(axis=0), opposed, change, change * alone
     return np.column_stack(columns).clip(0)
 

@@ -45,7 +45,9 @@ def reasoned_alignment(engine: Engine, batch: Batch, first: int, second: int) ->
         return alignment
     stage_one = np.array([alignment.distance])
     (found,) = engine.compare_related([alignment.source.text], [alignment.target.text], stage_one)
-    alignment = replace(alignment, relation=found.relation, explainer=_EngineExplainer(engine, found))
+    alignment = replace(
+        alignment, relation=found.relation, explainer=_EngineExplainer(engine, found)
+    )
     if not engine.has_judge:
         return alignment
     cost = float(added_distances(grading, stage_one, [found])[0])

@@ -133,10 +133,14 @@ def _features(
 
 def _edited_statements(text: str, words: Sequence[Token], kept: list[bool]) -> dict[str, Floats]:
     """Marks all the words of each edited value or direction: "million" changes with its figure."""
-    spans = [(g.start, g.end, "direction") for g in find_grades(None, text) if g.ladder in DIRECTIONS]
+    spans = [
+        (g.start, g.end, "direction") for g in find_grades(None, text) if g.ladder in DIRECTIONS
+    ]
     for token in tokenize(text):
         if token.quantity or token.role == "negation":
-            spans.append((token.start, token.end, token.quantity.kind if token.quantity else "direction"))
+            spans.append(
+                (token.start, token.end, token.quantity.kind if token.quantity else "direction")
+            )
     stated: dict[str, Floats] = defaultdict(lambda: np.zeros(len(words)))
     starts, ends = [word.start for word in words], [word.end for word in words]
     for start, end, kind in spans:

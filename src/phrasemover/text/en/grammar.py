@@ -24,6 +24,15 @@ _WORDS: dict[Role, str] = {
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _PAST_AUXILIARIES = ("was", "were", "had", "did", "been")
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "mis", "de", "anti")
+OPPOSED_PREFIXES = (
+    ("over", "under"),
+    ("up", "down"),
+    ("en", "dis"),
+    ("in", "ex"),
+    ("im", "ex"),
+    ("in", "out"),
+    ("pre", "post"),
+)
 
 
 def role(word: Word, starts_sentence: bool) -> Role:

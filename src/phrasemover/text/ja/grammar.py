@@ -31,6 +31,14 @@ _BY_TAG: dict[str, Role] = {
     "動詞": "verb",
 }
 NEGATIVE_PREFIXES = ("不", "非", "未", "無")
+OPPOSED_PREFIXES = (
+    ("有", "無"),
+    ("増", "減"),
+    ("上", "下"),
+    ("高", "低"),
+    ("前", "後"),
+    ("既", "未"),
+)
 
 
 def role(word: Word, starts_sentence: bool) -> Role:
