@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import log1p
-from os.path import commonprefix
 
 from phrasemover.claims.align import TokenEdit, Tokens, carries_content
 from phrasemover.claims.findings import Finding
 from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
+from phrasemover.text.runs import common_ends
 
 _PASSIVE_MARKS = ("by", "れる", "られる")
 _SUBJECT_MARKS = ("は", "が")
@@ -211,7 +211,7 @@ def _says_more(sense: Sense) -> bool:
 def _share_root(a: Sense, b: Sense) -> bool:
     """Whether two words begin alike, as "expand" and "expansion" do, or two spellings of one."""
     x, y = a.first.key, b.first.key
-    shared = len(commonprefix([x, y]))
+    shared = common_ends(x, y)[0]
     return (
         a.is_content and shared >= (4 if x.isascii() else 1) and 2 * shared >= min(len(x), len(y))
     )

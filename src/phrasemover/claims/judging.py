@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, Judge, load_judge
+from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, load_judge
 
 
 class Question(NamedTuple):
@@ -34,6 +33,7 @@ class Judges:
     """The one judge to use. None stands for the defaults of each pair's language."""
     precision: str | None = None
     threads: int | None = None
+    device: str | None = None
 
     def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
         """The answer to each question that the judge can read whole. No text is ever cut."""
@@ -49,7 +49,7 @@ class Judges:
         return answers
 
     def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
-        judge = _loaded(name, self.precision)
+        judge = load_judge(name, self.precision, self.device)
         fitting = [q for q in questions if judge.fits(q.premise, q.hypothesis)]
         premises, hypotheses = [q.premise for q in fitting], [q.hypothesis for q in fitting]
         rows = judge.probabilities(premises, hypotheses, self.threads).tolist()
@@ -57,8 +57,3 @@ class Judges:
             question: Answer(entailment, contradiction if judge.tells_contradiction else None)
             for question, (entailment, _, contradiction) in zip(fitting, rows, strict=True)
         }
-
-
-@lru_cache(maxsize=4)
-def _loaded(name: str, precision: str | None) -> Judge:
-    return load_judge(name, precision)

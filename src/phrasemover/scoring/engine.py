@@ -72,7 +72,7 @@ class Engine(TransportEngine):
     def judges(self) -> Judges | None:
         name = self.judge if isinstance(self.judge, str) else None
         precision = "int8" if self.model.precision == "int8" else None
-        return Judges(name, precision, self.threads) if self.has_judge else None
+        return Judges(name, precision, self.threads, self.model.device) if self.has_judge else None
 
     def compare(
         self,
