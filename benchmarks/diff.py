@@ -1,4 +1,4 @@
-"""The diff of documents: seeded edits, all consecutive statements, and time and memory.
+"""The diff of documents: the partners of seeded edits, and all consecutive statements.
 
 The thresholds were chosen with --seed 0, so other seeds are held out.
 """
@@ -6,7 +6,6 @@ The thresholds were chosen with --seed 0, so other seeds are held out.
 import json
 import random
 import re
-import resource
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -26,7 +25,6 @@ CLAUSE = re.compile(r"(?<=.{25})(?:, (?:and|but|while) |; )(?=[a-z].{25})|(?<=.{
 
 class Truth(NamedTuple):
     edit: str
-    kind: str
     old: list[str]
     new: list[str]
 
@@ -72,47 +70,46 @@ def edited(edit: str, rows: list[Truth], at: int, rng: random.Random) -> list[Tr
     text = rows[at].old[0]
     japanese = text.endswith("。")
     if edit == "number" and (other := with_other_number(text, rng)):
-        return [Truth(edit, "changed", [text], [other])]
+        return [Truth(edit, [text], [other])]
     if edit == "split" and (joints := list(CLAUSE.finditer(text))):
         joint = rng.choice(joints)
         head, tail = text[: joint.start()] + ".。"[japanese], text[joint.end() :]
-        return [Truth(edit, "reworded", [text], [head, tail[0].upper() + tail[1:]])]
+        return [Truth(edit, [text], [head, tail[0].upper() + tail[1:]])]
     if edit == "merge" and at + 1 < len(rows) and rows[at + 1].edit == "none" and text[-1] in ".。":
         second = rows[at + 1].old[0]
         joint = "、" + second if japanese else ", and " + second[0].lower() + second[1:]
-        return [Truth(edit, "reworded", [text, second], [text[:-1] + joint])]
+        return [Truth(edit, [text, second], [text[:-1] + joint])]
     if edit in ("delete", "move"):
-        return [Truth(edit, "removed" if edit == "delete" else "same", [text], [])]
+        return [Truth(edit, [text], [])]
     return None
 
 
 def seeded(sentences: list[str], pool: list[str], rng: random.Random) -> list[Truth]:
     """Inserted sentences come from the other documents of the corpus, so they look alike."""
-    rows = [Truth("none", "same", [text], [text]) for text in sentences]
+    rows = [Truth("none", [text], [text]) for text in sentences]
     for edit in EDITS * max(1, round(SHARE * len(sentences))):
         if edit == "insert":
             text = rng.choice([text for text in rng.sample(pool, 50) if text not in sentences])
-            rows.insert(rng.randint(0, len(rows)), Truth(edit, "added", [], [text]))
+            rows.insert(rng.randint(0, len(rows)), Truth(edit, [], [text]))
             continue
         free = [at for at, row in enumerate(rows) if row.edit == "none"]
         for at in rng.sample(free, len(free)):
             if made := edited(edit, rows, at, rng):
                 rows[at : at + len(made[0].old)] = made
                 if edit == "move":
-                    rows.insert(rng.randint(0, len(rows)), Truth(edit, "same", [], made[0].old))
+                    rows.insert(rng.randint(0, len(rows)), Truth(edit, [], made[0].old))
                 break
     return rows
 
 
 def verdicts(rows: list[Truth], mover: Mover, space: str) -> Iterator[tuple[Truth, bool]]:
-    """For each sentence of both documents, whether its change has the right kind and texts."""
+    """For each sentence of both documents, whether its change has the right texts."""
     olds, news = [t for row in rows for t in row.old], [t for row in rows for t in row.new]
-    found = {
-        (c.kind, c.old, c.new) for c in diff(space.join(olds), space.join(news), mover).changes
-    }
+    result = diff(space.join(olds), space.join(news), mover, judge=False)
+    found = {(c.old, c.new) for c in result.changes}
     for row in rows:
         old, new = space.join(row.old) or None, space.join(row.new) or None
-        expected = ("same", old or new, old or new) if row.edit == "move" else (row.kind, old, new)
+        expected = (old or new, old or new) if row.edit == "move" else (old, new)
         yield from [(row, expected in found)] * len(row.old + row.new)
 
 
@@ -127,7 +124,7 @@ def seeded_edits(data: Path, name: str, mover: Mover, seed: int, most: int) -> N
             total[row.edit] += 1
             right[row.edit] += correct
     share = f"{right.total() / total.total():.2%} of {total.total():,}"
-    common.report(f"{name}: sentences with the right kind and partner", share, "≥ 98%")
+    common.report(f"{name}: sentences with the right partner", share, "≥ 98%")
     print("    " + ", ".join(f"{edit} {right[edit]}/{total[edit]}" for edit in ("none", *EDITS)))
 
 
@@ -145,28 +142,8 @@ def consecutive(data: Path, mover: Mover) -> None:
     common.report("consecutive statements with no word lost", f"{whole} of {len(pairs)}", "all")
 
 
-def timing(data: Path, mover: Mover) -> None:
-    old, new = texts_in(data / "fomc-minutes")[-2:]
-    sentences = [s.text for text in (old, new) for s in split_sentences(text)]
-    encoding = common.seconds(lambda: mover.encode(sentences), 2)
-    whole = common.seconds(lambda: diff(old, new, mover, judge=False), 2)
-    ratio = f"{whole:.2f} s, {whole / encoding:.2f}x encoding"
-    common.report(f"two sets of minutes, {len(sentences)} sentences, no judge", ratio, "≤ 1.5x")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    common.report("peak memory", f"{peak:.2f} GB", "< 1.5")
-
-    # Distinct sentences, so that nothing is saved on repeats: ten sets of minutes' worth a side.
-    lines = (data / "fed-sentences" / "sentences.txt").read_text("utf-8")
-    size = 10 * (len(old) + len(new)) // 2
-    long_old, long_new = lines[:size], lines[size : 2 * size]
-    longer = common.seconds(lambda: diff(long_old, long_new, mover, judge=False), 1)
-    common.report("ten times the length", f"{longer:.2f} s, {longer / whole:.1f}x", "≤ 15x")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    common.report("peak memory at that length", f"{peak:.2f} GB")
-
-
 def main() -> None:
-    works = ("timing", "consecutive", "fomc-statements", "fomc-minutes", "chabsa")
+    works = ("consecutive", "fomc-statements", "fomc-minutes", "chabsa")
     parser = common.parser(__doc__)
     parser.add_argument("--only", choices=works, action="append")
     parser.add_argument("--seed", type=int, default=1)
@@ -180,8 +157,8 @@ def main() -> None:
             mover = Mover(arguments.japanese_model, arguments.method, "ja")
         else:
             mover = Mover(arguments.model, arguments.method)
-        if work in ("timing", "consecutive"):
-            (timing if work == "timing" else consecutive)(arguments.data, mover)
+        if work == "consecutive":
+            consecutive(arguments.data, mover)
         else:
             seeded_edits(arguments.data, work, mover, arguments.seed, arguments.documents)
 

@@ -1,30 +1,49 @@
-"""The diff of real filings: the top of each list, seeded edits, DEMETR, and time and memory.
+"""The diff of real filings: the top of each list, seeded edits, folding, and time and memory.
 
-The rules and thresholds were chosen with --seed 0, so other seeds are held out.
+The ranking was set while reading Amazon, Tesla, Kyoritsu, Apple and the two contracts. Hitachi,
+Hamamatsu and Netflix are held out, as are the seeded edits.
 """
 
 import argparse
 import csv
+import json
+import os
 import random
 import re
 import resource
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import common
 
 from phrasemover import Mover, diff
-from phrasemover.diffing import Diff
+from phrasemover.diffing.version import letters
 from phrasemover.readers import Document, read_document
+from phrasemover.render.summaries import headline
 
 PAIRS = {
     "apple-html": ("aapl-10q-2025Q2.html", "aapl-10q-2025Q3.html"),
     "apple-pdf": ("aapl-10q-2023Q2.pdf", "aapl-10q-2023Q3.pdf"),
-    "contract": ("csa-1.1.md", "csa-2.0.md"),
+    "contract": ("csa-1.1.md", "csa-2.1.md"),
+    "fund": ("ilpa-whole-fund.docx", "ilpa-deal-by-deal.docx"),
+    "amazon": ("amzn-10q-2022Q3.pdf", "amzn-10q-2023Q3.pdf"),
+    "tesla": ("tsla-10k-2023.pdf", "tsla-10k-2024.html"),
+    "netflix": ("nflx-10k-2024.html", "nflx-10q-2025Q2.html"),
     "tis": ("tis-2017.xbrl", "tis-2018.xbrl"),
+    "kyoritsu": ("edinet/kyoritsu-2020-S100IYEL.csv", "edinet/kyoritsu-2021-S100LQIO.csv"),
+    "hitachi": ("edinet/hitachi-2024-S100TP5S.csv", "edinet/hitachi-2025-S100W56G.csv"),
+    "hamamatsu": ("edinet/hamamatsu-2023-S100SIVV.csv", "edinet/hamamatsu-2024-S100UZ7A.csv"),
+}
+LABELLED = {  # the pair and the section behind each name in labels.tsv
+    "amzn": ("amazon", "Item 1A"),
+    "amzn-mda": ("amazon", "Part I > Item 2"),
+    "tsla": ("tesla", "Item 1A"),
+    "tsla-mda": ("tesla", "Item 7"),
+    "csa": ("contract", None),
 }
 # Each edit is a pattern, and what one match of it in the running text becomes.
 EDITS = {
@@ -56,21 +75,67 @@ EDITS = {
     },
 }
 CONTEXT = 12
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def mover_for(name: str) -> Mover:
-    return Mover(lang="ja" if name.startswith("tis") else "en")
+def paths_of(arguments: argparse.Namespace, name: str) -> list[Path]:
+    return [arguments.data / "filings" / file for file in PAIRS[name]]
 
 
 def top(arguments: argparse.Namespace) -> None:
-    """Print the first 20 findings of each pair, to be read and labelled."""
+    """Print the first 20 items of each pair, to be read and labelled."""
     for name in arguments.pairs:
-        result = diff(*(arguments.data / "filings" / file for file in PAIRS[name]), mover_for(name))
+        result = diff(*paths_of(arguments, name))
         print(f"{name}: {result.counts}, routine {result.routine_counts}")
-        for rank, finding in enumerate(result.findings[:20], 1):
-            lead = finding.lead
-            print(f"{rank:3} {lead.distance:.2f} {lead.kind}: {'; '.join(map(str, lead.reasons))}")
-            print("".join(f"      {text[:200]}\n" for text in (lead.old, lead.new) if text), end="")
+        for rank, item in enumerate(result.items[:20], 1):
+            print(f"{rank:3} {item.lead.distance:.2f} {headline(item, result.lang)}")
+            texts = filter(None, (item.lead.old, item.lead.new))
+            print("".join(f"      {' '.join(text.split())[:300]}\n" for text in texts), end="")
+
+
+def buried(arguments: argparse.Namespace) -> None:
+    """Where the material changes stand that release 0.1.0 ranked low (model-labelled)."""
+    with (arguments.data / "filings" / "labels.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    shares = []
+    for label, (name, section) in LABELLED.items():
+        findings = diff(*paths_of(arguments, name), section=section).findings
+        texts = [letters(" ".join(c.new or "" for c in f.changes)) for f in findings]
+        for row in (row for row in rows if row["pair"] == label and "buried" in row["label"]):
+            ranks = (n for n, text in enumerate(texts, 1) if letters(row["new"])[:70] in text)
+            shares.append(next(ranks, len(texts)) / len(texts))
+    reached = f"{sum(share <= 0.15 for share in shares)} of {len(shares)}"
+    common.report("buried changes in the top 15% of the findings", reached, "≥ 80%")
+
+
+def run_command(source: Path | None, *options: object) -> tuple[dict, float, float]:
+    """The JSON of a diff by this code or by that in `source`, its processor seconds and its GB."""
+    command = [sys.executable, "-c", "from phrasemover.cli import main; main()", "diff", "--json"]
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    with subprocess.Popen(
+        [*command, "--threads", "1", *map(str, options)], stdout=subprocess.PIPE, env=environment
+    ) as process:
+        printed = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    return json.loads(printed), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+
+
+def folding(arguments: argparse.Namespace) -> None:
+    """How many of the periods and numbers that the release folded are still folded."""
+    for name in ("apple-html", "apple-pdf", "contract"):
+        before, after = (
+            run_command(source, *paths_of(arguments, name), "--no-judge")[0]["changes"]
+            for source in (arguments.release, None)
+        )
+        folded = [c["new"] for c in before if c["routine"] in ("period", "numbering") and c["new"]]
+        reported = {
+            letters(c["new"] or "") for c in after if c["kind"] != "same" and not c["routine"]
+        }
+        lost = [text for text in folded if letters(text) and letters(text) in reported]
+        common.report(
+            f"{name}: still folded", f"{len(folded) - len(lost)} of {len(folded)}", "≥ 90%"
+        )
+        print("".join(f"    {' '.join(text.split())[:120]}\n" for text in lost), end="")
 
 
 def next_year(markup: str) -> str:
@@ -103,14 +168,14 @@ def seeded(arguments: argparse.Namespace) -> None:
     for lang, file in (("en", PAIRS["apple-html"][0]), ("ja", PAIRS["tis"][0])):
         if lang not in arguments.languages:
             continue
-        path, mover, counts = arguments.data / "filings" / file, Mover(lang=lang), []
+        path, counts = arguments.data / "filings" / file, []
         for seed in range(arguments.seed, arguments.seed + arguments.rounds):
             markup, marks = with_edits(
                 next_year(path.read_text("utf-8")), lang, random.Random(seed)
             )
             with tempfile.TemporaryDirectory() as folder:
                 (edited := Path(folder) / file).write_text(markup, "utf-8")
-                changes = diff(path, edited, mover).changes[:10]
+                changes = diff(path, edited).changes[:10]
             shown = " ".join(f"{change.old} {change.new}" for change in changes)
             missed = [name for name, mark in marks.items() if mark.strip() not in shown]
             counts.append(
@@ -119,88 +184,53 @@ def seeded(arguments: argparse.Namespace) -> None:
         common.report(f"{file}: of 8 edits, in the top ten", "; ".join(counts), "≥ 7")
 
 
-def demetr(arguments: argparse.Namespace) -> None:
-    with (arguments.data / "claims" / "demetr-dev.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    mover, rng = Mover(), random.Random(arguments.seed)
-    antonyms = [(row["text"], row["edit"]) for row in rows if row["kind"] == "antonym"]
-    paraphrases = sorted({(row["text"], row["paraphrase"]) for row in rows})
-    for name, pairs, target in (
-        ("antonyms", antonyms, "≥ 95%"),
-        ("paraphrases", paraphrases, "≤ 12%"),
-    ):
-        sample = rng.sample(pairs, min(arguments.sample, len(pairs)))
-        shares = [
-            sum(is_reported(diff(*pair, mover, judge=judge)) for pair in sample) / len(sample)
-            for judge in (None, False)
-        ]
-        figure = f"{shares[0]:.1%} of {len(sample)}; {shares[1]:.1%} with no judge"
-        common.report(f"DEMETR {name} reported", figure, target)
-
-
-def is_reported(result: Diff) -> bool:
-    return any(change.kind not in ("same", "reworded") for change in result.changes)
-
-
 def repeated(document: Document, times: int) -> Document:
-    """A longer document. Each copy has other words for the company, so that nothing is reused."""
-    names = "Company Concern Venture Startup Insurer Builder Grocery Airline Brewery Factory"
-    texts, blocks, size = [], [], len(document.text) + 1
-    for copy, name in enumerate(names.split()[:times]):
+    """A longer document. Each copy has other words for a few common ones, so nothing is reused."""
+    texts, blocks, tables, size = [], [], [], len(document.text) + 1
+    for copy in range(times):
         letter = "abcdefghij"[copy]
+        names = {"Company": f"Compan{letter}", " net ": f" n{letter}t ", " the ": f" th{letter} "}
 
-        def renamed(text: str, name: str = name, letter: str = letter) -> str:
-            return text.replace("Company", name).replace(" net ", f" n{letter}t ")
+        def renamed(text: str, names: dict[str, str] = names) -> str:
+            return re.sub("|".join(names), lambda found: names[found[0]], text)
 
         texts.append(renamed(document.text))
-        blocks += [
-            replace(b, text=renamed(b.text), start=b.start + copy * size, end=b.end + copy * size)
-            for b in document.blocks
-        ]
-    return Document(document.name, "\n".join(texts), tuple(blocks))
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def peak_memory() -> str:
-    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB"
+        shift, first_block, first_table = copy * size, len(blocks), len(tables)
+        for block in document.blocks:
+            table = None if block.table is None else block.table + first_table
+            start, end = block.start + shift, block.end + shift
+            blocks.append(
+                replace(block, text=renamed(block.text), start=start, end=end, table=table)
+            )
+        for table in document.tables:
+            tables.append(replace(table, rows=tuple(row + first_block for row in table.rows)))
+    return replace(document, text="\n".join(texts), blocks=tuple(blocks), tables=tuple(tables))
 
 
 def timing(arguments: argparse.Namespace) -> None:
-    """CPU time on one thread, with the models already loaded."""
-    paths = [arguments.data / "filings" / file for file in PAIRS["apple-html"]]
-    mover = Mover(threads=1)
-    diff("Sales rose in Asia.", "Sales fell in all of Asia.", mover)
-    plain, judged = (cpu_seconds(lambda j=j: diff(*paths, mover, judge=j)) for j in (False, None))
-    ratio = f"{judged:.1f} s, {judged / plain:.1f}x {plain:.1f} s with no judge"
-    common.report("two 10-Qs", ratio, "≤ 5x")
-    common.report("peak memory", peak_memory(), "< 2")
-
-    words = " ".join(common.fed_sentences(arguments.data, 600))
-    run_on = re.findall("[a-z]+", words.lower())[:9_000]
-    old, new = " ".join(run_on), " ".join([*run_on[:4_500], "not", *run_on[4_501:]])
-    whole, encoding = (
-        cpu_seconds(lambda: diff(old, new, mover)),
-        cpu_seconds(lambda: mover.encode([old, new])),
-    )
-    common.report(
-        "9,000 words with no stop", f"{whole:.1f} s, {whole / encoding:.1f}x encoding", "about 1x"
-    )
+    """The whole command on two whole 10-Ks. A small diff first fills the caches of kernels."""
+    runs = []
+    for source in (arguments.release, None):
+        run_command(source, *(f"{EXAMPLES}/filing-{year}.md" for year in (2024, 2025)))
+        runs.append(run_command(source, *paths_of(arguments, "tesla"))[1:])
+    (before, _), (after, peak) = runs
+    ratio = f"{after:.1f} s, {after / before:.2f}x the release's {before:.1f} s"
+    common.report("two 10-Ks, processor time", ratio, "≤ 0.7x")
+    common.report("peak memory", f"{peak:.2f} GB", "< 1.5")
 
 
 def growth(arguments: argparse.Namespace) -> None:
-    documents = [read_document(arguments.data / "filings" / file) for file in PAIRS["apple-html"]]
-    mover = Mover()
-    diff("Sales rose in Asia.", "Sales fell in all of Asia.", mover)
-    once, tenfold = (
-        cpu_seconds(lambda n=n: diff(*(repeated(d, n) for d in documents), mover)) for n in (1, 10)
-    )
-    common.report("ten times the length", f"{tenfold:.1f} s, {tenfold / once:.1f}x", "about 10x")
-    common.report("peak memory at that length", peak_memory())
+    documents = list(map(read_document, paths_of(arguments, "apple-html")))
+    mover, seconds = Mover(precision="int8", threads=1), []
+    diff(*(EXAMPLES / f"filing-{year}.md" for year in (2024, 2025)), mover)
+    for times in (1, 10):
+        start = time.process_time()
+        diff(*(repeated(document, times) for document in documents), mover)
+        seconds.append(time.process_time() - start)
+    ratio = f"{seconds[1]:.1f} s, {seconds[1] / seconds[0]:.1f}x"
+    common.report("two 10-Qs at ten times the length", ratio, "about 10x")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    common.report("peak memory at that length", f"{peak:.2f} GB")
 
 
 if __name__ == "__main__":
@@ -209,5 +239,6 @@ if __name__ == "__main__":
     options.add_argument("--languages", nargs="+", choices=list(EDITS), default=list(EDITS))
     options.add_argument("--seed", type=int, default=1)
     options.add_argument("--rounds", type=int, default=3, help="of seeded edits")
-    options.add_argument("--sample", type=int, default=200, help="of each kind of DEMETR pair")
-    common.run_parts(options, [timing, growth, seeded, demetr, top])
+    options.add_argument("--release", type=Path, help="the src folder of release 0.1.0")
+    parts = [growth, seeded, buried, top]
+    common.run_parts(options, [*parts, timing, folding], default=parts)

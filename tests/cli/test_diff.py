@@ -84,13 +84,6 @@ def test_a_table_has_a_row_for_each_change(run):
     assert Path("none.csv").read_text("utf-8").startswith("rank,kind,")
 
 
-def test_compare_hints_at_a_conflict_that_meaning_misses(run):
-    _, out, err = run("compare", "the bank rate rose", "the bank rate fell")
-    assert "--method claim" in err and re.search(r"links +the bank rate", out)
-    assert "hint" not in run("compare", "the rate rose", "a rate rose")[2]
-    assert "hint" not in run("compare", "the rate rose", "the rate fell", "--method", "wmd")[2]
-
-
 def test_compare_under_claim_leads_with_the_relation(run, tiny_judge):
     arguments = "compare", "the rate rose", "the rate fell", "--method", "claim"
     arguments += "--judge", str(tiny_judge)

@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 
-from phrasemover.diffing.version import Partners, Version, single
+from phrasemover.diffing.version import Partners, Version, letters, single
 from phrasemover.results.diff import Reason
 
 
 def find_moves(old: Version, new: Version, matches: Sequence[Partners]) -> dict[Partners, Reason]:
-    """An item has moved if both versions have its old and its new lead-in, as different lines."""
-    successors = {place: match.new for match in matches for place in match.old}
-    lasting = {place for match in matches for place in match.new}
+    """An item has moved if its old lead-in and its new one each stand in both versions."""
     lead_ins = _lead_ins(old), _lead_ins(new)
+    names = [
+        {place: letters(version.body(single(place))) for place in set(found.values()) - {-1}}
+        for version, found in zip((old, new), lead_ins, strict=True)
+    ]
+    lasting = {
+        letters(old.body(match.old))
+        for match in matches
+        if (match.old[0] in names[0] or match.new[0] in names[1])
+        and letters(old.body(match.old)) == letters(new.body(match.new))
+    }
     moves = {}
     for match in matches:
         a, b = (found.get(run[0], -1) for found, run in zip(lead_ins, match, strict=True))
-        if a in successors and b in lasting and b not in successors[a]:
-            names = old.body(single(a)), new.body(single(b))
-            if names[0] != names[1]:
-                moves[match] = Reason("place", names[:1], names[1:])
+        if len({names[0].get(a), names[1].get(b)} & lasting) == 2:
+            moves[match] = Reason("place", (old.body(single(a)),), (new.body(single(b)),))
         elif reason := _other_cell(old, new, match):
             moves[match] = reason
     return moves

@@ -31,6 +31,7 @@ _NAMED = re.compile(
 )
 _MONTHS_EACH = {"quarter": 3, "span": 1, "year": 12, "count": 12}
 _JOINED = re.compile(r",? ?(?:and|to|or|及び|および|と|、)? ?")
+_STRETCH = re.compile(r"<day> ?(?:to|[-–—~～]) ?<day>:?")
 _WITNESSES = 3
 """So many different sentences show a step together. Two could be one date corrected twice."""
 _SLACK = 0.4
@@ -56,6 +57,8 @@ class Mention(NamedTuple):
     """Whether its words make it a deadline, a target, a maturity or the start of a term."""
     is_past: bool = False
     """Whether its text tells of what has happened, or is a mere title."""
+    is_part: bool = False
+    """Whether it bounds a stretch of days that is all that a table row is called."""
 
     @property
     def is_to_date(self) -> bool:
@@ -118,6 +121,8 @@ def periods_of(version: Version, run: range) -> tuple[Mention, ...]:
     """The mentions in a sentence's body. A date in a table's data cell is a term of its row."""
     row, text = version.blocks[run[0]].row, version.body(run)
     mentions = find_periods(text, bool(row and row.role == "header"))
+    if row and _STRETCH.fullmatch(without_periods(row.label or text)):
+        mentions = tuple(m._replace(is_part=True) for m in mentions)
     if not row or not row.values:
         return mentions
     return tuple(m._replace(is_term=m.is_term or m.start >= len(row.label)) for m in mentions)
@@ -209,7 +214,8 @@ class Roll:
         age, length = self.end - new.months, min(3, *self.steps)
         ends_a_period = abs(age - length * round(age / length)) < _SLACK and age > -_SLACK
         is_named = new.is_reported or new.months in self._period_ends
-        return ends_a_period and is_named and step in self.steps
+        is_inside = new.is_part and -_SLACK < age < step + _SLACK
+        return (is_inside or (ends_a_period and is_named)) and step in self.steps
 
     def _explains_year(
         self, new: Mention, step: int, beside: Sequence[Mention], end: float
