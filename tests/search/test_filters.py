@@ -106,6 +106,7 @@ def test_a_transformer(onnx_bert, compact):
         ([True, False, "TRUE"], "=True", [0, 2]),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_cells_are_compared_by_value(mover, cells, condition, expected):
     index = Index.build(mover, ["cat"] * len(cells), extras=[{"a; b": cell} for cell in cells])
     assert [hit.id for hit in index.search("cat", where=f"a; b{condition}")] == expected

@@ -54,7 +54,8 @@ def plain_value(value: Any) -> Any:
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
     if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
+        is_missing = value != value  # pandas' NaT
+        return None if is_missing else value.isoformat(" ").removesuffix(" 00:00:00")
     if hasattr(value, "tolist"):  # NumPy
         return plain_value(value.tolist())
     return str(value)
