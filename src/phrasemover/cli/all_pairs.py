@@ -12,13 +12,12 @@ from typing import IO, Any
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.atomic import Inputs, is_standard_output, refuse_redirection
+from phrasemover.io.atomic import Inputs, is_standard_output, output_stream, refuse_redirection
 from phrasemover.io.controls import visible_json
 from phrasemover.io.source import display_name, format_suffix
 from phrasemover.readers import read_corpus
 from phrasemover.tables import ReadOptions
 from phrasemover.tables.cells import plain_value
-from phrasemover.tables.writers import output_stream
 
 _OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
 

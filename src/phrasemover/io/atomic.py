@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.source import StrPath, display_name
@@ -58,9 +59,18 @@ def atomic_path(path: StrPath, inputs: Inputs = ()) -> Iterator[Path]:
 
 def write_text(path: StrPath, text: str, inputs: Inputs = ()) -> None:
     """Write UTF-8 text atomically, compressed if the name ends in .gz."""
-    data = text.encode("utf-8", "backslashreplace")
-    with atomic_path(path, inputs) as temporary:
-        temporary.write_bytes(gzip.compress(data, mtime=0) if is_gzip_name(path) else data)
+    with output_stream(path, inputs) as stream:
+        stream.write(text.encode("utf-8", "backslashreplace"))
+
+
+@contextmanager
+def output_stream(path: StrPath, inputs: Inputs) -> Iterator[Any]:
+    with atomic_path(path, inputs) as temporary, temporary.open("wb") as stream:
+        if is_gzip_name(path):
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
+                yield compressed
+        else:
+            yield stream
 
 
 def is_gzip_name(path: StrPath) -> bool:

@@ -64,8 +64,9 @@ class _Story:
     """By the number of its draft: the text of each plain paragraph that tabs divide."""
     fields: list[_Field] = field(default_factory=list)
     styles: list[Any] = field(default_factory=list)
+    shaded: bool = False
     page: int | None = None
-    """The last two are those of the open paragraph."""
+    """The last three are those of the open paragraph."""
 
 
 def read_docx(archive: zipfile.ZipFile, reading: Reading) -> list[Draft]:
@@ -133,7 +134,7 @@ class _Reader:
     def _read(self, element: Any, name: str, story: _Story, look: _Look) -> None:
         start = len(story.spans)
         if name == "r":
-            self._read_all(element, story, self._look(element, story.styles))
+            self._read_all(element, story, self._look(element, story))
         elif name == "p":
             self._read_paragraph(element, story)
         elif name == "tbl":
@@ -268,20 +269,16 @@ class _Reader:
         self.page += not self._turned  # Word notes a typed break once more.
         self._turned = True
 
-    def _look(self, run: Any, styles: list[Any]) -> _Look:
-        stated = find(run, "rPr")
+    def _look(self, run: Any, story: _Story) -> _Look:
+        stated, styles = find(run, "rPr"), story.styles
         items = () if stated is None else ((item.tag, *item.values()) for item in stated)
-        key = (*styles[1:2], find(styles[0], "pPr/shd") if styles else None, *items)
+        key = (*styles[1:2], story.shaded, *items)
         if key not in self._looks:
             named = self._styles.chain(value([run], "rPr/rStyle"))
             sources = [run, *named, *styles[1:], self._styles.defaults]
             emphasis = (is_on(sources, f"rPr/{switch}") for switch in "biu")
             shift = {"superscript": 1, "subscript": -1}.get(value(sources, "rPr/vertAlign") or "")
-            shaded = (
-                value(sources, "rPr/shd")
-                or value(styles, "pPr/shd")
-                or is_on(sources, "rPr/highlight")
-            )
+            shaded = story.shaded or value(sources, "rPr/shd") or is_on(sources, "rPr/highlight")
             self._looks[key] = _Look(
                 Style(whole(sources, "rPr/sz", 20) / 2, *emphasis),
                 shift or int(whole(sources, "rPr/position", 0) >= 6),
@@ -294,6 +291,7 @@ class _Reader:
 
     def _read_paragraph(self, element: Any, story: _Story) -> None:
         story.styles = [element, *self._styles.chain(value([element], "pPr/pStyle") or "Normal")]
+        story.shaded = value(story.styles, "pPr/shd") is not None
         if is_on(story.styles, "pPr/pageBreakBefore"):
             self._turn_page()
         self._read_all(element, story, _Look())

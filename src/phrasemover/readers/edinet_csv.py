@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.cover import STATED_NAMES
@@ -179,7 +180,7 @@ def _rows(text: str, table: object) -> Iterator[Draft]:
         texts = [tidy(label)] * bool(label.strip()) + re.findall(
             f"(?:※[０-９] ?)?(?:{_AMOUNT}|－)", found[0]
         )
-        starts = [sum(len(cell) + 3 for cell in texts[:i]) for i in range(len(texts))]
+        starts = [0, *accumulate(len(cell) + len(" | ") for cell in texts)]
         cells = tuple(Cell(cell, i, 1, starts[i]) for i, cell in enumerate(texts))
         row = Row(cells, label=tidy(label), label_columns=int(bool(label.strip())))
         yield Draft(" | ".join(texts), row=row, table=table)

@@ -92,8 +92,9 @@ def anchor_texts(tree: Any) -> dict[str, str]:
     texts = {}
     for node in tree.css("[id], a[name]") if wanted else ():
         if (target := f"#{node.id or node.attributes.get('name')}") in wanted:
-            while not (text := node.text().strip()) and node.next:
-                node = node.next
+            for _ in range(20):  # An anchor is often an empty element before its text.
+                if (text := node.text().strip()) or (node := node.next) is None:
+                    break
             texts[target] = tidy(text[:_ANCHOR_CHARACTERS])
     return texts
 

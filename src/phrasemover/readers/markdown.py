@@ -20,7 +20,8 @@ _NAME = "|".join(_TAGS.split() + _TAGS.upper().split())
 _ATTRIBUTE = r"""[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+)|checked|disabled|hidden|open|reversed"""
 # Anything else in angle brackets, such as <Company Name>, is text that its writer meant to be read.
 _MARKUP = re.compile(
-    rf"(?s)(</?(?:{_NAME})(?:\s+(?:{_ATTRIBUTE}))*+\s*/?>|<!--.*?-->|<(style|script)\b.*?</\2>)|<"
+    rf"(?s)(</?(?:{_NAME})(?:\s+(?:{_ATTRIBUTE}))*+\s*/?>"
+    r"|<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<\2).)*?</\2>)|<"
 )
 
 

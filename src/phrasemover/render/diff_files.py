@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from phrasemover.io.atomic import output_stream
 from phrasemover.io.source import format_suffix
 from phrasemover.render import marking, summaries
 from phrasemover.render.reasons import reason_in_words
@@ -12,7 +13,6 @@ from phrasemover.results.diff import ROW_COLUMNS, Change, Diff
 from phrasemover.tables import table_writer
 from phrasemover.tables.cells import plain_value
 from phrasemover.tables.stored_writers import Marked, workbook
-from phrasemover.tables.writers import output_stream
 
 _SHEET_COLUMNS = tuple(dict.fromkeys(("rank", "kind", "distance", "old", "new", *ROW_COLUMNS)))
 """The two texts come early, so that they are on the first screen."""

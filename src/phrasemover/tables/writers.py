@@ -1,6 +1,5 @@
 """Tables of results, written a row at a time in the format that the file's name asks for."""
 
-import gzip
 import io
 import json
 import re
@@ -12,9 +11,8 @@ from typing import IO, Any
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import (
     Inputs,
-    atomic_path,
-    is_gzip_name,
     is_standard_output,
+    output_stream,
     refuse_redirection,
 )
 from phrasemover.io.controls import visible, visible_json
@@ -65,16 +63,6 @@ def table_writer(
                 text = stack.enter_context(io.TextIOWrapper(stream, "utf-8", newline=""))
                 sink = _text_sink(text, names, suffix, as_json)
         yield TableWriter(stack.enter_context(sink), len(names))
-
-
-@contextmanager
-def output_stream(path: StrPath, inputs: Inputs) -> Iterator[Any]:
-    with atomic_path(path, inputs) as temporary, temporary.open("wb") as stream:
-        if is_gzip_name(path):
-            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
-                yield compressed
-        else:
-            yield stream
 
 
 def _text_sink(
