@@ -11,7 +11,7 @@ from phrasemover import Mover, duplicates
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import duplicates_pruning as pruning
 from phrasemover.corpus import duplicates_tiles as tiles
-from phrasemover.text.facts import opposed
+from phrasemover.corpus.stances import conflict
 
 LETTER = "the bank is {}to raise the price of the bond {}"
 
@@ -27,6 +27,10 @@ def solved(monkeypatch):
     found, solve = [], pruning.reading_distances
     monkeypatch.setattr(pruning, "reading_distances", lambda *a: found.extend(a[3]) or solve(*a))
     return found
+
+
+def opposed(*texts):
+    return conflict(*sorted(texts)) is not None
 
 
 def codes(count):
@@ -80,10 +84,10 @@ def test_marks_and_groups_agree_with_testing_every_pair(mover, seed):
     texts = [" ".join(rng.choice(words) for words in slots) for _ in range(50)]
     found = duplicates(mover, texts, 0.3)
     for a, b, _ in found.pairs():
-        assert bool(found.conflict(a, b)) == opposed(texts[a], texts[b], "en")
+        assert bool(found.conflict(a, b)) == opposed(texts[a], texts[b])
     assert found.has_conflicts and max(map(len, found.groups)) > 3
     for group in found.groups:
-        assert not any(opposed(texts[a], texts[b], "en") for a, b in combinations(group, 2))
+        assert not any(opposed(texts[a], texts[b]) for a, b in combinations(group, 2))
 
 
 def test_letters_that_differ_in_an_unknown_code_are_compared_once(mover, solved, monkeypatch):

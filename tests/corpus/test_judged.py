@@ -35,16 +35,16 @@ def test_the_written_matrix_is_the_movers(mover):
     assert np.nanmax(written - Mover(tiny.random_vectors(), "claim", judge=False).matrix(TEXTS)) > 0
 
 
-@pytest.mark.parametrize("share", [0.15, 0.4])
-def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, share, monkeypatch):
+@pytest.mark.parametrize("similarity", [0.76, 0.4])  # a pair with one claim has at least 0.75
+def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, similarity, monkeypatch):
     distances = mover.matrix(TEXTS)
-    threshold = np.nanquantile(distances, share) + 1e-3
+    threshold = float(mover.engine.settings.grading.judged_distance(similarity))
     judged, whole = [], Engine.whole_distances
     monkeypatch.setattr(Engine, "whole_distances", lambda *a: judged.extend(a[3]) or whole(*a))
     expected = [(i, j, distances[i, j]) for i, j in np.argwhere(np.triu(distances <= threshold, 1))]
     found = list(duplicates(mover, TEXTS, threshold).pairs())
     np.testing.assert_allclose(found, expected, atol=1e-5)
-    assert judged and max(judged) <= threshold
+    assert found and (max(judged) <= threshold) == (similarity > 0.75)
 
 
 def test_pruning_loses_no_pair_under_the_default_models_learned_costs():

@@ -16,7 +16,7 @@ from phrasemover.text.quantities import Quantity
 _REACH = 4
 """The tokens beside an edit that may form a listed wording with it, as "to" in "in order to"."""
 _QUALIFIERS = ("modal", "quantifier", "relation", "connective")
-_OPPOSED_PREFIXES = (
+OPPOSED_PREFIXES = (
     *(("", prefix) for prefix in (*english.NEGATIVE_PREFIXES, *japanese.NEGATIVE_PREFIXES)),
     *english.OPPOSED_PREFIXES,
     *japanese.OPPOSED_PREFIXES,
@@ -126,7 +126,7 @@ def _are_opposed(*words: str) -> bool:
     return any(
         a.startswith(x) and b == y + a[len(x) :] and len(a) - len(x) > 2 * a.isascii()
         for a, b in (words, words[::-1])
-        for x, y in _OPPOSED_PREFIXES
+        for x, y in OPPOSED_PREFIXES
     )
 
 

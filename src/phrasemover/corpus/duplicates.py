@@ -122,7 +122,7 @@ def duplicates(
         raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
     with _open_search(engine, items, threshold, scheduler) as search:
         found, complete = search.run(list_pairs, progress)
-        grouping = Grouping(found, lambda position: engine.written(items[position]), engine.lang)
+        grouping = Grouping(found, lambda position: engine.written(items[position]))
         groups = grouping.groups(found)
         if not complete and groups != grouping.chains:
             # The few pairs that connect a large group may pass through texts that conflict.

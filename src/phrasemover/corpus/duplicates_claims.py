@@ -190,5 +190,5 @@ def _distances(engine: Engine, left: _Shard, right: _Shard, a: Integers, b: Inte
 def _reasons(engine: Engine, olds: list[str], news: list[str]) -> list[str | None]:
     return [
         None if found.relation == "same" else next((e.reason for e in found.edits), found.relation)
-        for found in engine.compare(olds, news)
+        for found in engine.compare(olds, news, name_changes=False)
     ]

@@ -17,8 +17,8 @@ class Grouping:
     direction, even if only a chain of other texts connects them.
     """
 
-    def __init__(self, found: CorpusPairs, text_at: Callable[[int], str], lang: str) -> None:
-        self._stances = Stances(lang)
+    def __init__(self, found: CorpusPairs, text_at: Callable[[int], str]) -> None:
+        self._stances = Stances()
         self._positions = found.paired_positions()
         self.stance_at = np.full(len(found.measure_at), -1)
         chains = components(len(found.copies), *found.pairs[:2])[found.measure_at]

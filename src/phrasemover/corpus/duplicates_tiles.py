@@ -1,5 +1,6 @@
 """The tasks of a search for duplicates: encoding a shard, and finding the close pairs of a tile."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from phrasemover.models.encoders.space import lengths
 from phrasemover.parallel import run_ranges
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
+from phrasemover.scoring.pricing import SIMILARITIES
 from phrasemover.transport.clouds import Integers
 
 _CROWDED_PAIRS = 8_192
@@ -112,7 +114,7 @@ class _Tile:
         self.engine, self.threshold, self.labels = engine, threshold, labels
         self.within_left, right = right is None, right or left
         self.left, self.right = left.shard, right.shard
-        self.bounds = TileBounds(engine, left.sketches, right.sketches, threshold)
+        self.bounds = TileBounds(engine, left.sketches, right.sketches, _reach(engine, threshold))
         self.left_owners, self.right_owners = (
             np.repeat(np.arange(len(side.batch)), np.diff(side.batch.readings))
             for side in (self.left, self.right)
@@ -170,6 +172,19 @@ class _Tile:
                 pairs, apart = joined([pairs, new]), np.delete(apart, tried)
                 a, b = a[apart], b[apart]
         return pairs
+
+
+def _reach(engine: Engine, threshold: float) -> float:
+    """How far apart transport alone may put a pair that ends within the threshold.
+
+    The judge only adds distance, except that it brings any pair with one claim to a fixed one.
+    """
+    grading = engine.settings.grading
+    if grading and engine.judges_distance:
+        return (
+            math.inf if threshold >= grading.judged_distance(SIMILARITIES["same"][0]) else threshold
+        )
+    return threshold
 
 
 def _sample(total: int, count: int) -> Integers:

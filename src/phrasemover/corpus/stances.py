@@ -1,16 +1,19 @@
-"""Which of some similar texts conflict in negation or direction, without testing every pair.
+"""Which of some similar texts conflict in negation or direction, without comparing every pair.
 
 Texts have the same stance if they deny the same words and give the same directions to the same
-words. Texts of one stance do not conflict, so one text of each stance is tested for all of them.
+words. Texts of one stance do not conflict, so one text of each stance is compared for all of them.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from sys import intern
 
-from phrasemover.text.fact_words import NEGATIVE_PREFIXES
-from phrasemover.text.facts import Statement, flipped, negated
+from phrasemover.claims.findings import OPPOSED_PREFIXES, Finding, find
+from phrasemover.claims.pairs import Pair
+from phrasemover.lexicon.wordings import CERTAINTIES, find_grades
+from phrasemover.text.tokens import Token, tokenize
 
 _NEIGHBOURS = 2
 """How many content words on each side of a negation or a direction tell what it applies to."""
@@ -19,15 +22,14 @@ _NEIGHBOURS = 2
 class Stances:
     """Numbers the stances of sets of similar texts, and tests pairs of stances for a conflict."""
 
-    def __init__(self, lang: str) -> None:
-        self._lang = lang
+    def __init__(self) -> None:
         self._examples: list[str] = []
 
     def add(self, texts: Sequence[str]) -> list[int]:
         """The stance of each of some distinct texts. No stance is shared with an earlier call."""
         numbers: dict[Hashable, int] = {}
         stances = []
-        for text, key in zip(texts, _keys(texts, self._lang), strict=True):
+        for text, key in zip(texts, _keys(texts), strict=True):
             stances.append(numbers.setdefault(key, len(self._examples)))
             if stances[-1] == len(self._examples):
                 self._examples.append(text)
@@ -35,55 +37,59 @@ class Stances:
 
     def conflict(self, first: int, second: int) -> str | None:
         """The kind of conflict between two stances, "negation" or "direction", if there is one."""
-        if first == second:
-            return None
-        return _conflict(*sorted((self._examples[first], self._examples[second])), self._lang)
-
-
-_statement = lru_cache(1_024)(Statement)
+        return conflict(*sorted((self._examples[first], self._examples[second])))
 
 
 @lru_cache(2**16)
-def _conflict(first: str, second: str, lang: str) -> str | None:
-    a, b = _statement(first, lang), _statement(second, lang)
-    if any(negated(a, b)):
-        return "negation"
-    return "direction" if any(flipped(a, b, "direction")) else None
+def conflict(first: str, second: str) -> str | None:
+    """Whether the comparison finds an edit that is a "negation", or a change of "direction"."""
+    pair = Pair(first, second)
+    kinds = (_kind(pair, finding) for finding in find(pair, None) if not finding.cancels)
+    return max(filter(None, kinds), default=None)
 
 
-def _keys(texts: Sequence[str], lang: str) -> Iterator[Hashable]:
+def _kind(pair: Pair, finding: Finding) -> str | None:
+    if finding.edit.kind == "swap":  # as when "rose" and "fell" trade places
+        old, new = (find_grades(None, " ".join(t.text for t in run)) for run in finding.edit[1:3])
+        is_turned = any(a.ladder == b.ladder and a.level * b.level < 0 for a in old for b in new)
+        return "direction" if is_turned else None
+    if finding.reverses and finding.step and finding.step[0].ladder not in CERTAINTIES:
+        return "direction"
+    return "negation" if finding.negates or finding.reverses else None
+
+
+def _keys(texts: Sequence[str]) -> Iterator[Hashable]:
     """For each text, its negations and directions, and the words that any text applies one to."""
-    if len(texts) <= 2:  # testing them costs no more than this would
+    if len(texts) <= 2:  # comparing them costs no more than this would
         yield from texts
         return
-    outlines = [_outline(Statement(text, lang)) for text in texts]
+    outlines = [_outline(text) for text in texts]
     uses = Counter(word for _, words in outlines for word in words)
     # A word that only one text has, such as a reference code, can conflict with nothing.
     at_issue = {
         word for facts, _ in outlines for _, near in facts for word in near if uses[word] > 1
     }
     for word in uses:
-        for prefix in NEGATIVE_PREFIXES:
-            if word.startswith(prefix) and word[len(prefix) :] in uses:
-                at_issue |= {word, word[len(prefix) :]}
+        for other, prefix in OPPOSED_PREFIXES:
+            if word.startswith(prefix) and (opposite := other + word[len(prefix) :]) in uses:
+                at_issue |= {word, opposite}
     for facts, words in outlines:
         stated = tuple((fact, tuple(w for w in near if w in at_issue)) for fact, near in facts)
         yield stated, frozenset(at_issue.intersection(words))
 
 
-def _outline(statement: Statement) -> tuple[list[tuple[Hashable, list[str]]], tuple[str, ...]]:
-    """A text's negations and directions, each with the words around it, and all its words."""
-    words = statement.words
+def _outline(text: str) -> tuple[list[tuple[str, list[str]]], tuple[str, ...]]:
+    """A text's negating and graded words, each with the words around it, and all its words."""
+    tokens, grades = tokenize(text), find_grades(None, text)
 
-    def content(places: Iterable[int]) -> list[str]:
-        found = (words[place] for place in places if 0 <= place < len(words))
-        keys = [w.key for w in found if not w.function and not any(map(str.isdigit, w.form))]
-        return keys[:_NEIGHBOURS]
+    def content(side: Iterable[Token]) -> Iterator[str]:
+        return islice((token.key for token in side if token.kind == "content"), _NEIGHBOURS)
 
-    facts: list[tuple[Hashable, list[str]]] = []
-    for fact in statement.facts:
-        if fact.kind in ("negation", "direction"):
-            before = content(range(fact.first - 1, fact.first - 9, -1))
-            after = content(range(fact.stop, fact.stop + 8))
-            facts.append(((fact.value, words[fact.first].key), before + after))
-    return facts, tuple({intern(name) for word in words for name in (word.key, word.form)})
+    facts = [
+        (token.key, [*content(reversed(tokens[:place])), *content(tokens[place + 1 :])])
+        for place, token in enumerate(tokens)
+        if token.role == "negation"
+        or (("", token.form) in OPPOSED_PREFIXES and not token.form.isascii())
+        or any(grade.start < token.end and token.start < grade.end for grade in grades)
+    ]
+    return facts, tuple({intern(name) for token in tokens for name in (token.key, token.form)})
