@@ -4,20 +4,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from phrasemover.text.language import is_japanese
+from phrasemover.text.references import POSSESSIVES, PRONOUNS, TOPIC_MARKS
 from phrasemover.text.tokens import Token, tokenize
-
-_POSSESSIVES = ("its", "their", "his", "her")
-_PRONOUNS = ("it", "they", "he", "she", *_POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
-_TOPIC_MARKS = ("は", "が")
 
 
 def opening_pronoun(text: str) -> Token | None:
     """The third-person pronoun that is the sentence's subject, or begins its subject."""
     tokens = _main_clause(tokenize(text))
-    if len(tokens) < 2 or tokens[0].form not in _PRONOUNS:
+    if len(tokens) < 2 or tokens[0].form not in PRONOUNS:
         return None
     if is_japanese(text):
-        return tokens[0] if tokens[1].form in (*_TOPIC_MARKS, "の") else None
+        return tokens[0] if tokens[1].form in (*TOPIC_MARKS, "の") else None
     is_placeholder = tokens[0].form == "it" and tokens[1].form in ("is", "was", "seems")
     if is_placeholder and any(token.form in ("that", "whether") for token in tokens[2:6]):
         return None  # "It is likely that..."
@@ -34,7 +31,7 @@ def in_context(text: str, previous: str) -> str:
     if owner is not None and pronoun.form != "it":
         subject = subject[: owner + 1]  # after "Acme's sales rose", "its" is Acme's
     name = previous[subject[0].start : subject[-1].end].removesuffix("'s").removesuffix("’s")
-    if pronoun.form in _POSSESSIVES:
+    if pronoun.form in POSSESSIVES:
         name += "'s"
     return text[: pronoun.start] + name + text[pronoun.end :]
 
@@ -51,7 +48,7 @@ def _subject(text: str) -> Sequence[Token]:
     """The words before the verb, or in Japanese before the topic particle."""
     tokens = _main_clause(tokenize(text))
     if is_japanese(text):
-        end = next((n for n, token in enumerate(tokens) if token.form in _TOPIC_MARKS), 0)
+        end = next((n for n, token in enumerate(tokens) if token.form in TOPIC_MARKS), 0)
         return tokens[:end]
     for end, token in enumerate(tokens[1:], 1):
         if token.role in ("auxiliary", "modal", "filler") or token.tense == "past":

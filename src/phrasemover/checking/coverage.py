@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.checking.figures import figures, holders, holds_date, is_a
+from phrasemover.checking.figures import figures, holders, holds_date, is_a, movements
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.lexicon.wordings import find_related, find_synonyms
+from phrasemover.lexicon.wordings import Grade, find_grades, find_related, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.text.language import is_japanese
+from phrasemover.text.references import FIRST_PERSON, THE_COMPANY
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
@@ -37,9 +38,6 @@ _OWN_COVERAGE = 0.3  # sources repeat themselves, and people cite each repetitio
 _SENTENCE_COSINE = 0.05  # settles ties
 _NEIGHBOUR = 0.04  # it stands next to the best passage
 _LEAD = 0.2  # it is the lead-in of a chosen passage
-
-_FIRST_PERSON = frozenset({"we", "our", "us", "当社", "弊社", "当行"})
-_THE_COMPANY = frozenset({"company", "同社"})
 
 
 class Encoded(NamedTuple):
@@ -101,12 +99,21 @@ def passage_keys(lexicon: Lexicon | None, text: str) -> frozenset[str]:
 def _word_keys(text: str) -> frozenset[str]:
     keys = {token.key for token in tokenize(text) if token.kind != "mark"}
     keys |= {str(date[0]) for date in _dates(text) if date[0]}
-    is_first_person = any(token.form in _FIRST_PERSON for token in tokenize(text))
-    return frozenset(keys | _THE_COMPANY if is_first_person else keys)
+    is_first_person = any(token.form in FIRST_PERSON for token in tokenize(text))
+    return frozenset(keys | THE_COMPANY if is_first_person else keys)
 
 
 def _dates(text: str) -> list[Any]:
     return [t.quantity.value for t in tokenize(text) if t.quantity and is_a("date", t)]
+
+
+def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
+    """The wordings that say that something rose or fell."""
+    return [grade for grade in find_grades(lexicon, text) if grade.ladder == "change"]
+
+
+def overlap(span: Any, token: Token) -> bool:
+    return bool(span.start < token.end and token.start < span.end)
 
 
 def rarity(count: int, frequency: int) -> float:
@@ -123,6 +130,9 @@ class Query:
         self.keys = passage_keys(engine.lexicon, text)
         self._synonyms = self._terms("=", find_synonyms(engine.lexicon, text))
         self._topics = self._terms("~", find_related(engine.lexicon, text))
+        grades = directions(engine.lexicon, text)
+        self.directions = [any(overlap(grade, token) for grade in grades) for token in self.tokens]
+        """Whether each token says that something rose or fell."""
         words = words or encode(engine, [text])[0]
         spans = np.reshape(words.spans(), (-1, 2))
         overlaps = np.array(
@@ -138,10 +148,7 @@ class Query:
         """How much of the statement each token is."""
 
     def _terms(self, sign: str, terms: Sequence[Any]) -> list[set[str]]:
-        return [
-            {sign + term.key for term in terms if term.start < token.end and token.start < term.end}
-            for token in self.tokens
-        ]
+        return [{sign + term.key for term in terms if overlap(term, t)} for t in self.tokens]
 
     def rank(
         self,
@@ -210,14 +217,16 @@ class Query:
             *(passage_keys(lexicon, heading) for heading in passage.section[-2:])
         )
         if passage.company:
-            keys |= passage_keys(None, passage.company) | _THE_COMPANY
+            keys |= passage_keys(None, passage.company) | THE_COMPANY
         found = []
-        for token, synonyms, topics in zip(self.tokens, self._synonyms, self._topics, strict=True):
+        moves = any(self.directions) and bool(movements(passage.text))
+        terms = zip(self.tokens, self._synonyms, self._topics, self.directions, strict=True)
+        for token, synonyms, topics, is_direction in terms:
             if is_a("number", token) or is_a("date", token):
                 found.append(self._holds(passage, token))
             elif token.key in keys or synonyms & keys:
                 found.append(1.0)
-            elif token.key in context or synonyms & context:
+            elif token.key in context or synonyms & context or (is_direction and moves):
                 found.append(_NEARBY)
             else:
                 found.append(_RELATED_TERM if topics & keys else 0.0)

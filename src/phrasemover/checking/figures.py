@@ -4,25 +4,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
+from phrasemover.claims.senses import senses
+from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
+from phrasemover.text.references import COMPARED_WITH, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]
 
 _ROUNDING = 0.05
 """The most that rounding may move a figure: 1.4 billion is not "1 billion", unless "about" it."""
-_HEDGES = {
-    0: r"(about|around|approximately|roughly|some|約|およそ) ?$|^(程度|ほど|前後)",
-    1: r"(over|above|(more|greater) than|at least|exceed\w*) $|^(以上|超|を超え|強|余り)",
-    -1: r"(nearly|almost|under|below|(less|fewer) than|close to) $|^(弱|近く|未満)",
-}
-"""Words before or after a round figure, by the side of it on which they put the true value."""
-_COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
-_RESPECTIVELY = ("respectively", "それぞれ")
+_HEDGES = {"approximately": 0, "約": 0, "more than": 1, "less than": -1, "almost": -1}
+"""Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
 
 
 class Figure(NamedTuple):
@@ -92,7 +89,7 @@ def _nearest_dates(tokens: Tokens, amounts: list[int]) -> Iterator[tuple[int, in
         if not is_a("date", token):
             continue
         beside = tokens[date + 1 : date + 3] if not token.text.isascii() else tokens[:date][-1:]
-        if not any(word.form in _COMPARED_WITH for word in beside):
+        if not any(word.form in COMPARED_WITH for word in beside):
             spans = {n: tokens[min(n, date) : max(n, date)] for n in amounts}
             yield min(amounts, key=lambda n: (sum(map(_parts, spans[n])), len(spans[n]))), date
 
@@ -112,14 +109,14 @@ def _lists(tokens: Tokens, amounts: list[int]) -> Iterator[list[int]]:
 def _partners(tokens: Tokens, run: list[int]) -> list[Tokens]:
     """The items that a list of amounts runs parallel to: dates, or the nearest other list."""
     count, before, after = len(run), tokens[: run[0]], tokens[run[-1] + 1 :]
-    is_parallel = any(token.form in _RESPECTIVELY for token in tokens)
+    is_parallel = any(token.form in RESPECTIVELY for token in tokens)
     sides = [[(token,) for token in side if is_a("date", token)] for side in (after, before)]
     for dates, nearest in zip(sides, (sides[0][:count], sides[1][-count:]), strict=True):
         if len(dates) == count or (is_parallel and len(dates) > count):
             return list(nearest)
     for side in (before, after) if is_parallel else ():
         items = [tuple(item) for parts, item in groupby(side, _parts) if not parts]
-        items = [item for item in items if item[0].form not in _RESPECTIVELY]
+        items = [item for item in items if item[0].form not in RESPECTIVELY]
         if len(items) >= count:
             first, *middle, last = items[-count:] if side is before else items[:count]
             return [_phrase(first[::-1])[::-1], *middle, _phrase(last)]
@@ -150,14 +147,19 @@ def same_unit(claimed: Figure, held: Figure) -> bool:
 
 def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
     """The side on which words such as "more than" put the true value, and the figure with them."""
-    before, after = statement[: claimed.token.start], statement[claimed.token.end :]
-    for side, pattern in _HEDGES.items():
-        opening, closing = pattern.split("|^")
-        if found := re.search(rf"(?<![a-z]){opening}", before.lower()):
-            return side, before[found.start() :] + claimed.token.text
-        if found := re.match(closing, after):
-            return side, claimed.token.text + found[0]
-    return None, claimed.token.text
+    token, tokens = claimed.token, tokenize(statement)
+    lang, place = "ja" if is_japanese(statement) else "en", tokens.index(token)
+    for grade in find_grades(None, statement):
+        gap = statement[min(grade.end, token.end) : max(grade.start, token.start)]
+        is_beside = gap.strip() in ("", "を") and (grade.start < token.start or lang == "ja")
+        if grade.ladder in ("comparison", "bound") and grade.level and is_beside:
+            start, end = min(grade.start, token.start), max(grade.end, token.end)
+            return (1 if grade.level > 0 else -1), statement[start:end]
+    for sense in senses(tokens[:place], lang)[-1:]:
+        for wording, side in _HEDGES.items():
+            if sense.names & senses(tokenize(wording), lang)[0].names:
+                return side, statement[sense.first.start : token.end]
+    return None, token.text
 
 
 def _rounds_to(value: float, claimed: Figure, statement: str) -> bool:
@@ -182,10 +184,13 @@ def _rounds_to(value: float, claimed: Figure, statement: str) -> bool:
 
 def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
     """Whether the figure is for another period, or the statement names another of the columns."""
+    dated = [held] if held.firm else [other for other in figures(passage) if other.dates]
+    if held.dates and not any(same_period(claimed, other) for other in dated):
+        return True
+    if CELL_JOINER not in passage and _is_another_items(claimed, statement, held, passage):
+        return True
     if not held.firm:
         return False
-    if not same_period(claimed, held):
-        return True
     rivals = [
         other
         for other in figures(passage)
@@ -202,6 +207,49 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         if best := max(len(named & _keys(rival.label)) for rival in rivals):
             return len(named & _keys(held.label)) < best
     return False
+
+
+def _is_another_items(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
+    """Of "made 5 and sold 6", whether the statement has 6 for what was made."""
+    named, own = _name(claimed, statement), _name(held, passage)
+    said = _keys(tokenize(statement))
+    for other in figures(passage):
+        first, last = sorted((held.token.start, other.token.start))
+        between = [token for token in tokenize(passage) if first < token.start < last]
+        is_listed = any(t.role == "coordinator" or t.text in ";、" for t in between)
+        if is_listed and other.unit == held.unit and (others := _name(other, passage)):
+            apart = own - others
+            if named & (others - own) and apart and not apart & said:
+                return True
+    return False
+
+
+def _name(figure: Figure, text: str) -> set[str]:
+    """The keys of the words before a figure in its clause, or else of those after it."""
+    clause = next(c for _, run in groupby(tokenize(text), _parts) if figure.token in (c := (*run,)))
+    place = clause.index(figure.token)
+    before, after = (
+        [t for t in part if not t.quantity] for part in (clause[:place], clause[place:])
+    )
+    return _keys(_phrase((*before[::-1],))) or _keys(_phrase((*after,)))
+
+
+@lru_cache(maxsize=4_096)
+def movements(row: str) -> list[tuple[Figure, Figure]]:
+    """The earlier and the later figure of each two columns of a row that differ only in date.
+
+    Negative figures are left out: a loss that rises is a figure that falls.
+    """
+    series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
+    for figure in figures(row) if CELL_JOINER in row else ():
+        if figure.dates and len({date[0] for date in figure.dates}) == 1 and figure.value >= 0:
+            series.setdefault((figure.unit, frozenset(_keys(figure.label))), []).append(figure)
+    in_order = (sorted(found, key=_day) for found in series.values())
+    return [(a, b) for found in in_order for a, b in pairwise(found) if _day(a) != _day(b)]
+
+
+def _day(figure: Figure) -> list[int]:
+    return [part or 0 for part in figure.dates[-1]]
 
 
 def same_period(claimed: Figure, held: Figure) -> bool:

@@ -9,6 +9,7 @@ from phrasemover.readers.rows import Cell, Row
 from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
+from phrasemover.text.tokens import tokenize
 
 CELL_JOINER, HEADING_JOINER = " | ", ": "
 """A table row is written "Net income | 2025: $72,880 million | 2024: $29,760 million"."""
@@ -44,16 +45,29 @@ def document_passages(document: Document, file: str | int | None = None) -> list
 
 def statements_of(document: Document) -> Iterator[tuple[str, int, int, Block]]:
     """Each sentence or table row on one line, with its span and its block."""
+    column_dates: dict[int | None, dict[int, str]] = {}
     for sentence in document_sentences(document):
         block, start = document.blocks[sentence.block], sentence.start
         if block.kind == "list item":
             start = max(start, block.start + len(block.label or ""))
-        written = document.readable[start : sentence.end].lstrip()
+        text = written = document.readable[start : sentence.end].lstrip()
         is_header = block.row and block.row.role != "data" and _has_data(document, block)
         if block.kind in ("furniture", "link") or is_header or not any(map(str.isalnum, written)):
             continue
-        text = _row_text(block.row) if block.row and block.row.values else written
+        if block.row and block.row.values:
+            text = _row_text(block.row, column_dates.get(block.table, {}))
+            column_dates.setdefault(block.table, _column_dates(block.row))
         yield unwrap(text)[0].strip(), sentence.end - len(written), sentence.end, block
+
+
+def _column_dates(first: Row) -> dict[int, str]:
+    """Where the columns are numbered terms, a first row of dates says when each of them ended."""
+    for cell in first.values:
+        kinds = [token.quantity and token.quantity.kind for token in tokenize(cell.text)]
+        if kinds != ["date"] or len(first.values) < 2:
+            return {}
+    is_terms = all(re.search(r"\d", " ".join(cell.heading)) for cell in first.values)
+    return {cell.column: cell.text for cell in first.values if is_terms}
 
 
 def _has_data(document: Document, block: Block) -> bool:
@@ -62,8 +76,11 @@ def _has_data(document: Document, block: Block) -> bool:
     return any((row := document.blocks[position].row) and row.values for position in rows)
 
 
-def _row_text(row: Row) -> str:
-    cells = [(" ".join(cell.heading), _with_unit(cell)) for cell in row.values]
+def _row_text(row: Row, dates: dict[int, str]) -> str:
+    cells = [
+        (" ".join((*cell.heading, dates.get(cell.column, ""))).strip(), _with_unit(cell))
+        for cell in row.values
+    ]
     said = [HEADING_JOINER.join(filter(None, cell)) for cell in cells]
     return CELL_JOINER.join(filter(None, (row.name, *said)))
 

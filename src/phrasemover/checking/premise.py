@@ -1,27 +1,47 @@
-"""Evidence written out as the one text that a judge reads."""
+"""Evidence written out as the one text that a judge reads.
 
-from collections.abc import Callable, Sequence
+A judge cannot round, compare two figures or keep the clauses of a long sentence apart, so that is
+done for it here.
+"""
 
-from phrasemover.checking.coverage import passage_keys
-from phrasemover.checking.figures import figures, hedge, holders
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from phrasemover.checking.coverage import Query, directions, passage_keys
+from phrasemover.checking.figures import (
+    Figure,
+    figures,
+    hedge,
+    holders,
+    is_a,
+    movements,
+    same_period,
+)
 from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import tokenize
 
+_MOVES = ("decreased", "was unchanged", "increased")
+_JAPANESE_MOVES = ("減少した", "変わらなかった", "増加した")
 
-def premise(statement: str, evidence: Sequence[Passage], fits: Callable[[str], bool]) -> str:
-    """The passages in the order of their documents, each after its lead.
 
-    `evidence` has the most telling first. What does not fit the judge is left out from its end.
+def premises(query: Query, evidence: Sequence[Passage]) -> Iterator[str]:
+    """The evidence as one text, and then ever less of it, for a judge that cannot read so much.
+
+    `evidence` has the most telling first. Of that one, the part with most of the statement is kept.
     """
     for count in range(len(evidence), 0, -1):
-        if fits(text := _written(statement, evidence[:count])):
-            return text
-    return _best_stretch(statement, spelled_out(statement, evidence[0].text), fits)
+        yield _written(query, evidence[:count])
+    text = _as_read(query, evidence[0].text)
+    while len(tokens := tokenize(text)) > 4:
+        quarter = len(tokens) // 4
+        parts = text[: tokens[-quarter].start], text[tokens[quarter].start :]
+        yield (text := max(parts, key=lambda part: len(query.keys & passage_keys(None, part))))
 
 
-def _written(statement: str, evidence: Sequence[Passage]) -> str:
+def _written(query: Query, evidence: Sequence[Passage]) -> str:
+    """The passages in the order of their documents, each after its lead."""
     parts: list[str] = []
     speaker = None
     for passage in sorted(evidence, key=lambda passage: (str(passage.file), passage.start)):
@@ -31,16 +51,19 @@ def _written(statement: str, evidence: Sequence[Passage]) -> str:
             verb = "の報告。" if is_japanese(passage.text) else " reports:"
             parts.append(passage.company + year + verb)
         for text in (passage.lead, passage.text):
-            if text and (text := spelled_out(statement, text)) not in parts:
+            if text and (text := _as_read(query, text)) not in parts:
                 parts.append(text)
     return " ".join(parts)
 
 
-def spelled_out(statement: str, text: str, as_sentence: bool = True) -> str:
-    """A passage with its figures spelled as the statement spells them, and a row as a sentence.
+def _as_read(query: Query, text: str) -> str:
+    if CELL_JOINER in text:
+        return _row_as_sentences(query, text)
+    return _without_other_movements(query, spelled_out(query.text, text))
 
-    Judges cannot tell that 72,880 million is $72.9 billion.
-    """
+
+def spelled_out(statement: str, text: str) -> str:
+    """A passage with its figures as the statement spells them: 72,880 million as $72.9 billion."""
     spellings = {}
     for claimed in figures(statement):
         for held, placed in holders(claimed, statement, text):
@@ -51,25 +74,64 @@ def spelled_out(statement: str, text: str, as_sentence: bool = True) -> str:
                 spellings[held] = sign + written
     for held, written in sorted(spellings.items(), key=lambda item: -item[0].token.start):
         text = text[: held.token.start] + written + text[held.token.end :]
-    return _row_as_sentence(statement, text) if as_sentence and CELL_JOINER in text else text
+    return text
 
 
-def _row_as_sentence(statement: str, row: str) -> str:
-    name, *cells = row.split(CELL_JOINER)
+def _row_as_sentences(query: Query, row: str) -> str:
+    """The cells that hold the statement's figures, or else all, and which way the row moved."""
+    name, *cells = spelled_out(query.text, row).split(CELL_JOINER)
+    held = {
+        row.count(CELL_JOINER, 0, found.token.start) - 1
+        for claimed in figures(query.text)
+        for found, placed in holders(claimed, query.text, row)
+        if placed
+    }
+    cells = [cell for place, cell in enumerate(cells) if place in held] or cells
     pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
     name = name.replace(" › ", ", ")
     if is_japanese(row):
         said = [f"{heading}に{value}" if heading else value for heading, value in pairs]
-        return f"{name}は、{'、'.join(said)}であった。"
-    said = [f"{value} for {heading}" if heading else value for heading, value in pairs]
-    return f"{name} was {'; '.join(said)}."
+        values = f"{name}は、{'、'.join(said)}であった。"
+    else:
+        said = [f"{value} for {heading}" if heading else value for heading, value in pairs]
+        values = f"{name} was {'; '.join(said)}."
+    return " ".join([values, *_moves(query, name, row)]) if any(query.directions) else values
 
 
-def _best_stretch(statement: str, text: str, fits: Callable[[str], bool]) -> str:
-    """Of a passage too long for the judge, the part with the most words of the statement."""
-    keys = passage_keys(None, statement)
-    while not fits(text) and len(tokens := tokenize(text)) > 4:
-        quarter = len(tokens) // 4
-        parts = text[: tokens[-quarter].start], text[tokens[quarter].start :]
-        text = max(parts, key=lambda part: len(keys & passage_keys(None, part)))
-    return text if fits(text) else ""
+def _moves(query: Query, name: str, row: str) -> Iterator[str]:
+    """The row's movements into the last period that the statement names, or else the latest."""
+    dates = [token for token in query.tokens if is_a("date", token)]
+    moves = movements(row)
+    if dates and moves:
+        last = max(dates, key=lambda date: (date.quantity and date.quantity.value[0]) or 0)  # type: ignore[index]
+        moves = [move for move in moves if same_period(Figure(last, (last,)), move[1])]
+    else:
+        latest = max((later.dates[-1][0] or 0 for _, later in moves), default=0)
+        moves = [move for move in moves if (move[1].dates[-1][0] or 0) == latest]
+    for earlier, later in moves:
+        step = (later.value > earlier.value) - (later.value < earlier.value)
+        new, old = (row[f.label[0].start : f.label[-1].end] for f in (later, earlier))
+        if is_japanese(row):
+            yield f"{name}は、{new}に{old}から{_JAPANESE_MOVES[step + 1]}。"
+        else:
+            yield f"{name} {_MOVES[step + 1]} in {new} from {old}."
+
+
+def _without_other_movements(query: Query, text: str) -> str:
+    """Of "sales rose, and profit fell", only the second clause tells whether profit rose."""
+    grades = directions(query.engine.lexicon, text) if any(query.directions) else []
+    if len({grade.level > 0 for grade in grades}) < 2:
+        return text
+    found = zip(query.tokens, query.directions, strict=True)
+    subject = {token.key for token, moves in found if token.kind == "content" and not moves}
+    clauses = []
+    for is_break, run in groupby(tokenize(text), lambda t: t.form in (",", ";")):
+        if not is_break:
+            start, end = (tokens := list(run))[0].start, tokens[-1].end
+            shared = subject & {token.key for token in tokens}
+            clauses.append((start, end, shared, any(start <= g.start < end for g in grades)))
+    named = [shared for *_, shared, moves in clauses if moves]
+    for start, end, shared, moves in reversed(clauses):
+        if moves and any(shared < others for others in named):
+            text = text[:start] + text[end + 1 :]
+    return text

@@ -6,42 +6,35 @@ scripts/train_check.py writes the model's weights to data/check.json.
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
-from math import exp, log, log1p
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query
+from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import is_a
-from phrasemover.checking.premise import premise
-from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, Judge, load_judge
+from phrasemover.checking.premise import premises
+from phrasemover.claims.align import carries_content
+from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
+from phrasemover.claims.judging import Answer, Question
+from phrasemover.claims.senses import senses
 from phrasemover.results.check import Passage
-from phrasemover.scoring.engine import Engine
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
-JUDGED_PASSAGES = 5
-"""How many passages the judge reads together."""
-_loaded = lru_cache(maxsize=4)(load_judge)
-
-
-def log_odds(probability: float) -> float:
-    return log((probability + 1e-3) / (1.0 - probability + 1e-3))
-
-
-def judge_for(engine: Engine, lang: str, careful: bool = True) -> Judge:
-    """The engine's own judge, or else the language's larger or smaller default."""
-    defaults = CAREFUL_JUDGES if careful else DEFAULT_JUDGES
-    return _loaded(engine.judge if isinstance(engine.judge, str) else defaults[lang])
+_TELLING = 0.05
+"""A passage bears on a verdict if it newly covers this share of the statement."""
+_MOST_LACKING = 0.5
+"""If more of a statement than this has no match, no judge is asked."""
+_LEAST_ENTAILMENT = 0.25
+"""However well its words are covered, a statement needs this much from the judge."""
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
-    stored = (files("phrasemover") / "data" / "check.json").read_text("utf-8")
-    return dict(json.loads(stored))
+def _weights() -> dict[str, Weights]:
+    return dict(json.loads((files("phrasemover") / "data" / "check.json").read_text("utf-8")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +42,8 @@ class Support:
     query: Query
     passages: Sequence[Passage]
     """The most telling first."""
-    matches: Floats
-    """For each token of the statement, how well each of the passages covers it."""
+    found: Floats
+    """For each token of the statement, how well each of the passages matched it in the search."""
     anywhere: Floats
     """For each token, its best match in the sources."""
 
@@ -61,8 +54,40 @@ class Support:
         return "across" if len(found) > 1 else "ja" if True in found else "en"
 
     @cached_property
+    def exact(self) -> Floats:
+        """For each token and passage, 1 if the passage has the word or one of the same sense."""
+        query, said = self.query, _senses(self.query, self.query.text)
+        tokens = [
+            (*(names for names, a, b in said if a < t.end and t.start < b),) for t in query.tokens
+        ]
+        alike = []
+        for passage in self.passages:
+            held = {name for names, *_ in _senses(query, passage.text) for name in names}
+            alike.append([any(names & held for names in token) for token in tokens])
+        return np.asarray(np.maximum(alike, [query.exact(p) for p in self.passages]).T)
+
+    @cached_property
+    def matches(self) -> Floats:
+        """For each token and passage, how well the passage covers it, by sense or by vector."""
+        return np.maximum(self.found, np.minimum(self.exact, COVERED))
+
+    @cached_property
     def covered(self) -> Floats:
-        return np.asarray(self.matches[:, :JUDGED_PASSAGES].max(axis=1))
+        return np.asarray(self.matches.max(axis=1))
+
+    @cached_property
+    def lacking(self) -> float:
+        """The share of the statement that no passage covers."""
+        return float(self.query.masses @ (self.covered < COVERED))
+
+    def telling(self, first: int = 0) -> list[int]:
+        """One passage, and those that add to its coverage."""
+        telling, covered = [first], self.matches[:, first]
+        for position, matches in enumerate(self.matches.T):
+            if self.query.masses @ (matches - covered).clip(0) >= _TELLING:
+                telling.append(position)
+                covered = np.maximum(covered, matches)
+        return telling
 
     @cached_property
     def missing_figures(self) -> list[Token]:
@@ -80,59 +105,79 @@ class Support:
             and (token.key not in ("1", "1st", "Q1", "Q2", "Q3", "Q4") or token.text == "1")
         ]
 
-    def reading(self, count: int, careful: bool) -> tuple[float, float | None]:
-        """A judge's probabilities that the first passages entail and contradict the statement."""
-        engine, statement = self.query.engine, self.query.text
-        judge = judge_for(engine, "en" if self.lang == "en" else "ja", careful)
-        text = premise(statement, self.passages[:count], lambda text: judge.fits(text, statement))
-        if not text:
-            return 0.0, 0.0
-        entailment, _, contradiction = judge.probabilities([text], [statement], engine.threads)[0]
-        return entailment, contradiction if judge.tells_contradiction else None
+    @cached_property
+    def is_ruled_out(self) -> bool:
+        """Whether a figure or most of the words are missing, whatever a judge would say."""
+        lacks_words = self.lacking > _MOST_LACKING and self.lang != "across"
+        return bool(self.missing_figures) or lacks_words or not self.query.tokens
+
+    def reading(self, positions: Sequence[int], careful: bool) -> Answer:
+        """What a judge says of the statement, given some of the passages."""
+        query, judges = self.query, self.query.engine.judges
+        for text in premises(query, [self.passages[n] for n in positions]) if judges else ():
+            question = Question(text, query.text, "en" if self.lang == "en" else "ja")
+            if judges and (answer := judges.ask([question], careful).get(question)):
+                return answer
+        return Answer(0.0, 0.0)
 
     @cached_property
-    def _careful_reading(self) -> tuple[float, float | None]:
-        return self.reading(JUDGED_PASSAGES, careful=True)
+    def entailment(self) -> float:
+        """The larger judge's reading of all the evidence."""
+        return self._careful_reading.entailment
 
     @cached_property
-    def contradiction(self) -> float:
-        """The larger English judge has no such label, so the smaller reads the best passage."""
-        if not self.query.engine.has_judge:
-            return 0.0
-        if self.lang == "en":
-            return self.reading(1, careful=False)[1] or 0.0
-        return self._careful_reading[1] or 0.0
+    def _careful_reading(self) -> Answer:
+        return self.reading(range(len(self.passages)), careful=True)
 
     @cached_property
-    def features(self) -> dict[str, float]:
+    def close_reading(self) -> Answer:
+        """The default judge's reading of the best passage alone."""
+        is_same = len(self.passages) == 1 and self.lang != "en"
+        return self._careful_reading if is_same else self.reading([0], careful=False)
+
+    @cached_property
+    def features(self) -> Features:
         tokens, masses = self.query.tokens, self.query.masses
-        lacking = [t.kind != "function" for t in tokens] & (self.covered < COVERED)
-        covered = float(masses @ self.covered)
-        evidence = [tokenize(passage.text) for passage in self.passages[:JUDGED_PASSAGES]]
+        evidence = [tokenize(passage.text) for passage in self.passages]
         pairs = {pair for words in evidence for pair in _word_pairs(words)}
         copied = sum(pair in pairs for pair in _word_pairs(tokens)) / len(tokens)
+        content = [
+            match for t, match in zip(tokens, self.covered, strict=True) if carries_content(t)
+        ]
         return {
-            "entailment": log_odds(self._careful_reading[0]),
-            "contradiction": log_odds(self.contradiction),
-            "covered": covered,
-            "words lacking": log1p(lacking.sum()),
-            "names lacking": log1p((lacking & [token.role == "name" for token in tokens]).sum()),
+            "entailment": log_odds(self.entailment),
+            "contradiction": log_odds(self._careful_reading.contradiction or 0.0),
+            "close entailment": log_odds(self.close_reading.entailment),
+            "close contradiction": log_odds(self.close_reading.contradiction or 0.0),
+            "lacking": self.lacking,
+            "worst match": min(content, default=1.0),
+            "negation": self._differs_in_negation,
             # Words that are copied from several sentences often join what does not belong together.
-            "spliced": copied * (covered - float(masses @ self.matches[:, 0])),
-            "length": log(len(tokens)),
+            "spliced": copied * float(masses @ (self.covered - self.matches[:, 0])),
         }
 
     @cached_property
     def chance(self) -> float:
-        """From 0 to 1, and under a half if a figure is missing, whatever the judge would say."""
+        """That the evidence supports the statement, from 0 to 1."""
         covered = float(self.query.masses @ self.covered)
-        if self.missing_figures:
+        if self.is_ruled_out:
             return 0.1 * covered
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
-        weights = _weights()[self.lang]
-        terms = (weights.get(name, 0.0) * value for name, value in self.features.items())
-        return 1.0 / (1.0 + exp(-weights["bias"] - sum(terms)))
+        chance = logistic(score(_weights()[self.lang], self.features))
+        return chance if self.entailment >= _LEAST_ENTAILMENT else min(chance, 0.49)
+
+    @property
+    def _differs_in_negation(self) -> bool:
+        """Whether a word is negated in the statement but never in the evidence, or the reverse."""
+        texts = (f"{passage.lead} {passage.text}" for passage in self.passages)
+        held = {polarity for text in texts for polarity in _polarities(text)}
+        said = _polarities(self.query.text)
+        denies = any(negated for _, negated in held)
+        return any(
+            (key, negated) not in held and ((key, not negated) in held or (negated and not denies))
+            for key, negated in said
+        )
 
     @property
     def _is_spelled_out(self) -> bool:
@@ -141,9 +186,30 @@ class Support:
             sorted(token.key for token in tokenize(text) if token.role in ("negation", "modal"))
             for text in (self.query.text, f"{self.passages[0].lead} {self.passages[0].text}")
         ]
-        found = zip(self.query.tokens, self.query.exact(self.passages[0]), strict=True)
-        matters = [match for token, match in found if token.kind != "function"]
-        return stances[0] == stances[1] and min(matters, default=0.0) >= COVERED
+        found = zip(self.query.tokens, self.query.directions, self.exact[:, 0], strict=True)
+        return stances[0] == stances[1] and all(
+            token.kind == "function" or match >= (1 if is_direction else COVERED)
+            for token, is_direction, match in found
+        )
+
+
+def _senses(query: Query, text: str) -> list[tuple[frozenset[str], int, int]]:
+    """The names and the span of each wording. Words for one direction share a name."""
+    words = senses(tokenize(text), "ja" if is_japanese(text) else "en")
+    grades = directions(query.engine.lexicon, text)
+    return [(s.names, s.first.start, s.last.end) for s in words if s.role != "value"] + [
+        (frozenset([f"{g.ladder} {np.sign(g.level)}"]), g.start, g.end) for g in grades
+    ]
+
+
+def _polarities(text: str) -> set[tuple[str, bool]]:
+    """The key of each content word, with whether it is the one that a negation bears on."""
+    tokens, found, negated = tokenize(text), set(), False
+    for token in reversed(tokens) if is_japanese(text) else tokens:
+        if token.kind == "content":
+            found.add((token.key, negated))
+        negated = token.role == "negation" or (negated and token.kind == "function")
+    return found
 
 
 def _word_pairs(tokens: Sequence[Token]) -> list[tuple[str, str]]:

@@ -7,23 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.checking import coverage
-from phrasemover.checking.coverage import COVERED, Query
+from phrasemover.checking.coverage import COVERED, Query, overlap
 from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.sources import Candidates
-from phrasemover.checking.support import JUDGED_PASSAGES, Support
+from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
-from phrasemover.scoring.engine import Engine
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
 _EVIDENCE = 5
-_TELLING = 0.05
-"""A passage decides a verdict if it newly covers this share of the statement."""
 _LONGEST = 120
 """A statement of more tokens leaves the judge too little room, and is checked in halves."""
 _SMALL_EDITS, _SMALL_SHARE = 2, 0.3
@@ -51,14 +48,26 @@ def verdict_on(query: Query, search: Callable[[Query], Candidates]) -> Finding:
     return _finding(gathered(query, search(query)))
 
 
-def verdicts(engine: Engine, text: str, evidence: Sequence[Sequence[Passage]]) -> list[Finding]:
-    """What each of several lists of passages shows of one statement."""
-    query, findings = Query(engine, text), []
-    for passages in evidence:
-        encoded = coverage.joined(coverage.encode(engine, [passage.text for passage in passages]))
-        candidates = Candidates(list(passages), encoded, None)
-        findings.append(verdict_on(query, lambda _, found=candidates: found))  # type: ignore[misc]
-    return findings
+def has_verdict(query: Query, passage: Passage, verdict: Verdict) -> bool:
+    """Whether one passage alone gives a statement this verdict.
+
+    The larger judge reads only what the words and the default judge leave possible.
+    """
+    candidates = _as_candidates(query, [passage])
+    support = gathered(query, candidates)
+    if len(query.tokens) <= _LONGEST:
+        if verdict == "supported" and support.is_ruled_out:
+            return False
+        if verdict == "contradicted" and not (
+            support.missing_figures or _is_near_copy(support) or _is_denied(support)
+        ):
+            return False
+    return verdict_on(query, lambda _: candidates).verdict == verdict
+
+
+def _as_candidates(query: Query, passages: list[Passage]) -> Candidates:
+    words = coverage.encode(query.engine, [passage.text for passage in passages])
+    return Candidates(passages, coverage.joined(words), None)
 
 
 def gathered(query: Query, candidates: Candidates) -> Support:
@@ -85,11 +94,13 @@ def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
 
 
 def _finding(support: Support) -> Finding:
-    comparison, disputed = _as_small_edit(support), []
-    against = None
-    if comparison and comparison.relation == "same":
-        chance = support.chance if support.missing_figures else 1.0 - comparison.change / 2
-    elif comparison and not _only_says_less(comparison):
+    query, comparison, disputed, against = support.query, None, [], None
+    if _is_near_copy(support):
+        text = spelled_out(query.text, support.passages[0].text)
+        comparison = query.engine.compare([text], [query.text])[0]
+    if comparison and comparison.relation == "same" and not support.missing_figures:
+        chance = 1.0 - comparison.change / 2
+    elif comparison and comparison.relation != "same" and not _only_says_less(comparison):
         chance = min(1.0 - comparison.change, 0.49) * (not support.missing_figures)
         disputed = [edit.target for edit in comparison.edits if edit.target and edit.weight > 0.5]
         against = 0 if comparison.relation == "opposite" else None
@@ -109,37 +120,30 @@ def _finding(support: Support) -> Finding:
 
 def _ordered(support: Support, first: int) -> tuple[tuple[Passage, ...], int]:
     """The evidence with the passages that add to the coverage first, and how many these are."""
-    deciding, covered = [first], support.matches[:, first]
-    for position, matches in enumerate(support.matches.T[:JUDGED_PASSAGES]):
-        if support.query.masses @ (matches - covered).clip(0) >= _TELLING:
-            deciding.append(position)
-            covered = np.maximum(covered, matches)
+    deciding = support.telling(first)
     order = dict.fromkeys([*deciding, *range(len(support.passages))])
     return tuple(support.passages[position] for position in order), len(deciding)
 
 
-def _as_small_edit(support: Support) -> Comparison | None:
-    """The comparison of the best passage with the statement, if one is nearly a copy of the other.
+def _is_near_copy(support: Support) -> bool:
+    """Whether the statement is a small edit of the best passage, and so is for the comparison.
 
-    There is none if the statement's new words are in other evidence, or if the passage only
-    completes a list's lead-in: then the judge must read them together.
+    It is not if the statement's new words are in other evidence, or if the passage only completes
+    a list's lead-in: then the judge must read them together.
     """
     query, passage = support.query, support.passages[0]
     if passage.lead.endswith((":", "：")) and not passage.text[0].isupper():
-        return None
-    text = spelled_out(query.text, passage.text, as_sentence=False)
+        return False
+    text = spelled_out(query.text, passage.text)
     edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
     touched = sum(len(edit.old) + len(edit.new) for edit in edits)
     size = len(tokenize(text)) + len(tokenize(query.text))
     if len(edits) > _SMALL_EDITS or touched > max(_SMALL_SHARE * size, 2):
-        return None
+        return False
     new = {token for edit in edits for token in edit.new if carries_content(token)}
-    known = np.max([query.exact(other) for other in support.passages[:JUDGED_PASSAGES]], axis=0)
+    known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
-    is_moved = any(edit.kind == "swap" for edit in edits)
-    if new and new <= from_context and not is_moved:
-        return None
-    return query.engine.compare([text], [query.text])[0]
+    return not new or not new <= from_context or any(edit.kind == "swap" for edit in edits)
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:
@@ -159,26 +163,27 @@ def _other_figure(support: Support) -> int | None:
 
     It is for the same thing if the statement would be supported with that figure for its own.
     """
-    query = support.query
     for position, repaired in islice(_repairs(support), _TRIED_FIGURES):
-        passages = [support.passages[position], *support.passages]
-        encoded = coverage.joined(coverage.encode(query.engine, [p.text for p in passages]))
-        again = gathered(Query(query.engine, repaired), Candidates(passages, encoded, None))
-        if again.chance >= _SUPPORTED:
+        query = Query(support.query.engine, repaired)
+        passages = [support.passages[n] for n in support.telling(position)]
+        if gathered(query, _as_candidates(query, passages)).chance >= _SUPPORTED:
             return position
     return None
 
 
 def _repairs(support: Support) -> Iterator[tuple[int, str]]:
     """The statement with a passage's figure for its wrong one, for passages on the same subject."""
-    text = support.query.text
-    wrong = [figure for figure in figures(text) if figure.token in support.missing_figures]
-    if not wrong:
-        return
+    query, text = support.query, support.query.text
+    shares = [
+        _shared_subject(support, position, [is_a("number", token) for token in query.tokens])
+        for position in range(len(support.passages))
+    ]
+    related = [n for n, share in enumerate(shares) if share >= max(_SAME_SUBJECT, *shares)]
+    found = dict(zip(query.tokens, support.exact[:, related].max(axis=1, initial=0), strict=True))
+    wrong = [figure for figure in figures(text) if found[figure.token] < COVERED]
     others = [figure for figure in figures(text) if figure not in wrong]
-    for position, passage in enumerate(support.passages[:JUDGED_PASSAGES]):
-        if _shared_subject(support, position, lambda token: is_a("number", token)) < _SAME_SUBJECT:
-            continue
+    for position in related if wrong else ():
+        passage = support.passages[position]
         taken = {held for other in others for held, _ in holders(other, text, passage.text)}
         free = [held for held in figures(passage.text) if held not in taken]
         options = [
@@ -199,56 +204,51 @@ def _repairs(support: Support) -> Iterator[tuple[int, str]]:
 def _is_denied(support: Support) -> bool:
     """Whether the best passage says the opposite, of the same subject at the same time."""
     query = support.query
-    grades = find_grades(query.engine.lexicon, query.text)
-
-    def is_disputed(token: Token) -> bool:
-        return token.role == "verb" or any(
-            g.start < token.end and token.start < g.end for g in grades
-        )
-
     found = zip(query.tokens, support.matches[:, 0], strict=True)
     if any(match < COVERED and (token.quantity or token.role == "name") for token, match in found):
         return False
-    return (
-        _shared_subject(support, 0, is_disputed) >= _SAME_SUBJECT and support.contradiction > _SURE
-    )
+    grades = find_grades(query.engine.lexicon, query.text)
+    disputed = [
+        token.role == "verb" or (match < 1 and any(overlap(grade, token) for grade in grades))
+        for token, match in zip(query.tokens, support.exact[:, 0], strict=True)
+    ]
+    is_same_subject = _shared_subject(support, 0, disputed) >= _SAME_SUBJECT
+    return is_same_subject and (support.close_reading.contradiction or 0.0) > _SURE
 
 
-def _shared_subject(support: Support, position: int, is_disputed: Callable[[Token], bool]) -> float:
-    """The share of the statement's content, without what is in dispute, that a passage has too."""
+def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:
+    """The share of the statement's content, without what is in dispute, that a passage has too.
+
+    Across languages no two words are spelled alike, so their vectors decide.
+    """
     query = support.query
-    masses = query.masses * [carries_content(t) and not is_disputed(t) for t in query.tokens]
-    is_across = support.lang == "across"  # where no two words are spelled alike
-    matches = support.matches[:, position] if is_across else query.exact(support.passages[position])
-    shared = masses @ (np.asarray(matches) >= (COVERED / 2 if is_across else COVERED))
+    masses = query.masses * [carries_content(t) for t in query.tokens] * np.logical_not(disputed)
+    matches = support.matches if support.lang == "across" else support.exact
+    shared = masses @ (matches[:, position] >= COVERED)
     return float(shared / masses.sum()) if masses.any() else 0.0
 
 
 def _unsupported(support: Support, against: int | None, disputed: list[Span]) -> tuple[Span, ...]:
     """The runs of words that the evidence lacks, or that the comparison found changed."""
     query = support.query
-    passages = (
-        support.passages[:JUDGED_PASSAGES] if against is None else [support.passages[against]]
-    )
-    exact = np.max([query.exact(passage) for passage in passages], axis=0)
+    exact = support.exact.max(axis=1) if against is None else support.exact[:, against]
     covered = support.covered if against is None else exact
     is_across = support.lang == "across"
 
     def lacks_support(token: Token, match: float, same: float) -> bool:
-        if any(span.start < token.end and token.start < span.end for span in disputed):
+        if any(overlap(span, token) for span in disputed):
             return True
         if is_across:
-            return token in support.missing_figures
+            return bool(token.quantity) and match < COVERED
         if token.role in ("negation", "modal", "quantifier", "relation"):
             return same < COVERED
         return carries_content(token) and match < COVERED
 
     lacking = [lacks_support(*row) for row in zip(query.tokens, covered, exact, strict=True)]
-    if not any(lacking):  # then the fault is in a word that only resembles the source's
-        lacking = [
-            carries_content(t) and same < COVERED
-            for t, same in zip(query.tokens, exact, strict=True)
-        ]
+    # Failing that, it is a word that only resembles the source's, or is not in the best passage.
+    for found in (exact, support.exact[:, against or 0]):
+        if not any(lacking):
+            lacking = [carries_content(t) and found[n] < 1 for n, t in enumerate(query.tokens)]
     spans = []
     for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
         if is_lacking:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemover.checking.verdicts import verdicts
-from phrasemover.results.check import Passage
+from phrasemover.checking.coverage import Query
+from phrasemover.checking.verdicts import has_verdict
+from phrasemover.results.check import Passage, Verdict
 from phrasemover.scoring.engine import Engine
 from phrasemover.search.ranking import Ranked
 
-STANCES = {"agree": "supported", "oppose": "contradicted"}
+STANCES: dict[str, Verdict] = {"agree": "supported", "oppose": "contradicted"}
 """What `check` says of the query when a text with each stance is its only source."""
 
 _BATCH = 8
@@ -57,12 +58,11 @@ class Shortlist(NamedTuple):
         The texts that make the very same claim come first.
         """
         ranks: list[int] = []
-        read = 0
+        query, read = Query(judging, self.query), 0
         while len(ranks) < k and read < len(self.nearest):
-            passages = self.passages[read : read + k - len(ranks)]
-            findings = verdicts(judging, self.query, [[passage] for passage in passages])
-            ranks += [r for r, f in enumerate(findings, read) if f.verdict == STANCES[stance]]
-            read += len(passages)
+            if has_verdict(query, self.passages[read], STANCES[stance]):
+                ranks.append(read)
+            read += 1
         ranked = [self.nearest[rank] for rank in ranks]
         if self.engine.judges_distance and ranks:
             ranked = self._with_judge_costs(ranks)
