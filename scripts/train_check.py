@@ -27,25 +27,25 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": {"qags-cnn": 110, "qags-xsum": None, "wice": 130, "earnings": None, "contracts": 130},
-    "ja": {"jhars": 160},
+    "en": {"qags-cnn": 100, "qags-xsum": None, "wice": 110, "earnings": None, "contracts": 130},
+    "ja": {"jhars": 240},
 }
 """How many items of each set are used."""
-SIGNS = {"entailment": 1, "covered": 1, "length": 0}
-"""Which way a finding may move the support. The others may only lower it."""
+SIGNS = {"entailment": 1, "worst match": 1}
+"""These findings may only raise the support, and the others only lower it."""
 
 
 def examples(data, name, count, engine):
     """A faithful text gives each of its sentences, and an unfaithful one its least entailed.
 
-    Texts with a missing figure are left out, since the model is never asked about them.
+    Texts that the words rule out are left out, since the model is never asked about them.
     """
     for item in load(data, name, "fit", count):
         sources, previous, found = Sources(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and not any(support.missing_figures for support in found):
+        if found and not any(support.is_ruled_out for support in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
             yield rows[0], item.faithful
 

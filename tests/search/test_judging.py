@@ -59,9 +59,7 @@ def test_the_judge_reads_no_more_than_it_must_or_may(index):
 
 def test_static_vectors_get_a_judge_only_for_a_stance(monkeypatch, tmp_path):
     judges = []
-    monkeypatch.setattr(
-        judging, "verdicts", lambda engine, *_, **__: judges.append(engine.judge) or []
-    )
+    monkeypatch.setattr(judging, "has_verdict", lambda query, *_: judges.append(query.engine.judge))
     for index in (Index.build(Mover(tiny.TOY), ["cat"], path=tmp_path), Index.load(tmp_path)):
         assert not index.mover.engine.has_judge
         index.search("cat", stance="oppose")

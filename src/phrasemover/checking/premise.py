@@ -5,7 +5,7 @@ done for it here.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 
 from phrasemover.checking.coverage import Query, directions, passage_keys
 from phrasemover.checking.figures import (
@@ -84,7 +84,7 @@ def _row_as_sentences(query: Query, row: str) -> str:
         row.count(CELL_JOINER, 0, found.token.start) - 1
         for claimed in figures(query.text)
         for found, placed in holders(claimed, query.text, row)
-        if placed
+        if placed and found.label
     }
     cells = [cell for place, cell in enumerate(cells) if place in held] or cells
     pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
@@ -122,16 +122,23 @@ def _without_other_movements(query: Query, text: str) -> str:
     grades = directions(query.engine.lexicon, text) if any(query.directions) else []
     if len({grade.level > 0 for grade in grades}) < 2:
         return text
-    found = zip(query.tokens, query.directions, strict=True)
-    subject = {token.key for token, moves in found if token.kind == "content" and not moves}
-    clauses = []
-    for is_break, run in groupby(tokenize(text), lambda t: t.form in (",", ";")):
-        if not is_break:
-            start, end = (tokens := list(run))[0].start, tokens[-1].end
-            shared = subject & {token.key for token in tokens}
-            clauses.append((start, end, shared, any(start <= g.start < end for g in grades)))
-    named = [shared for *_, shared, moves in clauses if moves]
-    for start, end, shared, moves in reversed(clauses):
-        if moves and any(shared < others for others in named):
-            text = text[:start] + text[end + 1 :]
+    runs = groupby(tokenize(text), lambda token: token.form in (",", ";"))
+    clauses = [list(run) for is_break, run in runs if not is_break]
+    spans = [(clause[0].start, clause[-1].end) for clause in clauses]
+    spans = [(a, b) for a, b in spans if any(a <= grade.start < b for grade in grades)]
+    others = _on_other_subjects(query, [text[start:end] for start, end in spans])
+    for start, end in reversed(list(compress(spans, others))):
+        text = text[:start] + text[end + 1 :]
     return text
+
+
+def _on_other_subjects(query: Query, clauses: list[str]) -> list[bool]:
+    """For each clause, whether another has all that it has of the statement's words, and more."""
+    found = zip(query.tokens, query.directions, strict=True)
+    subject = [token for token, moves in found if token.kind == "content" and not moves]
+    if subject and is_japanese(query.text) != is_japanese("".join(clauses)):
+        words = Query(query.engine, " ".join(token.text for token in subject))
+        ranks = words.rank([Passage(clause) for clause in clauses])
+        return list(ranks < ranks.max())
+    shared = [{token.key for token in subject} & passage_keys(None, text) for text in clauses]
+    return [any(own < other for other in shared) for own in shared]

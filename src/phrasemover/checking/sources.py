@@ -23,7 +23,7 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.text.language import detect_language, is_japanese
 from phrasemover.text.tokens import tokenize
 
-_READ_WHOLE = 300
+_READ_WHOLE = 75
 """Up to this many passages, every one is encoded. Beyond, exact terms make a shortlist."""
 _SHORTLIST = 60
 _FEW_TERMS = 0.3
@@ -140,7 +140,7 @@ class Sources:
             weights[claimed.token.key] = rarity(len(passages), len(holding))
             rounded = set(holding).difference(postings[claimed.token.key])
             scores.update(dict.fromkeys(rounded, weights[claimed.token.key]))
-        best = nlargest(_SHORTLIST, sorted(scores), key=scores.__getitem__)
+        best = nlargest(min(_SHORTLIST, len(passages) // 3), sorted(scores), key=scores.__getitem__)
         is_foreign = (
             is_japanese(query.text) != is_japanese(passages[best[0]].text) if best else True
         )

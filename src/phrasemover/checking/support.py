@@ -122,8 +122,12 @@ class Support:
 
     @cached_property
     def entailment(self) -> float:
-        """The larger judge's reading of all the evidence."""
-        return self._careful_reading.entailment
+        """The larger judge's, given all the evidence.
+
+        Japanese has one judge, which other passages distract, so the best passage alone counts too.
+        """
+        alone = self.close_reading.entailment if self.lang == "ja" else 0.0
+        return max(self._careful_reading.entailment, alone)
 
     @cached_property
     def _careful_reading(self) -> Answer:
@@ -147,7 +151,6 @@ class Support:
         return {
             "entailment": log_odds(self.entailment),
             "contradiction": log_odds(self._careful_reading.contradiction or 0.0),
-            "close entailment": log_odds(self.close_reading.entailment),
             "close contradiction": log_odds(self.close_reading.contradiction or 0.0),
             "lacking": self.lacking,
             "worst match": min(content, default=1.0),

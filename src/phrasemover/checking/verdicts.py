@@ -17,6 +17,7 @@ from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
+from phrasemover.text.references import CONDITIONS
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
@@ -106,6 +107,8 @@ def _finding(support: Support) -> Finding:
         against = 0 if comparison.relation == "opposite" else None
     else:
         chance = support.chance
+    if chance >= _SUPPORTED and _drops_condition(support):
+        chance = 0.49
     if chance >= _SUPPORTED:
         return Finding("supported", chance, (), *_ordered(support, 0))
     if against is None:
@@ -144,6 +147,17 @@ def _is_near_copy(support: Support) -> bool:
     known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
     return not new or not new <= from_context or any(edit.kind == "swap" for edit in edits)
+
+
+def _drops_condition(support: Support) -> bool:
+    """Whether the statement is the best passage without its condition. Judges let that pass."""
+    statement = support.query.text
+    edits = find_edits(spelled_out(statement, support.passages[0].text), statement)
+    return (
+        not any(carries_content(token) for edit in edits for token in edit.new)
+        and any(token.form in CONDITIONS for edit in edits for token in edit.old)
+        and not any(token.form in CONDITIONS for token in support.query.tokens)
+    )
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:
@@ -245,10 +259,15 @@ def _unsupported(support: Support, against: int | None, disputed: list[Span]) ->
         return carries_content(token) and match < COVERED
 
     lacking = [lacks_support(*row) for row in zip(query.tokens, covered, exact, strict=True)]
-    # Failing that, it is a word that only resembles the source's, or is not in the best passage.
-    for found in (exact, support.exact[:, against or 0]):
+    # Failing that, it is a word that only resembles the source's, one that the best passage lacks,
+    # or a figure or a direction that the passage has for something else.
+    best = support.exact[:, against or 0]
+    for found in (covered,) if is_across else (exact, best):
         if not any(lacking):
-            lacking = [carries_content(t) and found[n] < 1 for n, t in enumerate(query.tokens)]
+            least = COVERED if is_across else 1
+            lacking = [carries_content(t) and found[n] < least for n, t in enumerate(query.tokens)]
+    if not any(lacking):
+        lacking = [bool(t.quantity) or query.directions[n] for n, t in enumerate(query.tokens)]
     spans = []
     for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
         if is_lacking:

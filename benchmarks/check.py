@@ -1,0 +1,199 @@
+"""How well `check` tells faithful texts from unfaithful ones, on held-out public data.
+
+    python benchmarks/check.py DATA [--parts accuracy evidence filings ...] [--count 120]
+
+The baseline is the same judge on every chunk of 350 tokens, as MiniCheck and AlignScore work: a
+sentence is supported if any chunk entails it. Times are processor times on one thread.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from check_sets import MAIN_SETS, load
+from common import parser, report, run_parts
+from sklearn.metrics import roc_auc_score
+
+from phrasemover import Mover, check
+from phrasemover.checking.sources import Sources
+from phrasemover.models.judge import CAREFUL_JUDGES, load_judge
+from phrasemover.readers import text_document
+from phrasemover.readers.sentences import document_sentences
+
+CHUNK = 350
+sources_of = lru_cache(maxsize=32)(Sources)
+
+
+@cache
+def mover():
+    return Mover(precision="int8", threads=1)
+
+
+@cache
+def tokenizer():
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+    loaded = Tokenizer.from_file(hf_hub_download(CAREFUL_JUDGES["en"], "tokenizer.json"))
+    loaded.no_truncation()
+    loaded.no_padding()
+    return loaded
+
+
+def sentences(text):
+    return [sentence.text for sentence in document_sentences(text_document(text))]
+
+
+def chunks(source):
+    """Whole sentences, as many as fit. A longer sentence is cut into several chunks."""
+    found, room = [], 0
+    for sentence in sentences(source):
+        offsets = tokenizer().encode(sentence, add_special_tokens=False).offsets
+        for start in range(0, len(offsets), CHUNK):
+            part = offsets[start : start + CHUNK]
+            if len(part) > room:
+                found.append("")
+                room = CHUNK
+            found[-1] += " " + sentence[part[0][0] : part[-1][1]]
+            room -= len(part)
+    return found
+
+
+def checked(item):
+    return check(item.text, sources_of(item.source), mover())
+
+
+def balanced(items, accepted):
+    truth, accepted = np.array([item.faithful for item in items]), np.array(accepted)
+    return 100 * accepted[truth].mean(), 100 * (~accepted[~truth]).mean()
+
+
+def report_set(name, items, target=""):
+    results = [checked(item) for item in items]
+    kept, caught = balanced(items, [result.verdict == "supported" for result in results])
+    auc = 100 * roc_auc_score([i.faithful for i in items], [result.support for result in results])
+    figure = (
+        f"{(kept + caught) / 2:.1f} (supported {kept:.0f}%, caught {caught:.0f}%), AUC {auc:.0f}"
+    )
+    report(f"{name}, {len(items)} texts: balanced accuracy", figure, target)
+    return (kept + caught) / 2
+
+
+def accuracy(arguments):
+    found = [
+        report_set(name, load(arguments.data, name, "held", arguments.count)) for name in MAIN_SETS
+    ]
+    report("mean of the five", f"{np.mean(found):.1f}", "75, and 85 on earnings calls")
+
+
+def evidence(arguments):
+    """The share of the sentences that people chose. Of several such sets, the best counts."""
+    for name, target in (("wice", "86%"), ("contracts", "75%")):
+        shares = []
+        for item in load(arguments.data, name, "held", arguments.count):
+            if item.evidence:
+                passages = checked(item).statements[0].evidence
+                found = (
+                    [any(p.start < end and start < p.end for p in passages) for start, end in spans]
+                    for spans in item.evidence
+                )
+                shares.append(max(map(np.mean, found)))
+        report(f"{name}, {len(shares)} texts: evidence found", f"{np.mean(shares):.0%}", target)
+
+
+def statements():
+    with Path(__file__).with_name("check_statements.tsv").open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t"))
+
+
+def filings(arguments):
+    """Model-labelled statements. Those on Netflix were not looked at while `check` was written."""
+    for file in dict.fromkeys(row["file"] for row in statements()):
+        sources = Sources(arguments.data / "filings" / file)
+        for label, name in (("1", "true"), ("0", "false")):
+            own = [r["statement"] for r in statements() if (r["file"], r["true"]) == (file, label)]
+            verdicts = [check(text, sources, mover()).verdict for text in own]
+            counts = (f"{verdicts.count(v)} {v}" for v in ("supported", "contradicted"))
+            report(f"{file}: {len(own)} {name} statements", ", ".join(counts))
+
+
+def japanese(arguments):
+    items = load(arguments.data, "jhars", "held", 2 * arguments.count)
+    report_set("JHARS, with seeded errors", items, "80% each")
+
+
+def others(arguments):
+    for name in ("findver", "ragtruth"):
+        items = load(arguments.data, name, "held", arguments.count // 2)
+        report_set(name, sorted(items, key=lambda item: item.source))
+
+
+def baseline(arguments):
+    """On half as many texts, since it is slow."""
+    judge, means = load_judge(CAREFUL_JUDGES["en"]), []
+
+    def is_entailed(sentence, source):
+        return any(judge.probabilities([c], [sentence], 1)[0, 0] > 0.5 for c in chunks(source))
+
+    for name in MAIN_SETS:
+        items = load(arguments.data, name, "held", arguments.count // 2)
+        theirs = [all(is_entailed(s, item.source) for s in sentences(item.text)) for item in items]
+        ours = [checked(item).verdict == "supported" for item in items]
+        means.append([np.mean(balanced(items, accepted)) for accepted in (ours, theirs)])
+        report(f"{name}, {len(items)} texts: ours; all chunks", "{:.1f}; {:.1f}".format(*means[-1]))
+    report("mean of the five: ours; all chunks", "{:.1f}; {:.1f}".format(*np.mean(means, axis=0)))
+
+
+def speed(arguments):
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    torch.set_num_threads(1)
+    name = CAREFUL_JUDGES["en"]
+    model = AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32).eval()
+    tokens = AutoTokenizer.from_pretrained(name)
+
+    def theirs(text, source):
+        with torch.inference_mode():
+            return [model(**tokens(c, text, return_tensors="pt")).logits for c in chunks(source)]
+
+    items, times = load(arguments.data, "wice", "held", arguments.count // 6), []
+    for work in (lambda text, source: check(text, source, mover()), theirs):
+        work("The firm sells pumps.", "Acme is a maker of pumps, and sells them in many lands.")
+        start = time.process_time()
+        for item in items:
+            work(item.text, item.source)
+        times.append((time.process_time() - start) / len(items))
+    figure = f"{times[0]:.2f} s against {times[1]:.2f} s, {times[1] / times[0]:.1f}×"
+    report(f"WiCE, {len(items)} texts: ours against transformers", figure, "8×")
+
+
+def process(arguments):
+    """Twenty statements against a 10-K, and indexing it, each as a whole process."""
+    file = arguments.data / "filings" / "nflx-10k-2024.html"
+    with tempfile.TemporaryDirectory() as folder:
+        text = Path(folder, "summary.txt")
+        own = [row["statement"] for row in statements() if row["file"] == file.name]
+        text.write_text("\n\n".join(own), "utf-8")
+        index = ["index", file, "-o", Path(folder, "index"), "--passages", "sentence"]
+        times = []
+        for command in (index, ["check", text, file]):
+            line = [sys.executable, "-m", "phrasemover", *command]
+            child = subprocess.Popen(line, stdout=subprocess.DEVNULL)
+            _, status, used = os.wait4(child.pid, 0)
+            assert status == 0
+            times.append(used.ru_utime + used.ru_stime)
+            report(f"{command[0]}: a 10-K", f"{times[-1]:.1f} s, {used.ru_maxrss / 2**20:.2f} GB")
+    report("check against index", f"{times[1] / times[0]:.2f}×", "1.5×, under 2 GB")
+
+
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("--count", type=int, default=120, help="the most texts of each set")
+    run_parts(options, [accuracy, evidence, filings, japanese, others, baseline, speed, process])
