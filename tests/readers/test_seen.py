@@ -47,6 +47,11 @@ def test_a_sentence_in_a_cell_knows_its_row_and_column(tmp_path):
     assert (slot.label, slot.heading) == ("Repairs", ("Tenant",))
 
 
+def test_a_table_without_a_text_column_keeps_its_title(tmp_path):
+    document = read_saved(tmp_path, "Rents of May,,\nFlat,Rent,Tax\nEast,5,2\nWest,7,3\n", "a.csv")
+    assert texts(document) == ["Rents of May", "Flat | Rent | Tax", "East | 5 | 2", "West | 7 | 3"]
+
+
 def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
     document = read_saved(tmp_path, "id,text,amount\n1,The rent is due.,5\n", "a.csv")
     assert document.text == read_text(tmp_path / "a.csv") == "The rent is due."

@@ -71,7 +71,7 @@ def _with_marker(cells: _Cells) -> _Cells:
     if len(cells) != 2 or not is_marker(cells[0].text):
         return cells
     marker, (first, *rest) = cells[0].text, cells[1].drafts
-    if first.row or _FIGURE.fullmatch(first.text):
+    if first.row or _FIGURE.fullmatch(first.text) or _NIL.fullmatch(first.text):
         return cells
     bullet = "•" if marker == "o" else marker
     drafts = [replace(first, text=f"{bullet} {first.text}"), *rest]

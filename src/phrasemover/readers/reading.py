@@ -1,6 +1,6 @@
 """A file as a document, as one text, or as its lines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from phrasemover import limits
@@ -14,7 +14,6 @@ from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.plain import text_document
-from phrasemover.tables.cells import cell_text
 from phrasemover.tables.names import ID, TEXT, find_named
 from phrasemover.tables.options import DETECT, ReadOptions
 from phrasemover.tables.table import Table
@@ -44,12 +43,11 @@ def _table_document(table: Table) -> Document:
     """A column that is named as text gives paragraphs. Any other table is read as a table."""
     others = [at for at in range(len(table.header)) if at not in find_named(table.header, ID)[:1]]
     if len(others) > 1 and not find_named(table.header, TEXT):
-        header = [table.header] * table.has_header
-        rows = _within_limit((list(map(cell_text, cells)) for _, cells in table.rows()), table.name)
-        grid = [
-            [GridCell([Draft(text)], i, i + 1, number < len(header)) for i, text in enumerate(row)]
-            for number, row in enumerate([*header, *rows])
-        ]
+        grid, size = [], 0
+        for header, texts in table.typed_rows():
+            grid.append([GridCell([Draft(text)], i, i + 1, header) for i, text in enumerate(texts)])
+            if (size := size + len("|".join(texts))) > limits.TEXT_CHARACTERS:
+                raise too_long(table.name)
         return assemble(table.name, grid_drafts(grid))
     document = text_document(_paragraphs(table), table.name)
     if len(others) < 2:
@@ -61,18 +59,14 @@ def _table_document(table: Table) -> Document:
 
 
 def _paragraphs(table: Table) -> str:
-    rows = ([record.text] for record in table_records(table, DETECT) if record.text.strip())
-    paragraphs = (text for (text,) in _within_limit(rows, table.name))
-    return check_length("\n\n".join(paragraphs), table.name)
-
-
-def _within_limit(rows: Iterable[list[str]], name: str) -> Iterator[list[str]]:
-    size = 0
-    for row in rows:
-        size += sum(map(len, row)) + len(row) - 1
+    paragraphs, size = [], 0
+    for record in table_records(table, DETECT):
+        if record.text.strip():
+            paragraphs.append(record.text)
+            size += len(record.text)
         if size > limits.TEXT_CHARACTERS:
-            raise too_long(name)
-        yield row
+            break
+    return check_length("\n\n".join(paragraphs), table.name)
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:

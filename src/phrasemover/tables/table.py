@@ -64,6 +64,13 @@ class Table:
         for number, cells in self._body():
             yield number, cells if len(cells) == width else (cells + [""] * width)[:width]
 
+    def typed_rows(self) -> Iterator[tuple[bool, list[str]]]:
+        """All that the file shows, titles too, with whether each row is the header."""
+        if self._grid.header:
+            yield True, self._grid.header
+        for number, (_, cells) in enumerate(self._grid.rows(), 1):
+            yield number == self._skip, list(map(cell_text, cells))
+
     def overflow(self, cells: list[Any]) -> str | None:
         """Why a row's cells cannot be trusted, if a separator in its text has shifted them."""
         separator = self._grid.separator
