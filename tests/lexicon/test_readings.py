@@ -89,12 +89,13 @@ def test_the_default_models_tell_an_idiom_from_its_literal_use():
     for sentence, is_idiom in [
         ("The fund took a bath on its bonds.", True),
         ("She took a bath and washed her hair.", False),
+        ("He kicked the bucket last night.", True),
         ("The lender pulled the plug on the project.", True),
         ("The plumber pulled the plug out of the sink.", False),
     ]:
         meant = mover.engine.encoder.reader.read(sentence)[1].text
         (read,), _ = judged_readings(mover.engine, [sentence], [meant])
-        assert bool(read.substitutions) == is_idiom, sentence
+        assert read.is_rough == is_idiom, sentence
 
 
 def test_spans_of_a_judged_text_lead_back_to_what_was_written():

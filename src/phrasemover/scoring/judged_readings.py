@@ -29,6 +29,8 @@ class JudgedText(NamedTuple):
     written: str
     substitutions: tuple[Substitution, ...] = ()
     """In order, and never overlapping."""
+    is_rough: bool = False
+    """Whether an idiom is replaced. Its meaning is only a gloss, so small doubts say little."""
 
     @property
     def text(self) -> str:
@@ -99,7 +101,9 @@ def _with_meanings(readings: list[Reading], closest: Reading, shared: set[str]) 
         if phrase.meaning and match.phrase not in shared:
             span = reading.normalised.original_span(*phrase.written)
             substitutions.append(Substitution(*span, reading.text[phrase.start : phrase.end]))
-    return _judged(reading.original, substitutions)
+    return JudgedText(
+        reading.original, _with_articles(reading.original, substitutions), bool(substitutions)
+    )
 
 
 def _with_terms_of(model: str, judged: JudgedText, lexicon: Lexicon) -> JudgedText:
@@ -114,7 +118,7 @@ def _with_terms_of(model: str, judged: JudgedText, lexicon: Lexicon) -> JudgedTe
             ((folded, spelling),) = wanted[key].items()
             if folded not in used[key]:
                 substitutions.append(Substitution(start, end, spelling))
-    return _judged(text, sorted(substitutions))
+    return judged._replace(substitutions=_with_articles(text, sorted(substitutions)))
 
 
 def _spellings(text: str, lexicon: Lexicon) -> dict[str, dict[str, str]]:
@@ -125,7 +129,7 @@ def _spellings(text: str, lexicon: Lexicon) -> dict[str, dict[str, str]]:
     return found
 
 
-def _judged(written: str, substitutions: Iterable[Substitution]) -> JudgedText:
+def _with_articles(written: str, substitutions: Iterable[Substitution]) -> tuple[Substitution, ...]:
     """Let an "a" or "an" before each replacement agree with it."""
     fitted: list[Substitution] = []
     for start, end, text in substitutions:
@@ -134,4 +138,4 @@ def _judged(written: str, substitutions: Iterable[Substitution]) -> JudgedText:
         if article and bool(article[2]) != bool(_VOWEL_SOUND.match(text)):
             start, text = article.start(), f"{article[1]}{'' if article[2] else 'n'} {text}"
         fitted.append(Substitution(start, end, text))
-    return JudgedText(written, tuple(fitted))
+    return tuple(fitted)

@@ -8,6 +8,7 @@ it better than its meanings do.
 """
 
 from collections.abc import Container, Sequence
+from importlib.resources import files
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -25,36 +26,13 @@ if TYPE_CHECKING:
 
 # The evidence is in cosines. These were set on model-labelled sentences in both languages.
 _FIT_WEIGHT = 0.5
-_UNDECIDED_IF_OFTEN_LITERAL = 0.02
-_UNDECIDED = 0.2
-"""The evidence at which both readings are free. Most idioms are hardly ever meant literally."""
+_SELDOM_LITERAL = 0.2
+"""The evidence against the literal reading of an entry that does not list itself as a meaning."""
 _SURELY_FIGURATIVE = 0.1
-"""How far below that the literal reading reaches its full price."""
+"""How far below 0 the evidence is when the literal reading reaches its full price."""
 _SURELY_LITERAL = 0.03
-"""How far above it a meaning costs all that it could save, so that it is no longer chosen."""
+"""The evidence at which a meaning costs all that it could save, and is no longer chosen."""
 
-_PHYSICAL_AND_ABSTRACT = {
-    "en": (
-        ("A man is cooking dinner in the kitchen.", "The company expects profits to improve."),
-        ("The dog ran across the garden into the pond.", "Investors worry about the outlook."),
-        ("She washed her hands and put on a coat.", "The government changed its policy."),
-        ("Children are playing on the beach.", "I think that decision was a serious mistake."),
-        ("He fixed the wooden door with a screwdriver.", "Share prices fell after the results."),
-        ("A truck drove up the mountain in the rain.", "Their relationship has become difficult."),
-        ("Birds sat in the trees by the river.", "The plan needs more time, money and effort."),
-        ("The boy hurt his knee and cried.", "Demand is weak and the situation is uncertain."),
-    ),
-    "ja": (
-        ("男性が台所で夕食を作っている。", "同社は来期の利益の改善を見込んでいる。"),
-        ("犬が庭を走って池に飛び込んだ。", "投資家は市場の先行きを心配している。"),
-        ("彼女は手を洗って青いコートを着た。", "交渉が失敗し政府は方針を変えた。"),
-        ("子どもたちが浜辺でボール遊びをしている。", "あの判断は重大な間違いだったと思う。"),
-        ("彼は木のドアをドライバーで直した。", "決算発表の後で株価が下がった。"),
-        ("トラックが雨の山道を走った。", "最近二人の関係は難しくなっている。"),
-        ("川のそばの木に鳥が止まっている。", "その計画にはもっと時間と資金と努力が必要だ。"),
-        ("少年が膝をけがして母親が手当てした。", "需要は弱く状況は不確実だ。"),
-    ),
-}
 _directions: "WeakKeyDictionary[TransportEngine, Floats]" = WeakKeyDictionary()
 
 
@@ -94,10 +72,9 @@ def _evidence(batch: Batch, written: int, meant: int, physical: Floats) -> float
     meanings, new_context = _directions_of(batch, meant, [(p.start, p.end) for p in replaced])
     better_fit = words @ context - meanings @ new_context
     often_literal = context.any() and all(m.often_literal for m in reading.matches if m.meanings)
-    undecided = _UNDECIDED_IF_OFTEN_LITERAL if often_literal else _UNDECIDED
     # A transformer lets the phrase colour its context, so the context is seen in both readings.
     is_physical = (context + new_context) @ physical / 2
-    return float(is_physical + _FIT_WEIGHT * better_fit - undecided)
+    return float(is_physical + _FIT_WEIGHT * better_fit - (0 if often_literal else _SELDOM_LITERAL))
 
 
 def _directions_of(
@@ -114,7 +91,9 @@ def _directions_of(
 def _physical_direction(engine: "TransportEngine") -> Floats:
     """Where physical scenes lie among the model's vectors, seen from abstract statements."""
     if engine not in _directions:
-        texts = [text for pair in _PHYSICAL_AND_ABSTRACT[engine.lang] for text in pair]
+        lines = (files("phrasemover") / "data" / "scenes.tsv").read_text("utf-8").splitlines()
+        rows = (line.split("\t") for line in lines)
+        texts = [text for lang, *pair in rows if lang == engine.lang for text in pair]
         points = engine.encoder.points(texts, True, engine.threads)
         batch = weigh(points, engine.settings, engine.space, engine.fit)
         means = batch.centroids(np.arange(len(texts))).astype(np.float64)
