@@ -28,8 +28,11 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.5
 """If more of a statement than this has no match, no judge is asked."""
-_LEAST_ENTAILMENT = 0.25
-"""However well its words are covered, a statement needs this much from the judge."""
+_LEAST_ENTAILMENT = {"en": 0.25, "ja": 0.1, "across": 0.5}
+"""However well its words are covered, a statement needs this much from the judge.
+
+The Japanese judge gives low figures even to a mere change of politeness.
+"""
 
 
 @cache
@@ -168,7 +171,7 @@ class Support:
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
         chance = logistic(score(_weights()[self.lang], self.features))
-        return chance if self.entailment >= _LEAST_ENTAILMENT else min(chance, 0.49)
+        return chance if self.entailment >= _LEAST_ENTAILMENT[self.lang] else min(chance, 0.49)
 
     @property
     def _differs_in_negation(self) -> bool:

@@ -15,8 +15,8 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
 from phrasemover.io.source import InputFile, format_suffix
 from phrasemover.readers import read_document
+from phrasemover.readers.choice import document_format
 from phrasemover.readers.corpus import open_texts
-from phrasemover.results.check import ROW_COLUMNS, VERDICTS
 from phrasemover.tables import ReadOptions, table_writer
 from phrasemover.tables.cells import cell_text
 from phrasemover.tables.names import TEXT, distinct_names, find_named
@@ -38,7 +38,10 @@ _SOURCE_COLUMNS = (
     *("passages", "evidence", "document", "documents", "doc", "article", "premise"),
     *("referencetext", "reference", "出典", "原文", "根拠"),
 )
-_TABLE_RESULTS = ("verdict", "support", *VERDICTS, "unsupported", "evidence", "status")
+_TABLE_RESULTS = (
+    *("verdict", "support", "supported", "not_found", "contradicted"),
+    *("unsupported", "evidence", "status"),
+)
 
 Output = Annotated[
     Path | None,
@@ -84,7 +87,8 @@ def check(
         raise PhrasemoverError(f"--html and --output both name {html}")
     inputs = [text, *paths, *settings.inputs]
     reading = dataclasses.replace(reading, columns=columns)
-    if not paths or columns or format_suffix(text) in _TABLE_SUFFIXES:
+    is_table = format_suffix(text) in _TABLE_SUFFIXES and not document_format(InputFile(text))
+    if not paths or columns or is_table:
         if html:
             raise PhrasemoverError("--html shows one text and its SOURCE: for a table, use -o")
         passed = _check_table(text, paths, output, as_json, inputs, settings, reading)
@@ -110,6 +114,7 @@ def _check_text(
     document = read_document(path, encoding)
     from phrasemover import checking
     from phrasemover.render.check_text import check_view
+    from phrasemover.results.check import ROW_COLUMNS
 
     with ExitStack() as outputs:
         write_page = outputs.enter_context(page_writer(html, inputs))
@@ -148,24 +153,22 @@ def _check_table(
     from phrasemover import checking
     from phrasemover.checking.sources import Sources
 
-    results = [name.replace(" ", "_") for name in _TABLE_RESULTS]
+    results = _TABLE_RESULTS
     names = [f"input_{name}" if name.lower() in results else name for name in table.header]
     passed, unchecked = 0, 0
     with (
         table_writer(output, [*distinct_names(names), *results], inputs, as_json) as writer,
         progress("Checking rows", table.count) as advance,
     ):
-        sources, mover, given = (
-            _open_sources(paths, None) if paths else None,
-            _mover(settings),
-            None,
-        )
+        sources = _open_sources(paths, None) if paths else None
+        mover, given = _mover(settings), None
         for _, cells in table.rows():
             text = cell_text(cells[text_column])
             texts = [] if source_column is None else _source_texts(cells[source_column])
             if fault := table.overflow(cells) or _fault(text, texts, bool(paths)):
                 writer.write([*cells, *[None] * (len(results) - 1), fault])
                 unchecked += 1
+                advance(1)
                 continue
             if not paths and texts != given:
                 sources, given = Sources(texts), texts

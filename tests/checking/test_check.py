@@ -1,0 +1,194 @@
+"""`check` and its command, with made-up vectors, and with no judge or one that agrees to all."""
+
+import csv
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tiny
+
+from phrasemover import Index, Mover, PhrasemoverError, check
+from phrasemover.cli import main
+from phrasemover.models.judge import Judge
+from phrasemover.readers import text_document
+
+REPORT = """# Results
+
+The bank raised the target range. The fund sued the committee in May.
+
+| In millions | 2025 | 2024 |
+|---|---|---|
+| Profit | $72,880 | $29,760 |
+"""
+TRUE, FALSE = "Profit was $72.9 billion in 2025.", "Profit was $72.9 billion in 2024."
+
+
+@pytest.fixture(scope="module")
+def mover():
+    return Mover(tiny.random_vectors(64))
+
+
+@pytest.fixture
+def credulous(monkeypatch, tiny_judge):
+    """A mover whose judge finds everything entailed, and the premises that it was given."""
+    premises = []
+
+    def probabilities(judge, asked, *_, **__):
+        premises.extend(asked)
+        return np.tile([1.0, 0.0, 0.0], (len(asked), 1))
+
+    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    return Mover(tiny.random_vectors(64), judge=tiny_judge), premises
+
+
+@pytest.fixture
+def report(tmp_path):
+    (tmp_path / "sources").mkdir()
+    (path := tmp_path / "sources" / "report.md").write_text(REPORT, "utf-8")
+    return path
+
+
+def test_each_sentence_has_its_span_verdict_and_evidence(mover, report):
+    text = f"{TRUE}  {FALSE}\n\nThe bank raised\nthe bond price."
+    found = check(text, report, mover).statements
+    assert [s.verdict for s in found] == ["supported", "contradicted", "not found"]
+    assert [text[s.start : s.end] for s in found] == [s.text for s in found]
+    assert [s.support >= 0.5 for s in found] == [True, False, False]
+    marked = [[text[span.start : span.end] for span in s.unsupported] for s in found]
+    assert marked == [[], ["$72.9 billion"], ["bond price"]]
+    row = found[0].evidence[0]
+    assert row.text == "Profit | 2025: $72,880 million | 2024: $29,760 million"
+    assert (row.file, row.section, row.page) == ("report.md", ("Results",), None)
+
+
+def test_every_kind_of_source_gives_the_same_verdicts(mover, report):
+    index = Index.build(mover, report.parent, passages="sentence")
+    for sources in (REPORT, report, report.parent, ["The cat sat.", report], index):
+        found = check(f"{TRUE} {FALSE}", sources, mover).statements
+        assert [s.verdict for s in found] == ["supported", "contradicted"]
+
+
+@pytest.mark.parametrize("place", [0, 200, 400])
+def test_evidence_is_found_anywhere_in_a_long_source(mover, place):
+    sentences = [f"{text.capitalize()}." for text in tiny.random_texts(400)]
+    sentences.insert(place, "The fund paid $4,417 to the bank.")
+    (found,) = check("The fund paid $4,417.", "\n\n".join(sentences), mover).statements
+    assert (found.verdict, found.evidence[0].text) == ("supported", sentences[place])
+
+
+@pytest.mark.parametrize(
+    "text", ["The bank raised the target range by 2%.", FALSE, "The fund sued in June 2021."]
+)
+def test_no_judge_can_support_a_figure_that_the_source_lacks(credulous, text):
+    assert check(text, REPORT, credulous[0]).verdict != "supported"
+
+
+@pytest.mark.parametrize("condition", ["if the price fell", "unless the bond market is weak"])
+def test_a_statement_may_not_drop_a_condition(credulous, condition):
+    source = f"The bank may raise the rate {condition}."
+    assert check("The bank may raise the rate.", source, credulous[0]).verdict == "not found"
+    assert check(source, source, credulous[0]).verdict == "supported"
+
+
+def test_the_judge_reads_a_row_as_sentences(credulous):
+    check("Profit rose to $72.9 billion.", REPORT.split("\n\n")[2], credulous[0])
+    assert (
+        credulous[1][0] == "Profit was $72.9 billion for 2025. Profit increased in 2025 from 2024."
+    )
+
+
+def test_a_passage_too_long_for_the_judge_is_read_where_it_matters(credulous):
+    source = "the cat sat on the mat and " * 60 + "the fund sued the committee"
+    assert check("The fund sued.", source, credulous[0]).verdict == "supported"
+    assert all("the fund sued" in premise for premise in credulous[1]) and credulous[1]
+
+
+def test_the_end_of_a_very_long_statement_is_checked(mover):
+    text = "the cat sat on the mat, " * 30 + "and the rate is 7%"
+    (found,) = check(text, "the cat sat on the mat, and the rate is 5%", mover).statements
+    assert found.verdict != "supported" and [span.text for span in found.unsupported] == ["7%"]
+
+
+def test_we_is_the_company_whose_document_it_is(mover):
+    acme = replace(text_document("We sued the bank."), company="Acme Inc.")
+    beta = replace(text_document("We raised the price."), company="Beta Corp.")
+    found = check("Acme sued the bank. Beta sued the bank.", [acme, beta], mover).statements
+    assert [s.verdict for s in found] == ["supported", "not found"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sources", "message"),
+    [
+        (" ", REPORT, "has no sentence"),
+        (TRUE, [], "hold no text"),
+        (TRUE, [3], "a source is a str or a Path, not int"),
+        (None, REPORT, "not NoneType"),
+        (TRUE, Path("missing.pdf"), "missing.pdf"),
+    ],
+)
+def test_bad_input(mover, text, sources, message):
+    with pytest.raises(PhrasemoverError, match=message):
+        check(text, sources, mover)
+
+
+@pytest.fixture
+def run(report, monkeypatch, capsys, vector_file):
+    monkeypatch.chdir(report.parent.parent)
+    Path("true.txt").write_text(TRUE, "utf-8")
+    Path("mixed.txt").write_text(f"{TRUE} {FALSE} The <b>dog</b> is \x1b[31m slow.", "utf-8")
+
+    def run_command(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(["check", *arguments, "--model", str(vector_file)])
+        return stop.value.code, *capsys.readouterr()
+
+    return run_command
+
+
+def rows_of(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def test_every_output_gives_the_same_verdicts(run):
+    code, out, _ = run("mixed.txt", "sources", "--json", "-o", "rows.csv", "--html", "page.html")
+    verdicts = ["supported", "contradicted", "not found"]
+    assert code == 0 and [s["verdict"] for s in json.loads(out)["statements"]] == verdicts
+    assert [row["verdict"] for row in rows_of("rows.csv")] == verdicts
+    page = Path("page.html").read_text("utf-8")
+    assert "<mark>$72.9 billion</mark>" in page and "<b>dog</b>" not in page
+    _, out, _ = run("mixed.txt", "sources")
+    assert "1 supported, 1 not found, 1 contradicted" in out and "report.md, Results" in out
+    assert "\x1b" not in out
+
+
+def test_strict_fails_on_an_unsupported_statement(run):
+    assert run("true.txt", "sources", "--strict")[0] == 0
+    assert run("mixed.txt", "sources", "--strict")[0] == 1
+    assert run("true.txt", "missing.md", "--strict")[0] not in (0, 1)
+
+
+def test_a_table_gives_a_row_for_each_text(run):
+    rows = [(TRUE, ["The cat sat.", REPORT]), (FALSE, [REPORT]), ("", [REPORT]), (TRUE, [])]
+    lines = (json.dumps({"answer": text, "contexts": sources}) for text, sources in rows)
+    Path("answers.jsonl").write_text("\n".join(lines), "utf-8")
+    assert run("answers.jsonl", "-o", "out.csv", "--strict")[0] == 1
+    assert [(row["verdict"], row["status"]) for row in rows_of("out.csv")] == [
+        ("supported", "ok"),
+        ("contradicted", "ok"),
+        ("", "the text is empty"),
+        ("", "no source"),
+    ]
+    run("answers.jsonl", "sources", "-o", "out.csv")
+    assert rows_of("out.csv")[3]["verdict"] == "supported"
+
+
+def test_an_input_is_never_overwritten(run):
+    Path("texts.csv").write_text(f"text\n{TRUE}\n", "utf-8")
+    assert run("texts.csv", "sources", "-o", "texts.csv")[0] != 0
+    assert run("true.txt", "sources", "--html", "true.txt")[0] != 0
+    assert (
+        TRUE in Path("texts.csv").read_text("utf-8") and Path("true.txt").read_text("utf-8") == TRUE
+    )
