@@ -2,6 +2,9 @@
 
 import pytest
 
+from phrasemover.results.comparison import Comparison
+from phrasemover.scoring.engine import Engine
+
 REPORT = """Sales are given for the year ended December 31, {0}.
 
 We had no debt as of December 31, {0}.
@@ -216,3 +219,29 @@ def test_a_list_that_is_only_reordered_is_the_same(compared):
 
 def test_a_box_that_is_no_longer_filled_is_a_change(compared):
     assert compared("■ The buyer may cancel.", "□ The buyer may cancel.").findings
+
+
+def test_a_rewording_does_not_hide_a_defined_term_that_lost_its_capital(compared, monkeypatch):
+    same = Comparison("same", 0.0)
+    monkeypatch.setattr(Engine, "compare", lambda engine, olds, *_, **__: [same] * len(olds))
+    terms = "“Affiliate” means a company under common control.\n\n"
+    old, new = "It binds firms and Affiliates.", "It binds companies and affiliates."
+    change = last(compared(terms + old, terms + new))
+    assert (change.kind, *map(str, change.reasons)) == ("changed", "term: Affiliates → affiliates")
+
+
+def test_a_duty_that_passes_to_the_other_party_in_a_table(compared):
+    roof = "The party shall repair the roof, the walls and the foundations at its own cost. " * 2
+    glass = "The party shall insure the contents and the glass for their full value in law. " * 2
+    table = "<table><tr><th>Matter<th>{}<th>Tenant<tr><td>Tax<td>1<td>2<tr><td>Duties<td>{}<td>{}"
+    old = table.format("Landlord", roof, glass)
+    result = compared(old, table.format("Landlord", glass, roof), ".html")
+    assert "Landlord → Duties, Tenant" in " ".join(str(f.lead.reasons[0]) for f in result.findings)
+    renamed = compared(old, table.format("Owner", roof, glass), ".html")
+    assert [finding.is_table for finding in renamed.findings] == [True]
+
+
+def test_the_months_of_a_quarter_roll_on_with_it(compared):
+    table = QUARTER + "|Period|Shares|\n|-|-|\n|{1} to {2}|5|"
+    old = table.format("March 29, 2025", "February 2, 2025", "March 1, 2025")
+    assert not compared(old, table.format("June 28, 2025", "May 4, 2025", "May 31, 2025")).findings

@@ -113,3 +113,9 @@ def test_an_item_that_only_points_elsewhere(compared):
     with pytest.warns(PhrasemoverWarning, match="which is not compared"):
         versions = (text.format("Exhibit 13", n) for n in ("two", "six"))
         assert len(compared(*versions, section="Item 7").warnings) == 2
+
+
+def test_risk_factors_are_found_in_either_language(compared):
+    text = "# ３【事業等のリスク】\n\n工場は{}つあります。\n\n# ４【設備】\n\n倉庫は{}つあります。"
+    result = compared(text.format(2, 2), text.format(3, 3), section="Risk Factors")
+    assert [finding.lead.new for finding in result.findings] == ["工場は3つあります。"]

@@ -194,7 +194,9 @@ class _Run:
         if revisions and self._engine.has_judge:
             advance(0)
             try:
-                return self._engine.compare(olds, news, harmless=harmless, progress=advance)
+                return self._engine.compare(
+                    olds, news, harmless=harmless, name_changes=False, progress=advance
+                )
             except PhrasemoverError as error:
                 self._warn(
                     f"the diff goes on without a judge, so it lists more rewordings: {error}"

@@ -1,6 +1,7 @@
 """From a match, or a sentence without one, to the change that a user sees. Ranking comes later."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -94,9 +95,12 @@ class Describer:
         change = replace(change, relation=comparison.relation, edits=edits)
         if comparison.relation != "same":
             movements, extents = prose_movements(revision.old, revision.new)
-            reasons = (*_number_reason(movements), *_reasons(comparison.edits, extents, movements))
-            is_worded = not revision.reasons or revision.reasons[0].kind in ("place", "column")
-            reasons = (*revision.reasons, *(reasons if is_worded else ()))
+            others = [
+                reason
+                for reason in _reasons(comparison.edits, extents, movements)
+                if not (revision.reasons and _is_only_form(reason))
+            ]
+            reasons = (*revision.reasons, *_number_reason(movements), *others)
             change = replace(change, reasons=reasons, movements=tuple(movements))
         elif revision.reasons:  # the claim is the same, but the document makes its form matter
             change = replace(change, relation="different")
@@ -174,6 +178,12 @@ def _reasons(
         if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
             seen.add(reason)
             yield reason
+
+
+def _is_only_form(reason: Reason) -> bool:
+    """Whether an edit is one of capitals or marks, for which the documents have a better name."""
+    old, new = (re.sub(r"\W", "", "".join(words).casefold()) for words in (reason.old, reason.new))
+    return old == new
 
 
 def _rewrapper(written: str, body: str) -> Callable[[Spanned], Spanned]:

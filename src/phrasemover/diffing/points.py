@@ -17,7 +17,7 @@ from phrasemover.results.diff import Change, Movement, Reason
 from phrasemover.text.characters import width
 from phrasemover.text.language import is_japanese
 from phrasemover.text.quantity_words import CURRENCIES
-from phrasemover.text.tokens import Token
+from phrasemover.text.tokens import Token, tokenize
 
 _MONEY = frozenset(CURRENCIES.values())
 _TURNS = ("direction", "opposite", "negation")
@@ -100,9 +100,8 @@ class Scorer:
             return weights.POINTER
         if change.figures and self.figures_move:
             return min(points, weights.ROW[True])
-        if points > weights.OTHER_WORDS and change.words:
-            words = change.words.source + change.words.target
-            points *= weights.REWRITTEN if 2 * sum(w.edited for w in words) > len(words) else 1.0
+        if points > weights.OTHER_WORDS and not change.figures:
+            points -= (points - weights.OTHER_WORDS) * (1.0 - _plainness(reason, change))
         tokens = self._tokens(change)
         is_result = any(t.quantity or vocabulary.MOVEMENT_WORD.fullmatch(t.form) for t in tokens)
         if reason.kind in _TURNS and self.figures_move and is_result:
@@ -220,6 +219,16 @@ def _has_stakes(change: Change) -> bool:
     marks = vocabulary.HEADLINE_WORD, vocabulary.OBLIGATION_MEASURE, vocabulary.GUIDANCE
     text = change.new or change.old or ""
     return any(m.search(text) for m in marks) or _stands_under(change, vocabulary.WATCHED_SECTION)
+
+
+def _plainness(reason: Reason, change: Change) -> float:
+    """1 for a short edit that stands nearly alone; less where it may rest on a chance alignment."""
+    words = sum(token.kind == "content" for w in reason.old + reason.new for token in tokenize(w))
+    edits = sum(edit.reason not in _VALUES for edit in change.edits)
+    if reason.kind == "order":  # in a rewrite, some word always turns up elsewhere
+        return float(all(edit.kind == "swap" or edit.weight < 0.5 for edit in change.edits))
+    most_words, most_edits = weights.PLAIN_EDIT
+    return min(1.0, most_words / max(words, 1)) ** 2 * min(1.0, most_edits / max(edits, 1))
 
 
 def _only_points(reason: Reason, change: Change) -> bool:

@@ -10,6 +10,7 @@ from phrasemover.diffing.periods import Roll, in_step, periods_of
 from phrasemover.diffing.references import Renumbering, find_references
 from phrasemover.diffing.version import Partners, Version, wording
 from phrasemover.results.diff import Reason, Routine
+from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize
 
 Extent = tuple[int, int]
@@ -80,8 +81,6 @@ class Proofs:
         """`move` says how the place of the sentence changes its meaning, if it does."""
         old, new = self._old.body(match.old), self._new.body(match.new)
         substitutions = sorted(self._substitutions(match), key=lambda found: found.old)
-        if move:
-            return Revision(match, old, new, substitutions, None, (move,))
         carried = old  # the old body, with the new one's periods and references
         for _, (start, end), extent in reversed(substitutions):
             carried = carried[:start] + new[slice(*extent)] + carried[end:]
@@ -97,12 +96,17 @@ class Proofs:
             carried, new_words = (page.sub("", text) for text in (carried, new))
         else:
             new_words = new
-        if self._old.columns(match.old) != self._new.columns(match.new):
-            return Revision(match, old, new, substitutions, None, ())
+        is_alike = self._old.columns(match.old) == self._new.columns(match.new)
+        objections = [move] if move else []
         if wording(carried) != wording(new_words):
-            objections = self._objections(tokenize(carried), tokenize(new_words))
-            if objections != ():
-                return Revision(match, old, new, substitutions, None, objections or ())
+            sides = tokenize(carried), tokenize(new_words)
+            words = [[token for token in side if token.kind != "mark"] for side in sides]
+            is_reworded = list(map(_spelling, words[0])) != list(map(_spelling, words[1]))
+            marks = () if is_reworded else _regroupings(*sides)
+            objections += _as_reasons([*self._terms(*words), *marks])
+            is_alike = is_alike and not is_reworded
+        if objections or not is_alike:
+            return Revision(match, old, new, substitutions, None, tuple(objections))
         return Revision(match, old, new, substitutions, routine, _as_reasons(changed))
 
     def _substitutions(self, match: Partners) -> Iterator[Substitution]:
@@ -117,20 +121,15 @@ class Proofs:
                 del offered[: offered.index(new) + 1]
                 yield Substitution("numbering", (old.start, old.end), (new.start, new.end))
 
-    def _objections(self, old: Sequence[Token], new: Sequence[Token]) -> tuple[Reason, ...] | None:
-        """The capitals and marks that matter, if the words are the same. Otherwise None."""
-        old_words, new_words = ([t for t in side if t.kind != "mark"] for side in (old, new))
-        if [_spelling(token) for token in old_words] != [_spelling(token) for token in new_words]:
-            return None
-        shouts = any(all(not t.text.islower() for t in side) for side in (old_words, new_words))
-        terms = [
-            ("term", a.text, b.text)
-            for a, b in list(zip(old_words, new_words, strict=True))[1:]
-            if a.text[0].isupper() != b.text[0].isupper()
-            and not shouts
-            and self.definitions.has_word(a.text)
-        ]
-        return _as_reasons([*terms, *_regroupings(old, new)])
+    def _terms(self, old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[str, str, str]]:
+        """The words of defined terms that gained or lost their capital inside a sentence."""
+        if any(all(not token.text.islower() for token in side) for side in (old, new)):
+            return  # a title, or a clause in capitals
+        for i, j, size in common_runs([t.form for t in old], [t.form for t in new]):
+            for a, b in zip(old[i : i + size], new[j:], strict=False):
+                is_inside = all(t.role == "name" or t.text.islower() for t in (a, b))
+                if a.text[0] != b.text[0] and is_inside and self.definitions.has_word(a.text):
+                    yield "term", a.text, b.text
 
 
 def _spelling(token: Token) -> str:

@@ -17,6 +17,8 @@ _POINTER = re.compile(
     r"|\b(?:set forth|included|contained|presented|appears?|found|begins?|submitted)"
     r" (?:in|on|under|as)\b"
 )
+_COUNTERPARTS = (("Risk Factors", "事業等のリスク"),)
+"""One section's titles in American and in Japanese reports. Either finds both."""
 _LONGEST_POINTER = 800
 """In characters. A longer section says something itself, whatever else it points to."""
 _SHORTEST_TITLE = 2
@@ -34,7 +36,11 @@ def find_scopes(
     if name is None:
         return [list(range(len(version))) for version in versions]
     documents = [version.document for version in versions]
-    found = [_sections(document, name) for document in documents]
+    names = [
+        name,
+        *(n for pair in _COUNTERPARTS if _words(name) in map(_words, pair) for n in pair),
+    ]
+    found = [max((_sections(d, each) for each in names), key=lambda f: f[0]) for d in documents]
     best = max(fit for fit, _ in found)
     chosen = [paths if fit == best else set() for fit, paths in found]
     chosen = [

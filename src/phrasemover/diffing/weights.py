@@ -89,7 +89,8 @@ UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside i
 # Discounts.
 RESULTS = {"guidance": 1.0, "headline": 0.95, "obligation": 0.7, "other": 0.6}
 """From period to period results turn all the time, so a turn is worth what its measure is."""
-REWRITTEN = 0.7  # where under half the words were kept, a reason may rest on a chance alignment
+PLAIN_EDIT = 3, 3
+"""Past so many words in an edit, or edits in a sentence, a reason fades to `OTHER_WORDS`."""
 RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
 REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
