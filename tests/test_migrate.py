@@ -224,3 +224,20 @@ def test_a_scikit_learn_step_of_the_first_release():
     step = pickle.loads((SAMPLES / "neighbors-v1.pickle").read_bytes())
     assert step.transform(["We owe $1.2 billion."]).indices[0] == 0
     assert step.get_params()["n_neighbors"] == 2
+
+
+def test_a_tuned_claim_keeps_its_weights_wherever_it_was_stored(tmp_path):
+    stored = json.loads(CLAIM.read_bytes())["method"]
+    *first, near_copy, uncertain = stored["grading"]["weights"]
+    step = unpickled("neighbors-v2")[3]
+    for mover in (
+        Mover(VECTORS, CLAIM),
+        Index.load(copied("v2-tuned-claim", tmp_path)).mover,
+        Mover(VECTORS, step.method),
+        Mover(VECTORS, pickle.loads(pickle.dumps(step)).method),
+    ):
+        settings = mover.engine.settings
+        assert settings.grading.weights == (*first, uncertain, near_copy)
+        assert settings.grading.curve == tuple(stored["grading"]["curve"])
+        assert settings.words == stored["words"]
+        assert list(map(list, settings.learned.cost)) == stored["transport"]["cost"]

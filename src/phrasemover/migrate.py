@@ -15,6 +15,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -59,9 +60,21 @@ def upgrade_index(read: Callable[[str], bytes]) -> UpgradedIndex:
 def _upgraded_settings(stored: Mapping[str, Any]) -> dict[str, Any]:
     """Methods had revisions, of which the first compared figures without their scale words."""
     settings = {name: value for name, value in stored.items() if name != "revision"}
+    if settings.get("grading"):
+        settings["grading"] = _upgraded_grading(settings["grading"])
     if weight := settings.pop("numbers", 0.0):
         settings["quantities"] = weight
     return settings
+
+
+def _upgraded_grading(grading: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the five doubts that `claim` prices, the last two have successors in the other order.
+
+    "A near copy is not entailed" became "one edit changed the claim", and "the judge is short of
+    certain" became "the claim changed".
+    """
+    weights = tuple(grading["weights"])
+    return {**grading, "weights": (*weights[:3], *weights[:2:-1])}
 
 
 def _built_in_method(settings: Mapping[str, Any], lang: str, contextual: bool) -> str | None:
@@ -90,8 +103,7 @@ def upgrade_method(content: dict[str, Any]) -> dict[str, Any]:
     """The JSON of a method file as version 3. That of any other version is returned as it is."""
     if content["version"] not in (1, 2):
         return content
-    method = {name: value for name, value in content["method"].items() if name != "revision"}
-    return content | {"version": 3, "method": method}
+    return content | {"version": 3, "method": _upgraded_settings(content["method"])}
 
 
 def had_fingerprint(folder: Any, stored: str, download: bool) -> bool:
@@ -267,5 +279,18 @@ def _plain(value: Any) -> Any:
 
 
 def neighbors_state(state: dict[str, Any]) -> dict[str, Any]:
-    """The state of a pickled NeighborsTransformer, with the parameters that came later."""
-    return {"precision": "float32", "prefix": None, "judge": None, "_options": {}} | state
+    """The state of a pickled NeighborsTransformer. Today's has a version, and older ones none."""
+    if state.pop("version", None):
+        return state
+    state = {"precision": "float32", "prefix": None, "judge": None, "_options": {}} | state
+    if arguments := state.get("_arguments"):
+        state["_arguments"] = tuple(map(_with_upgraded_grading, arguments))
+    return state | {"method": _with_upgraded_grading(state["method"])}
+
+
+def _with_upgraded_grading(tuned: Any) -> Any:
+    """Anything but a tuned `claim` is returned as it is."""
+    if not (grading := getattr(getattr(tuned, "method", None), "grading", None)):
+        return tuned
+    grading = type(grading)(**_upgraded_grading(vars(grading)))
+    return replace(tuned, method=replace(tuned.method, grading=grading))

@@ -140,7 +140,7 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return self._index
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_index": None}
+        return {**super().__getstate__(), "_index": None, "version": 3}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(migrate.neighbors_state(state))

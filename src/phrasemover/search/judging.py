@@ -8,6 +8,7 @@ from phrasemover.checking.coverage import Query
 from phrasemover.checking.verdicts import has_verdict
 from phrasemover.results.check import Passage, Verdict
 from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.pricing import SIMILARITIES
 from phrasemover.search.ranking import Ranked
 
 STANCES: dict[str, Verdict] = {"agree": "supported", "oppose": "contradicted"}
@@ -33,16 +34,23 @@ class Shortlist(NamedTuple):
     passages: list[Passage]
 
     def by_claim(self, k: int) -> Judged:
-        """The judge only adds to a distance, so reading ends where no text can beat the k-th."""
+        """Reading ends where no text can beat the k-th.
+
+        The judge only adds to a distance, unless it finds the same claim in a text that is further
+        than any such text may be.
+        """
+        assert self.engine.settings.grading is not None
+        furthest_same = self.engine.settings.grading.judged_distance(SIMILARITIES["same"][0])
+        bounds = [min(ranked.distance, furthest_same) for ranked in self.nearest]
         found: list[Ranked] = []
-        while len(found) < len(self.nearest):
+        while len(found) < len(bounds):
             cutoff = found[k - 1].distance if len(found) >= k else np.inf
-            stop = min(len(found) + max(k - len(found), _BATCH), len(self.nearest))
-            ranks = [r for r in range(len(found), stop) if self.nearest[r].distance <= cutoff]
+            stop = min(len(found) + max(k - len(found), _BATCH), len(bounds))
+            ranks = [rank for rank in range(len(found), stop) if bounds[rank] <= cutoff]
             if not ranks:
                 return Judged(found[:k], len(found))
             found = sorted(found + self._with_judge_costs(ranks))
-        settled = len(found) >= k and found[k - 1].distance <= self.nearest[-1].distance
+        settled = len(found) >= k and found[k - 1].distance <= bounds[-1]
         return Judged(found[:k], len(found), not settled)
 
     def _with_judge_costs(self, ranks: list[int]) -> list[Ranked]:
@@ -69,7 +77,7 @@ class Shortlist(NamedTuple):
         relations = ["opposite"] * len(ranks)
         if stance == "agree":
             texts = [self.passages[rank].text for rank in ranks]
-            compared = judging.compare([self.query] * len(texts), texts)
+            compared = judging.compare([self.query] * len(texts), texts, name_changes=False)
             relations = ["same" if c.relation == "same" else "adds" for c in compared]
         hits = [hit._replace(relation=name) for hit, name in zip(ranked, relations, strict=True)]
         return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit)), read)
