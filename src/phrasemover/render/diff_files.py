@@ -41,7 +41,12 @@ def diff_writer(
             yield lambda diff: _write_workbook(stream, diff, unchanged)
     else:
         with table_writer(path, ROW_COLUMNS, inputs) as table:
-            yield lambda diff: [table.write(_cells(row)) for row in diff.to_rows(unchanged)]
+
+            def write_rows(diff: Diff) -> None:
+                for row in diff.to_rows(unchanged):
+                    table.write(_cells(row))
+
+            yield write_rows
 
 
 def _cells(row: dict[str, Any], columns: Sequence[str] = ROW_COLUMNS) -> list[Any]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from phrasemover.readers.sentences import unwrap
+from phrasemover.render.translation import translate
 from phrasemover.results.diff import Change, Finding, Passage
 
 ROUTINE_CAUSES = {
@@ -17,22 +18,19 @@ ROUTINE_CAUSES = {
 _HEADING_CHARACTERS = 70
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def short_heading(heading: str) -> str:
     line = unwrap(heading)[0]
     return line if len(line) <= _HEADING_CHARACTERS else line[: _HEADING_CHARACTERS - 1] + "…"
 
 
-def location(change: Change, section: Sequence[str] | None = None) -> str:
+def location(change: Change, section: Sequence[str] | None = None, lang: str = "en") -> str:
     """The two innermost headings above a change, its clause number and its page."""
     path = change.section if section is None else section
-    page = f"{'p.' if change.new_place else 'old p.'} {change.page}" if change.page else ""
+    page = translate(lang, "p. {}" if change.new_place else "old p. {}", change.page)
     headings = " › ".join(map(short_heading, path[-2:]))
     clause = change.place.clause
-    return ", ".join(filter(None, [headings, clause and clause not in headings and clause, page]))
+    clause = None if clause and clause in headings else clause
+    return ", ".join(filter(None, [headings, clause, page if change.page else None]))
 
 
 def citation(place: Passage) -> str:
@@ -43,9 +41,9 @@ def citation(place: Passage) -> str:
 
 def paragraphs(finding: Finding, lang: str) -> list[tuple[str, bool]]:
     """The text of what was added or removed, by paragraph, each with whether it is a heading."""
-    found = []
+    found, space = [], "" if lang == "ja" else " "
     for _, run in groupby(finding.changes, lambda change: change.place.paragraph):
         changes = list(run)
         sentences = (unwrap(change.new or change.old or "")[0] for change in changes)
-        found.append((" "[: lang != "ja"].join(sentences), changes[0].place.block == "heading"))
+        found.append((space.join(sentences), changes[0].place.block == "heading"))
     return found

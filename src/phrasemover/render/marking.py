@@ -4,12 +4,12 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change
+from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import tokenize
 
 _DECIDING_SHARE = 0.25
@@ -18,7 +18,6 @@ _LONGEST_FIGURE = 24  # characters
 _LEAST_KEPT = 0.6  # of the shorter text, for one marked-up sentence to read better than two
 _CONTEXT = 110  # characters that are shown on each side of an edit, in a shortened sentence
 _ISLAND, _LONG_EDIT = 3, 12  # bytes: "of" or "の" between two long edits is part of one rewrite
-_MANY_WORDS = 1_000  # past this, matching very frequent words would take quadratic time
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—―−", "''\"\"------", " ")
 
 
@@ -50,10 +49,9 @@ def word_edits(old: str, new: str) -> list[tuple[slice, slice]]:
         return []
     spans = _word_spans(old), _word_spans(new)
     words = [old[span] for span in spans[0]], [new[span] for span in spans[1]]
-    matcher = SequenceMatcher(None, *words, autojunk=len(words[1]) > _MANY_WORDS)
     kept = [
         (spans[0][first + step], spans[1][second + step])
-        for first, second, size in matcher.get_matching_blocks()
+        for first, second, size in common_runs(*words)
         for step in range(size)
     ]
     ends = (slice(0, 0), slice(0, 0)), (slice(len(old), None), slice(len(new), None))

@@ -62,7 +62,7 @@ def finding_labels(finding: Finding, lang: str) -> list[str]:
     return said
 
 
-def figures(finding: Finding, lang: str) -> list[str]:
+def _figures(finding: Finding, lang: str) -> list[str]:
     """The figures that moved most."""
     moved = sorted((m for c in finding.changes for m in c.movements), key=lambda m: -m.weight)
     return [reasons.movement_in_words(movement, lang) for movement in moved[:_LISTED_FIGURES]]
@@ -86,7 +86,7 @@ def telling_reasons(change: Change) -> list[Reason]:
 
 def explanation(finding: Finding, lang: str) -> list[str]:
     """A line for each figure that moved, each other reason, and the uses of a changed term."""
-    lead, lines = finding.lead, figures(finding, lang)
+    lead, lines = finding.lead, _figures(finding, lang)
     if not finding.whole:
         lines += [_cut(reasons.reason_in_words(reason, lang)) for reason in _other_reasons(lead)]
     for change in (change for change in finding.changes if change.term and change.uses):

@@ -87,12 +87,8 @@ class ChangesView:
 
     def location(self, change: Change, section: tuple[str, ...] | None = None) -> str:
         """The headings, the clause and the page, or a stand-in where there are none."""
-        said = labels.location(change, section)
-        if change.page:
-            page = "p. {}" if change.new_place else "old p. {}"
-            said = said.removesuffix(page.format(change.page))
-            said += translate(self.diff.lang, page, change.page)
-        return said or translate(self.diff.lang, "in the full text")
+        lang = self.diff.lang
+        return labels.location(change, section, lang) or translate(lang, "in the full text")
 
     def leading_rows(self, finding: Finding) -> list[DrawnTable]:
         """The weightiest rows of a table's finding, under their headings."""

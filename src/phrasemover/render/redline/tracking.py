@@ -212,8 +212,8 @@ def _pieces(
     ends = (len(old.text),) * 2, (len(new.text),) * 2
     for before, after in pairwise([((0, 0), (0, 0)), *anchors, ends]):
         gaps = [(a[1], b[0]) for a, b in zip(before, after, strict=True)]
-        yield from _unmatched(old, new, *gaps)  # type: ignore[arg-type]
-        yield from _compared(old, new, *after)  # type: ignore[arg-type]
+        yield from _unmatched(old, new, *gaps)
+        yield from _compared(old, new, *after)
 
 
 def _unmatched(
