@@ -3,10 +3,14 @@
 import argparse
 import csv
 import json
+import os
 import random
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 Pairs = tuple[list[str], list[str], list[float]]
 
@@ -91,6 +95,22 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+class Usage(NamedTuple):
+    seconds: float
+    processor: float
+    megabytes: float
+
+
+def process(*arguments: object, environment: dict[str, str] | None = None) -> Usage:
+    """What a whole Python process with these arguments takes."""
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    child = subprocess.Popen([sys.executable, *map(str, arguments)], env=environment, **quiet)
+    _, status, used = os.wait4(child.pid, 0)
+    assert status == 0, arguments
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 
 
 def report(work: str, figure: str, target: str = "") -> None:

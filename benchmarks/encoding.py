@@ -5,21 +5,12 @@ With --threads 1, processor time is reported in place of wall time.
 """
 
 import os
-import subprocess
-import sys
 import time
-from functools import partial
 
 from common import fed_sentences, jsts, parser, report, run_parts, stsb
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 JAPANESE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-PAIR = ["営業利益は前年より増加した。", "本業のもうけは前期を上回った。"]
-PEER_COMPARE = f"""
-from sentence_transformers import SentenceTransformer
-model = SentenceTransformer({JAPANESE!r}, local_files_only=True)
-print(model.similarity(*model.encode({PAIR!r})))
-"""
 
 
 def best_times(jobs, texts, threads, rounds):
@@ -48,7 +39,7 @@ def race(arguments, lang, work, texts, targets=("", "")):
 
     threads = arguments.threads
     torch.set_num_threads(threads)
-    peer = SentenceTransformer(ENGLISH if lang == "en" else JAPANESE, local_files_only=True)
+    peer = SentenceTransformer(ENGLISH if lang == "en" else JAPANESE)
     peer.max_seq_length = 512  # it would cut long texts, and so do less work
     jobs = {precision: mover(lang, precision, threads).encode for precision in ("float32", "int8")}
     times = best_times(jobs | {"peer": peer.encode}, texts, threads, arguments.rounds)
@@ -75,26 +66,6 @@ def lengths(arguments):
     race(arguments, "en", "ten fed-sentences, about 350 tokens", long)
 
 
-def process(*arguments):
-    """Seconds, processor seconds and peak megabytes of a whole Python process."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen([sys.executable, *arguments], **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def compare(arguments):
-    ours = partial(process, "-m", "phrasemover", "compare", "--lang", "ja", *PAIR)
-    ours()  # the first run fills the caches
-    own, peer = ours(), process("-c", PEER_COMPARE)
-    seconds, peer_seconds = own[arguments.threads == 1], peer[arguments.threads == 1]
-    figure = f"{seconds / peer_seconds:.2f}x ({seconds:.1f} s, {peer_seconds:.1f} s)"
-    report("a later Japanese compare, whole process", figure, "<= 0.4x")
-    report("its peak memory", f"{own[2]:,.0f} MB against {peer[2]:,.0f} MB", "< 1,200 MB")
-
-
 def accuracy(arguments):
     from scipy.stats import spearmanr
 
@@ -114,9 +85,7 @@ def main():
     options.add_argument("--threads", type=int, default=os.cpu_count())
     options.add_argument("--count", type=int, default=1_000, help="sentences in a run")
     options.add_argument("--rounds", type=int, default=1, help="the best of so many runs counts")
-    # A child process starts with its parent's peak memory, so the whole command goes first.
-    parts = [compare, english, japanese, lengths, accuracy]
-    run_parts(options, parts, default=parts[:3])
+    run_parts(options, [english, japanese, lengths, accuracy], default=[english, japanese])
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ import numpy as np
 from common import jsts, parser, report, stsb
 from encoding import best_times
 
-from phrasemover.models.judge import DEFAULT_JUDGES, load_judge
+from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, load_judge
 
-LABELS = ("entailment", "neutral", "contradiction")
+LABELS = ("entailment", "neutral", "contradiction", "not_entailment")
 
 
 def main():
@@ -21,16 +21,18 @@ def main():
 
     options = parser(__doc__)
     options.add_argument("--lang", choices=DEFAULT_JUDGES, default="en")
+    options.add_argument("--larger", action="store_true", help="the judge for doubtful pairs")
     options.add_argument("--threads", type=int, default=os.cpu_count())
     options.add_argument("--count", type=int, default=600, help="pairs of STS-B dev or JSTS valid")
     arguments = options.parse_args()
-    data, threads, name = arguments.data, arguments.threads, DEFAULT_JUDGES[arguments.lang]
+    data, threads = arguments.data, arguments.threads
+    name = (CAREFUL_JUDGES if arguments.larger else DEFAULT_JUDGES)[arguments.lang]
     xs, ys, _ = stsb(data, "dev") if arguments.lang == "en" else jsts(data, "valid")
     pairs = random.Random(0).sample(sorted(set(zip(xs, ys, strict=True))), arguments.count)
 
     torch.set_num_threads(threads)
-    peer = CrossEncoder(name, local_files_only=True).float()
-    columns = [peer.config.label2id[label] for label in LABELS]
+    peer = CrossEncoder(name).float()
+    columns = [peer.config.label2id[label] for label in LABELS if label in peer.config.label2id]
     found = {}
 
     def predict(given):
@@ -38,7 +40,8 @@ def main():
 
     def job(judge):
         def run(given):
-            found[judge.precision] = judge.probabilities(*zip(*given, strict=True), threads)
+            rows = judge.probabilities(*zip(*given, strict=True), threads)
+            found[judge.precision] = rows[:, : len(columns)]
 
         return run
 

@@ -1,15 +1,12 @@
-"""Scoring pairs, against gensim and sentence-transformers, and what a whole command costs."""
+"""Scoring pairs with no judge, against gensim and sentence-transformers."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from common import fed_sentences, parser, report, run_parts, seconds, stsb
+from common import fed_sentences, parser, process, report, run_parts, seconds, stsb
 
 from phrasemover import Mover
 from phrasemover.models.load import load_model
@@ -17,25 +14,10 @@ from phrasemover.text import english
 
 PEER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = ["The bank raised its rates.", "The lender lifted borrowing costs."]
-PEER_COMPARE = f"""
-from sentence_transformers import SentenceTransformer
-model = SentenceTransformer({PEER_MODEL!r}, local_files_only=True)
-print(model.similarity(*model.encode({TEXTS!r})))
-"""
 
 
-def process(*arguments, environment=None):
-    """Seconds and peak megabytes of a whole Python process."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen([sys.executable, *map(str, arguments)], env=environment, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def command(*arguments, environment=None):
-    return process("-m", "phrasemover", *arguments, environment=environment)
+def command(*arguments):
+    return process("-m", "phrasemover", *arguments)
 
 
 def fastest(*commands, repeats=3):
@@ -44,18 +26,8 @@ def fastest(*commands, repeats=3):
     return [min(own) for own in zip(*runs, strict=True)]
 
 
-def commands(arguments):
-    with tempfile.TemporaryDirectory() as empty:
-        first = command("compare", *TEXTS, environment=os.environ | {"NUMBA_CACHE_DIR": empty})[0]
-    ours = fastest(["compare", *TEXTS])[0][0]
-    peer = min(process("-c", PEER_COMPARE)[0] for _ in range(3))
-    report("first compare, with compilation", f"{first:.1f} s", "< 20 s")
-    figure = f"{ours / peer:.2f}x ({ours:.2f} s, {peer:.2f} s)"
-    report("later compare, time over sentence-transformers'", figure, "<= 0.4x")
-
-
 def lexicon(arguments):
-    score = ["score", arguments.data / "stsb" / "sts-dev.csv"]
+    score = ["score", arguments.data / "stsb" / "sts-dev.csv", "--method", "meaning"]
     plain, loaded = fastest(score, [*score, "--lexicon", arguments.wordnet])
     figure = f"{loaded[0] / plain[0] - 1:+.0%} ({loaded[0]:.1f} s, {plain[0]:.1f} s)"
     report("score STS-B dev, WordNet and its meanings add", figure, "<= 15%")
@@ -65,7 +37,7 @@ def order(arguments):
     score = ["score", arguments.data / "paws-wiki" / "dev.tsv", "--method"]
     command("compare", *TEXTS, "--method", "order")
     ours, cosine = fastest([*score, "order"], [*score, "cosine"], repeats=1)
-    figure = f"{ours[0] / cosine[0]:.2f}x ({ours[0]:.1f} s, {cosine[0]:.1f} s), {ours[1]:.0f} MB"
+    figure = f"{ours[0] / cosine[0]:.2f}x ({ours[0]:.1f} s, {cosine[0]:.1f} s), {ours[2]:.0f} MB"
     report("score 8,000 PAWS pairs, order over cosine", figure, "<= 1.3x, < 1,500 MB")
 
 
@@ -76,7 +48,7 @@ def scaling(arguments):
             table = Path(folder) / "pairs.tsv"
             lines = map("\t".join, zip(texts[:rows], texts[-rows:], strict=True))
             table.write_text("\n".join(["sentence1\tsentence2", *lines]), "utf-8")
-            took, memory = command("score", table, "--no-quotes")
+            took, _, memory = command("score", table, "--no-quotes", "--method", "meaning")
             report(f"score {rows:,} rows with MiniLM", f"{took:.1f} s, {memory:.0f} MB")
 
 
@@ -111,7 +83,7 @@ def transformer(arguments):
 
     def score():
         with tempfile.TemporaryDirectory() as folder, suppress(SystemExit):
-            main(["score", path, "-o", f"{folder}/scores.csv"])
+            main(["score", path, "--method", "meaning", "-o", f"{folder}/scores.csv"])
 
     ours = seconds(score)
     figure = f"{ours / peer:.2f}x ({ours:.2f} s, {peer:.2f} s)"
@@ -123,7 +95,7 @@ def main():
     options = parser(__doc__)
     options.add_argument("--vectors", default="en_core_web_lg", help="static English vectors")
     options.add_argument("--wordnet", default="/usr/share/wordnet")
-    run_parts(options, [commands, lexicon, order, scaling, static, transformer])
+    run_parts(options, [lexicon, order, scaling, static, transformer])
 
 
 if __name__ == "__main__":

@@ -31,25 +31,30 @@ def spearman(name, mover, pairs):
 
 
 def english(arguments):
-    mover, dev = Mover(), stsb(arguments.data, "dev")
+    mover, dev = Mover(method="meaning"), stsb(arguments.data, "dev")
     compare("STS-B dev", mover, dev, {**ABLATIONS, "wrd": "wrd", "order": "order"})
     compare("STS-B test", mover, stsb(arguments.data, "test"))
     spearman("STS-B dev: meaning, fitted on its texts", mover.fit(dev[0] + dev[1]), dev)
 
 
 def japanese(arguments):
-    mover, valid = Mover(lang="ja"), jsts(arguments.data, "valid")
+    mover, valid = Mover(method="meaning", lang="ja"), jsts(arguments.data, "valid")
     merged = {"compounds merged": methods.Meaning(merge_phrases=True), "order": "order"}
     compare("JSTS valid", mover, valid, merged)
     synonyms = arguments.data / "sudachi-synonyms" / "synonyms.txt"
-    with_synonyms = Mover(mover.engine.model, lang="ja", lexicon=synonyms)
+    with_synonyms = Mover(mover.engine.model, "meaning", "ja", lexicon=synonyms)
     spearman("JSTS valid: meaning, Sudachi synonyms", with_synonyms, valid)
 
 
 def static(arguments):
     others = {**ABLATIONS, "wmd": "wmd", "wrd": "wrd", "mwmd": "mwmd"}
-    compare("STS-B dev, static", Mover(arguments.english), stsb(arguments.data, "dev"), others)
-    mover = Mover(arguments.japanese, lang="ja")
+    compare(
+        "STS-B dev, static",
+        Mover(arguments.english, "meaning"),
+        stsb(arguments.data, "dev"),
+        others,
+    )
+    mover = Mover(arguments.japanese, "meaning", "ja")
     compare("JSTS valid, static", mover, jsts(arguments.data, "valid"), others)
 
 
@@ -64,11 +69,11 @@ def idioms(arguments):
     wordnet = Lexicon(arguments.wordnet)
     movers = {
         "cosine": Mover(method="cosine"),
-        "meaning, no lexicon": Mover(),
+        "meaning, no lexicon": Mover(method="meaning"),
         "WordNet phrases merged, no meanings": Mover(
             method=methods.Meaning(merge_phrases=True), lexicon=Lexicon(list(wordnet))
         ),
-        "WordNet with meanings": Mover(lexicon=wordnet),
+        "WordNet with meanings": Mover(method="meaning", lexicon=wordnet),
     }
     for name, mover in movers.items():
         closer = mover.paired(idiom, right) < mover.paired(idiom, wrong)

@@ -193,7 +193,10 @@ def test_the_signature_follows_content_and_guards_measures(vector_file):
 
 
 def test_a_mover_can_go_to_another_process(onnx_bert):
-    for mover in (Mover(TOY | {"猫": (1, 0)}, lang="ja", lexicon="finance"), Mover(onnx_bert)):
+    for mover in (
+        Mover(TOY | {"猫": (1, 0)}, lang="ja", lexicon="finance"),
+        Mover(onnx_bert, judge=False),
+    ):
         expected = mover.distance("cat", "dog fish")
         assert pickle.loads(pickle.dumps(mover)).distance("cat", "dog fish") == expected
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from phrasemover import Index, Lexicon, Mover, PhrasemoverError, methods
+from phrasemover.models.torch_backend import TorchBackend
 
 VECTORS = {"bond": (1, 0), "market": (0, 1), "exchange": (1, 1)}
 PAIR = "the bank sued the fund", "stock price fell"
@@ -38,7 +39,7 @@ def test_an_index_remembers_that_phrases_are_merged(tmp_path):
 
 @pytest.mark.parametrize("device", ["cpu", "cpu:0"])
 def test_a_device_changes_neither_score_nor_signature(torch_bert, device):
-    usual, placed = Mover(torch_bert), Mover(torch_bert, device=device)
+    usual, placed = Mover(torch_bert, "meaning"), Mover(torch_bert, "meaning", device=device)
     assert placed.distance(*PAIR) == pytest.approx(usual.distance(*PAIR), abs=1e-6)
     assert placed.signature == usual.signature
 
@@ -49,7 +50,22 @@ def test_a_device_that_is_not_there_is_named(torch_bert, device):
         Mover(torch_bert, device=device).distance(*PAIR)
 
 
+def test_the_judge_runs_on_the_device_too(torch_bert, tiny_judge, monkeypatch):
+    asked, forward = [], TorchBackend.__call__
+
+    def spy(backend, batch):
+        outputs = forward(backend, batch)
+        asked.append(outputs.logits is not None)
+        return outputs
+
+    monkeypatch.setattr(TorchBackend, "__call__", spy)
+    pair = "the bank sued the fund", "the bank sued the market"
+    usual, placed = (Mover(torch_bert, judge=tiny_judge, device=d) for d in (None, "cpu:0"))
+    assert placed.distance(*pair) == pytest.approx(usual.distance(*pair), abs=1e-4)
+    assert any(asked)
+
+
 def test_a_device_other_than_the_cpu_needs_pytorch_weights(onnx_bert):
-    assert Mover(onnx_bert, device="cpu").distance(*PAIR) > 0
+    assert Mover(onnx_bert, "meaning", device="cpu").distance(*PAIR) > 0
     with pytest.raises(PhrasemoverError, match="PyTorch"):
         Mover(onnx_bert, device="cuda")

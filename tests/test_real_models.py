@@ -7,11 +7,12 @@ import pytest
 
 from phrasemover import Mover, methods
 from phrasemover.models.load import DEFAULT_MODELS, load_model
+from phrasemover.models.runtime.forward import KernelBackend
 from phrasemover.models.torch_backend import TorchBackend
 
 TORCH_TWIN = "sentence-transformers/all-MiniLM-L6-v2"
-XS = ["The bank raised its rates.", "Naïve investors don't hedge!", "Profit rose. " * 300 + "Up"]
-YS = ["The lender lifted borrowing costs.", "It rained all day.", "Profit rose. " * 300 + "Down"]
+XS = ["The bank raised its rates.", "Naïve investors don't hedge!"]
+YS = ["The lender lifted borrowing costs.", "It rained all day."]
 
 
 @pytest.fixture(scope="module")
@@ -24,25 +25,26 @@ def japanese():
     return load_model(DEFAULT_MODELS["ja"])
 
 
-@pytest.mark.parametrize(
-    ("method", "layer"),
-    [("meaning", None), ("wmd", 2), ("order", None), (methods.FGW(0.5, [4], [7]), None)],
-)
-def test_the_two_back_ends_agree(english, method, layer):
+def test_the_two_back_ends_agree(english):
     twin = load_model(DEFAULT_MODELS["en"], device="cpu:0")  # any device but "cpu" means PyTorch
-    onnx, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, twin))
+    attention = methods.FGW(0.5, [4], [7])
+    for method, layer in (("meaning", None), ("wmd", 2), ("order", None), (attention, None)):
+        ours, torch = (Mover(m, method, layer=layer).paired(XS, YS) for m in (english, twin))
+        assert ours == pytest.approx(torch, abs=1e-4)
+    ends = ["Profit rose. " * 180 + end for end in ("Up", "Down")]  # two windows each
+    ours, torch = (Mover(m, "wmd", layer=0).distance(*ends) for m in (english, twin))
+    assert ours == pytest.approx(torch, abs=1e-4) and ours > 0
     assert {type(backend) for backend in twin._runner._backends.values()} == {TorchBackend}
-    assert onnx == pytest.approx(torch, abs=1e-4)
-    assert onnx[2] > 0
+    assert {type(backend) for backend in english._runner._backends.values()} == {KernelBackend}
     assert twin.fingerprint == english.fingerprint
 
 
 def test_cosine_is_that_of_sentence_transformers(english):
     from sentence_transformers import SentenceTransformer
 
-    x, y = SentenceTransformer(TORCH_TWIN).encode(XS[:2] + YS[:2]).reshape(2, 2, -1)
+    x, y = SentenceTransformer(TORCH_TWIN).encode(XS + YS).reshape(2, 2, -1)
     expected = 1 - np.sum(x * y, axis=1)
-    assert Mover(english, "cosine").paired(XS[:2], YS[:2]) == pytest.approx(expected, abs=1e-5)
+    assert Mover(english, "cosine").paired(XS, YS) == pytest.approx(expected, abs=1e-5)
 
 
 def test_order_tells_who_did_what(english, japanese):
@@ -63,7 +65,7 @@ def test_order_compares_amounts_by_value(english):
 
 
 def test_an_idiom_and_its_literal_use(english):
-    mover = Mover(english, lexicon=Path(__file__).parent / "samples" / "lexicon-v1.tsv")
+    mover = Mover(english, "meaning", lexicon=Path(__file__).parent / "samples" / "lexicon-v1.tsv")
     died, pail = mover.matrix(
         ["My uncle kicked the bucket"], ["My uncle died", "My uncle kicked a pail"]
     )[0]

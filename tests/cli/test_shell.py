@@ -57,7 +57,7 @@ def test_groups_of_flags_arrive_as_objects():
         *("x", "--method", 3, "--lexicon", "a", "--lexicon", "b", "--no-header"),
         *("--delimiter", "tab"),
     )
-    assert json.loads(done.stdout) == [3, "meaning", ["a", "b"], False, "\t", None]
+    assert json.loads(done.stdout) == [3, None, ["a", "b"], False, "\t", None]
 
 
 def test_messages_are_plain_safe_lines():

@@ -95,14 +95,14 @@ def test_an_index_has_the_bytes_of_one_machine(mover, address, layout, monkeypat
 
 
 def test_a_transformer_is_opened_by_its_path(onnx_bert, address):
-    mover = Mover(onnx_bert)
+    mover = Mover(onnx_bert, "meaning")
     there = np.load(io.BytesIO(matrix(mover, TEXTS[:30], address)[0]))
     np.testing.assert_allclose(there, mover.matrix(TEXTS[:30]), atol=1e-4)
 
 
-@pytest.mark.parametrize("command", [["matrix"], ["duplicates", "--threshold", "0.5"]])
+@pytest.mark.parametrize("command", [["matrix"], ["duplicates", "--method", "wrd"]])
 def test_commands_print_the_same(command, vector_file, address, tmp_path, capsys):
-    (tmp_path / "texts.txt").write_text("\n".join(TEXTS[:40]))
+    (tmp_path / "texts.txt").write_text("\n".join([*TEXTS[:40], TEXTS[0]]))
     printed = []
     for extra in ([], ["--scheduler", address]):
         with pytest.raises(SystemExit, match="0"):

@@ -70,12 +70,12 @@ def test_external_weights_count(onnx_bert, tmp_path):
     folder = shutil.copytree(onnx_bert, tmp_path / "model")
     path, data = folder / "model.onnx", folder / "weights"
     onnx.save(onnx.load(path), path, save_as_external_data=True, location=data.name)
-    before = Mover(folder)
+    before = Mover(folder, "meaning")
     assert before.engine.model.fingerprint == load_model(onnx_bert).fingerprint
     distance = before.distance("cat", "dog")
     data.write_bytes(data.read_bytes()[:-400] + bytes(400))
-    assert Mover(folder).signature != before.signature
-    assert Mover(folder).distance("cat", "dog") != distance
+    assert Mover(folder, "meaning").signature != before.signature
+    assert Mover(folder, "meaning").distance("cat", "dog") != distance
     data.unlink()
     with pytest.raises(PhrasemoverError, match="lacks a file of weights"):
-        Mover(folder).distance("cat", "dog")
+        Mover(folder, "meaning").distance("cat", "dog")
