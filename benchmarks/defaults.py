@@ -85,9 +85,7 @@ def cross_encoder(arguments):
 
 if __name__ == "__main__":
     options = parser(__doc__)
-    options.add_argument(
-        "--release", type=Path, required=True, help="the src folder of that release"
-    )
+    options.add_argument("--release", type=Path, required=True, help="its src folder")
     options.add_argument("--count", type=int, default=500, help="pairs of each set")
     # A child process starts with its parent's peak memory, so the whole commands go first.
     run_parts(options, [compare, score, cross_encoder])

@@ -14,10 +14,12 @@ from phrasemover import Mover, PhrasemoverError
 from phrasemover.cache import cache_dir
 from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
+from phrasemover.models.graphs.builder import column_scales
 from phrasemover.models.hub import LocalFiles
 from phrasemover.models.load import load_model
 from phrasemover.models.onnx_backend import OnnxBackend
 from phrasemover.models.runner import ModelRunner
+from phrasemover.models.runtime import avx2
 from phrasemover.models.runtime.forward import KernelBackend
 
 SIZES = {
@@ -131,6 +133,32 @@ def test_int8_is_near_float32_and_ignores_the_batch(tmp_path, onnx_bert, case):
             for precision in ("int8", "float32")
         )
         assert 0 < np.linalg.norm(np.subtract(rounded, exact)) < 0.1 * np.linalg.norm(exact)
+
+
+@pytest.mark.skipif(not avx2.is_fastest(), reason="this processor leaves it to onnxruntime")
+@pytest.mark.parametrize("count", [1, 2, 33])
+def test_the_avx2_product_is_exact_on_the_worst_inputs(count):
+    rng = np.random.default_rng(count)
+    matrix = rng.normal(size=(64, 48)).astype(np.float32)
+    matrix[:, :16] = np.sign(matrix[:, :16])
+    matrix[:, 0] = 1
+    scales = np.maximum(column_scales(matrix), avx2.least_scales(matrix))
+    integers = np.rint(matrix / scales).astype(np.int8)
+    for sign in (1, -1):
+        rows = 127 * sign * np.sign(integers.T[:count]).astype(np.int64)
+        found = np.empty((count, 48), np.float32)
+        avx2.multiply(
+            (rows + 128).astype(np.uint8, order="C"), avx2.packed(integers), scales, found
+        )
+        assert np.array_equal(found, (rows @ integers).astype(np.float32) * scales)
+
+
+def test_int8_is_the_same_on_onnxruntime(tmp_path, monkeypatch):
+    saved(tmp_path, "deberta-v2")
+    ((usual, _),) = outputs_by_row(tmp_path, "int8", random_rows(21), LOGITS)
+    monkeypatch.setattr(avx2, "is_fastest", lambda: False)
+    ((other, _),) = outputs_by_row(tmp_path, "int8", random_rows(21), LOGITS)
+    assert np.array_equal(usual.logits, other.logits)
 
 
 def test_an_inner_layer_is_reached_without_running_the_later_ones(

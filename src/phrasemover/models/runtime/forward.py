@@ -13,10 +13,12 @@ from phrasemover.models.checkpoint import read_safetensors, shards
 from phrasemover.models.folder import ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import open_session
 from phrasemover.models.prepared import ARRAYS_FILE, prepared_folder
+from phrasemover.models.runtime import avx2
 from phrasemover.models.runtime.attention import MARGIN, Integers, attend
 from phrasemover.models.runtime.rows import Array, activate, add_and_normalise, quantise
 from phrasemover.models.runtime.simd import BLOCK
 from phrasemover.ragged import starts_of
+from phrasemover.transport.bounds_table import aligned
 
 _PRODUCTS = ("inputs", "attended", "inner", "outer")
 _NO_ATTENTION = np.empty((0, 0, 0, 0), np.float32)
@@ -45,13 +47,19 @@ class KernelBackend:
                 raise PhrasemoverError(f"{path} does not fit its config.json: {error}") from error
 
         sources = [path, *shards(path)]
-        place = prepared_folder(folder.files.name, sources, config, ("layers", int8), prepare)
+        variant = "layers", int8, int8 and avx2.is_fastest()
+        place = prepared_folder(folder.files.name, sources, config, variant, prepare)
         self._arrays = read_safetensors(place / ARRAYS_FILE)
         self._weights = EncoderWeights(path, checkpoint or self._arrays, config)
         needed = [*request.states, *(layer + 1 for layer in request.layers)]
         self._depth = folder.depth if request.logits else max(needed)
         names = [f"{layer}.{part}" for layer in range(self._depth) for part in _PRODUCTS]
-        self._matrices = {name: _Matrix(place / f"{name}.onnx", path) for name in names}
+        self._matrices: dict[str, _PackedMatrix | _OnnxMatrix] = {
+            name: _PackedMatrix(place / f"{name}.npy", self._arrays[f"{name}.scales"])
+            if f"{name}.scales" in self._arrays
+            else _OnnxMatrix(place / f"{name}.onnx", path)
+            for name in names
+        }
         self._gate = _gate(config.get("hidden_act", "gelu"))
 
     def __call__(self, batch: TokenBatch) -> Outputs:
@@ -145,7 +153,19 @@ class KernelBackend:
         return np.asarray(np.einsum("ti,io->to", pooled, output[0]) + output[1])
 
 
-class _Matrix:
+class _PackedMatrix:
+    """A matrix of 8-bit weights for the kernel in `avx2`, mapped from its file."""
+
+    def __init__(self, path: Path, scales: Array) -> None:
+        self._panels, self._scales = np.asarray(np.load(path, mmap_mode="r")), scales
+
+    def multiply(self, rows: Any) -> Array:
+        product = aligned((len(rows), len(self._scales)), np.float32)
+        avx2.multiply(rows, self._panels, self._scales, product)
+        return product
+
+
+class _OnnxMatrix:
     """A matrix of weights, which onnxruntime has packed for this processor."""
 
     def __init__(self, graph: Path, source: Path) -> None:

@@ -1,6 +1,7 @@
 """A checkpoint's weights in the form that the kernels read, written once into the cache.
 
-Each large matrix becomes an ONNX graph of one product, and all else goes into `ARRAYS_FILE`.
+Each large matrix becomes an ONNX graph of one product, or an array for the kernel in `avx2`.
+All else goes into `ARRAYS_FILE`.
 """
 
 import math
@@ -18,6 +19,7 @@ from phrasemover.models.architectures import EncoderWeights
 from phrasemover.models.checkpoint import release
 from phrasemover.models.graphs.builder import FUSED, Builder, column_scales
 from phrasemover.models.prepared import ARRAYS_FILE, WEIGHTS_FILE
+from phrasemover.models.runtime import avx2
 from phrasemover.models.runtime.rows import ZERO, Array
 from phrasemover.models.runtime.simd import BLOCK
 
@@ -100,8 +102,12 @@ class _Writer:
             blocks = np.pad(matrix, [(0, -len(matrix) % BLOCK), (0, 0)])
             undoing = hadamard(BLOCK, np.float32) / BLOCK
             matrix = np.vstack(undoing @ blocks.reshape(-1, BLOCK, matrix.shape[1]))
-            scales = column_scales(matrix)
-            inputs = np.rint(matrix / scales).astype(np.int8), np.float32(1), scales, np.uint8(ZERO)
+            scales = np.maximum(column_scales(matrix), avx2.least_scales(matrix))
+            integers = np.rint(matrix / scales).astype(np.int8)
+            if avx2.is_fastest() and matrix.shape[1] % avx2.PANEL == 0:
+                self.arrays[f"{name}.scales"] = scales
+                return np.save(self.folder / f"{name}.npy", avx2.packed(integers))
+            inputs = integers, np.float32(1), scales, np.uint8(ZERO)
             builder.add("MatMulIntegerToFloat", "rows", *inputs, name="product", domain=FUSED)
         else:
             builder.add("MatMul", "rows", matrix, name="product")
