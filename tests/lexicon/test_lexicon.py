@@ -226,6 +226,7 @@ def test_built_in_phrases_keep_their_endings_and_do_not_start_a_longer_phrase():
         "in the red",
     ]
     assert not found(lexicon, "The name on the card is hers, the one in the red dress.")
+    assert not found(lexicon, "They met on the sidelines of the summit.")
 
 
 def test_pronouns_and_particles_may_vary():

@@ -131,3 +131,28 @@ def test_the_judge_reads_meanings_and_one_term_but_not_what_both_texts_share():
         ("Revenue rose.", "Revenue rose."),
         pairs[3],
     ]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [
+            ("Don't put all your eggs in one basket", "Don't rely on a single investment"),
+            ("Buy when others sell; sell when others buy", "The public is always wrong"),
+            ("The higher the mountain, the deeper the valley", "Stock prices come home"),
+            ("Time is money", "Never marry a stock"),
+        ],
+        [
+            ("卵を一つのかごに盛るな", "一つの投資先に依存するな"),
+            ("人が売るときに買い、人が買うときには売れ", "大衆はいつも間違える"),
+            ("山高ければ谷深し", "株価の里帰り"),
+            ("休むも相場", "命金には手をつけるな"),
+        ],
+    ],
+    ids=["en", "ja"],
+)
+def test_the_first_papers_three_pairs_are_closer_than_unrelated_proverbs(pairs):
+    sayings, partners = zip(*pairs, strict=True)
+    distances = Mover().matrix(sayings[:3], partners)
+    assert distances.argmin(axis=1).tolist() == [0, 1, 2]
+    assert distances[0, 0] < Mover(lexicon=False).distance(*pairs[0])

@@ -181,13 +181,14 @@ def _is_inflected(word: str) -> bool:
 
 
 def _runs_on(text: str, words: Sequence[Word], after: Sequence[Word]) -> bool:
-    """Whether a phrase such as "in the red" is only the start of one such as "in the red dress"."""
+    """Whether a phrase such as "in the red" only begins another: "in the red dress"."""
     if not after or role(words[0], True) not in ("preposition", "relation"):
         return False
     following = after[0]
     is_noun = role(following, False) == "word" and following.form.isalpha()
     joined = text[words[-1].end : following.start] in (" ", "-")
-    return words[-2:][0].form == "the" and is_noun and joined and following.form not in _OF_TIME
+    goes_on = following.form == "of" or (is_noun and following.form not in _OF_TIME)
+    return words[-2:][0].form == "the" and joined and goes_on
 
 
 def _count_breaks(text: str, words: Sequence[Word]) -> int:

@@ -12,6 +12,9 @@ from phrasemover.lexicon.wordings import find_synonyms
 from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.transport_engine import TransportEngine
 
+_INSISTENCE = 2.0
+"""How much more than in transport it costs to read against the context. Where that is clear, the
+judge must see what an idiom means, or it would take a word-for-word echo for the same claim."""
 _ARTICLE = re.compile(r"\b([Aa])(n?) $")
 _VOWEL_SOUND = re.compile("(?i)[aeio]|u(?!s[eu]|ni[tvfqo])|hon|hour")
 
@@ -57,7 +60,7 @@ class JudgedText(NamedTuple):
 def judged_readings(
     engine: TransportEngine, firsts: Sequence[str], seconds: Sequence[str]
 ) -> tuple[list[JudgedText], list[JudgedText]]:
-    """Each pair of texts in the readings that transport finds closest.
+    """Each pair of texts in its closest readings, of those that the context allows.
 
     A phrase that both texts have stays as written. Where the texts name one thing by two
     synonyms, the second text is given the first one's term.
@@ -74,6 +77,7 @@ def judged_readings(
     chosen = [pair for pair in unequal if entries[firsts[pair]] != entries[seconds[pair]]]
     for part in batches(chosen, size=lambda pair: sum(map(len, pairs[pair]))):
         batch, *places = engine.gather_pairs([firsts[k] for k in part], [seconds[k] for k in part])
+        batch.surcharges[:] *= _INSISTENCE
         for pair, first, second in zip(part, *places, strict=True):
             if batch.faults.keys() & {first, second}:
                 continue
