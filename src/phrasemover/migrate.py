@@ -16,6 +16,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ _PAPERS_METHODS = ("wmd", "wrd", "mwmd", "gw", "fgw", "wsmd")
 _NAMED_METHODS = ("wmd", "wrd", "mwmd", "cosine", "order")
 _BUILT_IN_CLAIMS = ((0.3711, 0.08391), (0.3514, 0.07758))
 """The weights of words and of values by which `claim` for English and for Japanese is known."""
+_JAPANESE_CURVE = (0.412, 1.51)
 _BUILT_IN_LEXICONS = {"5a106732de82": "finance"}
 
 
@@ -68,13 +70,11 @@ def _upgraded_settings(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _upgraded_grading(grading: Mapping[str, Any]) -> dict[str, Any]:
-    """Of the five doubts that `claim` prices, the last two have successors in the other order.
-
-    "A near copy is not entailed" became "one edit changed the claim", and "the judge is short of
-    certain" became "the claim changed".
-    """
-    weights = tuple(grading["weights"])
-    return {**grading, "weights": (*weights[:3], *weights[:2:-1])}
+    """Today's prices for the judge's doubts. `tune` never fitted these, but copied a language's."""
+    lang = "ja" if tuple(grading["curve"]) == _JAPANESE_CURVE else "en"
+    built_in = json.loads((Path(__file__).parent / "data" / f"claim-{lang}.json").read_bytes())
+    fields = built_in["method"]["grading"].items()
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields}
 
 
 def _built_in_method(settings: Mapping[str, Any], lang: str, contextual: bool) -> str | None:

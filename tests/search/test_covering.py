@@ -18,7 +18,8 @@ TABLE = """The results follow (in millions).
 
 @pytest.fixture(scope="module")
 def mover():
-    return Mover(tiny.random_vectors(64))
+    others = np.random.default_rng(1).normal(size=(2, 64))
+    return Mover(tiny.random_vectors(64) | dict(zip(("net", "income"), others, strict=True)))
 
 
 def best(mover, texts, query, k=1):

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from phrasemover.checking.coverage import (
+    COVERED,
     Encoded,
     Query,
     encode,
@@ -27,9 +28,11 @@ from phrasemover.search.store.places import company_in
 from phrasemover.text.tokens import tokenize
 from phrasemover.transport.clouds import Floats, Integers
 
-_TOPIC = 0.25
-"""The share of a score that is the cosine of the two texts. It tells what a text is about from what
-it merely mentions; from 0.25 to 0.5 does equally well on the fitting halves of four data sets."""
+# Chosen on the fitting halves of the sets in benchmarks/search_quality.py, and on a dozen
+# model-labelled queries of Japanese securities reports.
+_TOPIC = 0.375  # the sentence cosine's share: what a text is about, against what it only mentions
+_LOOKALIKE = 0.75  # what is left of a match by vectors alone, which put 円高 near 百万円
+_RELATED = 0.4  # the share of a word's remaining distance that a term on the same topic closes
 _MOST_PLACES = 200
 """Of a passage that recurs, so many places are searched for the company that a query names."""
 
@@ -39,8 +42,17 @@ class _SearchQuery(Query):
         self, passages: list[Passage], encoded: Encoded, weights: dict[str, float]
     ) -> Floats:
         """From 0 to 1 for each passage."""
-        covered = self.rank(passages, encoded, weights)
-        return (1 - _TOPIC) * covered + _TOPIC * self._cosines(encoded)
+        exact = np.array([self.exact(passage) for passage in passages]).T
+        matches = self.matches(passages, encoded)
+        is_value = np.array([token.kind == "value" for token in self.tokens], bool)
+        related = np.where(~is_value[:, None] & (exact < COVERED), _RELATED * (1 - matches), 0.0)
+        matches = np.where(exact == 0, _LOOKALIKE * matches, matches + related)
+        topic = self._cosines(encoded)
+        # Vectors cannot tell KX-4417 from KX-4418, so the cosine counts as far as the values match.
+        if len(values := exact[is_value & exact.any(axis=1)]):
+            topic *= values.mean(axis=0)
+        covered = self._rare_masses(passages, weights) @ matches
+        return np.asarray((1 - _TOPIC) * covered + _TOPIC * topic)
 
     def exact(self, passage: Passage) -> list[float]:
         """People look a figure up as it is printed, without the unit that heads its table."""
