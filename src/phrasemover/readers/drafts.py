@@ -1,7 +1,7 @@
 """Pieces of text as a reader finds them, before their part in the document is known."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -56,8 +56,10 @@ class Draft:
         return tuple(cell.text for cell in self.row.cells) if self.row else ()
 
 
-def common_style(spans: Iterable[tuple[str, Style]]) -> Style:
+def common_style(spans: Sequence[tuple[str, Style]]) -> Style:
     """The size of most of the text, and the emphasis that nearly all of its letters have."""
+    if len(spans) == 1:
+        return spans[0][1]
     letters: Counter[Style] = Counter()
     for text, style in spans:
         letters[style] += len(text.strip(" \n\xa0\u3000.,:;()0123456789"))

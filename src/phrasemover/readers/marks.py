@@ -91,5 +91,5 @@ def paragraph(spans: Sequence[Span]) -> Draft:
             for shift, shifted in groupby(stretch, lambda span: span.shift)
         )
         parts.append(struck(text) if is_struck else text)
-    style = common_style((span.text, span.style) for span in spans)
+    style = common_style([span[:2] for span in spans])
     return Draft(with_fractions(tidy("".join(parts))), style)

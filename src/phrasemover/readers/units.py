@@ -99,6 +99,7 @@ def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
     return Cell(cell.text, cell.column, cell.span, cell.start, heading, unit, scale, cell.fact)
 
 
+@lru_cache(maxsize=64)
 def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
     """The nearest statement of a unit decides: the row's, the column's, then the table's."""
     stated = next(filter(None, map(_printed_unit, near)), "")

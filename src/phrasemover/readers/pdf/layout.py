@@ -15,7 +15,7 @@ from phrasemover.readers.pdf.lines import FIGURE, STRUCK_FROM, STRUCK_TO, Run
 from phrasemover.readers.pdf.ruled import RuledTable
 from phrasemover.readers.pdf.tables import Row, has_amounts, stretches, with_headings
 from phrasemover.readers.printed_tables import Grid, joined_over_pages
-from phrasemover.text.characters import JAPANESE, width
+from phrasemover.text.characters import JAPANESE, tidy, width
 from phrasemover.text.hyphens import Spelling, broken_words
 from phrasemover.text.sentence_ends import ENDED, JAPANESE_PROSE, UNFINISHED, ends_at_line_end
 
@@ -194,10 +194,13 @@ class PageLayout:
         return unfinished or line.style.bold <= following.words[0].style.bold or not opens
 
     def _draft(self, lines: list[Run], full: bool | None) -> Draft:
+        first, *rest = lines[0].words
+        if not (rest or lines[1:] or first.struck or first.link or first.text.endswith("\xad")):
+            return Draft(with_fractions(tidy(first.text)), first.style, self._page, full=full)
         written = _STRIKE_GOES_ON.sub(r"\1", "\n".join(line.marked for line in lines))
         text = _STRUCK.sub(lambda found: struck(found[1]), unwrapped(written, self._spelling))
         text = with_fractions(text) + "\xad" * written.endswith("\xad")
-        style = common_style((run.text, run.style) for run in lines)
+        style = common_style([(run.text, run.style) for run in lines])
         draft = Draft(text, style, self._page, full=full, broken_words=broken_words(written))
         for target, words in groupby((w for run in lines for w in run.words), lambda w: w.link):
             if (

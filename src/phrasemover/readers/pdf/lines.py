@@ -18,6 +18,8 @@ _JAPANESE = re.compile(f"[{JAPANESE}]")
 _SENTENCE_END = re.compile(r"。|[a-z]{3}[.?!](?: |$)")
 _WIDE_SPACE = 1.35
 """A full-width space in a justified line, in font sizes."""
+_NARROWEST_GAP = 0.35
+"""That can part two cells, in font sizes."""
 _TALL = 10
 """In lines: more than a cell of a table is likely to have beside another as tall."""
 _INDENT = 70
@@ -37,11 +39,15 @@ class Run:
 
     def __init__(self, words: Sequence[PrintedWord]) -> None:
         self.words = words
-        self.left, self.right = words[0].left, max(word.right for word in words)
+        if len(words) == 1:  # as most cells are
+            self.text, self.left, self.right, self.baseline, self.style = words[0][:5]
+            self.order, self._parts = words[0].order, [("", self.text)]
+            return
+        self.left, self.right = words[0].left, max([word.right for word in words])
         self.style = style = words[0].style
         texts, main = [word.text for word in words], words
         if any(word.style != style for word in words):
-            self.style = common_style((word.text, word.style) for word in words)
+            self.style = common_style([(word.text, word.style) for word in words])
             largest = max(word.style.size for word in words)
             main = [word for word in words if word.style.size > 0.9 * largest]
         longest = max(main, key=lambda word: len(word.text))
@@ -113,16 +119,19 @@ def _is_script(small: Line, line: Line) -> bool:
 
 def find_runs(line: Sequence[PrintedWord], nearby: Sequence[PrintedWord] = ()) -> list[Run]:
     """The line, cut at wide gaps, and before last figures that line up with words nearby."""
+    if len(line) == 1:
+        return [Run(line)]
     gaps = [b.left - a.right for a, b in pairwise(line)]
-    parts = [[line[0]]]
-    last_worded = max((at for at, w in enumerate(line) if not FIGURE.fullmatch(w.text)), default=0)
-    for at, (before, word) in enumerate(pairwise(line)):
-        wide = gaps[at] > _widest_space(before, word) and not _is_stretched(line, gaps, at)
-        usual = at > 0 and abs(gaps[at] - gaps[0]) < 0.03 * word.style.size
-        if wide or (at >= last_worded and not usual and _is_tight_cell(before, word, nearby)):
-            parts.append([])
-        parts[-1].append(word)
-    runs = [Run(part) for part in parts]
+    worded = (at for at in reversed(range(len(line))) if not FIGURE.fullmatch(line[at].text))
+    last_worded, cuts = next(worded, 0), [0]
+    for at, (gap, word) in enumerate(zip(gaps, line[1:], strict=True)):
+        if at < last_worded and gap < _NARROWEST_GAP * word.style.size and word.text != "$":
+            continue
+        wide = gap > _widest_space(line[at], word) and not _is_stretched(line, gaps, at)
+        usual = at > 0 and abs(gap - gaps[0]) < 0.03 * word.style.size
+        if wide or (at >= last_worded and not usual and _is_tight_cell(line[at], word, nearby)):
+            cuts.append(at + 1)
+    runs = [Run(line[start:end]) for start, end in pairwise([*cuts, len(line)])]
     while 1 < len(runs) < 4 and _is_numbered(runs):
         runs[:2] = [Run([*runs[0].words, *runs[1].words])]
     return runs
@@ -148,7 +157,7 @@ def _widest_space(before: PrintedWord, after: PrintedWord) -> float:
         return 0.7 * size
     japanese = _JAPANESE.search(before.text[-1] + after.text[0])
     if after.order != before.order + 1:
-        return (0.35 if japanese else 0.7) * size
+        return (_NARROWEST_GAP if japanese else 0.7) * size
     unspaced = japanese and not after.spaced and min(len(before.text), len(after.text)) > 1
     return (0.55 if unspaced else 1.25) * size
 

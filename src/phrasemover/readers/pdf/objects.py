@@ -17,13 +17,13 @@ _STROKE = 2.0
 def call_each(function: Any, *arguments: Iterable[int]) -> list[int]:
     """Call a PDFium function many times, with addresses for its pointers and in its results.
 
-    That takes a third of the time that typed pointers do.
+    That, and keeping the interpreter's lock, takes a third of the time of ordinary calls.
     """
 
     def plain(kind: Any) -> Any:
         return ctypes.c_size_t if hasattr(kind, "contents") else kind
 
-    signature = ctypes.CFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
+    signature = ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
     return list(map(signature(ctypes.cast(function, ctypes.c_void_p).value or 0), *arguments))
 
 
