@@ -185,6 +185,12 @@ def test_a_table_gives_a_row_for_each_text(run):
     assert rows_of("out.csv")[3]["verdict"] == "supported"
 
 
+def test_a_text_in_its_source_folder_does_not_support_itself(run, mover):
+    (text := Path("sources/summary.txt")).write_text("The dog sat on the mat.", "utf-8")
+    assert check(text, text.parent, mover).verdict == "not found"
+    assert run(str(text), "sources", "--strict")[0] == 1
+
+
 def test_an_input_is_never_overwritten(run):
     Path("texts.csv").write_text(f"text\n{TRUE}\n", "utf-8")
     assert run("texts.csv", "sources", "-o", "texts.csv")[0] != 0

@@ -38,6 +38,8 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("It produced 1.77 million cars in 2023.", CARS, False),
         ("Sales rose $9 million.", "Sales were $97 million, an increase of $9 million.", True),
         ("Sales were $4 million in Asia.", "Sales were $5 million and $4 million in Asia.", True),
+        ("Sales rose by $4 million.", "Sales rose 12% to $4 million.", False),
+        ("Sales grew to $4 million.", "Sales rose 12% to $4 million.", True),
         ("営業利益は104億円だった。", JAPANESE, True),
         ("営業利益は100億円を超えた。", JAPANESE, True),
         ("営業利益は327億円だった。", JAPANESE, False),

@@ -47,7 +47,7 @@ def check(
     if not sentences:
         raise PhrasemoverError("the text to check has no sentence")
     claims = [found for found in sentences if not _is_title(found[0], found[3])] or sentences
-    sources = sources if isinstance(sources, Sources) else Sources(sources)
+    sources = sources if isinstance(sources, Sources) else Sources(sources, checked=text)
     lang = "ja" if any(is_japanese(found[0]) for found in claims) else sources.language
     if mover is None:
         mover = sources.mover_for(lang)

@@ -11,7 +11,7 @@ from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import COMPARED_WITH, RESPECTIVELY
+from phrasemover.text.references import COMPARED_WITH, LEVEL_OR_CHANGE, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]
@@ -187,6 +187,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     dated = [held] if held.firm else [other for other in figures(passage) if other.dates]
     if held.dates and not any(same_period(claimed, other) for other in dated):
         return True
+    if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
+        return True
     if CELL_JOINER not in passage and _is_another_items(claimed, statement, held, passage):
         return True
     if not held.firm:
@@ -207,6 +209,16 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         if best := max(len(named & _keys(rival.label)) for rival in rivals):
             return len(named & _keys(held.label)) < best
     return False
+
+
+def _is_change(figure: Figure, text: str) -> bool | None:
+    """True of "rose by 5", False of "rose to 5" and "rose from 5", and else None."""
+    if not any(
+        g.ladder == "change" and g.end <= figure.token.start for g in find_grades(None, text)
+    ):
+        return None
+    before = [token.form for token in tokenize(text) if token.end <= figure.token.start][-1:]
+    return LEVEL_OR_CHANGE.get(before[0]) if before else None
 
 
 def _is_another_items(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:

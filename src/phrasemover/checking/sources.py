@@ -49,9 +49,13 @@ class Candidates(NamedTuple):
 
 
 class Sources:
-    """Documents and indexes. Each passage is encoded at most once, when it is first needed."""
+    """Documents and indexes. Each passage is encoded at most once, when it is first needed.
 
-    def __init__(self, given: Any, encoding: str | None = None) -> None:
+    The file that is `checked` is left out of folders, so that it cannot support itself.
+    """
+
+    def __init__(self, given: Any, encoding: str | None = None, checked: object = None) -> None:
+        self._checked = isinstance(checked, os.PathLike) and Path(checked).expanduser().resolve()
         self.indexes: list[Searchable] = []
         self.passages: list[Passage] = []
         self.warnings: list[str] = []
@@ -81,6 +85,8 @@ class Sources:
             yield name, read_document(path, encoding)
             return
         for file in folder_files(path):
+            if file.resolve() == self._checked:
+                continue
             try:
                 yield file.relative_to(path).as_posix(), read_document(file, encoding)
             except PhrasemoverError as error:

@@ -259,15 +259,15 @@ def _unsupported(support: Support, against: int | None, disputed: list[Span]) ->
         return carries_content(token) and match < COVERED
 
     lacking = [lacks_support(*row) for row in zip(query.tokens, covered, exact, strict=True)]
-    # Failing that, it is a word that only resembles the source's, one that the best passage lacks,
-    # or a figure or a direction that the passage has for something else.
-    best = support.exact[:, against or 0]
-    for found in (covered,) if is_across else (exact, best):
-        if not any(lacking):
-            least = COVERED if is_across else 1
-            lacking = [carries_content(t) and found[n] < least for n, t in enumerate(query.tokens)]
-    if not any(lacking):
-        lacking = [bool(t.quantity) or query.directions[n] for n, t in enumerate(query.tokens)]
+    # Failing that, it is a direction that the passage denies, a word that only resembles the
+    # source's, or one that the best passage lacks.
+    content = np.array([carries_content(token) for token in query.tokens], bool)
+    guesses = [content & (exact < 1), content & (support.exact[:, against or 0] < 1)]
+    if is_across:
+        guesses = [content & (covered == covered[content].min(initial=1))]
+    if against is not None:
+        guesses.insert(0, np.array(query.directions, bool))
+    lacking = next((list(found) for found in (lacking, *guesses) if any(found)), lacking)
     spans = []
     for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
         if is_lacking:

@@ -119,7 +119,7 @@ def _check_text(
     with ExitStack() as outputs:
         write_page = outputs.enter_context(page_writer(html, inputs))
         table = output and outputs.enter_context(table_writer(output, ROW_COLUMNS, inputs))
-        sources = _open_sources(paths, encoding)
+        sources = _open_sources(paths, encoding, Path(path))
         mover, judge = _mover(settings), settings.chosen_judge
         with progress("Checking statements") as advance:
             result = checking.check(document, sources, mover, judge=judge, progress=advance)
@@ -160,7 +160,7 @@ def _check_table(
         table_writer(output, [*distinct_names(names), *results], inputs, as_json) as writer,
         progress("Checking rows", table.count) as advance,
     ):
-        sources = _open_sources(paths, None) if paths else None
+        sources = _open_sources(paths, None, Path(path)) if paths else None
         mover, given = _mover(settings), None
         for _, cells in table.rows():
             text = cell_text(cells[text_column])
@@ -223,11 +223,12 @@ def _source_texts(cell: Any) -> list[str]:
     return [cell_text(cell)]
 
 
-def _open_sources(paths: list[str], encoding: str | None) -> "Sources":
+def _open_sources(paths: list[str], encoding: str | None, checked: Path) -> "Sources":
     from phrasemover.checking.sources import Sources, is_index
     from phrasemover.search.index import Index
 
-    return Sources([Index.load(p) if is_index(Path(p)) else Path(p) for p in paths], encoding)
+    given = [Index.load(path) if is_index(Path(path)) else Path(path) for path in paths]
+    return Sources(given, encoding, checked)
 
 
 def _mover(settings: MoverOptions) -> "Mover | None":

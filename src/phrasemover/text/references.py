@@ -9,3 +9,5 @@ CONDITIONS = ("if", "unless", "except", "until", "場合", "限り", "とき", "
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
 """Beside a date, these make it the one that a figure is compared with."""
+LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
+"""Whether a figure after the word is the size of a change, and not the level that it left."""
