@@ -65,6 +65,15 @@ def test_edinet_csv_gives_the_values_and_not_the_labels(tmp_path, pack):
     ]
 
 
+def test_a_figure_of_a_statement_that_is_not_tagged_is_kept(tmp_path):
+    amounts = range(1_001, 1_031)
+    rows = [[f"jppfs_cor:A{n}", f"科目{n}", "Year", "当期", "", "円", str(n)] for n in amounts]
+    text = "【貸借対照表】 " + "".join(f"科目{n:,}" for n in amounts) + "仮払金7,777"
+    rows.append(["jpcrp_cor:BalanceSheetTextBlock", "表", "Year", "", "", "－", text])
+    document = read_saved(tmp_path, edinet_csv(rows), "a.csv")
+    assert (document.text.count("1,001"), texts(document)[1]) == (1, "仮払金 | 7,777")
+
+
 def test_xbrl_facts_outside_text_blocks_are_content(tmp_path):
     facts = "<ATextBlock>Profit: 150</ATextBlock><BTextBlock>Profit: 15</BTextBlock>"
     facts += "<Events>None arose.</Events><NetSales unitRef='u'>5000</NetSales>"

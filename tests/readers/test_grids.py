@@ -48,6 +48,12 @@ def test_every_format_keeps_empty_cells_and_the_unit(tmp_path, name):
     ]
 
 
+def test_an_amount_per_anything_is_excepted_from_the_unit(tmp_path):
+    markup = """<p>(in thousands, except revenue per membership)<table><tr><td><td>2024
+    <tr><td>Revenue<td>$900<tr><td>Monthly revenue per paying membership<td>$11.70</table>"""
+    assert [scale for *_, scale in figures(read_saved(tmp_path, markup, "a.html"))] == [1000, 1]
+
+
 def test_merged_cells_in_word(tmp_path):
     def cell(text, properties=""):
         return f"<w:tc><w:tcPr>{properties}</w:tcPr><w:p>{run(text)}</w:p></w:tc>"

@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from operator import attrgetter
 
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.rows import Fact
@@ -19,7 +18,6 @@ _ENDS_FIGURE = re.compile(r"[\d)—–-]")
 _SPACED_SIGN = re.compile(
     r"^((?:[A-Z]{0,2}[$€£¥￥])|[△▲(]) (?=[\d(.—–-])|(?<=[\d)—–]) (?=\)?[%％]?\)?$)"
 )
-_SETTINGS = attrgetter("left", "right", "header", "indent", "rows", "fact")
 
 
 @dataclass(slots=True, eq=False)
@@ -52,7 +50,7 @@ def filled_cells(row: Sequence[GridCell]) -> list[GridCell]:
         if not text:
             continue
         joined = _SPACED_SIGN.sub(r"\1", text) if " " in text and len(text) < 30 else text
-        cell = GridCell(cell.drafts, *_SETTINGS(cell), joined)
+        cell = replace(cell, text=joined)
         before = cells[-1].text if cells else " "
         if _BEFORE_FIGURE.fullmatch(before) and _STARTS_FIGURE.match(text):
             cell.text, cell.left = before + cell.text, cells.pop().left

@@ -129,7 +129,8 @@ def _selectors(prelude: Sequence[Any]) -> Iterator[tuple[_Selector, str]]:
     """Each selector of a rule, with the id, class or tag that its last part asks for."""
     text, key, before = "", "", ""
     ids = classes = tags = 0
-    for token in [*prelude, ","]:
+    tokens: list[Any] = [*prelude, ","]
+    for token in tokens:
         if token == ",":
             generated = _GENERATED.search(text := text.strip())
             part = generated[1] if generated else ""

@@ -27,6 +27,8 @@ _LONGEST_TITLE = 60
 _LOOK_AHEAD = 40
 _STATEMENT = re.compile(r":(?:Consolidated)?(?:BalanceSheet|StatementOf\w+)TextBlock")
 _AMOUNT = r"[△▲]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
+_LAST_DIGITS = re.compile(r"[0-9],[0-9]{3}(?![0-9,])")
+"""Of an amount, whose first digits cannot be told from the cell before it."""
 # In prose, a unit or a particle follows a figure; in a table, the next cell does.
 _CELLS = re.compile(
     rf"(?<![0-9,.])(?=[△▲0-9.－]{{,40}},[0-9]{{3}})(?:(?:※[０-９] ?)?(?:{_AMOUNT}|－)[ \xa0]*)++"
@@ -71,10 +73,15 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
             )
             figures.append(Figure(row, year, tidy(shown), fact))
     _place(figures, sections)
+    tagged = {form[-5:] for *_, fact in figures if fact for form in printed_forms(fact.value)}
     for section in sections:
         if _STATEMENT.search(section.concept) and len(section.figures) > _LOOK_AHEAD // 2:
-            # Every figure of a statement is tagged, so its table replaces the run-on text.
-            section.drafts[1:] = [draft for draft in section.drafts[1:] if "。" in draft.text]
+            # The table of tagged figures replaces as much of the run-on text as it accounts for.
+            section.drafts[1:] = [
+                draft
+                for draft in section.drafts[1:]
+                if "。" in draft.text or not tagged.issuperset(_LAST_DIGITS.findall(draft.text))
+            ]
     if any(draft.row for section in sections for draft in section.drafts):
         reading.omit(
             "EDINET's CSV runs the cells of its tables together, so only the tagged figures have "
@@ -114,7 +121,7 @@ def _place(figures: list[Figure], sections: list[_Section]) -> None:
     for position, section in enumerate(sections):
         for amount in re.findall(_AMOUNT, section.text):
             printing.setdefault(amount.lstrip("△▲"), set()).add(position)
-    values = (figure.fact and figure.fact.value for figure in figures)
+    values = (figure.fact.value if figure.fact else None for figure in figures)
     places = [
         {i for form in printed_forms(value) if len(form) > 4 for i in printing.get(form, ())}
         for value in values
@@ -145,6 +152,7 @@ def _paragraphs(text: str) -> list[Draft]:
     """The line cut where a space follows a sentence or a title, and before each number."""
     enclosed = bracketed(text)
     pieces, start = [], 0
+    cut: object
     for gap in _BREAK.finditer(text):
         end = gap.start()
         if not end or gap.end() == len(text) or (enclosed[end - 1] and enclosed[gap.end()]):

@@ -259,7 +259,7 @@ class _Table:
 
     def _draft(self, cells: _Cells, row: Row) -> Draft:
         """The row's text has a bar between cells, and a bar for each empty cell before a value."""
-        text, free, placed = "", 0, []
+        text, free, placed = "", 0, list[Cell]()
         for cell in cells:
             empty = 0 if row.role != "data" else cell.first - free
             if not placed and self._spanning:

@@ -70,7 +70,7 @@ def read_html(
     if contexts or _XHTML.search(markup, 0, 2000):  # In XML, <div/> holds nothing.
         markup = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", markup)
     tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
-    if any(html_parts.shows_unread(node, node.attributes) for node in tree.css("script, template")):
+    if any(html_parts.shows_unread(node) for node in tree.css("script, template")):
         reading.omit("scripts and templates are not run, so any text that they add is left out")
     reader = _Reader(tree, reading, contexts or Contexts())
     drafts = reader.read()
@@ -101,7 +101,7 @@ class _Reader:
 
     def read(self) -> list[Draft]:
         """Walks the tree without recursion, so that no depth of nesting is too great."""
-        node, parents = self._tree.root, []
+        node, parents = self._tree.root, list[Any]()
         while node is not None or parents:
             if node is None:
                 node = parents.pop()

@@ -79,11 +79,11 @@ def item_number(number: int, list_style: str) -> str:
     return f"{numeral(number, style)}." if style else ""
 
 
-def shows_unread(node: Any, attributes: Mapping[str, str]) -> bool:
+def shows_unread(node: Any) -> bool:
     """Whether a <script> or a <template> may put text on the page."""
     if node.tag == "template":
-        return "shadowrootmode" in attributes
-    return "src" in attributes or _WRITES.search(node.text()) is not None
+        return "shadowrootmode" in node.attributes
+    return "src" in node.attributes or _WRITES.search(node.text()) is not None
 
 
 def anchor_texts(tree: Any) -> dict[str, str]:

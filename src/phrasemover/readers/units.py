@@ -116,7 +116,7 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
             return ""
         elif counted:
             break
-        elif _PER_UNIT.search(text):
+        elif _PER_UNIT.search(text) or ("except" in table_unit and " per " in text):
             return ""
     found = UNIT.search(f"({table_unit})")
     return found[0].strip().lower() if found else ""

@@ -149,8 +149,8 @@ class PageLayout:
         parts = [[lines[0]]]
         for above, line in pairwise(lines):
             apart = ENDED.search(above.text) and not self._is_under(above, line)
-            apart = apart or (FIGURE.fullmatch(above.text) and FIGURE.fullmatch(line.text))
-            if apart or above.text.endswith("。") or _begins_item(above, line):
+            stacked = FIGURE.fullmatch(above.text) and FIGURE.fullmatch(line.text)
+            if apart or stacked or above.text.endswith("。") or _begins_item(above, line):
                 parts.append([])
             parts[-1].append(line)
         return [self._draft(part, None) for part in parts]

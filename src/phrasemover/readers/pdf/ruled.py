@@ -31,7 +31,7 @@ def ruled_tables(
     lines: list[Line], rules: Sequence[Box]
 ) -> tuple[list[Line], dict[PrintedWord, RuledTable]]:
     """The lines with one stand-in word for each ruled table, and the table that each stands for."""
-    tables = {}
+    tables: dict[PrintedWord, RuledTable] = {}
     for across, down in _frames(rules) if len(rules) < _MOST_RULES else ():
         edges = np.vstack([across, down])
         frame = Box(*edges[:, :2].min(0).tolist(), *edges[:, 2:].max(0).tolist())

@@ -63,8 +63,8 @@ def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
             shapes.pictures.append(box)
     if len(shapes.signs) > _MOST_SIGNS:
         shapes.signs = []
-    across, down = _joined(shapes.rules), _joined(list(map(_flipped, shapes.rules)))
-    shapes.rules = across + list(map(_flipped, down))
+    upright = _joined(list(map(_flipped, shapes.rules)))
+    shapes.rules = _joined(shapes.rules) + list(map(_flipped, upright))
     return shapes
 
 
