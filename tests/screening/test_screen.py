@@ -91,7 +91,9 @@ def test_the_command_ranks_as_diff_scores_and_goes_past_a_bad_file(
     assert [row["company"] for row in rows] == ["harbor", "b mild", "quiet"]
     alone = diff(folder / rows[0]["old"], folder / rows[0]["new"], Mover(vector_file, judge=False))
     assert float(rows[0]["score"]) == alone.score > 0 == float(rows[2]["score"])
-    assert rows[0]["finding_1"] and rows[1]["old_period"] == "2023-Q4"
+    assert "5 percent → 1 percent" in rows[0]["finding_1"] + rows[0]["finding_2"]
+    assert "The fund is [+ not] strong." in rows[0]["finding_1"] + rows[0]["finding_2"]
+    assert rows[1]["old_period"] == "2023-Q4"
     index = Path("filings-screen/index.html").read_text("utf-8")
     assert "alone-2024.md" in index and "<b>mild" not in index and str(folder) not in index
     for row in rows:

@@ -13,7 +13,7 @@ from phrasemover.text.characters import width
 RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the opposite"}
 WITHOUT_JUDGE = "Made without a judge, the model that reads edited sentences for their meaning."
 _LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
-_QUOTED, _LONGEST_REASON = 120, 60  # characters
+_QUOTED, _NEIGHBOURS, _LONGEST_REASON = 120, 60, 60  # characters
 _SIDES = ("the old document", "the new document")
 
 
@@ -99,14 +99,29 @@ def explanation(finding: Finding, lang: str) -> list[str]:
 def headline(item: Item, lang: str) -> str:
     """An item on one line."""
     finding = item.findings[0]
-    said = "; ".join(explanation(finding, lang)[:2]) or _opening(finding.changes[0])
-    parts = item_title(item, lang), ", ".join(finding_labels(finding, lang)), said
-    return ": ".join(filter(None, parts))
+    first = finding.changes[0] if finding.whole else finding.lead
+    said = "; ".join(_figures(finding, lang)[:2]) or _excerpt(first)
+    title = item_title(item, lang)
+    return f"{', '.join(finding_labels(finding, lang))}: {said}" + (f" — {title}" if title else "")
 
 
-def _opening(change: Change) -> str:
-    return _cut(unwrap(change.new or change.old or "")[0], 2 * _QUOTED)
+def _excerpt(change: Change) -> str:
+    """The weightiest edit among its neighbours, as "rates [rose → fell] in May", or the opening."""
+    text = change.new or change.old or ""
+    if not change.edits:
+        return _cut(unwrap(text)[0], 2 * _QUOTED)
+    old, new = change.edits[0].source, change.edits[0].target
+    span, text = (new, text) if new else (old, change.old or "")
+    assert span
+    words = [_cut(side.text) for side in (old, new) if side]
+    edit = " → ".join(words) if old and new else f"{'+' if new else '−'} {words[0]}"
+    before = _cut(text[: span.start][::-1], _NEIGHBOURS)[::-1]
+    return unwrap(f"{before}[{edit}]{_cut(text[span.end :], _NEIGHBOURS)}")[0]
 
 
 def _cut(text: str, length: int = _QUOTED) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """At the end of a word, unless none is near."""
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length * 3 // 4, length)
+    return text[: space if space > 0 else length - 1] + "…"

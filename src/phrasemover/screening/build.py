@@ -89,7 +89,7 @@ def screen(
                     found.append(row)
                     run.progress("comparing", len(found), len(pairs))
         screened = list(filter(None, found))
-        screened.sort(key=lambda pair: (-pair.score, -pair.distance, pair.company, pair.new))
+        screened.sort(key=lambda pair: (-pair.score, pair.company, pair.new))
         result = Screen(screened, dict(sorted(run.left_out.items())), section)
         if store.folder:
             with table_writer(store.folder / "screen.csv", SCREEN_COLUMNS) as written:
