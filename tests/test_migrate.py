@@ -239,3 +239,12 @@ def test_a_tuned_claim_keeps_its_weights_wherever_it_was_stored(tmp_path):
         assert settings.grading == Mover(VECTORS).engine.settings.grading
         assert settings.words == stored["words"]
         assert list(map(list, settings.learned.cost)) == stored["transport"]["cost"]
+
+
+def test_samples_of_todays_formats_open_as_they_are(fresh_passages, tmp_path):
+    folder = copied("v3", tmp_path)
+    for index in (Index.load(folder), unpickled("index-v3")):
+        assert_same_hits(index.search("fund fell"), fresh_passages)
+    assert files_of(folder) == files_of(SAMPLES / "index-v3")
+    saved, upgraded = (Mover(VECTORS, path) for path in (SAMPLES / "method-v3.json", WEIGHTS))
+    assert saved.signature == upgraded.signature

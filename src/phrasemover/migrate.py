@@ -123,7 +123,7 @@ def had_fingerprint(folder: Any, stored: str, download: bool) -> bool:
 
 
 def _first_fingerprints(folder: Any) -> Iterator[str]:
-    poolings = [{}]  # the file may have been missing from the hub's cache
+    poolings: list[Any] = [{}]  # the file may have been missing from the hub's cache
     if (path := folder.files.root / "1_Pooling/config.json").is_file():
         poolings.append(json.loads(path.read_bytes()))
     for weights in folder.weights_at_hand(["onnx", "safetensors", "pickle"]):

@@ -35,7 +35,7 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
     training text is its own first neighbour. A text that cannot be scored is reported in a
     warning, and is at the largest single-precision distance from the first training texts.
 
-    candidates: as in `Index.search`; by default the neighbours are exact.
+    candidates: as in `Index.search`; by default the neighbours are exact, except under `claim`.
     The other parameters are those of `Mover`. A pickle holds them and the training texts, which
     are encoded again on first use.
     """

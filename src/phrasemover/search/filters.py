@@ -112,7 +112,9 @@ class Column:
         if condition.quoted or (self._held is None and limit is None and date is None):
             return [bool(text) and compare(text, value) for text in self._texts]
         meets = [
-            compare(amount, limit) if dated is None and None not in (amount, limit) else dated
+            dated
+            if dated is not None or amount is None or limit is None
+            else compare(amount, limit)
             for amount, dated in zip(self._amounts, self._by_date(condition), strict=True)
         ]
         unread = [

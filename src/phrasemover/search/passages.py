@@ -191,7 +191,7 @@ class DocumentChange:
         if old and old.digest != digest and not self._replacing:
             warn(f"{key} takes the place of the document that the index had under that name")
         self.counts["added" if not old else "unchanged" if old.digest == digest else "changed"] += 1
-        period = document.period and document.period.isoformat()
+        period = document.period.isoformat() if document.period else None
         new = new._replace(digest=digest, company=document.company, period=period, reader=_READER)
         yield from self._place(new._replace(encoding=original.encoding), passages)
 
