@@ -18,7 +18,7 @@ from phrasemover.text.tokens import tokenize
 
 SAME = ("same",)
 CHANGED = ("adds", "drops", "opposite", "different")
-NOT_OPPOSITE = ("adds", "drops", "different")
+REORDERED = ("opposite", "different")
 MARKS = {"=": SAME, "!": CHANGED, "~": ("opposite",), "+": ("adds",), "/": ("different",)}
 INFERENCES = {
     "entailment": ("same", "drops"),
@@ -107,7 +107,6 @@ def generated(sentences: list[str], count: int):
                 new = text[: grade.start] + rng.choice(opposites) + text[grade.end :]
                 yield Example(text, new, ("opposite",))
                 yield from other_subject(text, new, other)
-        yield from requalified(text, rng)
         if rng.random() < 0.2:
             yield Example(text, other, ("different",))
 
@@ -122,14 +121,11 @@ def other_subject(text: str, contradiction: str, other: str):
         yield Example(text, changed, ("different",))
 
 
-def requalified(text: str, rng: random.Random):
-    """The sentence in another tense, or with a modal more or less."""
-    found = [(m, new) for old, new in REQUALIFIED for m in re.finditer(old, text)]
-    if found and rng.random() < 0.5:
-        match, new = rng.choice(found)
-        yield Example(
-            text, text[: match.start()] + match.expand(new) + text[match.end() :], NOT_OPPOSITE
-        )
+def requalified(sentences: list[str]):
+    """Real sentences in another tense, or with a modal more or less."""
+    for old, new in REQUALIFIED:
+        for text in sample((text for text in sentences if re.search(old, text)), 12):
+            yield Example(text, re.sub(old, new, text, count=1), ("different",))
 
 
 def chabsa_sentences(data: Path) -> list[str]:
@@ -185,7 +181,7 @@ def snli(data: Path):
 def paws(data: Path, held_out: bool):
     rows = (r for r in tsv(data / "paws-wiki" / "dev.tsv") if is_held_out(r["id"]) == held_out)
     for row in sample(rows, 300):
-        yield Example(row["sentence1"], row["sentence2"], SAME if row["label"] == "1" else CHANGED)
+        yield Example(row["sentence1"], row["sentence2"], SAME if row["label"] == "1" else REORDERED)
 
 
 def tmup(data: Path, held_out: bool, translated: bool = False):
@@ -200,7 +196,7 @@ def janli(data: Path, held_out: bool):
     """Pairs of about equal length, which differ in order and particles alone."""
     rows = common.table(data / "claims" / "janli-train.csv")
     pairs = (
-        Example(r["premise"], r["hypothesis"], SAME if r["label"] == "entailment" else CHANGED)
+        Example(r["premise"], r["hypothesis"], SAME if r["label"] == "entailment" else REORDERED)
         for r in rows
         if abs(len(r["premise"]) - len(r["hypothesis"])) <= 2
     )
@@ -215,28 +211,32 @@ def jsem(data: Path):
             yield Example(row["premise"], row["hypothesis"], INFERENCES[name])
 
 
-def training_sets(data: Path) -> dict[str, tuple[float, list[Example]]]:
-    """Each set with the weight of its pairs. Loose or noisy labels weigh less."""
+def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
+    """Each set with the weight of its pairs, and the false alarms that one missed change is worth.
+
+    Loose or noisy labels weigh less. The weights were chosen on these training pairs.
+    """
     fed = [text for text in common.fed_sentences(data, 2_000) if 60 < len(text) < 220]
     sets = {
-        "written, en": (1.0, written("en", False)),
-        "written, ja": (1.0, written("ja", False)),
-        "written, translations": (1.0, written("translations", False)),
-        "generated, en": (0.3, generated(fed, 200)),
-        "generated, ja": (0.3, generated(chabsa_sentences(data), 120)),
-        "arXivEdits": (0.7, arxiv(data, "train")),
-        "STS-B": (0.4, graded(common.stsb(data, "train"), 200)),
-        "JSTS": (0.4, graded(common.jsts(data, "train"), 120)),
-        "DEMETR": (0.4, demetr(data, "train")),
-        "SemAntoNeg": (0.3, semantoneg(data)),
-        "SNLI": (0.3, snli(data)),
-        "PAWS": (0.3, paws(data, False)),
-        "TMUP": (0.3, tmup(data, False)),
-        "TMUP, translations": (0.3, sample(tmup(data, False, True), 60)),
-        "JaNLI": (0.4, janli(data, False)),
-        "JSeM": (0.3, jsem(data)),
+        "written, en": (0.7, 7.0, written("en", False)),
+        "written, ja": (1.2, 1.2, written("ja", False)),
+        "written, translations": (1.0, 1.5, written("translations", False)),
+        "generated, en": (0.3, 3.0, generated(fed, 200)),
+        "generated, ja": (0.3, 1.5, generated(chabsa_sentences(data), 120)),
+        "tenses and modals": (0.7, 4.0, requalified(fed + chabsa_sentences(data))),
+        "arXivEdits": (1.3, 0.8, arxiv(data, "train")),
+        "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
+        "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
+        "DEMETR": (0.4, 1.5, demetr(data, "train")),
+        "SemAntoNeg": (0.3, 1.5, semantoneg(data)),
+        "SNLI": (0.3, 1.5, snli(data)),
+        "PAWS": (0.3, 2.0, paws(data, False)),
+        "TMUP": (0.3, 2.0, tmup(data, False)),
+        "TMUP, translations": (0.3, 1.5, sample(tmup(data, False, True), 60)),
+        "JaNLI": (0.4, 1.5, janli(data, False)),
+        "JSeM": (0.3, 1.5, jsem(data)),
     }
-    return {name: (weight, list(examples)) for name, (weight, examples) in sets.items()}
+    return {name: (*weights, list(examples)) for name, (*weights, examples) in sets.items()}
 
 
 def held_out_sets(data: Path) -> dict[str, list[Example]]:

@@ -23,12 +23,10 @@ from phrasemover.claims.fitted import Stage
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 
-MISS_COST = 2.0
-"""How many false alarms one hidden change is worth."""
 LABEL_NOISE = 0.01
 PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3}
 """On the squares of the weights."""
-SURE = {"words": (0.04, 0.97), "judged": (0.12, 0.85), "careful": (0.5, 0.5)}
+SURE = {"words": (0.04, 0.97), "judged": (0.1, 0.9), "careful": (0.5, 0.5)}
 """Chosen on the training pairs, so that the larger judge reads about one pair in six."""
 RELATIONS = ("different", "adds", "drops", "opposite")
 
@@ -41,14 +39,15 @@ class Row(NamedTuple):
 
 def rows_of(sets):
     """A pair with listed synonyms also counts as if they were not, since most synonyms are not."""
-    for weight, examples in sets.values():
+    for weight, miss_cost, examples in sets.values():
         for old, new, allowed in examples:
             if old > new:
                 mirrored = {"adds": "drops", "drops": "adds"}
                 old, new, allowed = new, old, tuple(mirrored.get(r, r) for r in allowed)
             listed, unlisted = (Case(Pair(old, new), None, flag) for flag in (True, False))
             cases = [listed] if listed.features == unlisted.features else [listed, unlisted]
-            yield from (Row(case, allowed, weight / len(cases)) for case in cases if case.findings)
+            share = (weight if "same" in allowed else weight * miss_cost) / len(cases)
+            yield from (Row(case, allowed, share) for case in cases if case.findings)
 
 
 def rounded(names, values):
@@ -60,7 +59,7 @@ def rounded(names, values):
 def fit_edits(rows):
     """The weights `edit` and `rewritten`."""
     rows = [row for row in rows if row.allowed == SAME or "same" not in row.allowed]
-    rows = [row for row in rows if not any(finding.conflicts for finding in row.case.findings)]
+    rows = [row for row in rows if not any(finding.is_exact for finding in row.case.findings)]
     edits = [features | {"bias": 1.0} for row in rows for features in row.case.features]
     owners = np.repeat(np.arange(len(rows)), [len(row.case.features) for row in rows])
     vectorizer = DictVectorizer()
@@ -68,9 +67,6 @@ def fit_edits(rows):
     rewritten = np.array([row.case.evidence.rewritten for row in rows])[owners]
     same = np.array([row.allowed == SAME for row in rows])
     weights = np.array([row.weight for row in rows])
-    weights *= np.where(
-        same, 1.0, [MISS_COST ** (1 - r.case.evidence.rewritten * 2) for r in rows]
-    ).clip(1)
     penalties = np.repeat([PENALTY["edit"], PENALTY["rewritten"]], len(names))
 
     def loss(parameters):
@@ -126,7 +122,8 @@ def fit(rows, judges):
         row.case.weigh(judged)
     # The last stage learns from a wider band than it will see, so that its edges are not a guess.
     rows = [row for row in rows if 0.03 < row.case.change < 0.97]
-    hear_carefully([row.case for row in rows], judges)
+    heard = hear_carefully([row.case for row in rows], judges)
+    rows = [row for row in rows if row.case in heard]
     stages["careful"] = Stage(*fit_edits(rows), {}, {}, SURE["careful"])
     return stages
 

@@ -80,7 +80,7 @@ def _gaps(old: Tokens, new: Tokens) -> Iterator[_Gap]:
     """Values are aligned by their kind, so that each is paired with the one that took its place."""
     a, b = ([f"<{t.quantity.kind}>" if t.quantity else t.key for t in side] for side in (old, new))
     done_old = done_new = 0
-    for start_old, start_new, size in common_runs(a, b):
+    for start_old, start_new, size in _kept_runs(a, b):
         for i, j in enumerate(range(start_new, start_new + size), start_old):
             x, y = old[i], new[j]
             if x.form != y.form and not x.quantity:
@@ -92,6 +92,14 @@ def _gaps(old: Tokens, new: Tokens) -> Iterator[_Gap]:
             done_old, done_new = i + 1, j + 1
     if done_old < len(old) or done_new < len(new):
         yield _Gap(range(done_old, len(old)), range(done_new, len(new)))
+
+
+def _kept_runs(a: list[str], b: list[str]) -> list[tuple[int, int, int]]:
+    """Words stay in their places if that keeps as many: "to" in "from Paris to Rome", reversed."""
+    runs = common_runs(a, b)
+    in_place = [(i, i, 1) for i, pair in enumerate(zip(a, b, strict=False)) if pair[0] == pair[1]]
+    is_as_good = len(a) == len(b) and len(in_place) >= sum(size for _, _, size in runs)
+    return in_place if is_as_good else runs
 
 
 def _moves(old: Tokens, new: Tokens, gaps: Sequence[_Gap]) -> list[_Gap]:

@@ -34,9 +34,11 @@ class Case:
         return any_of(self.chances)
 
     def weigh(self, stage: Stage) -> None:
-        """Values are exact, so a conflict between them needs no weights."""
-        self.chances = [
-            1.0 if finding.conflicts else stage.chance(features, self.evidence.rewritten)
+        self.chances = self.chances_under(stage)
+
+    def chances_under(self, stage: Stage) -> list[float]:
+        return [
+            1.0 if finding.is_exact else stage.chance(features, self.evidence.rewritten)
             for finding, features in zip(self.findings, self.features, strict=True)
         ]
 
@@ -91,7 +93,7 @@ class Case:
         in_parts = in_parts and all(f.edit.kind != "swap" for f in self.findings)
         return [
             self._both_ways(self.pair.close_up(finding.edit))
-            if in_parts and not self.pair.is_translation
+            if in_parts
             else self.whole_questions()
             for finding in self.findings
         ]

@@ -54,7 +54,11 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
 
 
 def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
-    """Have the larger judge read each edit, and give the cases that it could read."""
+    """Have the larger judge read each edit, and give the cases that it could read.
+
+    Only English has a larger judge, and a judge that the user chose stands alone.
+    """
+    cases = [case for case in cases if case.pair.lang == "en" and not judges.name]
     asked = [q for case in cases for questions in case.careful_questions() for q in questions]
     answers = judges.ask(asked, careful=True)
     return [case for case in cases if case.hear_carefully(answers)]
@@ -72,6 +76,14 @@ def _needs_name(case: Case) -> bool:
     return is_changed and max(_kinds_of_change(case).values()) < _SURE_OF_NAME
 
 
+def _weights(case: Case) -> list[float]:
+    """A judge's doubt about a whole sentence is charged to the likeliest of its edits alone."""
+    by_words = case.chances_under(fitted_model().words)
+    heaviest = max(case.chances, default=0.0)
+    both = zip(case.chances, by_words, strict=True)
+    return [chance if chance == heaviest else min(chance, plain) for chance, plain in both]
+
+
 def _comparison(case: Case, is_mirrored: bool) -> Comparison:
     relation: Relation = "same"
     if case.change >= 0.5:
@@ -81,7 +93,7 @@ def _comparison(case: Case, is_mirrored: bool) -> Comparison:
     if is_mirrored:
         relation, pair = MIRRORED.get(relation, relation), pair.mirrored()
         findings, answers = [f.mirrored() for f in findings], answers and answers[::-1]
-    edits = explained_edits(pair, findings, case.chances)
+    edits = explained_edits(pair, findings, _weights(case))
     if not answers:
         return Comparison(relation, case.change, edits)
     entailment = answers[0].entailment, answers[1].entailment

@@ -72,6 +72,7 @@ class Evidence:
             "overlap": self.overlap,
             "lost": log1p(len(lost)),
             "gained": log1p(len(gained)),
+            "nothing gained": not any(s.role != "mark" for s in sides[1]),
             "only lost": bool(lost and not gained),
             "only gained": bool(gained and not lost),
             "exchanged": log1p(min(len(lost), len(gained))),
@@ -128,6 +129,7 @@ class Evidence:
             "case": letters[0] == letters[1],
             "content exchanged": log1p(fewer),
             "extra content": log1p(more - fewer),
+            "much extra content": log1p(max(0, more - fewer - 1)),
             "content on one side": bool(more and not fewer),
             "content repeated": bool(more) and all(s.first.key in shared for s in lost + gained),
             "one root": fewer > 0 and any(_share_root(a, b) for a in lost for b in gained),
@@ -136,6 +138,7 @@ class Evidence:
             and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
             "past": ("past" in before) != ("past" in after) and bool(edit.old and edit.new),
             "past, same verb": finding.retenses,
+            "tense alone": finding.retenses and len(edit.old) == len(edit.new) == 1 and "ongoing" not in before | after,
             "came true": finding.came_true or finding.mirrored().came_true,
             "qualifies": finding.qualifies,
             "ongoing": ("ongoing" in before) != ("ongoing" in after),
@@ -165,7 +168,7 @@ class Evidence:
         markers, listed, at_edge = [], [], []
         for tokens, run, place in zip(self.pair.tokens, edit[1:3], edit.places, strict=True):
             content = [place + n for n, token in enumerate(run) if carries_content(token)]
-            markers.append(_marker(tokens, content, self.pair.lang))
+            markers.append(_marker(tokens, content or [place], self.pair.lang))
             beside = tokens[max(0, place - 2) : place + len(run) + 1]
             listed.append(any(t.role == "coordinator" or t.form == "," for t in beside))
             at_edge.append(place == 0 or place + len(run) >= len(tokens) - 1)
@@ -218,7 +221,7 @@ def _share_root(a: Sense, b: Sense) -> bool:
 
 
 def _abbreviates(short: Sequence[Sense], long: Sequence[Sense]) -> bool:
-    initials = "".join(sense.first.form[0] for sense in long)
+    initials = "".join(s.first.form if s.first.text.isupper() else s.first.form[0] for s in long)
     return len(long) > 1 and any(s.first.form.replace(".", "") == initials for s in short)
 
 

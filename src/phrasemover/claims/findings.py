@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from unicodedata import category
 
 from phrasemover.claims.align import TokenEdit, Tokens
 from phrasemover.claims.pairs import Pair
@@ -12,6 +13,7 @@ from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.en import grammar as english
 from phrasemover.text.ja import grammar as japanese
 from phrasemover.text.quantities import Quantity
+from phrasemover.text.tokens import Token
 
 _REACH = 4
 """The tokens beside an edit that may form a listed wording with it, as "to" in "in order to"."""
@@ -32,7 +34,9 @@ class Finding:
     grades: tuple[list[Grade], list[Grade]]
     """The graded wordings of each side that the edit touches."""
     conflicts: bool = False
-    """Whether a value of this edit has given way to another value of its kind."""
+    """Whether a value or a symbol of this edit has given way to another of its kind."""
+    has_lone_value: bool = False
+    """Whether it has a figure, date or identifier that the other text lacks."""
     cancels: bool = False
     """Whether another edit undoes it, as a lost minus sign does "profit" to "loss"."""
 
@@ -61,6 +65,11 @@ class Finding:
         return next(([a, b] for a, b in pairs if _are_opposed(a.first.form, b.first.form)), [])
 
     @property
+    def is_exact(self) -> bool:
+        """Whether its values alone show a change, so that there is nothing to weigh."""
+        return self.conflicts or self.has_lone_value
+
+    @property
     def reverses(self) -> bool:
         return bool(self.reversing)
 
@@ -75,7 +84,8 @@ class Finding:
     def retenses(self) -> bool:
         """Whether the same verb is in the past on one side only."""
         before, after = self.tenses
-        is_same_verb = not any(sense.is_content for sense in self.both)
+        old, new = ({t.key for t in run if t.kind == "content"} for run in self.edit[1:3])
+        is_same_verb = bool(old & new) or not any(sense.is_content for sense in self.both)
         return is_same_verb and ("past" in before) != ("past" in after)
 
     @property
@@ -111,6 +121,9 @@ def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> lis
     if pair.is_translation:
         return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting))]
     grades = find_grades(lexicon, pair.old), find_grades(lexicon, pair.new)
+    old_keys, new_keys = ({token.key for token in side} for side in pair.tokens)
+    # "One" is as often an article or a pronoun as a figure.
+    lone = {q for q in lost + gained if q.standard not in old_keys & new_keys and q.value != 1}
     findings = []
     for edit in pair.edits:
         before, after = pair.around(edit, _REACH)
@@ -118,8 +131,15 @@ def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> lis
         sides = [senses(before + run + after, pair.lang, with_synonyms) for run in runs]
         left = unshared(*sides) if edit.kind != "swap" else ([], [])
         conflicts = any(token.quantity in conflicting for token in edit.old + edit.new)
-        findings.append(Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts))
+        conflicts |= all(any(_is_symbol(sense.first) for sense in side) for side in left)
+        is_lone = any(token.quantity in lone for token in edit.old + edit.new)
+        findings.append(Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone))
     return _with_signs_cancelled(findings)
+
+
+def _is_symbol(token: Token) -> bool:
+    """A tick, an emoji or a sign such as ≤ is as exact as a value, and judges cannot read it."""
+    return category(token.form[0])[0] == "S"
 
 
 def _are_opposed(*words: str) -> bool:
@@ -174,7 +194,7 @@ def _with_signs_cancelled(findings: list[Finding]) -> list[Finding]:
     if len(reversals) != 1 or len(signs) != 1:
         return findings
     cancelling = reversals + signs
-    return [replace(f, conflicts=False, cancels=True) if f in cancelling else f for f in findings]
+    return [replace(f, conflicts=False, has_lone_value=False, cancels=True) if f in cancelling else f for f in findings]
 
 
 def _turns_sign(edit: TokenEdit) -> bool:
