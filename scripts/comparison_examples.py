@@ -181,7 +181,9 @@ def snli(data: Path):
 def paws(data: Path, held_out: bool):
     rows = (r for r in tsv(data / "paws-wiki" / "dev.tsv") if is_held_out(r["id"]) == held_out)
     for row in sample(rows, 300):
-        yield Example(row["sentence1"], row["sentence2"], SAME if row["label"] == "1" else REORDERED)
+        yield Example(
+            row["sentence1"], row["sentence2"], SAME if row["label"] == "1" else REORDERED
+        )
 
 
 def tmup(data: Path, held_out: bool, translated: bool = False):
@@ -218,7 +220,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     """
     fed = [text for text in common.fed_sentences(data, 2_000) if 60 < len(text) < 220]
     sets = {
-        "written, en": (0.7, 7.0, written("en", False)),
+        "written, en": (0.8, 5.5, written("en", False)),
         "written, ja": (1.2, 1.2, written("ja", False)),
         "written, translations": (1.0, 1.5, written("translations", False)),
         "generated, en": (0.3, 3.0, generated(fed, 200)),
@@ -228,7 +230,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
         "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
         "DEMETR": (0.4, 1.5, demetr(data, "train")),
-        "SemAntoNeg": (0.3, 1.5, semantoneg(data)),
+        "SemAntoNeg": (0.6, 1.0, semantoneg(data)),
         "SNLI": (0.3, 1.5, snli(data)),
         "PAWS": (0.3, 2.0, paws(data, False)),
         "TMUP": (0.3, 2.0, tmup(data, False)),

@@ -7,6 +7,7 @@ measures the result on pairs that this script never reads.
 
 import argparse
 import json
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,11 +20,12 @@ from sklearn.feature_extraction import DictVectorizer
 import phrasemover
 from phrasemover.claims.case import Case
 from phrasemover.claims.decide import hear, hear_carefully
-from phrasemover.claims.fitted import Stage
+from phrasemover.claims.fitted import Stage, log_odds
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 
 LABEL_NOISE = 0.01
+OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.1
 PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3}
 """On the squares of the weights."""
 SURE = {"words": (0.04, 0.97), "judged": (0.1, 0.9), "careful": (0.5, 0.5)}
@@ -113,18 +115,34 @@ def fit_relations(rows):
     return [rounded(names, half) for half in found.reshape(2, -1)]
 
 
+def with_overlooked(rows):
+    """Judges do overlook a lone modal, tense or negation, so each also counts as if they had."""
+    copies = []
+    for row in rows:
+        finding, *others = row.case.findings
+        if "same" not in row.allowed and not others and (finding.qualifies or finding.negates):
+            case = copy(row.case)
+            case.features = [
+                {k: OVERLOOKING if "judge" in k else v for k, v in case.features[0].items()}
+            ]
+            copies.append(Row(case, row.allowed, OVERLOOKED_SHARE * row.weight))
+    return rows + copies
+
+
 def fit(rows, judges):
     stages = {"words": Stage(*fit_edits(rows), *fit_relations(rows), SURE["words"])}
     hear([row.case for row in rows], judges)
     rows = [row for row in rows if row.case.answers]
-    stages["judged"] = judged = Stage(*fit_edits(rows), *fit_relations(rows), SURE["judged"])
+    stages["judged"] = judged = Stage(
+        *fit_edits(with_overlooked(rows)), *fit_relations(rows), SURE["judged"]
+    )
     for row in rows:
         row.case.weigh(judged)
     # The last stage learns from a wider band than it will see, so that its edges are not a guess.
     rows = [row for row in rows if 0.03 < row.case.change < 0.97]
-    heard = hear_carefully([row.case for row in rows], judges)
+    heard = set(hear_carefully([row.case for row in rows], judges))
     rows = [row for row in rows if row.case in heard]
-    stages["careful"] = Stage(*fit_edits(rows), {}, {}, SURE["careful"])
+    stages["careful"] = Stage(*fit_edits(with_overlooked(rows)), {}, {}, SURE["careful"])
     return stages
 
 

@@ -1,14 +1,15 @@
 """Train the built-in `claim` method for one language's default model, and write its data file.
 
-Stage one learns from graded similarity. The price of the judge's verdict is then fitted on a
+Stage one learns from graded similarity. The price of the comparison is then fitted on a
 sample of the same pairs, together with paraphrases that should be closer than changed claims.
 """
 
 import argparse
 import json
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import curve_fit, minimize
@@ -21,9 +22,11 @@ from phrasemover import Mover
 from phrasemover.evaluation import learning, tuning
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods.grading import Grading
+from phrasemover.scoring import pricing
 
 PASSES = 20
-JUDGED_PAIRS = {"en": 2_800, "ja": 1_800}
+ROUNDS = 3
+JUDGED_PAIRS = {"en": 1_400, "ja": 500}
 CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.05}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
 LARGEST_WEIGHT = 0.35
@@ -42,10 +45,17 @@ def graded_sets(data, lang):
 
 
 def claim_sets(data, lang):
-    """Pairs that keep a claim, and as many that change it."""
+    """For each set, pairs that keep a claim, and as many that change it."""
     if lang == "en":
         rows = common.demetr(data, "train")
-        return [[(row["text"], row[other]) for row in rows] for other in ("paraphrase", "edit")]
+        edits = [[(row["text"], row[other]) for row in rows] for other in ("paraphrase", "edit")]
+        triples = [
+            ((row["input"], row["sentences"][row["label"]]), (row["input"], wrong))
+            for row in common.semantoneg(data, "train")[:150]
+            for number, wrong in enumerate(row["sentences"])
+            if number != row["label"]
+        ]
+        return [edits, list(zip(*triples, strict=True))]
     lines = (data / "claims/jnli-neg/jnli-neg-train-v1.1.jsonl").read_text("utf-8").splitlines()
     rows = [json.loads(line) for line in lines if line.strip()]
     first = {r["jnli_sentence_pair_id"]: r["sentence1"] for r in rows if r["type"] == "original"}
@@ -55,44 +65,60 @@ def claim_sets(data, lang):
         if row["type"] == "p_neg" and row["jnli_sentence_pair_id"] in first
     ]
     kept = [(a, b) for a, b, label in zip(*common.jsts(data, "train"), strict=True) if label >= 4.4]
-    return kept[:100], negated[:100]
+    return [(kept[:100], negated[:100])]
 
 
-def judged(mover, xs, ys):
-    return mover.paired(xs, ys), mover.engine.doubts(xs, ys)[1]
+class Judged(NamedTuple):
+    moved: np.ndarray
+    doubts: np.ndarray
+    relations: list[str]
+
+    def distances(self, grading):
+        return pricing.within_ranges(grading, *self)
 
 
-def fit_grading(mover, sets, claims):
-    """Weights of one sign, by the same ranking loss as stage one's."""
-    rng, lang = np.random.default_rng(0), mover.engine.lang
-    tasks = []
-    for columns in sets:
-        xs, ys, labels = (c[:: len(c) // JUDGED_PAIRS[lang]] for c in columns)
-        tasks.append(
-            (*judged(mover, xs, ys), np.array(labels), rng.integers(len(xs), size=(2, 30_000)))
-        )
-    kept, changed = (judged(mover, *map(list, zip(*pairs, strict=True))) for pairs in claims)
+def judged(engine, xs, ys):
+    batch, firsts, seconds = engine.gather_pairs(xs, ys)
+    moved = engine.distances(batch, batch, firsts, seconds)
+    found = engine.compare_related(xs, ys, moved)
+    return Judged(moved, pricing.doubts(found), [comparison.relation for comparison in found])
+
+
+def fit_grading(tasks, claims, importance, curve):
+    """Weights of one sign, by the same ranking loss as stage one's.
+
+    The relations' ranges depend on the curve, and the curve on the weights, so they take turns.
+    """
+    first, labels = tasks[0]
+    start = float(f"{np.quantile(first.moved[labels >= RELATED_LABEL], 0.995):.3g}")
+    fading = start, round(start + FADING_WIDTH, 3)
+    picks = [np.random.default_rng(0).integers(len(own), size=(2, 20_000)) for _, own in tasks]
+
+    def with_weights(weights):
+        weights = tuple(map(float, weights))
+        unrelated = float((first.doubts[first.moved > start] @ weights).mean())
+        return Grading(weights, fading, unrelated, fit_stage_one, curve)
 
     def loss(parameters):
-        sharpness, weights = parameters[0], parameters[1:]
-        lead = kept[0] - changed[0] + (kept[1] - changed[1]) @ weights
-        total = CLAIMS_IMPORTANCE[lang] * len(tasks) * np.logaddexp(0, 3 * sharpness * lead).mean()
-        for moved, doubts, labels, (i, j) in tasks:
-            distances = sharpness * (moved + doubts @ weights)
+        sharpness, grading = parameters[0], with_weights(parameters[1:])
+        leads = (kept.distances(grading) - changed.distances(grading) for kept, changed in claims)
+        total = sum(np.logaddexp(0, 3 * sharpness * lead).mean() for lead in leads)
+        total *= importance * len(tasks)
+        for (pairs, scores), (i, j) in zip(tasks, picks, strict=True):
+            distances = sharpness * pairs.distances(grading)
             losses = np.logaddexp(0, distances[i] - distances[j])
-            total += np.average(losses, weights=(labels[i] - labels[j]).clip(0))
+            total += np.average(losses, weights=(scores[i] - scores[j]).clip(0))
         return total
 
-    count = kept[1].shape[1]
-    bounds = [(0, None)] + [(0, LARGEST_WEIGHT)] * count
-    weights = minimize(loss, [5.0] + [0.1] * count, bounds=bounds).x[1:]
-    moved, doubts, labels, _ = tasks[0]
-    start = np.quantile(moved[labels >= RELATED_LABEL], 0.995)
-    unrelated = (doubts[moved > start] @ weights).mean()
-    rounded = [float(f"{x:.3g}") for x in (*weights, start, start + FADING_WIDTH, unrelated)]
-    grading = Grading(tuple(rounded[:-3]), tuple(rounded[-3:-1]), rounded[-1], (1, 1), (1, 1))
-    whole = moved + grading.costs(grading.trust(moved, np.zeros(len(moved))), doubts)
-    return replace(grading, curve=fit_curve(moved, labels), judged_curve=fit_curve(whole, labels))
+    fit_stage_one, count = fit_curve(first.moved, labels), first.doubts.shape[1]
+    parameters = [5.0] + [0.1] * count
+    for _ in range(ROUNDS):
+        parameters = minimize(
+            loss, parameters, bounds=[(0, None)] + [(0, LARGEST_WEIGHT)] * count
+        ).x
+        curve = fit_curve(first.distances(with_weights(parameters[1:])), labels)
+    grading = with_weights(parameters[1:].round(3))
+    return replace(grading, unrelated=round(grading.unrelated, 3))
 
 
 def fit_curve(distances, labels):
@@ -106,27 +132,43 @@ def fit_curve(distances, labels):
     return tuple(float(f"{value:.3g}") for value in found)
 
 
+def train_stage_one(data, lang):
+    plain, sets = Mover(method="meaning", lang=lang), graded_sets(data, lang)
+    engine = plain.engine
+    tasks = [list(filter(None, learning.examples(engine, labelled(*own)))) for own in sets]
+    weights = learning.train(
+        learning.Parameters.starting_from(None, 0.15), tasks, PASSES, learning.RATE
+    )
+    # On the scale of `meaning`, whose transport other models use with the same grading.
+    meaning = plain.paired(*(column[::10] for column in sets[0][:2])).mean()
+    scale = meaning / weights.distances(tasks[0][::10]).mean()
+    method = weights.as_method(scale, engine.with_method("claim").settings.grading)
+    return tuning.bind(method, engine, {"pairs": sum(map(len, tasks)), "passes": PASSES})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("lang", choices=JUDGED_PAIRS)
+    parser.add_argument("--price-only", action="store_true", help="keep stage one as it is")
     arguments = parser.parse_args()
-    plain, sets = Mover(lang=arguments.lang), graded_sets(arguments.data, arguments.lang)
-    engine = plain.engine
-    tasks = [list(filter(None, learning.examples(engine, labelled(*own)))) for own in sets]
-    start = learning.Parameters.starting_from(None, 0.15)
-    weights = learning.train(start, tasks, PASSES, learning.RATE)
-    # On the scale of `meaning`, whose transport other models use with the same grading.
-    scale = (
-        plain.paired(*(c[::10] for c in sets[0][:2])).mean()
-        / weights.distances(tasks[0][::10]).mean()
-    )
-    method = weights.as_method(scale, engine.with_method("claim").settings.grading)
-    stage_one = Mover(engine.model, tuning.bind(method, engine, {}), arguments.lang, judge=False)
-    grading = fit_grading(stage_one, sets, claim_sets(arguments.data, arguments.lang))
-    report = {"pairs": sum(map(len, tasks)), "passes": PASSES}
-    path = Path(phrasemover.__file__).parent / "data" / f"claim-{arguments.lang}.json"
-    tuning.bind(replace(method, grading=grading), engine, report).save(path)
+    data, lang = arguments.data, arguments.lang
+    path = Path(phrasemover.__file__).parent / "data" / f"claim-{lang}.json"
+    if not arguments.price_only:
+        train_stage_one(data, lang).save(path)
+    engine, tasks = Mover(method=path, lang=lang).engine, []
+    for columns in graded_sets(data, lang):
+        xs, ys, labels = (column[:: len(column) // JUDGED_PAIRS[lang]] for column in columns)
+        tasks.append((judged(engine, xs, ys), np.array(labels)))
+    claims = [
+        [judged(engine, *map(list, zip(*pairs, strict=True))) for pairs in both]
+        for both in claim_sets(data, lang)
+    ]
+    curve = engine.settings.grading.judged_curve
+    grading = fit_grading(tasks, claims, CLAIMS_IMPORTANCE[lang], curve)
+    stored = json.loads(path.read_text("utf-8"))
+    stored["method"]["grading"] = asdict(grading)
+    path.write_text(json.dumps(stored) + "\n", "utf-8")
     print(grading)
 
 

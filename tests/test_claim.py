@@ -1,4 +1,4 @@
-"""The claim method: learned transport against oracles, the rules, and the judge's part."""
+"""The claim method: learned transport against oracles, and the judge's part."""
 
 import pickle
 from dataclasses import replace
@@ -14,8 +14,6 @@ from phrasemover.evaluation import learning, tuning
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods import learned
 from phrasemover.models.judge import Judge
-from phrasemover.scoring.verdicts import Verdict
-from phrasemover.text.agreement import close_ups, compare_quantities, overlooked, wording_overlap
 from phrasemover.transport import learned as kernels
 
 VECTORS = tiny.random_vectors()
@@ -60,7 +58,7 @@ def test_the_distance_is_optimal_transport_under_the_networks(mover):
         assert moved + sum(alignment.terms.values()) == pytest.approx(
             mover.distance(b, a), abs=1e-5
         )
-        assert alignment.relation is None and "sentence" not in alignment.terms
+        assert not {"sentence", "judge"} & alignment.terms.keys()
 
 
 def test_search_and_duplicates_are_exact(mover, tmp_path):
@@ -116,24 +114,6 @@ def test_the_sample_method_file_scores_as_it_did():
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "lang", "outcome"),
-    [
-        ("Debt was $3.4 billion.", "Debt was $3,400 million.", "en", "alike"),
-        ("令和5年3月に完了した。", "2023年3月に完了した。", "ja", "alike"),
-        ("Add 20 ml of water.", "Add 20 l of water.", "en", "replaced"),
-        ("Growth was 1.5% in all.", "Growth was –1.5% in all.", "en", "replaced"),
-        ("The outlook is 📈 now.", "The outlook is 📉 now.", "en", "replaced"),
-        ("It closed in May 2021.", "It closed in 2021.", "en", "open"),
-        ("We hired 40 people in Leeds.", "The fund has 7 directors.", "en", "open"),
-    ],
-)
-def test_quantities_are_settled_by_rule(first, second, lang, outcome):
-    a, b, replaced = compare_quantities(first, second, lang)
-    assert ("alike" if a == b else "replaced" if replaced else "open") == outcome
-    assert compare_quantities(second, first, lang) == (b, a, replaced)
-
-
-@pytest.mark.parametrize(
     ("first", "second", "lang"),
     [
         (
@@ -149,43 +129,6 @@ def test_equal_quantities_are_no_distance_apart(first, second, lang):
     alignment = Mover(model, "claim", lang, judge=False).align(first, second)
     assert alignment.distance == 0
     assert {"$3,400 million", "120百万円"} & {unit.text for unit in alignment.target.units}
-
-
-def test_wording():
-    assert wording_overlap("a b c", "a x c", "en") == pytest.approx(2 * 4 / 14)
-
-
-@pytest.mark.parametrize(
-    ("premise", "hypothesis", "lang", "found"),
-    [
-        ("Demand is weak.", "Demand is unusually weak.", "en", "adds"),
-        ("Demand is unusually weak.", "Demand is weak.", "en", None),
-        ("Demand is weak.", "The demand is weak.", "en", None),
-        ("Demand is weak.", "Orders are unusually weak.", "en", None),
-        ("The stock is overvalued.", "The stock is undervalued.", "en", "opposite"),
-        ("Demand is not weak.", "Demand is strong.", "en", None),
-        ("輸出は伸びている。", "輸出は伸びに陰りがみえる。", "ja", "adds"),
-        ("親会社が子会社に支払う。", "子会社が親会社に支払う。", "ja", "opposite"),
-        ("親会社が子会社に支払う。", "子会社に親会社が支払う。", "ja", None),
-        ("この修理は有償です。", "この修理は無償です。", "ja", "opposite"),
-    ],
-)
-def test_what_judges_overlook(premise, hypothesis, lang, found):
-    assert overlooked(premise, hypothesis, lang) == found
-
-
-@pytest.mark.parametrize(
-    ("entailment", "contradiction", "relation"),
-    [
-        ((0.9, 0.8), (0, 0), "same"),
-        ((0.1, 0.9), (0, 0), "adds"),
-        ((0.9, 0.1), (0, 0), "drops"),
-        ((0.0, 0.1), (0.9, 0.2), "opposite"),
-        ((0.1, 0.1), (0.1, 0.1), "different"),
-    ],
-)
-def test_relations(entailment, contradiction, relation):
-    assert Verdict(entailment, contradiction).relation == relation
 
 
 @pytest.fixture
@@ -214,37 +157,11 @@ def test_the_judge_adds_to_stage_one_in_every_call(tiny_judge, shown):
     )
     assert alignment.similarity == pytest.approx(mover.similarity(*texts[:2]))
     assert (alignment.edits[0].source.text, alignment.edits[0].target.text) == ("rose", "fell")
-    assert mover.distance(texts[0], texts[2]) == pytest.approx(alone.distance(texts[0], texts[2]))
+    assert mover.distance(texts[0], texts[2]) < alignment.distance
     assert mover.matrix(texts)[0] == pytest.approx(mover.paired(texts[:1] * 3, texts))
     assert np.isnan(mover.paired(["", texts[0]], texts[:2])).tolist() == [True, False]
     copy = pickle.loads(pickle.dumps(alignment))
     assert copy.to_dict() == alignment.to_dict() and copy.explainer is None
-
-
-LONG = "Under the terms of the lease each tenant is {} to insure the rooms that it occupies."
-
-
-def test_close_ups_show_a_replaced_word_with_its_neighbours_and_alone():
-    assert close_ups(LONG.format("obliged"), LONG.format("invited"), "en") == [
-        (
-            "lease each tenant is obliged to insure the rooms",
-            "lease each tenant is invited to insure the rooms",
-        ),
-        ("obliged", "invited"),
-    ]
-    assert not close_ups("Tenants are obliged to insure.", "Tenants are invited to insure.", "en")
-    assert not close_ups(LONG.format("obliged"), LONG.format("also obliged"), "en")
-
-
-def test_what_a_close_up_denies_is_not_entailed(tiny_judge, monkeypatch):
-    def probabilities(self, premises, hypotheses, threads=None):
-        entailed = np.array([{1: 0.04, 9: 0.25}.get(len(p.split()), 0.9) for p in premises])
-        return np.column_stack([entailed, 1 - entailed, 0 * entailed])
-
-    monkeypatch.setattr(Judge, "probabilities", probabilities)
-    engine = Mover(VECTORS, "claim", judge=tiny_judge).engine
-    (row,) = engine.one_way([LONG.format("obliged")], [LONG.format("invited")])
-    assert row == pytest.approx([0.9 * 0.1, 1 - 0.9 * 0.1, 0])
 
 
 def test_the_judge_is_skipped_where_it_cannot_matter(tiny_judge, shown):

@@ -1,6 +1,7 @@
 """Made-up models that load at once."""
 
 import json
+import random
 import string
 import warnings
 
@@ -126,3 +127,20 @@ def write_bert(folder, onnx, seed=0):
             dynamo=False,
         )
     return folder
+
+
+_EDITED_WORDS = {
+    " ": "the bank fund rate rose fell not to from and or may , $5 7% 2024 Paris Rome was by ☐ ≥",
+    "": "銀行 金利 利益 が を は に 上げた 下げる ない 、 と 50億円 2024年 こと ある いる もの ため",
+}
+
+
+def random_revisions(count):
+    """Seeded English and Japanese pairs: words are shuffled, dropped and added."""
+    rng = random.Random(0)
+    for _ in range(count):
+        space = rng.choice(list(_EDITED_WORDS))
+        old = rng.choices(_EDITED_WORDS[space].split(), k=rng.randint(0, 12))
+        new = old + rng.choices(_EDITED_WORDS[space].split(), k=rng.randint(0, 2))
+        new = rng.sample(new, rng.randint(max(0, len(new) - 2), len(new)))
+        yield space.join(old), space.join(new)

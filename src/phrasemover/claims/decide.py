@@ -56,9 +56,9 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
 def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
     """Have the larger judge read each edit, and give the cases that it could read.
 
-    Only English has a larger judge, and a judge that the user chose stands alone.
+    Only English has a larger judge.
     """
-    cases = [case for case in cases if case.pair.lang == "en" and not judges.name]
+    cases = [case for case in cases if case.pair.lang == "en" and judges.second_opinion]
     asked = [q for case in cases for questions in case.careful_questions() for q in questions]
     answers = judges.ask(asked, careful=True)
     return [case for case in cases if case.hear_carefully(answers)]

@@ -91,14 +91,13 @@ class Evidence:
     @cached_property
     def _of_pair(self) -> Features:
         lost, gained = (sum(map(_says_more, side)) for side in (self._lost, self._gained))
-        turns = sum(f.reverses + f.negates for f in self.findings)
         passive = [sum(t.key in _PASSIVE_MARKS for t in side) for side in self.pair.tokens]
         return {
             "japanese": self.pair.lang == "ja",
             "overlap": self.overlap,
             "pair's exchanged content": log1p(min(lost, gained)),
             "pair's extra content": log1p(abs(lost - gained)),
-            "turned twice": turns == 2,
+            "turned twice": self._turns == 2,
             "voice": passive[0] != passive[1] and any(f.edit.kind == "swap" for f in self.findings),
         }
 
@@ -138,11 +137,14 @@ class Evidence:
             and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
             "past": ("past" in before) != ("past" in after) and bool(edit.old and edit.new),
             "past, same verb": finding.retenses,
-            "tense alone": finding.retenses and len(edit.old) == len(edit.new) == 1 and "ongoing" not in before | after,
+            "tense alone": finding.retenses
+            and len(edit.old) == len(edit.new) == 1
+            and "ongoing" not in before | after,
             "came true": finding.came_true or finding.mirrored().came_true,
             "qualifies": finding.qualifies,
             "ongoing": ("ongoing" in before) != ("ongoing" in after),
             "negates": finding.negates,
+            "only turn": (finding.negates or finding.reverses) and self._turns == 1,
             "reverses": finding.reverses,
             "graded step": bool(step and step[0].level != step[1].level),
             "graded alike": bool(step and step[0].level == step[1].level),
@@ -189,6 +191,10 @@ class Evidence:
         before, after = self.pair.around(finding.edit, 2)
         has_comma = any(sense.first.form == "," for sense in finding.both)
         return has_comma and any(token.role == "coordinator" for token in before + after)
+
+    @cached_property
+    def _turns(self) -> int:
+        return sum(finding.reverses + finding.negates for finding in self.findings)
 
     @cached_property
     def _shared_keys(self) -> set[str]:

@@ -133,7 +133,9 @@ def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> lis
         conflicts = any(token.quantity in conflicting for token in edit.old + edit.new)
         conflicts |= all(any(_is_symbol(sense.first) for sense in side) for side in left)
         is_lone = any(token.quantity in lone for token in edit.old + edit.new)
-        findings.append(Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone))
+        findings.append(
+            Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone)
+        )
     return _with_signs_cancelled(findings)
 
 
@@ -194,7 +196,10 @@ def _with_signs_cancelled(findings: list[Finding]) -> list[Finding]:
     if len(reversals) != 1 or len(signs) != 1:
         return findings
     cancelling = reversals + signs
-    return [replace(f, conflicts=False, has_lone_value=False, cancels=True) if f in cancelling else f for f in findings]
+    return [
+        replace(f, conflicts=False, has_lone_value=False, cancels=True) if f in cancelling else f
+        for f in findings
+    ]
 
 
 def _turns_sign(edit: TokenEdit) -> bool:

@@ -34,6 +34,8 @@ class Judges:
     precision: str | None = None
     threads: int | None = None
     device: str | None = None
+    second_opinion: bool = True
+    """Whether the larger judge reads the pairs that the default one leaves in doubt."""
 
     def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
         """The answer to each question that the judge can read whole. No text is ever cut."""

@@ -1,0 +1,76 @@
+"""Every command gives one answer for a pair, with the real default models."""
+
+import pytest
+
+from phrasemover import Index, Mover, diff, duplicates
+from phrasemover.scoring.pricing import SIMILARITIES
+
+CLAUSE = "Under this agreement {} for the goods that are delivered to its warehouse each month."
+SERVICES = "We use the data that we collect from our customers to {} the services that we offer."
+CHANGED = ("adds", "drops", "different")
+PAIRS = [
+    ("The drug is safe.", "The drug is not safe.", ("opposite",)),
+    ("Profit rose.", "Profit fell.", ("opposite",)),
+    ("The bank raised rates.", "Rates were lowered by the bank.", ("opposite",)),
+    ("The bank raised rates.", "Rates were raised by the bank.", ("same",)),
+    ("Our debt was $3.4 billion.", "Our debt was $3,400 million.", ("same",)),
+    ("Net income was $72.9 billion.", "Income tax expense was $11.1 billion.", ("different",)),
+    ("The company plans to appeal.", "The company has appealed.", CHANGED),
+    ("Our deadline to appeal is March 4.", "We appealed on March 4.", CHANGED),
+    ("We fly from Paris to Rome.", "We fly from Rome to Paris.", ("opposite", "different")),
+    (
+        "Margin rose due to savings and mix, offset by currency.",
+        "Margin rose due to savings, offset by mix and currency.",
+        CHANGED,
+    ),
+    *(
+        (CLAUSE.format(f"the buyer {old}"), CLAUSE.format(f"the buyer {new}"), relations)
+        for old, new, relations in [
+            ("may pay", "must pay", CHANGED),
+            ("pays", "may pay", CHANGED),
+            ("pays immediately", "pays promptly", CHANGED),
+            ("pays on or before Friday", "pays before Friday", CHANGED),
+            ("pays prior to Friday", "pays before Friday", ("same",)),
+        ]
+    ),
+    (
+        SERVICES.format("maintain, improve and enhance"),
+        SERVICES.format("maintain, improve, enhance and promote"),
+        ("adds",),
+    ),
+    ("当期は増収となった。", "当期は減収となった。", ("opposite",)),
+    ("売上高は増加した。", "営業利益は増加した。", CHANGED),
+    ("設備投資は増加している。", "個人消費は減少している。", ("different",)),
+    ("生産は下げ止まりつつある。", "生産は下げ止まっている。", CHANGED),
+    ("当期の売上高は増加した。", "当期の売上高は増加しました。", ("same",)),
+]
+
+
+@pytest.fixture(scope="module")
+def mover():
+    return Mover()
+
+
+@pytest.mark.parametrize(("old", "new", "allowed"), PAIRS)
+def test_every_command_gives_one_answer(mover, old, new, allowed):
+    alignment = mover.align(old, new)
+    relation, is_same = alignment.relation, alignment.relation == "same"
+    assert relation in allowed
+    assert list(mover.relations([old], [new])) == [relation]
+    assert SIMILARITIES[relation][0] - 1e-9 <= alignment.similarity <= SIMILARITIES[relation][1]
+    kinds = {change.kind for change in diff(old, new, mover).changes if not change.routine}
+    assert (kinds <= {"same", "reworded"}) == is_same
+    assert bool(duplicates(mover, [old, new]).groups) == is_same
+    if relation != "drops":  # a text supports a query that only says less
+        assert bool(Index.build(mover, [old]).search(new, stance="agree")) == is_same
+
+
+def test_a_passive_has_one_edit(mover):
+    (edit,) = mover.align("The bank raised rates.", "Rates were lowered by the bank.").edits
+    assert (edit.source.text, edit.target.text, edit.reason) == ("raised", "lowered", "direction")
+
+
+def test_a_negative_profit_is_a_loss_and_a_translation_is_the_same(mover):
+    olds = ["営業利益は△50億円でした。", "The bank raised interest rates."]
+    news = ["営業損失は50億円でした。", "銀行は金利を引き上げた。"]
+    assert list(mover.relations(olds, news)) == ["same", "same"]
