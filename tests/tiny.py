@@ -131,7 +131,7 @@ def write_bert(folder, onnx, seed=0):
 
 _EDITED_WORDS = {
     " ": "the bank fund rate rose fell not to from and or may , $5 7% 2024 Paris Rome was by ☐ ≥",
-    "": "銀行 金利 利益 が を は に 上げた 下げる ない 、 と 50億円 2024年 こと ある いる もの ため",
+    "": "銀行 金利 利益 が を は に 上げた 下げる ない 、 と 50億円 2024年 こと ある いる もの",
 }
 
 

@@ -89,7 +89,7 @@ class Engine(TransportEngine):
         """Whether each pair makes the same claim, and which edits decide it.
 
         `harmless` has each pair's edits that the caller has proved to change nothing. A caller
-        that only asks whether the relation is "same" saves time without `name_changes`, and one that
+        that only asks whether the relation is "same" saves time without `name_changes`. One that
         treats all doubt as change saves the larger judge's time without `careful`.
         `progress` is told how many more pairs are done.
         """
