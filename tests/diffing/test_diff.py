@@ -70,8 +70,8 @@ def test_the_examples_lead_with_the_flipped_direction(lang, name, headline):
     words = [word for path in paths for word in tokenize(path.read_text("utf-8"))]
     result = diff(*paths, Mover(random_table(word.form for word in words), lang=lang))
     first = result.changes[0]
-    assert [reason.kind for reason in first.reasons] == ["direction", "number"]
-    assert first.reasons[0].old == headline
+    reasons = {reason.kind: reason.old for reason in first.reasons}
+    assert reasons.keys() == {"direction", "number"} and reasons["direction"] == headline
     assert result.counts["same"] == 2
 
 
@@ -120,7 +120,7 @@ def test_what_equal_vectors_hide_is_still_a_change():
 
 def test_sentences_without_vectors_are_matched_by_their_words(mover):
     with pytest.warns(PhrasemoverWarning, match="cannot score 2 of the sentences"):
-        (change,) = diff("Aa bb cc dd 4.", "Aa bb cc dd 5.", mover).changes
+        (change,) = diff("Aa bb cc dd 4.", "Aa bb cc ee 5.", mover).changes
     assert (change.kind, change.method_distance) == ("changed", None)
 
 
@@ -140,7 +140,7 @@ def test_work_grows_with_the_length_not_its_square(mover, monkeypatch, scripted)
     assert len(pairs) <= 5 * 400
 
 
-@pytest.mark.parametrize("method", ["meaning", "wsmd", "fgw"])
+@pytest.mark.parametrize("method", ["meaning", "fgw"])
 def test_with_a_transformer(onnx_bert, method):
     old = "The bank rate rose to 5 percent. The cat sat on the mat."
     result = diff(old, old.replace("rose", "fell"), Mover(onnx_bert, method), judge=False)

@@ -15,7 +15,7 @@ from phrasemover.diffing.pairing import Pairing
 from phrasemover.diffing.points import Scorer
 from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
-from phrasemover.diffing.ruler import Ruler, unscored
+from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.sections import find_scopes
 from phrasemover.diffing.subjects import Interests
 from phrasemover.diffing.updates import Update, find_update, is_interim
@@ -35,6 +35,8 @@ Progress = Callable[[str, int, int], None]
 
 _LONGEST_SENTENCE = 1_500
 """In tokens. Transport takes quadratic time and memory, so longer ones are paired by words."""
+_MOST_ALIGNED = 200
+"""With more edited sentences, none is encoded only for the scores of its words."""
 _BATCH = 256
 
 
@@ -155,28 +157,35 @@ class _Run:
         matches = [Partners.between(*pair) for pair in keyed]
         if not all(prose):
             return matches
-        ruler = self._ruler([list(map(single, places)) for places in prose])
+        is_update = update is not None and update.titles is None
+        pairing = Pairing(self._versions, prose, self._for_pairing, keyed, is_update)
+        self._nearest = pairing.nearest
+        return matches + pairing.matches
+
+    def _for_pairing(self, places: Sequence[list[int]]) -> Ruler:
+        ruler = self._ruler([list(map(single, chosen)) for chosen in places])
         if unusable := ruler.unusable:
             self._warn(
                 f"the model cannot score {len(unusable):,} of the sentences, so they are paired by "
                 f"their words alone; the first is {unusable[0].text[:40]!r}: {unusable[0].problem}"
             )
-        is_update = update is not None and update.titles is None
-        pairing = Pairing(self._versions, prose, ruler, keyed, is_update)
-        self._nearest = pairing.nearest
-        return matches + pairing.singles + pairing.regrouped
+        return ruler
 
     def _edited(self, revisions: Sequence[Revision], describer: Describer) -> list[Change]:
         """Only prose that is not routine is aligned by transport and compared."""
         prose = [r for r in revisions if not r.routine and self._is_prose(r.match)]
-        ruler = self._ruler([[revision.match[side] for revision in prose] for side in (0, 1)])
+        aligned = prose if len(prose) <= _MOST_ALIGNED else list(filter(self._is_encoded, prose))
+        ruler = self._ruler([[revision.match[side] for revision in aligned] for side in (0, 1)])
         comparisons = dict(zip((r.match for r in prose), self._compared(prose), strict=True))
         changes = []
         for revision in revisions:
-            comparison, texts = comparisons.get(revision.match), (revision.old, revision.new)
-            alignment = ruler.align(*texts) if comparison else unscored(self._engine, *texts)
-            changes.append(describer.edited(revision, alignment, comparison))
+            alignment = ruler.align(revision.old, revision.new)
+            changes.append(describer.edited(revision, alignment, comparisons.get(revision.match)))
         return changes
+
+    def _is_encoded(self, revision: Revision) -> bool:
+        sides = zip(self._versions, (revision.old, revision.new), strict=True)
+        return all((self._engine.lang, text) in version.measures for version, text in sides)
 
     def _is_prose(self, match: Partners) -> bool:
         sides = zip(self._versions, match, strict=True)

@@ -1,7 +1,7 @@
 """Pairing the sentences of the prose that have no identical partner."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from phrasemover.diffing.regrouping import regroupings
 from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.version import Partners, Version, single
 from phrasemover.text.language import is_japanese
+from phrasemover.transport.clouds import Vectors
 
 # The extra costs of a pair, where leaving both sentences alone costs `matching.UNMATCHED`.
 _HEADING_WITH_SENTENCE = 0.15
@@ -23,79 +24,112 @@ _OTHER_PERIOD = 0.15  # a sentence on a quarter with one on the year to date
 _IN_AN_UPDATE = 0.15  # any pair in an update, where most old sentences have no successor
 _PLAIN = 0.25
 """The cost under which a pair is beyond doubt."""
+_EVIDENT = 0.7, 0.2
+"""Two sentences need no model if they share so much of their words, and so much more than either
+shares with any other."""
 _TRANSLATION = 0.25
 """The relative distance that a change of language adds by itself."""
 
 
 class Pairing:
-    """The matches among some sentences of two versions, given by their `places`."""
+    """The `matches` among some sentences of two versions, given by their `places`.
+
+    Shared words settle the splits, the merges and the evident pairs. Only the other sentences are
+    given to `encode`, and paired by transport.
+    """
 
     def __init__(
         self,
         versions: Sequence[Version],
         places: Sequence[list[int]],
-        ruler: Ruler,
+        encode: Callable[[Sequence[list[int]]], Ruler],
         known: list[Pair],
-        is_update: bool = False,
+        is_update: bool,
     ) -> None:
-        self._versions, self._ruler, self._is_update = versions, ruler, is_update
+        self._versions, self._is_update = versions, is_update
         self._bags = make_bags(versions, places)
-        self._lines = [
-            {place: version.body(single(place)) for place in chosen}
-            for version, chosen in zip(versions, places, strict=True)
+        self._lasting = set(versions[0].titles) & set(versions[1].titles)
+        self._lengths = [
+            {n: _lengths(v, n) for n in ns} for v, ns in zip(versions, places, strict=True)
         ]
-        pairs = self._shortlist()
-        overlaps = [overlap(self._bags[0][a], self._bags[1][b]) for a, b in pairs]
-        olds, news = ([self._lines[side][pair[side]] for pair in pairs] for side in (0, 1))
-        relative = list(map(ruler.relative, ruler.distances(olds, news).tolist(), overlaps))
-        self.regrouped = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
-        """The splits and merges."""
-        self.singles = self._match(pairs, np.array(relative), np.array(overlaps), known)
         self.nearest: dict[tuple[int, int], float] = {}
         """By side and place, the relative distance to the closest sentence of the other."""
-        for pair, value in zip(pairs, relative, strict=True):
+        pairs, overlaps = self._shortlist(
+            places, [np.zeros((len(ns), 1), np.float32) for ns in places]
+        )
+        self.matches = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
+        evident = self._evident(pairs, overlaps)
+        self.matches += [Partners.between(*pair) for pair in evident]
+        left = [sorted(set(ns) - self._taken(side)) for side, ns in enumerate(places)]
+        if all(left):
+            self.matches += self._by_transport(left, encode(left), known, evident)
+
+    def _taken(self, side: int) -> set[int]:
+        return {place for match in self.matches for place in match[side]}
+
+    def _shortlist(
+        self, places: Sequence[list[int]], means: Sequence[Vectors]
+    ) -> tuple[list[Pair], list[float]]:
+        """The likely pairs, and the share of its words that each has in common."""
+        old, new = ([bags[n] for n in ns] for bags, ns in zip(self._bags, places, strict=True))
+        found = shortlist(means[0], old, means[1], new).tolist()
+        pairs = [(places[0][row], places[1][column]) for row, column in found]
+        return pairs, [overlap(old[row], new[column]) for row, column in found]
+
+    def _evident(self, pairs: list[Pair], overlaps: list[float]) -> list[Pair]:
+        least, margin = _EVIDENT
+        offers = defaultdict(list)
+        for pair, common in zip(pairs, overlaps, strict=True):
+            for key in enumerate(pair):
+                offers[key].append(common)
+        taken = self._taken(0), self._taken(1)
+        return [
+            pair
+            for pair, common in zip(pairs, overlaps, strict=True)
+            if common >= least
+            and not self._surcharge(*pair)
+            and all(
+                place not in taken[side]
+                and sum(c > common - margin for c in offers[side, place]) == 1
+                for side, place in enumerate(pair)
+            )
+        ]
+
+    def _surcharge(self, a: int, b: int) -> float:
+        old, new = self._versions
+        titles, lengths = {old.titles[a], new.titles[b]}, (self._lengths[0][a], self._lengths[1][b])
+        is_heading = old.blocks[a].kind == "heading", new.blocks[b].kind == "heading"
+        return (
+            _HEADING_WITH_SENTENCE * (is_heading[0] != is_heading[1])
+            + _OTHER_SECTION * (len(titles) > 1 and titles <= self._lasting)
+            + _OTHER_PERIOD * (all(lengths) and not lengths[0] & lengths[1])
+        )
+
+    def _by_transport(
+        self, places: Sequence[list[int]], ruler: Ruler, known: list[Pair], evident: list[Pair]
+    ) -> list[Partners]:
+        old, new = self._versions
+        lines = [
+            {n: v.body(single(n)) for n in ns} for v, ns in zip((old, new), places, strict=True)
+        ]
+        pairs, overlaps = self._shortlist(places, [ruler.centroids([*ls.values()]) for ls in lines])
+        olds, news = ([lines[side][pair[side]] for pair in pairs] for side in (0, 1))
+        relative = list(map(ruler.relative, ruler.distances(olds, news).tolist(), overlaps))
+        costs = pair_costs(np.array(relative), np.array(overlaps))
+        for n, (pair, value) in enumerate(zip(pairs, relative, strict=True)):
+            if is_japanese(olds[n]) != is_japanese(news[n]):
+                costs[n] = min(costs[n], value - _TRANSLATION * (1.0 - value))
+            costs[n] += self._surcharge(*pair)
             for key in enumerate(pair):
                 self.nearest[key] = min(value, self.nearest.get(key, 1.0))
-
-    def _shortlist(self) -> list[Pair]:
-        olds, news = map(list, self._lines)
-        old_means, new_means = (self._ruler.centroids([*lines.values()]) for lines in self._lines)
-        old_bags, new_bags = (list(bags.values()) for bags in self._bags)
-        found = shortlist(old_means, old_bags, new_means, new_bags)
-        return [(olds[row], news[column]) for row, column in found.tolist()]
-
-    def _match(
-        self, pairs: list[Pair], relative: np.ndarray, overlaps: np.ndarray, known: list[Pair]
-    ) -> list[Partners]:
-        if not pairs:
-            return []
-        old, new = self._versions
-        lasting = set(old.titles) & set(new.titles)
-        costs = pair_costs(relative, overlaps)
-        lengths = [
-            {place: _lengths(version, place) for place in lines}
-            for version, lines in zip(self._versions, self._lines, strict=True)
-        ]
-        for n, (a, b) in enumerate(pairs):
-            if is_japanese(self._lines[0][a]) != is_japanese(self._lines[1][b]):
-                costs[n] = min(costs[n], relative[n] - _TRANSLATION * (1.0 - relative[n]))
-            if (old.blocks[a].kind == "heading") != (new.blocks[b].kind == "heading"):
-                costs[n] += _HEADING_WITH_SENTENCE
-            if old.titles[a] != new.titles[b] and {old.titles[a], new.titles[b]} <= lasting:
-                costs[n] += _OTHER_SECTION
-            if lengths[0][a] and lengths[1][b] and not lengths[0][a] & lengths[1][b]:
-                costs[n] += _OTHER_PERIOD
-        places = np.array(pairs)
+        found = np.array(pairs)
         if self._is_update:  # an update has an order of its own
             costs += _IN_AN_UPDATE
         else:
-            costs += detours(places, in_sequence(known), (len(old), len(new)))
-        for side in (0, 1):
-            taken = [place for match in self.regrouped for place in match[side]]
-            costs[np.isin(places[:, side], taken)] = np.inf
-        plain = [*known, *best_pairs(places[costs < _PLAIN], costs[costs < _PLAIN])]
+            costs += detours(found, in_sequence(known), (len(old), len(new)))
+        plain = [*known, *evident, *best_pairs(found[costs < _PLAIN], costs[costs < _PLAIN])]
         costs += _OTHER_PARAGRAPH * np.array(_strays(old, new, pairs, plain))
-        return [Partners.between(*pair) for pair in best_pairs(places, costs)]
+        return [Partners.between(*pair) for pair in best_pairs(found, costs)]
 
 
 def _lengths(version: Version, place: int) -> set[bool]:

@@ -151,7 +151,8 @@ class Scorer:
         points += weights.BINDING if vocabulary.BINDING.search(text) else 0.0
         if any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:]))):
             points += weights.NEGOTIATED
-            points += weights.SCOPE if change.relation in ("adds", "drops", "opposite") else 0.0
+            cites_other = any(reason.kind == "identifier" for reason in change.reasons)
+            points += weights.SCOPE if cites_other or change.relation in ("adds", "drops") else 0.0
         return points
 
     def _surprise(self, words: set[str], side: int) -> float:

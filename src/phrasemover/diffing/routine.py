@@ -103,7 +103,7 @@ class Proofs:
             words = [[token for token in side if token.kind != "mark"] for side in sides]
             is_reworded = list(map(_spelling, words[0])) != list(map(_spelling, words[1]))
             marks = () if is_reworded else _regroupings(*sides)
-            objections += _as_reasons([*self._terms(*words), *marks])
+            objections += _as_reasons([*dict.fromkeys(self._terms(*words)), *marks])
             is_alike = is_alike and not is_reworded
         if objections or not is_alike:
             return Revision(match, old, new, substitutions, None, tuple(objections))
@@ -126,9 +126,11 @@ class Proofs:
         if any(all(not token.text.islower() for token in side) for side in (old, new)):
             return  # a title, or a clause in capitals
         for i, j, size in common_runs([t.form for t in old], [t.form for t in new]):
+            is_anchored = False  # by a word that stayed, since one word can meet another by chance
             for a, b in zip(old[i : i + size], new[j:], strict=False):
-                is_inside = all(t.role == "name" or t.text.islower() for t in (a, b))
-                if a.text[0] != b.text[0] and is_inside and self.definitions.has_word(a.text):
+                is_anchored = is_anchored or a.text == b.text
+                is_recased = a.text.islower() != b.text.islower() and "name" in (a.role, b.role)
+                if is_anchored and is_recased and self.definitions.has_word(a.text):
                     yield "term", a.text, b.text
 
 

@@ -54,20 +54,15 @@ class Ruler:
         return self.batch.centroids(self.places(texts))
 
     def align(self, old: str, new: str) -> Alignment:
-        """The alignment has no units if a text cannot be scored."""
-        first, second = self._places[old], self._places[new]
-        if first in self.batch.faults or second in self.batch.faults:
-            return unscored(self.engine, old, new)
+        """If a text was not encoded, or cannot be scored, the alignment has no units."""
+        first, second = self._places.get(old), self._places.get(new)
+        if first is None or second is None or self.batch.faults.keys() & {first, second}:
+            source, target = (
+                AlignedText(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
+            )
+            names = self.engine.settings.name, self.engine.signature, self.engine.lang
+            return Alignment(np.nan, source, target, (), {}, (), *names)
         return self.engine.align(self.batch, first, second)
-
-
-def unscored(engine: Engine, old: str, new: str) -> Alignment:
-    """An alignment with no units, which still marks the edited words."""
-    source, target = (
-        AlignedText(t, (), np.empty(0), np.empty((0, 0), np.float32)) for t in (old, new)
-    )
-    name = engine.settings.name
-    return Alignment(np.nan, source, target, (), {}, (), name, engine.signature, engine.lang)
 
 
 def _unrelated_distance(engine: Engine, encoded: Batch) -> float:

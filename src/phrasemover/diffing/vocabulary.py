@@ -130,8 +130,8 @@ REFERS_BACK = _pattern(
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 WATCHED_SECTION = _pattern(
     r"""risk\sfactors|legal\sproceedings|litigation|contingenc|subsequent\sevents|going\sconcern
-    | controls\sand\sprocedures|guidance|outlook
-    | 事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
+    | controls\sand\sprocedures|guidance|outlook|limitations?\s(?:of|on)\sliability|indemnif
+    | 損害賠償|責任の制限|事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
 )
 DETAIL_SECTION = _pattern(
     r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|critical\saccounting

@@ -58,7 +58,7 @@ NEW_AMOUNT = {"guidance": 0.3, "headline": 0.28, "obligation": 0.2, "other": 0.1
 NEW_RESULT = 0.12  # it says, with no sum, that sales or profit rose or fell
 NEW_RISK_FACTOR = 0.2  # a company seldom adds or drops a whole risk factor
 LONG_PASSAGE = 0.025, 0.08  # for each doubling of a passage's sentences, and at most
-WATCHED_SECTION = 0.05  # risks, litigation, subsequent events and guidance
+WATCHED_SECTION = 0.05  # risks, litigation, subsequent events, guidance, and limits of liability
 SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording and its figures
 
 # Figures. A movement's weight is its size, times its measure, times its materiality.
