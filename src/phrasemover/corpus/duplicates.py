@@ -145,8 +145,8 @@ def _same_claims(
     for engine, texts in mover.engines.groups(mover.engines.japanese(distinct)):
         number = np.array(texts, np.int64)
         with open_workers(engine, scheduler) as workers:
-            search = ClaimSearch(workers, [distinct[text] for text in texts])
-            leaders, reach = search.group(threshold, advance)
+            search = ClaimSearch(workers, [distinct[text] for text in texts], threshold)
+            leaders, reach = search.group(advance)
             labels[number] = number[leaders]
             firsts, seconds, distances = search.same_pairs()
         found.append(ClosePairs(number[firsts], number[seconds], distances))

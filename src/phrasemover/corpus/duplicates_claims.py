@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover.batching import batch_slices
+from phrasemover.claims.fitted import fitted_model
 from phrasemover.corpus.close_pairs import ClosePairs, joined
 from phrasemover.corpus.cluster import Workers
 from phrasemover.corpus.matrix import (
@@ -31,9 +32,13 @@ _NEIGHBOURS = 4
 _FIRST_REACH = 3
 _LAST_REACH = 60
 """In hundredths. Nearer texts differ in little but punctuation, and further ones in their claim."""
-_LEAST_PAIRS = 300
-_PAIRS_A_TEXT = 0.2
-"""How many pairs are enough: reading them takes about as long as encoding the corpus did."""
+_LEAST_PAIRS = 1_000
+_PAIRS_A_TEXT = 0.3
+"""How many judged pairs are enough: they take about as long as encoding the corpus did."""
+_UNJUDGED_PAIR = 0.05
+"""What a pair counts for if its words settle it."""
+_SMALL_CORPUS = 500
+"""Up to so many texts, the larger judge reads the pairs in doubt. With more, they stay apart."""
 _WITNESSES = 8
 """How many members of a group, from its first on, stand for it when it merges."""
 _BATCH_PAIRS = 256
@@ -49,8 +54,10 @@ class _Shard(NamedTuple):
 class ClaimSearch:
     """Some distinct texts of one language, which are named by their places in the list."""
 
-    def __init__(self, workers: Workers, items: list[Any]) -> None:
-        self._workers = workers
+    def __init__(self, workers: Workers, items: list[Any], threshold: float | None) -> None:
+        self._workers, self._threshold = workers, threshold
+        self._is_careful = threshold is not None or len(items) <= _SMALL_CORPUS
+        self._work = 0.0
         self._texts = [workers.engine.written(item) for item in items]
         self._parts = batch_slices(items, _SHARD_TEXTS, SHARD_CHARACTERS)
         self._shards = workers.keep(_encoded, [items[part] for part in self._parts])
@@ -60,7 +67,7 @@ class ClaimSearch:
         self.reasons: dict[tuple[int, int], str | None] = {}
         """For each pair that was read, why its claims differ, or None if they are the same."""
 
-    def group(self, threshold: float | None, advance: Advance) -> tuple[Integers, float]:
+    def group(self, advance: Advance) -> tuple[Integers, float]:
         """For each text a number that its group shares, and the distance that the search reached.
 
         Without a threshold, it stops at the first hundredth after enough pairs have been read.
@@ -68,15 +75,15 @@ class ClaimSearch:
         candidates = self._measured(*self._nearest_earlier(advance))
         firsts, seconds, distances = candidates.take(np.lexsort(candidates))
         enough = max(_LEAST_PAIRS, _PAIRS_A_TEXT * len(self._texts))
-        steps = np.arange(_FIRST_REACH, _LAST_REACH + 1) / 100 if threshold is None else [threshold]
+        hundredths = np.arange(_FIRST_REACH, _LAST_REACH + 1) / 100
         done = 0
-        for reach in steps:
+        for reach in hundredths if self._threshold is None else [self._threshold]:
             stop = int(np.searchsorted(distances, reach, "right"))
             for start in range(done, stop, _BATCH_PAIRS):
                 batch = slice(start, min(start + _BATCH_PAIRS, stop))
                 self._merge(list(zip(firsts[batch].tolist(), seconds[batch].tolist(), strict=True)))
             done = stop
-            if len(self.reasons) >= enough:
+            if self._work >= enough:
                 break
         return np.array([group[0] for group in self._group_of], np.int64), float(reach)
 
@@ -110,12 +117,11 @@ class ClaimSearch:
     def _read(self, pairs: list[tuple[int, int]]) -> None:
         unread = [pair for pair in pairs if pair not in self.reasons]
         jobs = [unread[start : start + _JOB_PAIRS] for start in range(0, len(unread), _JOB_PAIRS)]
-        texts = (
-            [[self._texts[text] for text in side] for side in zip(*job, strict=True)]
-            for job in jobs
-        )
-        for job, reasons in zip(jobs, self._workers.map(_reasons, map(tuple, texts)), strict=True):
+        texts = self._texts
+        tasks = (([(texts[a], texts[b]) for a, b in job], self._is_careful) for job in jobs)
+        for job, (reasons, work) in zip(jobs, self._workers.map(_reasons, tasks), strict=True):
             self.reasons.update(zip(job, reasons, strict=True))
+            self._work += work
 
     def _nearest_earlier(self, advance: Advance) -> tuple[Integers, Integers]:
         """Pairs of an earlier and a later text."""
@@ -187,8 +193,17 @@ def _distances(engine: Engine, left: _Shard, right: _Shard, a: Integers, b: Inte
     return engine.distances(left.batch, right.batch, a, b)
 
 
-def _reasons(engine: Engine, olds: list[str], news: list[str]) -> list[str | None]:
-    return [
-        None if found.relation == "same" else next((e.reason for e in found.edits), found.relation)
-        for found in engine.compare(olds, news, name_changes=False)
-    ]
+def _reasons(
+    engine: Engine, pairs: list[tuple[str, str]], careful: bool
+) -> tuple[list[str | None], float]:
+    """Why each pair is kept apart, or None if it makes one claim; and the work that this took."""
+    olds, news = zip(*pairs, strict=True)
+    comparisons = engine.compare(olds, news, name_changes=False, careful=careful)
+    reasons: list[str | None] = []
+    for found in comparisons:
+        if found.relation != "same":
+            reasons.append(found.edits[0].reason if found.edits else "meaning")
+        else:
+            is_doubtful = found.entailment and found.change > fitted_model().judged.sure[0]
+            reasons.append("doubt" if is_doubtful and not careful else None)
+    return reasons, sum(1.0 if found.entailment else _UNJUDGED_PAIR for found in comparisons)
