@@ -131,7 +131,9 @@ def test_an_item_in_any_spelling_ends_the_one_before(item):
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.txt"])
-@pytest.mark.parametrize("line", ["250", "1/2", "Late fee | 25", "Acme Holdings", "F-1"])
+@pytest.mark.parametrize(
+    "line", ["250", "1/2", "Late fee | 25", "Acme Holdings", "F-1", "Item 2. | Page 9"]
+)
 def test_what_occurs_once_is_not_furniture(tmp_path, name, line):
     document = read_saved(tmp_path, f"It shall all be paid to\n\n{line}\n\nwithin a month.", name)
     assert line in document.content
@@ -144,6 +146,12 @@ def test_what_ends_several_pages_can_be_content(tmp_path):
     )
     document = read_saved(tmp_path, "<hr style='page-break-after:always'>".join(pages), "a.html")
     assert not [block for block in document.blocks if block.kind == "furniture"]
+
+
+def test_a_long_passage_in_a_heading_style_names_no_section(tmp_path):
+    passage = "provided that the buyer has paid the rent and the taxes in full, " * 3
+    document = read_saved(tmp_path, f"<h1>Fees</h1><h2>{passage}</h2><p>It ends.", "a.html")
+    assert document.blocks[-1].section == ("Fees",)
 
 
 def test_a_table_titled_index_is_no_contents_page(tmp_path):

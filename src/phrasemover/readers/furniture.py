@@ -128,7 +128,7 @@ def numbered_pages(lines: Iterable[tuple[int, str]]) -> set[int]:
     for offset, text in lines:
         if len(text) > _LONGEST_RUNNING_HEAD // 2:
             continue
-        if _NAMES_PAGE.fullmatch(text):
+        if _NAMES_PAGE.fullmatch(text) and not find_label(text):  # which begins a line of an index
             found.add(offset)
         elif PAGE_NUMBER.fullmatch(text) or FOOTER.fullmatch(text):
             for template, number in _patterns(text, 0):

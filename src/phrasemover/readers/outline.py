@@ -117,9 +117,10 @@ def _as_heading(
     title = text[len(label.text) :].strip() if label else text
     if draft.level and not text.endswith("。"):
         # Contracts give their numbered clauses the styles of headings, to have them counted.
-        numbered = label and not label.rank and (draft.listed or width(text) > _LONGEST_HEADING)
-        wordy = _is_sentence(title) or _RUNS_ON.search(text) or width(text) > _LONGEST_HEADING
-        return None if numbered and wordy else heading
+        long = width(text) > _LONGEST_HEADING and not (label and label.rank)
+        numbered = label and not label.rank and draft.listed
+        wordy = _is_sentence(title) or _RUNS_ON.search(text)
+        return None if long or (numbered and wordy) else heading
     if width(text) > _LONGEST_HEADING or (draft.listed and not label) or _is_sentence(title):
         return None
     if text[0] + text[-1] == "【】" or heading.rank or (label and label.names_division):
