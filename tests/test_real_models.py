@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from phrasemover import Mover, methods
-from phrasemover.models.load import DEFAULT_MODELS, load_model
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.judge import DEFAULT_JUDGES
+from phrasemover.models.load import DEFAULT_MODELS, load_model, open_files
+from phrasemover.models.pair_tokenizer import PairTokenizer
 from phrasemover.models.runtime.forward import KernelBackend
 from phrasemover.models.torch_backend import TorchBackend
 
@@ -81,3 +84,13 @@ def test_japanese_proverbs_compounds_and_widths(japanese):
     alignment = plain.align("営業利益とｺｽﾄは１２％増", "営業利益とコストは12%増")
     assert alignment.distance == pytest.approx(0, abs=1e-6)
     assert [unit.text for unit in alignment.source.units[:3]] == ["営業利益", "と", "ｺｽﾄ"]
+
+
+def test_a_small_job_has_the_tokens_of_the_whole_vocabulary():
+    tokenizer = PairTokenizer(ModelFolder(open_files(DEFAULT_JUDGES["en"], ""), is_plain=True))
+    odd = ["", "  [SEP] a\n\tb [MASK] ", "ﬁne ＡＢ１２ ①½ 営業利益 🚀\U000e0041\U00030000 x\0y"]
+    pairs = list(zip(XS + odd, odd + YS, strict=True))
+    few = tokenizer.encode(pairs)
+    assert "_whole" not in vars(tokenizer)
+    for found, expected in zip(few, tokenizer._whole.encode_batch(pairs), strict=True):
+        assert (found.ids.tolist(), found.types.tolist()) == (expected.ids, expected.type_ids)

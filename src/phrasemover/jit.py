@@ -27,6 +27,8 @@ def kernel(function: Function) -> Function:
 
     Numba crashes if Ctrl-C comes as it hands a named tuple back to Python. A kernel that returns
     one is called only by other kernels, or through `parallel.on_own_thread`.
+
+    A kernel that calls a NumPy reduction, such as `sum` or `max`, imports SciPy when it loads.
     """
     return _compile(function, {"fastmath": False, "_nrt": True}, cached=True)
 

@@ -98,9 +98,8 @@ def open_hub(name: str, revision: str | None, organisation: str) -> HubFiles:
     """
     repositories = [name] if "/" in name else [f"{organisation}/{name}", name]
     for repository in reversed(repositories):
-        with _explained(name, revision):
-            if root := _cached_snapshot(repository, revision):
-                return HubFiles(root, name, repository)
+        if root := _cached_snapshot(repository, revision):
+            return HubFiles(root, name, repository)
     for repository in repositories[:-1]:
         with suppress(NotOnHub):
             return _new_snapshot(name, repository, revision)
@@ -108,13 +107,15 @@ def open_hub(name: str, revision: str | None, organisation: str) -> HubFiles:
 
 
 def _cached_snapshot(repository: str, revision: str | None) -> Path | None:
-    from huggingface_hub import constants, try_to_load_from_cache
+    """Reads the cache's documented layout, since importing the hub's client takes 0.3 seconds."""
+    from huggingface_hub import constants
 
     for place in (constants.HF_HUB_CACHE, None):
-        for file in _FIRST_FILES:
-            found = try_to_load_from_cache(repository, file, place or cache_dir("hub"), revision)
-            if isinstance(found, str) and _can_be_completed(Path(found).parent):
-                return Path(found).parent
+        folder = Path(place or cache_dir("hub"), f"models--{repository.replace('/', '--')}")
+        with suppress(OSError, ValueError):
+            root = folder / "snapshots" / (revision or (folder / "refs/main").read_text("ascii"))
+            if any((root / file).is_file() for file in _FIRST_FILES) and _can_be_completed(root):
+                return root
     return None
 
 

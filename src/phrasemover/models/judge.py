@@ -14,8 +14,9 @@ from phrasemover.models.backend import Request
 from phrasemover.models.derived import cache_key
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
+from phrasemover.models.pair_tokenizer import PairTokenizer
 from phrasemover.models.runner import ModelRunner
-from phrasemover.models.tokenizer_files import load_tokenizer, tokenizable
+from phrasemover.models.tokenizer_files import tokenizable
 from phrasemover.parallel import thread_count
 
 DEFAULT_JUDGES = {
@@ -66,15 +67,17 @@ class Judge:
         self._columns = _label_columns(folder)
         self.tells_contradiction = len(self._columns) == 3
         self._runner = ModelRunner(folder, precision, device)
-        self._tokenizer = load_tokenizer(folder)
+        self._tokenizer = PairTokenizer(folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self._folder, self.precision, self._device)
 
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Whether the model can read the whole of both texts at once."""
-        encoding = self._tokenizer.encode(tokenizable(premise), tokenizable(hypothesis))
-        return len(encoding.ids) <= self.window
+        if (premise + hypothesis).isascii() and len(premise + hypothesis) < self.window // 3:
+            return True  # a character is at most one token, and a word's start one more
+        (pair,) = self._tokenizer.encode([(tokenizable(premise), tokenizable(hypothesis))])
+        return len(pair.ids) <= self.window
 
     def probabilities(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int | None = None
@@ -96,14 +99,12 @@ class Judge:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))[[places[pair] for pair in pairs]]
 
     def _logits(self, pairs: list[tuple[str, str]], threads: int) -> NDArray[np.float64]:
-        encodings = self._tokenizer.encode_batch(pairs)
-        rows = [np.array(encoding.ids, np.int64) for encoding in encodings]
+        rows, types = zip(*self._tokenizer.encode(pairs), strict=True)
         if (longest := max(map(len, rows))) > self.window:
             raise PhrasemoverError(
                 f"a pair of {longest:,} tokens is too long for the judge {self.name}, "
                 f"which reads at most {self.window:,}: split the texts"
             )
-        types = [np.array(encoding.type_ids, np.int64) for encoding in encodings]
         logits = np.empty((len(pairs), len(self._columns)))
         for places, outputs in self._runner.run(rows, _LOGITS, threads, types):
             if outputs.logits is None or outputs.logits.shape != (len(places), len(self._columns)):

@@ -1,7 +1,7 @@
 """Relations, reasons, edits and links in plain words, for the terminal and the pages."""
 
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.diff import Movement, Reason
+from phrasemover.results.diff_change import Movement, Reason
 from phrasemover.results.units import Edit
 
 RELATIONS = {

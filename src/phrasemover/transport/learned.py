@@ -23,6 +23,7 @@ from phrasemover.transport.clouds import (
     precedence,
 )
 from phrasemover.transport.simplex import OPTIMAL, new_workspace, solve_into
+from phrasemover.transport.start import mass_of
 
 FLOOR = 0.5
 SAME_TAG = 0.5
@@ -71,7 +72,7 @@ def describe_pair(
             best[i], best[n + j] = min(best[i], gaps[i, j]), min(best[n + j], gaps[i, j])
             if _same_word(row_tags[i], column_tags[j]):
                 found[i] = found[n + j] = 1.0
-    mean_best = (best[:n].sum() / n + best[n:].sum() / m) / 2
+    mean_best = (mass_of(best[:n]) / n + mass_of(best[n:]) / m) / 2
     centre_gap = _centre_gap(left.table, a, mass_a, right.table, b, mass_b)
     length_gap = min(abs(math.log(n / m)), 2.0)
     return Pair(gaps, row_tags, column_tags, best, found, mean_best, centre_gap, length_gap)
@@ -194,4 +195,4 @@ def learned_pairs(
 def _points(clouds: Clouds, cloud: int) -> tuple[Rows, Floats]:
     rows = clouds.rows[clouds.starts[cloud] : clouds.starts[cloud + 1]]
     weights = clouds.weights[rows]
-    return rows, weights / weights.sum()
+    return rows, weights / mass_of(weights)

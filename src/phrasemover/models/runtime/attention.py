@@ -49,7 +49,7 @@ def attend(
     kept: (texts, heads, longest, longest) receives the attention, unless it is empty.
     """
     heads, width = product.shape[2:]
-    room = _whole_tiles(np.max(starts[1:] - starts[:-1]))
+    room = _whole_tiles(max(starts[1:] - starts[:-1]))
     parts = np.zeros((3, room, _whole_tiles(width)), np.float32)
     turned_keys = np.zeros((width, room), np.float32)
     scores, tile = np.empty((room, room), np.float32), np.empty((_ROWS, parts.shape[2]), np.float32)
