@@ -120,7 +120,7 @@ def test_what_equal_vectors_hide_is_still_a_change():
 
 def test_sentences_without_vectors_are_matched_by_their_words(mover):
     with pytest.warns(PhrasemoverWarning, match="cannot score 2 of the sentences"):
-        (change,) = diff("Aa bb cc dd 4.", "Aa bb cc ee 5.", mover).changes
+        (change,) = diff("Aa bb cc dd 4.", "Aa bb cc ee ff 5.", mover).changes
     assert (change.kind, change.method_distance) == ("changed", None)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from phrasemover import PhrasemoverError, PhrasemoverWarning
+from phrasemover.diffing import weights
 
 BODY = """We make pumps for mines. The Water segment sells meters. Demand may fall in winter.
 
@@ -67,6 +68,7 @@ def test_an_update_removes_nothing(compared):
     result = compared(old, new)
     assert "no material changes" in result.update and not result.risk_factors
     assert [c.old for c in result.changes if c.kind == "removed"] == ["We rent a mine."]
+    assert result.findings[-1].lead.distance == weights.LEAST
     assert result.counts["omitted"] == result.routine_counts["update"] == 6
     whole = compared(old, new, update=False)
     assert (whole.update, whole.counts["removed"]) == (None, 7) and whole.score > result.score

@@ -87,9 +87,12 @@ class Scorer:
             points += weights.WATCHED_SECTION
         elif _stands_under(change, vocabulary.DETAIL_SECTION):
             points *= weights.DETAIL_SECTION
-        if self.is_rolled and not change.figures:
-            text = change.new or change.old or ""
-            points *= weights.SIGNPOST if vocabulary.SIGNPOST.search(text) else 1.0
+        text = " ".join((change.new or change.old or "").split())
+        if change.kind == "added" and vocabulary.NO_CHANGES.search(text):
+            points *= weights.SIGNPOST if vocabulary.EXCEPTION.search(text) else weights.NO_NEWS
+        elif self.is_rolled and not change.figures:
+            is_signpost = change.place.block == "link" or vocabulary.SIGNPOST.search(text)
+            points *= weights.SIGNPOST if is_signpost else 1.0
             points *= weights.REFERS_BACK if vocabulary.REFERS_BACK.match(text) else 1.0
         reasons = tuple(sorted(gravities, key=lambda reason: -gravities[reason]))
         return replace(change, distance=points, reasons=reasons)

@@ -6,15 +6,11 @@ from typing import NamedTuple
 
 from phrasemover.diffing.sections import without_item
 from phrasemover.diffing.version import Version, letters, single
+from phrasemover.diffing.vocabulary import NO_CHANGES
 
 _ANNUAL = re.compile(r"(?i)10-K\w*|[24]0-F|有価証券報告書")
 _INTERIM = re.compile(r"(?i)10-Q|[68]-K|半期報告書|臨時報告書")
 _AMENDED = re.compile(r"(?i)/A$|^訂正")
-_NO_CHANGES = re.compile(
-    r"(?i)\b(?:no (?:\w+ )?(?:material|significant) (?:changes?|updates?)"
-    r"|not (?:materially )?changed(?: materially)? (?:from|since))\b"
-    r"|重要な変更(?:は|も|が)(?:あり|ござい)ません"
-)
 _EARLIER_REPORT = re.compile(
     r"(?i)10-K|20-F|annual (?:and quarterly )?reports?|previously (?:disclosed|reported|described)"
     r"|有価証券報告書"
@@ -76,7 +72,7 @@ def find_update(
 
 def _updates(version: Version, place: int) -> bool:
     """Whether a sentence says that nothing changed, in a paragraph that names an earlier report."""
-    found = _NO_CHANGES.search(version.line(single(place)))
+    found = NO_CHANGES.search(version.line(single(place)))
     return bool(found and _EARLIER_REPORT.search(version.blocks[place].text))
 
 

@@ -120,8 +120,16 @@ NEGOTIATED = _pattern(
 SIGNPOST = _pattern(
     r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
         | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)
-        | ASU|FASB|no\smaterial\schanges?|forward-looking)
+        | ASU|FASB|forward-looking)
     | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針"""
+)
+NO_CHANGES = _pattern(
+    r"""\b(?:no\s(?:\w+\s)?(?:material|significant)\s(?:changes?|updates?)
+        |not\s(?:materially\s)?changed(?:\smaterially)?\s(?:from|since))\b
+    | 重要な変更[はもが](?:あり|ござい)ません"""
+)
+EXCEPTION = _pattern(
+    r"\b(?:except|other\sthan|apart|besides|but|although|however)\b|除き|以外|ほか"
 )
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b

@@ -93,6 +93,7 @@ PLAIN_EDIT = 3, 3
 """Past so many words in an edit, or edits in a sentence, a reason fades to `OTHER_WORDS`."""
 RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
 SIGNPOST = 0.55  # it points to a table, another section or an accounting standard
+NO_NEWS = 0.0  # "there have been no material changes" is listed, but after all that is news
 REFERS_BACK = 0.7  # "The increase was due to" explains a figure that is ranked by itself
 HYPOTHETICAL = 0.85  # in a report, a new sentence on what merely could happen, with no name or sum
 DESCRIPTIVE = (
