@@ -69,7 +69,7 @@ def test_text_stays_text_and_the_page_says_how_it_was_made(show, mover):
     assert page.locator(".row del, .row ins").all_text_contents() == ["rose", "fell"]
     assert "without a judge" in page.inner_text("#notices") and page.is_visible(".legend")
     assert f"Both documents: {MARKUP}" in page.inner_text("#notices")
-    assert MARKUP in page.inner_text("#risks")
+    assert MARKUP in page.inner_text("#risks") and page.text_content("[data-count=risks]") == "1"
     assert f"{MARKUP} 4 → 5 +25.0%" in page.inner_text(".reasons")
     page.click(".uses a")
     assert page.text_content(".current .new") == texts[-1]

@@ -60,12 +60,12 @@ function listRanked() {
 }
 
 function showCounts() {
-  const selectors = { rows: "#tables .item", routine: "#routine .item" };
+  const selectors = { rows: "#tables .item", routine: "#routine .item", risks: "#risks .item" };
   for (const figure of all("[data-count]:not([data-count=''])")) {
     const name = figure.dataset.count, parts = all(selectors[name] ?? `.finding[data-kind=${name}]`);
     const shown = parts.filter((part) => !part.hidden);
     // A row that moved is drawn twice.
-    figure.textContent = new Set(shown.map((part) => part.dataset.changes)).size.toLocaleString("en");
+    figure.textContent = new Set(shown.map((part) => part.dataset.changes ?? part)).size.toLocaleString("en");
   }
   const current = one(".current"), part = current?.closest("section") ?? one("#findings");
   const stops = all(".item[tabindex]:not([hidden])", part), place = stops.indexOf(current) + 1;
