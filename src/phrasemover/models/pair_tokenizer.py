@@ -16,8 +16,8 @@ from phrasemover.models.checkpoint import read_json
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.tokenizer_files import load_tokenizer
 
-_SMALL_JOB = 6_000
-"""The characters after which the whole tokenizer is loaded. Each call counts as 500 more."""
+_SMALL_JOB = 8_000
+"""The characters after which the whole tokenizer is loaded. Each call counts as 1,500 more."""
 
 
 class TokenizedPair(NamedTuple):
@@ -28,14 +28,17 @@ class TokenizedPair(NamedTuple):
 class PairTokenizer:
     def __init__(self, folder: ModelFolder) -> None:
         self._folder, self._work = folder, 0
-        self._unigram = _plain_unigram(folder)
+
+    @cached_property
+    def _unigram(self) -> dict[str, Any] | None:
+        return _plain_unigram(self._folder)
 
     @cached_property
     def _whole(self) -> Any:
         return load_tokenizer(self._folder)
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[TokenizedPair]:
-        self._work += 500 + sum(len(first) + len(second) for first, second in pairs)
+        self._work += 1_500 + sum(len(first) + len(second) for first, second in pairs)
         if self._work <= _SMALL_JOB and (unigram := self._unigram):
             return _encode_with_few_pieces(unigram, pairs)
         self._unigram = None

@@ -174,7 +174,7 @@ class _OnnxMatrix:
 
     def multiply(self, rows: Any) -> Array:
         """onnxruntime's own aligned results would fragment the heap by hundreds of megabytes."""
-        product = np.empty((len(rows), self._columns), np.float32)
+        product = aligned((len(rows), self._columns), np.float32)
         binding = self._session.io_binding()
         binding.bind_cpu_input("rows", rows)
         binding.bind_output("product", "cpu", 0, np.float32, product.shape, product.ctypes.data)
