@@ -85,6 +85,8 @@ class Scorer:
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         if _stands_under(change, vocabulary.WATCHED_SECTION):
             points += weights.WATCHED_SECTION
+        elif _stands_under(change, vocabulary.POLICY_SECTION):
+            points *= weights.POLICY_SECTION
         elif _stands_under(change, vocabulary.DETAIL_SECTION):
             points *= weights.DETAIL_SECTION
         text = " ".join((change.new or change.old or "").split())
@@ -186,6 +188,8 @@ class Scorer:
         )
         if self._is_interim and sort != "guidance" and not is_balance:
             weight = min(weight, weights.COMPARATIVE)
+        if self.figures_move and not (movement.old and movement.new) and (old or new):
+            old, new = old or 0.0, new or 0.0  # an empty cell
         if old is None or new is None:
             return weight * measure
         base = max(abs(old), abs(new)) + (weights.PERCENT_FLOOR if movement.unit == "%" else 0)
@@ -257,7 +261,7 @@ def _sums(tokens: Sequence[Token]) -> list[float]:
 
 def _is_sum(movement: Movement) -> bool:
     """A table seldom gives each cell its currency, so any large value there is taken as money."""
-    return movement.unit in _MONEY or abs(movement.new_value or 0) >= 1e7
+    return movement.unit in _MONEY or abs(movement.new_value or movement.old_value or 0) >= 1e7
 
 
 def _subject_sort(change: Change) -> str:
@@ -274,7 +278,7 @@ def _subject_sort(change: Change) -> str:
 
 def _sort_of(measure: str, change: Change) -> str:
     """The key of a measure in `weights.MEASURES`. The groups above a row may name its measure."""
-    names = [_BRACKETS.sub("", name) for name in measure.split(" › ")]
+    names = [_BRACKETS.sub("", name).partition("、")[0] for name in measure.split(" › ")]
     is_short = width(names[-1]) <= _LONGEST_MEASURE
     is_headline = any(map(vocabulary.HEADLINE_MEASURE.search, names))
     if is_short and is_headline and not vocabulary.LESSER_MEASURE.search(measure):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phrasemover.diffing import weights
+from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.findings import find_findings, find_risk_factors
 from phrasemover.diffing.periods import find_periods
 from phrasemover.diffing.points import Scorer
@@ -54,8 +54,9 @@ def _points(finding: Finding, risk_titles: set[int], is_rolled: bool) -> float:
     if any(id(change) in risk_titles for change in finding.changes):
         return points + weights.NEW_RISK_FACTOR
     if is_rolled and finding.lead.kind == "removed" and not finding.is_table:
-        dates = (m for change in finding.changes for m in find_periods(change.old or ""))
-        points *= weights.AGED if any(m.kind in ("day", "month", "year") for m in dates) else 1.0
+        texts = [change.old or "" for change in finding.changes]
+        is_dated = any(m.kind in ("day", "month", "year") for t in texts for m in find_periods(t))
+        points *= weights.AGED if is_dated or any(map(vocabulary.NARRATES.search, texts)) else 1.0
     return points
 
 

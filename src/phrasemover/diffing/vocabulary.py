@@ -88,6 +88,7 @@ BEFORE_COMPARATIVE = _pattern(
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""
 )
 TURN = _pattern(r"\b(?:(?:in|de)creased|declined|rose|fell|grew)\b|[増減][加少収益]")
+NARRATES = _pattern(r"\b(?:was|were|(?:in|de)creased|recorded|recognized)\b[^.]*\d|た。")
 MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
@@ -142,7 +143,11 @@ WATCHED_SECTION = _pattern(
     | 損害賠償|責任の制限|事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
 )
 DETAIL_SECTION = _pattern(
-    r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|critical\saccounting
+    r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|関係[)）]$|新株予約権等
     | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|沿革|ガバナンスの
     | 【(?:財務諸表等|提出会社の経営|貸借対照表|損益計算書|株主資本等|その他】)"""
+)
+POLICY_SECTION = _pattern(
+    r"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b
+    | 会計方針|会計基準|表示方法|作成のための基本|収益を理解"""
 )

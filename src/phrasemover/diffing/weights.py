@@ -100,10 +100,11 @@ DESCRIPTIVE = (
     0.75  # in a report, it has no sum, result, outlook or bad news, so nothing is at stake
 )
 NEW_DEFINITION = 0.85  # a term that came or went acts only through clauses, which are ranked too
-AGED = 0.7  # a report drops the events of earlier periods as a matter of course
+AGED = 0.65  # a report drops the events and results of earlier periods as a matter of course
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere
 DETAIL_SECTION = 0.8  # notes and exhibits give the detail of what the main text reports
+POLICY_SECTION = 0.7  # accounting policies are reworded whenever a standard is, at every company
 TABLE = 0.9  # a sentence that reports the same figure says why it moved, so it comes first
 NEXT_TABLE = 0.92, 0.6  # for each table above it, and at least: tables slice the same results
 ROW = {True: 0.2, False: 0.5}  # a row that came or went: usual in a new period's tables, else not
