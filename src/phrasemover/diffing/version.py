@@ -161,12 +161,13 @@ def _role(block: Block) -> Role:
     return "furniture" if block.kind == "furniture" else "prose"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8_192)
 def letters(text: str) -> str:
     """The letters of a text in lower case, which stay the same when it is renumbered."""
     return "".join(filter(str.isalpha, normalise(text).text.casefold()))
 
 
+@lru_cache(maxsize=8_192)
 def wording(text: str) -> str:
     """A key that is equal for texts that differ only in typesetting.
 
