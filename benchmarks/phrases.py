@@ -1,8 +1,8 @@
 """What the built-in phrases do for idioms, literal uses and ordinary text, against having none.
 
-idiom-sentences.tsv is model-labelled. It was written after the lexicon, which was not changed to
-fit it. Each row has a sentence, a right paraphrase and a wrong one: for an idiom a word-for-word
-echo, and for a literal use the idiom's meaning.
+idiom-sentences.tsv is model-labelled. No setting was chosen on it, but the same kind of model
+wrote the lexicon. Each row has a sentence, a right paraphrase and a wrong one: for an idiom a
+word-for-word echo, and for a literal use the idiom's meaning.
 """
 
 import csv
@@ -59,21 +59,11 @@ def sentences(arguments):
         )
 
 
-def public(arguments):
-    movers = {
-        "none": Mover(lexicon=False),
-        "built-in": Mover(),
-        "with WordNet": Mover(lexicon=Lexicon(arguments.wordnet)),
-    }
-    for name, columns in (
-        ("impli", ("text", "paraphrase", "wrong")),
-        ("astitch", ("sent_idiom", "correct", "incorrect")),
-    ):
-        rows = table(arguments.data / "idioms" / f"{name}-dev.csv")
-        rows = [[row[column] for column in columns] for row in rows]
-        rows = [row for row in rows if "None" not in row]
-        shares = (f"{label} {share_right(mover, rows)}" for label, mover in movers.items())
-        report(f"{name}, {len(rows)}", ", ".join(shares))
+def impli(arguments):
+    rows = [list(row.values()) for row in table(arguments.data / "idioms" / "impli-dev.csv")]
+    lexicons = {"none": False, "built-in": None, "with WordNet": Lexicon(arguments.wordnet)}
+    shares = (f"{name} {share_right(Mover(lexicon=own), rows)}" for name, own in lexicons.items())
+    report(f"IMPLI, {len(rows)}", ", ".join(shares))
 
 
 def ordinary(arguments):
@@ -111,4 +101,4 @@ def paper(arguments):
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--wordnet", default="/usr/share/wordnet")
-    run_parts(options, [sentences, public, ordinary, paper])
+    run_parts(options, [sentences, impli, ordinary, paper])

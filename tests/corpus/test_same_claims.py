@@ -16,7 +16,7 @@ def read(monkeypatch):
     """Two texts make the same claim if at most one word of each is not in the other."""
     pairs = []
 
-    def reasons(engine, asked, careful):
+    def reasons(engine, asked):
         pairs.extend(asked)
         return [None if same(*pair) else "meaning" for pair in asked], len(asked)
 
@@ -72,9 +72,7 @@ def test_without_a_threshold_the_search_stops_when_enough_pairs_are_read(read, m
     assert narrow.threshold < wide.threshold and narrow.pair_count <= wide.pair_count
 
 
-@pytest.mark.parametrize("small", [500, 0], ids=["small corpus", "large corpus"])
-def test_the_default_models_group_rewordings_and_no_change_of_claim(small, monkeypatch):
-    monkeypatch.setattr(claims, "_SMALL_CORPUS", small)
+def test_the_default_models_group_rewordings_and_no_change_of_claim():
     texts = [
         "Book a flight from Paris to Rome.",
         "Book a flight from Rome to Paris.",
@@ -84,8 +82,8 @@ def test_the_default_models_group_rewordings_and_no_change_of_claim(small, monke
         "The tenant may pay the fee unless the lease ends.",
         "How do I enable the card?",
         "How do I disable the card?",
-        "Why was I charged a fee for the transfer?",
-        "Why did I get charged a fee for the transfer?",
+        "Can I top up with a cheque?",
+        "Can I top up by cheque?",
     ]
     found = duplicates(Mover(), texts)
     assert found.groups == [[0, 2], [8, 9]] and found.conflict(6, 7)

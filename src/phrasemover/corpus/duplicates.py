@@ -145,8 +145,8 @@ def _same_claims(
     for engine, texts in mover.engines.groups(mover.engines.japanese(distinct)):
         number = np.array(texts, np.int64)
         with open_workers(engine, scheduler) as workers:
-            search = ClaimSearch(workers, [distinct[text] for text in texts], threshold)
-            leaders, reach = search.group(advance)
+            search = ClaimSearch(workers, [distinct[text] for text in texts])
+            leaders, reach = search.group(threshold, advance)
             labels[number] = number[leaders]
             firsts, seconds, distances = search.same_pairs()
         found.append(ClosePairs(number[firsts], number[seconds], distances))
@@ -157,7 +157,7 @@ def _same_claims(
     advance(unsearched)
     if threshold is None:
         threshold = min(reached, default=0.0)
-        logger.info("threshold: %g, set by the corpus's size (--threshold reads more)", threshold)
+        logger.info("compared the texts within %g (a higher --threshold reads more)", threshold)
     problems = _faults_by_position(faults, text_at)
     usable = np.delete(np.arange(len(items)), list(problems))
     return Duplicates(

@@ -6,13 +6,13 @@
    between the members of one and those of the other, so no chain of small changes forms a group.
 """
 
+import math
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from phrasemover.batching import batch_slices
-from phrasemover.claims.fitted import fitted_model
 from phrasemover.corpus.close_pairs import ClosePairs, joined
 from phrasemover.corpus.cluster import Workers
 from phrasemover.corpus.matrix import (
@@ -29,20 +29,17 @@ from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _SHARD_TEXTS = 4_096
 _NEIGHBOURS = 4
-_FIRST_REACH = 3
-_LAST_REACH = 60
-"""In hundredths. Nearer texts differ in little but punctuation, and further ones in their claim."""
-_LEAST_PAIRS = 1_000
-_PAIRS_A_TEXT = 0.3
+_REACH = 0.03, 0.6
+"""Nearer texts differ in little but punctuation, and further ones in their claim."""
+_LEAST_PAIRS = 400
+_PAIRS_A_TEXT = 0.08
 """How many judged pairs are enough: they take about as long as encoding the corpus did."""
 _UNJUDGED_PAIR = 0.05
 """What a pair counts for if its words settle it."""
-_SMALL_CORPUS = 500
-"""Up to so many texts, the larger judge reads the pairs in doubt. With more, they stay apart."""
 _WITNESSES = 8
 """How many members of a group, from its first on, stand for it when it merges."""
-_BATCH_PAIRS = 256
-_JOB_PAIRS = 64
+_BATCH_PAIRS = 64
+_JOB_PAIRS = 16
 
 
 class _Shard(NamedTuple):
@@ -54,9 +51,8 @@ class _Shard(NamedTuple):
 class ClaimSearch:
     """Some distinct texts of one language, which are named by their places in the list."""
 
-    def __init__(self, workers: Workers, items: list[Any], threshold: float | None) -> None:
-        self._workers, self._threshold = workers, threshold
-        self._is_careful = threshold is not None or len(items) <= _SMALL_CORPUS
+    def __init__(self, workers: Workers, items: list[Any]) -> None:
+        self._workers = workers
         self._work = 0.0
         self._texts = [workers.engine.written(item) for item in items]
         self._parts = batch_slices(items, _SHARD_TEXTS, SHARD_CHARACTERS)
@@ -67,25 +63,23 @@ class ClaimSearch:
         self.reasons: dict[tuple[int, int], str | None] = {}
         """For each pair that was read, why its claims differ, or None if they are the same."""
 
-    def group(self, advance: Advance) -> tuple[Integers, float]:
+    def group(self, threshold: float | None, advance: Advance) -> tuple[Integers, float]:
         """For each text a number that its group shares, and the distance that the search reached.
 
-        Without a threshold, it stops at the first hundredth after enough pairs have been read.
+        Without a threshold, it stops when enough pairs have been read.
         """
         candidates = self._measured(*self._nearest_earlier(advance))
         firsts, seconds, distances = candidates.take(np.lexsort(candidates))
         enough = max(_LEAST_PAIRS, _PAIRS_A_TEXT * len(self._texts))
-        hundredths = np.arange(_FIRST_REACH, _LAST_REACH + 1) / 100
-        done = 0
-        for reach in hundredths if self._threshold is None else [self._threshold]:
-            stop = int(np.searchsorted(distances, reach, "right"))
-            for start in range(done, stop, _BATCH_PAIRS):
-                batch = slice(start, min(start + _BATCH_PAIRS, stop))
-                self._merge(list(zip(firsts[batch].tolist(), seconds[batch].tolist(), strict=True)))
-            done = stop
-            if self._work >= enough:
+        reach = _REACH[1] if threshold is None else threshold
+        pairs = list(zip(firsts.tolist(), seconds.tolist(), strict=True))
+        del pairs[np.searchsorted(distances, reach, "right") :]
+        for start in range(0, len(pairs), _BATCH_PAIRS):
+            if threshold is None and self._work >= enough and distances[start] > _REACH[0]:
+                reach = math.floor(1_000 * distances[start]) / 1_000
                 break
-        return np.array([group[0] for group in self._group_of], np.int64), float(reach)
+            self._merge(pairs[start : start + _BATCH_PAIRS])
+        return np.array([group[0] for group in self._group_of], np.int64), reach
 
     def _merge(self, pairs: list[tuple[int, int]]) -> None:
         """Read some pairs, and merge the groups of those that make the same claim."""
@@ -118,7 +112,7 @@ class ClaimSearch:
         unread = [pair for pair in pairs if pair not in self.reasons]
         jobs = [unread[start : start + _JOB_PAIRS] for start in range(0, len(unread), _JOB_PAIRS)]
         texts = self._texts
-        tasks = (([(texts[a], texts[b]) for a, b in job], self._is_careful) for job in jobs)
+        tasks = (([(texts[a], texts[b]) for a, b in job],) for job in jobs)
         for job, (reasons, work) in zip(jobs, self._workers.map(_reasons, tasks), strict=True):
             self.reasons.update(zip(job, reasons, strict=True))
             self._work += work
@@ -193,17 +187,12 @@ def _distances(engine: Engine, left: _Shard, right: _Shard, a: Integers, b: Inte
     return engine.distances(left.batch, right.batch, a, b)
 
 
-def _reasons(
-    engine: Engine, pairs: list[tuple[str, str]], careful: bool
-) -> tuple[list[str | None], float]:
+def _reasons(engine: Engine, pairs: list[tuple[str, str]]) -> tuple[list[str | None], float]:
     """Why each pair is kept apart, or None if it makes one claim; and the work that this took."""
     olds, news = zip(*pairs, strict=True)
-    comparisons = engine.compare(olds, news, name_changes=False, careful=careful)
-    reasons: list[str | None] = []
-    for found in comparisons:
-        if found.relation != "same":
-            reasons.append(found.edits[0].reason if found.edits else "meaning")
-        else:
-            is_doubtful = found.entailment and found.change > fitted_model().judged.sure[0]
-            reasons.append("doubt" if is_doubtful and not careful else None)
+    comparisons = engine.compare(olds, news, name_changes=False)
+    reasons = [
+        None if found.relation == "same" else next((e.reason for e in found.edits), "meaning")
+        for found in comparisons
+    ]
     return reasons, sum(1.0 if found.entailment else _UNJUDGED_PAIR for found in comparisons)
