@@ -7,6 +7,7 @@ import pytest
 import tiny
 
 from phrasemover import Mover, diff
+from phrasemover.render.summaries import finding_labels
 from phrasemover.results.diff import Item, Movement, Reason, RiskFactor
 
 MARKUP = """<script>window.ran=1</script><img src=x onerror="window.ran=1"> &amp; {{ 1 }} '"""
@@ -130,6 +131,9 @@ def test_reasons_are_plain_words_or_nothing(show, result):
     item = Item((replace(finding, changes=(change,)),))
     page = show(replace(result, in_order=in_order, items=[item]).to_html())
     assert page.inner_text(".reasons") == "the direction turned: rose → fell"
+    for kind, said in (("number", ["changed"]), ("direction", ["changed", "says the opposite"])):
+        change = replace(change, relation="opposite", reasons=(Reason(kind, ("5",), ("4",)),))
+        assert finding_labels(replace(finding, changes=(change,)), "en") == said
 
 
 def test_the_search_reaches_folded_findings_and_the_full_text_marks_gaps(show, html, result):

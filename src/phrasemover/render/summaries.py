@@ -14,6 +14,7 @@ RELATIONS = {"adds": "says more", "drops": "says less", "opposite": "says the op
 WITHOUT_JUDGE = "Made without a judge, the model that reads edited sentences for their meaning."
 _LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
 _QUOTED, _NEIGHBOURS, _LONGEST_REASON = 120, 60, 60  # characters
+_VALUES = ("number", "date", "identifier")
 _SIDES = ("the old document", "the new document")
 
 
@@ -57,7 +58,9 @@ def finding_labels(finding: Finding, lang: str) -> list[str]:
         size = sum(change.place.block != "heading" for change in finding.changes)
         whole = f"whole {finding.whole} of {{}}"
         return [said[0], translate(lang, whole, counted(lang, size, "sentence"))]
-    if lead.relation in RELATIONS:
+    # Two values exclude each other, but a reader would not call a figure that moved the opposite.
+    only_values = bool(lead.reasons) and all(reason.kind in _VALUES for reason in lead.reasons)
+    if lead.relation in RELATIONS and not (lead.relation == "opposite" and only_values):
         said.insert(1, translate(lang, RELATIONS[lead.relation]))
     return said
 
@@ -108,15 +111,16 @@ def headline(item: Item, lang: str) -> str:
 def _excerpt(change: Change) -> str:
     """The weightiest edit among its neighbours, as "rates [rose → fell] in May", or the opening."""
     text = change.new or change.old or ""
-    if not change.edits:
+    edit = next((edit for edit in change.edits if not reasons.is_move(edit)), None)
+    if edit is None:
         return _cut(unwrap(text)[0], 2 * _QUOTED)
-    old, new = change.edits[0].source, change.edits[0].target
+    old, new = edit.source, edit.target
     span, text = (new, text) if new else (old, change.old or "")
     assert span
     words = [_cut(side.text) for side in (old, new) if side]
-    edit = " → ".join(words) if old and new else f"{'+' if new else '−'} {words[0]}"
+    said = " → ".join(words) if old and new else f"{'+' if new else '−'} {words[0]}"
     before = _cut(text[: span.start][::-1], _NEIGHBOURS)[::-1]
-    return unwrap(f"{before}[{edit}]{_cut(text[span.end :], _NEIGHBOURS)}")[0]
+    return unwrap(f"{before}[{said}]{_cut(text[span.end :], _NEIGHBOURS)}")[0]
 
 
 def _cut(text: str, length: int = _QUOTED) -> str:
