@@ -140,7 +140,9 @@ def _same_claims(
 ) -> Duplicates:
     """Search each language's distinct texts, and name the results by position."""
     distinct, text_at = _distinct(items)
-    labels, faults, reasons = np.arange(len(distinct)), {}, {}
+    labels = np.arange(len(distinct))
+    faults: dict[int, str] = {}
+    reasons: dict[tuple[int, int], str] = {}
     found, reached, unsearched = [], [], math.comb(len(items), 2)
     for engine, texts in mover.engines.groups(mover.engines.japanese(distinct)):
         number = np.array(texts, np.int64)

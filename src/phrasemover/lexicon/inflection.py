@@ -177,9 +177,10 @@ def _conjugations(word: Word) -> dict[str, str]:
     """The forms of a word by name, each as far as all its continuations agree. A noun has none."""
     base, kind = word.base, word.tag[4] if word.tag else ""
     if kind.startswith("五段") and base[-1] in _SOUND_ROWS:
-        (a, i, e, o), short = _SOUND_ROWS[base[-1]]
+        stems, short = _SOUND_ROWS[base[-1]]
+        a, i, e, o = tuple(stems)
         short = "っ" if base in ("行く", "いく") else short
-        ta, te = "だで" if base[-1] in "ぐぬぶむ" else "たて"
+        ta, te = ("だ", "で") if base[-1] in "ぐぬぶむ" else ("た", "て")
         endings = [base[-1], base[-1], i, short + ta, short + te, f"{short}{te}い", f"{a}な"]
         endings += [f"{i}ます", f"{i}ました", f"{e}ば", f"{a}れ", f"{a}せ", f"{o}う"]
         forms = [base[:-1] + ending for ending in endings]

@@ -14,7 +14,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phrasemover.methods.settings import Settings
 from phrasemover.scoring.distances import reading_distances
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.problem import marginal
@@ -37,12 +36,7 @@ _directions: "WeakKeyDictionary[TransportEngine, Floats]" = WeakKeyDictionary()
 
 
 def price_literal_readings(
-    settings: Settings,
-    batch: Batch,
-    literal: Sequence[int],
-    unusable: Container[int],
-    threads: int,
-    engine: "TransportEngine | None" = None,
+    engine: "TransportEngine", batch: Batch, literal: Sequence[int], unusable: Container[int]
 ) -> None:
     """Set the batch's surcharges. A text's other readings follow its literal one."""
     ends = batch.readings[np.searchsorted(batch.readings, literal, "right")].tolist()
@@ -55,11 +49,11 @@ def price_literal_readings(
     if not pairs:
         return
     a, b = np.array(pairs, np.int64).T.copy()
-    gaps = reading_distances(settings, batch, batch, a, b, threads)
+    gaps = reading_distances(engine.settings, batch, batch, a, b, engine.threads)
     written, starts, text_of = np.unique(a, return_index=True, return_inverse=True)
-    physical = _physical_direction(engine) if engine else np.zeros(batch.clouds.table.shape[1])
+    physical = _physical_direction(engine)
     evidence = np.minimum.reduceat([_evidence(batch, *pair, physical) for pair in pairs], starts)
-    literal_share = np.clip(-evidence / _SURELY_FIGURATIVE, 0.0, 1.0) * settings.literal
+    literal_share = np.clip(-evidence / _SURELY_FIGURATIVE, 0.0, 1.0) * engine.settings.literal
     batch.surcharges[written] = literal_share * np.minimum.reduceat(gaps, starts)
     batch.surcharges[b] = np.maximum(evidence / _SURELY_LITERAL, 0.0)[text_of] * gaps
 

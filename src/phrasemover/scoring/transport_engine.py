@@ -143,7 +143,7 @@ class TransportEngine:
         points = self.encoder.points(texts, tagged, self.threads)
         batch = weigh(points, self.settings, self.space, self.fit)
         faults = unusable(batch, points, self.settings)
-        price_literal_readings(self.settings, batch, points.literal, faults, self.threads, self)
+        price_literal_readings(self, batch, points.literal, faults)
         if faults:
             batch = _without(batch, faults)
             batch.faults.update(refused)
