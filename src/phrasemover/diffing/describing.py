@@ -61,9 +61,11 @@ class Describer:
             routine = "punctuation"
         if not side and update and update.covers(passage.section):
             kind, routine = "omitted", "update"
-        sides = ((None, text), (None, passage)) if side else ((text, None), (passage, None))
+        texts, places = ((None, text), (None, passage)) if side else ((text, None), (passage, None))
         figures = self._figures(*((range(0), run) if side else (run, range(0))))
-        change = Change(kind, *sides[0], 0.0, *sides[1], routine=routine, figures=figures)
+        change = Change(
+            kind, texts[0], texts[1], 0.0, places[0], places[1], routine=routine, figures=figures
+        )
         return change if routine else self._with_uses(change, version.body(run))
 
     def edited(
@@ -123,8 +125,9 @@ class Describer:
             words = [(text, [t for t in run if t.end < end]) for text, run, end in sides]
             if edit not in harmless and any(t.text != "|" for _, run in words for t in run):
                 value = next((t.quantity for t in edit.new if t.quantity), None)
-                kind = value.kind if value and edit.kind == "value" else "content"
-                reasons.append(Reason(kind, *((quoted(*w),) if w[1] else () for w in words)))
+                name = value.kind if value and edit.kind == "value" else "content"
+                old, new = ((quoted(text, run),) if run else () for text, run in words)
+                reasons.append(Reason(name, old, new))
         shifted = "".join(text for r in reasons if r.kind == "column" for text in r.old + r.new)
         others = [m for m in movements if (m.old and m.new) or m.old + m.new not in shifted]
         reasons = [*reasons, *_number_reason(others)] or [*revision.reasons]
@@ -174,7 +177,8 @@ def _reasons(
         is_paired = all(s.start in starts for s, starts in zip(spans, paired, strict=True) if s)
         if movements and edit.reason == "number" and is_paired:
             continue
-        reason = Reason(edit.reason, *((s.text,) if s else () for s in spans), edit.step)  # type: ignore[arg-type]
+        old, new = ((span.text,) if span else () for span in spans)
+        reason = Reason(edit.reason, old, new, edit.step)
         if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
             seen.add(reason)
             yield reason

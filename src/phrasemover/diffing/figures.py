@@ -79,11 +79,10 @@ def prose_movements(old: str, new: str) -> Moved:
         weight *= weights.CHANGE if b.is_change and (b.unit != "%" or b.measure in levels) else 1.0
         weight *= weights.YEAR_TO_DATE if b.is_to_date else 1.0
         # A loss is negative beside a profit. From loss to loss, it is the loss that is measured.
-        values = [
-            -abs(f.value) if f.is_loss and a.is_loss != b.is_loss else f.value for f in (a, b)
-        ]
-        texts = a.written(values[0] < 0), b.written(values[1] < 0)
-        movements.append(Movement(_name(a, b), *texts, *values, b.unit, weight=weight))  # type: ignore[arg-type]
+        is_turn = a.is_loss != b.is_loss
+        before, after = (-abs(f.value) if f.is_loss and is_turn else f.value for f in (a, b))
+        texts = a.written(before < 0), b.written(after < 0)
+        movements.append(Movement(_name(a, b), *texts, before, after, b.unit, weight=weight))
     return Moved(movements, ({a.token.start for a, _ in pairs}, {b.token.start for _, b in pairs}))
 
 
@@ -137,7 +136,8 @@ def _paired(
 def find_figures(text: str) -> Iterator[Figure]:
     """The numbers of a sentence that are neither periods nor references."""
     tokens = () if vocabulary.RUN_TOGETHER.search(text) else tokenize(text)
-    named = [(found.start, found.end) for found in (*find_periods(text), *find_references(text))]
+    named = [(m.start, m.end) for m in find_periods(text)]
+    named += [(reference.start, reference.end) for reference in find_references(text)]
     lengths = [m for m in find_periods(text) if m.kind in ("quarter", "span")]
     has_quarter = any(not m.is_to_date for m in lengths)
     previous: Figure | None = None
@@ -200,8 +200,8 @@ def _measure(
     if following and re.fullmatch(
         " |(?: of| in) ", text[after[0].start - 1 : following[0][0].start]
     ):
-        verb = [token.text for token in before[-2:] if token.role == "verb"][:1]
-        return " ".join([quoted(text, following[0]), *verb])
+        done = [token.text for token in before[-2:] if token.role == "verb"][:1]
+        return " ".join([quoted(text, following[0]), *done])
     return previous.measure if previous else quoted(text, runs[-1]) if runs else ""
 
 

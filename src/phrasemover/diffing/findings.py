@@ -22,7 +22,7 @@ def find_findings(in_order: Sequence[Change], versions: Sequence[Version]) -> li
     rows = [c for c in in_order if c.figures]
 
     def table(side: int, place: Passage | None) -> tuple[int, int | None] | None:
-        return place and (side, versions[side].document.blocks[place.paragraph].table)
+        return (side, versions[side].document.blocks[place.paragraph].table) if place else None
 
     successors = {table(0, c.old_place): table(1, c.new_place) for c in rows if c.new_place}
     tables = defaultdict(list)

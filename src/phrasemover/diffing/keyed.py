@@ -75,8 +75,7 @@ def _relabelled(
         start = 0
         for a in olds:
             for offset, b in enumerate(news[start : start + _NEARBY], start):
-                labels = (_words(version, place) for version, place in ((old, a), (new, b)))
-                if SequenceMatcher(None, *labels).ratio() >= _LIKE_LABEL:
+                if SequenceMatcher(None, _words(old, a), _words(new, b)).ratio() >= _LIKE_LABEL:
                     pairs.append((a, b))
                     start = offset + 1
                     break
@@ -115,7 +114,7 @@ def _outline(version: Version, place: int) -> Hashable:
     """A sentence's heading, and its wording without its number, its periods and its references."""
     run = single(place)
     body = version.body(run)
-    marks = [(m.start, m.end, m.kind) for m in periods_of(version, run)]
+    marks: list[tuple[int, int, str]] = [(m.start, m.end, m.kind) for m in periods_of(version, run)]
     marks += [(found.start, found.end, "reference") for found in find_references(body)]
     for start, end, kind in sorted(marks, reverse=True):
         body = f"{body[:start]}<{kind}>{body[end:]}"

@@ -181,15 +181,13 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
     if not any(is_listed[start:place]) and (is_opening or after_particle):
         return True
     return not any(is_listed) and not any(
-        _SEPARATORS & set(m) for m in marks[:place] + marks[place + 1 :]
+        _SEPARATORS & set(m) for m in (*marks[:place], *marks[place + 1 :])
     )
 
 
 def _as_reasons(changes: Sequence[tuple[str, str, str]]) -> tuple[Reason, ...]:
     """One reason for each kind, from rows of a kind, an old text and a new one."""
-    return tuple(
-        Reason(
-            kind, *(tuple(row[n] for row in changes if row[0] == kind and row[n]) for n in (1, 2))
-        )
-        for kind in dict.fromkeys(kind for kind, _, _ in changes)
-    )
+    kinds = dict.fromkeys(kind for kind, _, _ in changes)
+    olds = {kind: tuple(old for k, old, _ in changes if k == kind and old) for kind in kinds}
+    news = {kind: tuple(new for k, _, new in changes if k == kind and new) for kind in kinds}
+    return tuple(Reason(kind, olds[kind], news[kind]) for kind in kinds)

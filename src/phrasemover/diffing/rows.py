@@ -58,14 +58,13 @@ class RowComparer:
         def movement(a: int, b: int, weight: float) -> Movement:
             cells = olds.get(a), news.get(b)
             (old_value, unit), (new_value, new_unit) = (_value(cell, row) for cell in cells)
-            headings = [
+            old_column, column = (
                 side[n].heading or None if n in side else None
                 for side, n in ((before, a), (after, b))
-            ]
-            texts = (cell.text if cell else "" for cell in cells)
-            return Movement(
-                row, *texts, old_value, new_value, new_unit or unit, row, *headings, weight
             )
+            old_text, new_text = (cell.text if cell else "" for cell in cells)
+            values = old_text, new_text, old_value, new_value, new_unit or unit
+            return Movement(row, *values, row, old_column, column, weight)
 
         def is_carried(b: int) -> bool:
             """Whether a value under no date stood in the next column a period earlier."""

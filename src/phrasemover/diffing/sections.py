@@ -51,8 +51,8 @@ def find_scopes(
     if _ITEMS.fullmatch(name.rpartition(" > ")[2]):
         chosen = [p or _titled(d, titles) for p, d in zip(chosen, documents, strict=True)]
     if not any(chosen):
-        paths = (block.section for d in documents for block in d.blocks if block.kind == "heading")
-        raise PhrasemoverError(f"no section is named {name!r}: {_listing(list(paths))}")
+        headings = [b.section for d in documents for b in d.blocks if b.kind == "heading"]
+        raise PhrasemoverError(f"no section is named {name!r}: {_listing(headings)}")
     scopes = []
     for which, version, paths in zip(("old", "new"), versions, chosen, strict=True):
         if not paths:
@@ -60,8 +60,8 @@ def find_scopes(
         elif pointer := _pointer(version, paths):
             targets = _pointed_to(version.document, pointer, paths)
             paths |= targets
-            names = "; ".join(sorted(path[-1] for path in targets))
-            outcome = f"so it is compared with: {names}" if targets else "which is not compared"
+            listed = "; ".join(sorted(path[-1] for path in targets))
+            outcome = f"so it is compared with: {listed}" if targets else "which is not compared"
             warn(f"in the {which} document, {name!r} only points to another part, {outcome}")
         scopes.append(_places(version, paths))
     return scopes

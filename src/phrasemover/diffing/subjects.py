@@ -69,7 +69,7 @@ def _checked(phrases: Iterable[str] | str, name: str) -> list[str]:
     for phrase in listed:
         if not isinstance(phrase, str) or not any(map(str.isalnum, phrase)):
             raise PhrasemoverError(f"{name} takes phrases of at least one word, not {phrase!r}")
-    return listed  # type: ignore[return-value]
+    return listed
 
 
 def _covered(text: str, phrases: Iterable[str]) -> set[Token]:
@@ -260,12 +260,12 @@ def _label(
     topics: Sequence[dict[Hashable, tuple[float, str]]], shared: Hashable
 ) -> tuple[str, ...]:
     """The best phrases of some findings, the one they share first, and none a part of another."""
-    weights: Counter[str] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     for found in topics:
         for key, (weight, text) in found.items():
             weights[text] += math.inf if key == shared else weight
     chosen: list[str] = []
-    for text, _ in weights.most_common():
+    for text in sorted(weights, key=lambda text: -weights[text]):
         if not any(text.lower() in c.lower() or c.lower() in text.lower() for c in chosen):
             chosen.append(text)
         if len(chosen) == _LABEL_PHRASES:

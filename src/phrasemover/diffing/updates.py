@@ -55,7 +55,7 @@ def find_update(
         return None
     # Two updates of one report replace each other, unless the later one builds on the earlier.
     updated_before = {_innermost(old, place) for place in range(len(old)) if _updates(old, place)}
-    sentences = {}
+    sentences: dict[str, str] = {}
     for place in scope:
         line, title = new.line(single(place)), _innermost(new, place)
         if _AMENDMENT.search(line) and not _AMENDMENT.search(old.document.text):
