@@ -55,7 +55,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("lang", choices=SETS)
     arguments = parser.parse_args()
-    engine = Mover(lang=arguments.lang).engine
+    engine = Mover(method="meaning", lang=arguments.lang).engine
     scrambled, graded = (arguments.data / name for name in SETS[arguments.lang])
     write_method(engine, task(engine, scrambled), task(engine, graded, GRADED_PAIRS))
 

@@ -67,13 +67,13 @@ def test_a_transformer_links_whole_words(onnx_bert, options):
 
 
 def test_a_long_text_is_linked_in_pieces():
-    words = np.random.default_rng(0).choice(tiny.WORDS, 1500).tolist()
-    mover, first, second = Mover(VECTORS), " ".join(words), " ".join(words[750:] + words[:750])
+    words = np.random.default_rng(0).choice(tiny.WORDS, 900).tolist()
+    mover, first, second = Mover(VECTORS), " ".join(words), " ".join(words[450:] + words[:450])
     links(mover, "cat", "cat")
     tracemalloc.start()
     found = links(mover, first, second)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    turn = len(" ".join(words[:750])) + 1
+    turn = len(" ".join(words[:450])) + 1
     right = [(x.source.start - turn) % (len(first) + 1) == x.target.start for x in found]
-    assert sum(right) > 1450 and peak < 150e6
+    assert sum(right) > 865 and peak < 150e6

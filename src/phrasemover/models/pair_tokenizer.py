@@ -6,7 +6,9 @@ pieces that occur in a text can be among its tokens, so a tokenizer of those giv
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,12 +28,15 @@ class TokenizedPair(NamedTuple):
 
 
 class PairTokenizer:
+    """Splits pairs of texts exactly as the model's own tokenizer does."""
+
     def __init__(self, folder: ModelFolder) -> None:
         self._folder, self._work = folder, 0
+        self._file = folder.files.fetch(folder.file("tokenizer.json"))
 
     @cached_property
     def _unigram(self) -> dict[str, Any] | None:
-        return _plain_unigram(self._folder)
+        return _plain_unigram(self._file)
 
     @cached_property
     def _whole(self) -> Any:
@@ -39,15 +44,16 @@ class PairTokenizer:
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[TokenizedPair]:
         self._work += 1_500 + sum(len(first) + len(second) for first, second in pairs)
-        if self._work <= _SMALL_JOB and (unigram := self._unigram):
-            return _encode_with_few_pieces(unigram, pairs)
+        with suppress(Exception):  # loading the whole tokenizer names what is wrong with its file
+            if self._work <= _SMALL_JOB and (unigram := self._unigram):
+                return _encode_with_few_pieces(unigram, pairs)
         self._unigram = None
         return [_arrays(found.ids, found) for found in self._whole.encode_batch(pairs)]
 
 
-def _plain_unigram(folder: ModelFolder) -> dict[str, Any] | None:
+def _plain_unigram(path: Path) -> dict[str, Any] | None:
     """The content of tokenizer.json, if nothing but its vocabulary decides a text's tokens."""
-    content: dict[str, Any] = read_json(folder.files.fetch(folder.file("tokenizer.json")))
+    content: dict[str, Any] = read_json(path)
     model = content.get("model") or {}
     if model.get("type") != "Unigram" or model.get("byte_fallback") or model.get("unk_id") is None:
         return None

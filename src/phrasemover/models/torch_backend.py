@@ -40,7 +40,6 @@ class TorchBackend:
     ) -> None:
         self._torch, transformers = require_torch(device)
         self._request, self._threads = request, threads
-        self._takes_types = request.logits and config.get("type_vocab_size", 0) > 1
         if request.logits:
             loader = transformers.AutoModelForSequenceClassification
         elif config.get("model_type") in _ENCODERS_ALONE:
@@ -65,6 +64,7 @@ class TorchBackend:
             raise PhrasemoverError(
                 f"cannot load the model in {path.parent} on {device or 'cpu'}: {reason}"
             ) from error
+        self._takes_types = request.logits and getattr(model.config, "type_vocab_size", 0) > 1
         unused = () if request.logits else ("pooler.", "decoder.")
         if missing := [name for name in report["missing_keys"] if not name.startswith(unused)]:
             raise missing_weights(path, min(missing), config.get("model_type", "transformer"))
