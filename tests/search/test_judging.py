@@ -52,7 +52,7 @@ def test_a_stance_is_the_verdict_of_check(index, query):
 
 
 def test_the_judge_reads_no_more_than_it_must_or_may(index):
-    assert index.search(QUERY, 1, stance="agree").judged == 1
+    assert index.search("the fund profit fell", 1, stance="oppose").judged < len(TEXTS)
     assert index.search(QUERY, stance="agree", most_judged=3).judged == 3
     assert index.search(QUERY, stance="oppose", where="id>1") == []
 

@@ -4,6 +4,7 @@ Exact terms and sentence vectors, both cheap, choose a shortlist, and only that 
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,10 @@ _MOST_PLACES = 200
 
 
 class _SearchQuery(Query):
+    @cached_property
+    def _exact_matches(self) -> dict[Passage, list[float]]:
+        return {}
+
     def scores(
         self, passages: list[Passage], encoded: Encoded, weights: dict[str, float]
     ) -> Floats:
@@ -56,7 +61,9 @@ class _SearchQuery(Query):
 
     def exact(self, passage: Passage) -> list[float]:
         """People look a figure up as it is printed, without the unit that heads its table."""
-        matches = super().exact(passage)
+        if passage in self._exact_matches:
+            return self._exact_matches[passage]
+        matches = self._exact_matches[passage] = super().exact(passage)
         for position, token in enumerate(self.tokens):
             is_bare = token.quantity and digits(token) == token.text.replace(",", "")
             if is_bare and not matches[position]:

@@ -63,11 +63,12 @@ class Shortlist(NamedTuple):
     def with_stance(self, stance: str, k: int, judging: Engine) -> Judged:
         """Check the query against each text alone, until k of them give the stance's verdict.
 
-        The texts that make the very same claim come first.
+        The texts that make the very same claim come first, so a few are read even for one hit.
         """
         ranks: list[int] = []
         query, read = Query(judging, self.query), 0
-        while len(ranks) < k and read < len(self.nearest):
+        least = _BATCH if stance == "agree" else 0
+        while (len(ranks) < k or read < least) and read < len(self.nearest):
             if has_verdict(query, self.passages[read], STANCES[stance]):
                 ranks.append(read)
             read += 1
@@ -80,4 +81,4 @@ class Shortlist(NamedTuple):
             compared = judging.compare([self.query] * len(texts), texts, name_changes=False)
             relations = ["same" if c.relation == "same" else "adds" for c in compared]
         hits = [hit._replace(relation=name) for hit, name in zip(ranked, relations, strict=True)]
-        return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit)), read)
+        return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit))[:k], read)
