@@ -221,13 +221,19 @@ def test_a_box_that_is_no_longer_filled_is_a_change(compared):
     assert compared("■ The buyer may cancel.", "□ The buyer may cancel.").findings
 
 
-def test_a_rewording_does_not_hide_a_defined_term_that_lost_its_capital(compared, monkeypatch):
+@pytest.mark.parametrize(
+    ("new", "reason"),
+    [
+        ("It binds companies and affiliates.", "term: Affiliates → affiliates"),
+        ("It binds firms ~~and Affiliates~~.", "struck: (none) → and Affiliates"),
+    ],
+)
+def test_a_rewording_hides_nothing_that_the_document_shows(compared, monkeypatch, new, reason):
     same = Comparison("same", 0.0)
     monkeypatch.setattr(Engine, "compare", lambda engine, olds, *_, **__: [same] * len(olds))
     terms = "“Affiliate” means a company under common control.\n\n"
-    old, new = "It binds firms and Affiliates.", "It binds companies and affiliates."
-    change = last(compared(terms + old, terms + new))
-    assert (change.kind, *map(str, change.reasons)) == ("changed", "term: Affiliates → affiliates")
+    change = last(compared(terms + "It binds firms and Affiliates.", terms + new))
+    assert (change.kind, *map(str, change.reasons)) == ("changed", reason)
 
 
 def test_a_duty_that_passes_to_the_other_party_in_a_table(compared):

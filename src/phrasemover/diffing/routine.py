@@ -9,6 +9,7 @@ from phrasemover.diffing.definitions import Definitions
 from phrasemover.diffing.periods import Roll, in_step, periods_of
 from phrasemover.diffing.references import Renumbering, find_references
 from phrasemover.diffing.version import Partners, Version, wording
+from phrasemover.readers.marks import struck
 from phrasemover.results.diff import Reason, Routine
 from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize
@@ -21,6 +22,8 @@ _PAGE_NUMBER = re.compile(
     _NAMED_PAGE.pattern + r"|(?<![\w$.,])(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?/ ?\d{1,3})?\W*$"
     r"|^\W*\d{1,3}(?![\w.,%])"
 )
+_STRUCK_OUT = re.compile(re.escape(struck("WORDS")).replace("WORDS", "(.*?)"))
+"""How the readers write words with a line through them."""
 _DECORATION = set("\"'.:-・")
 """Marks that group no words. A dash before a value is not among them, as it may be a sign."""
 _SEPARATORS = set(",;")
@@ -104,6 +107,8 @@ class Proofs:
             is_reworded = list(map(_spelling, words[0])) != list(map(_spelling, words[1]))
             marks = () if is_reworded else _regroupings(*sides)
             objections += _as_reasons([*dict.fromkeys(self._terms(*words)), *marks])
+            lined = [tuple(_STRUCK_OUT.findall(text)) for text in (carried, new_words)]
+            objections += [Reason("struck", lined[0], lined[1])] if lined[0] != lined[1] else []
             is_alike = is_alike and not is_reworded
         if objections or not is_alike:
             return Revision(match, old, new, substitutions, None, tuple(objections))

@@ -26,7 +26,7 @@ _UBIQUITOUS = 0.9
 _LEADING = 50
 _WEIGHTS = {
     "term": 1.3,  # a collocation that `learn_terms` finds
-    "fragment": 0.5,  # one word out of a longer run
+    "fragment": 0.5,  # one word out of a longer run, or a Japanese one that is no compound
     "inflected word": 0.6,
     "usual subject": 0.5,  # such as "Company believes"
     "looks ahead": 1.4,  # guidance and risks matter more than description
@@ -37,8 +37,9 @@ class _Mention(NamedTuple):
     text: str
     sentence: str
     is_whole_run: bool
+    looks_ahead: bool
     sentences: int = 1
-    """How many sentences of its version have the phrase."""
+    """How many sentences of its version have the phrase. It looks ahead if any of them does."""
 
     @property
     def is_name(self) -> bool:
@@ -76,13 +77,13 @@ def _prominence(spell: list[int], mentions: dict[int, _Mention], count: int) -> 
 
 
 def _weight(key: Key, mention: _Mention, terms: set[str], ubiquitous: set[Key]) -> float:
-    """How much a phrase is worth for what it is, and for the sentence that it entered in."""
+    """How much a phrase is worth for what it is, and for the sentences that it entered in."""
     traits = {
         "term": mention.text.casefold() in terms,
-        "fragment": len(key) == 1 and not mention.is_whole_run,
+        "fragment": len(key) == 1 and not (mention.is_whole_run and mention.text.isascii()),
         "inflected word": len(key) == 1 and bool(_INFLECTED.search(mention.text)),
         "usual subject": len(key) > 1 and key[:1] in ubiquitous and mention.is_name,
-        "looks ahead": any(p.search(mention.sentence) for p in (LOOKS_AHEAD, HYPOTHETICAL)),
+        "looks ahead": mention.looks_ahead,
     }
     return math.prod(_WEIGHTS[trait] for trait, applies in traits.items() if applies)
 
@@ -121,9 +122,12 @@ def _first_mentions(
     a phrase by itself, but part of a Japanese compound is not.
     """
     whole = {key_of(run) for found in runs.values() for run in found}
+    ahead = {text: bool(LOOKS_AHEAD.search(text) or HYPOTHETICAL.search(text)) for text in runs}
     phrases = {
         sentence: {
-            key_of(words): _Mention(quoted(sentence, words), sentence, words == run)
+            key_of(words): _Mention(
+                quoted(sentence, words), sentence, words == run, ahead[sentence]
+            )
             for run in found
             for words in parts(run)
             if key_of(words) in whole or (len(words) == 1 and words[0].form.isascii())
@@ -135,7 +139,8 @@ def _first_mentions(
         for sentence in dict.fromkeys(version):
             for key, mention in phrases[sentence].items():
                 if first := mentions[key].get(position):
-                    mention = first._replace(sentences=first.sentences + 1)
+                    looks_ahead = first.looks_ahead or mention.looks_ahead
+                    mention = first._replace(looks_ahead=looks_ahead, sentences=first.sentences + 1)
                 mentions[key][position] = mention
     return mentions
 

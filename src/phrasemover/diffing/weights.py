@@ -24,6 +24,7 @@ REASONS = {
     "negation": 0.62,  # the next three reverse the claim
     "direction": 0.62,
     "opposite": 0.62,
+    "struck": 0.62,  # words that are struck out by hand no longer hold
     "column": 0.55,  # an amount or a duty passed to another party or period
     "place": 0.5,  # the same item, under another heading or lead-in: allowed, and now banned
     "order": 0.45,  # who does what to whom; less than a reversal, as lists are often just reordered

@@ -28,6 +28,7 @@ _REASONS = {
     "grouping": ("punctuation regroups the words", "区切りの変更"),
     "column": ("moved to another column or row", "別の列・行に移動"),
     "place": ("moved under another heading", "掲載箇所の変更"),
+    "struck": ("struck out", "取り消し線"),
     "numbering": ("renumbered", "番号の繰り下げ・繰り上げ"),
     "added": ("words added", "語句の追加"),
     "dropped": ("words dropped", "語句の削除"),
