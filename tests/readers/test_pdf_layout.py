@@ -324,3 +324,24 @@ def test_vertical_japanese():
             canvas.drawString(500 - 18 * (position // 20), 700 - 12 * (position % 20), character)
 
     assert texts(read(painted(paint))) == [text]
+
+
+def test_words_broken_in_either_column_show_that_the_document_hyphenates():
+    filler = ["The buyer pays the rent of the plant and"] * 50
+    left = [
+        *filler,
+        "it must give a report on the produc-",
+        "tivity of the site and on its neu-",
+    ]
+    left += ["tral stance, as productivity may fall."]
+    right = [*filler, "the seller keeps all of the deposit for it", *filler[:2], "so it ends."]
+    left[5:7] = [
+        "The buyer pays the rent and the depo-",
+        "sit of the plant to the seller of it and",
+    ]
+    page = [
+        (x, 780 - 14 * number, line)
+        for x, lines in ((50, left), (320, right))
+        for number, line in enumerate(lines)
+    ]
+    assert "its neutral stance" in read(drawn(page)).text

@@ -41,7 +41,7 @@ class PageLayout:
 
     def column(self, parts: Sequence[list[Run] | RuledTable]) -> list[Draft | Grid]:
         """The paragraphs and tables of a column, from its stretches of runs and ruled tables."""
-        margin = _right_margin([run for part in parts for run in _runs(part)])
+        margin = _right_margin([run for part in parts for run in runs_of(part)])
         pieces: list[Draft | Grid] = []
         for part in parts:
             if isinstance(part, RuledTable):
@@ -211,7 +211,7 @@ class PageLayout:
         return draft
 
 
-def _runs(part: list[Run] | RuledTable) -> list[Run]:
+def runs_of(part: list[Run] | RuledTable) -> list[Run]:
     if isinstance(part, RuledTable):
         return [run for row in part.rows for cell in row for run in cell.runs]
     return part

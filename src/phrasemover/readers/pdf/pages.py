@@ -11,7 +11,7 @@ from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
-from phrasemover.readers.pdf.layout import PageLayout
+from phrasemover.readers.pdf.layout import PageLayout, runs_of
 from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
 from phrasemover.readers.pdf.margins import Page, set_furniture_aside
 from phrasemover.readers.pdf.ruled import RuledTable, ruled_tables
@@ -30,9 +30,9 @@ def pdf_document(data: bytes, name: str) -> Document:
     pages = [Page(page) for page in printed]
     set_furniture_aside(pages)
     warnings += _warnings(pages, name)
-    spelling = Spelling("\n".join(_plain(line) for page in pages for line in page.lines))
     columns = {page: _columns(page.lines, page.printed.rules) for page in pages}
     parts = [part for found in columns.values() for column in found for part in column]
+    spelling = Spelling("\n".join(run.text for part in parts for run in runs_of(part)))
     leading = _usual_leading([part for part in parts if isinstance(part, list)])
     pieces: list[Draft | Grid] = []
     for page in pages:
@@ -42,10 +42,6 @@ def pdf_document(data: bytes, name: str) -> Document:
         pieces += _asides(page, PageLayout(spelling, leading, page.number, []))
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.feet[::-1]]
     return assemble(name, joined_over_pages(pieces), spelling, warnings)
-
-
-def _plain(line: Line) -> str:
-    return "".join(" " * (word.spaced or word.apart) + word.text for word in line)
 
 
 def _columns(lines: list[Line], rules: list[Box]) -> list[list[list[Run] | RuledTable]]:
