@@ -8,6 +8,8 @@ import tiny
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff, timeline
 from phrasemover.cli import main
+from phrasemover.diffing.timeline_phrases import find_phrases
+from phrasemover.results.timeline import Edition
 from phrasemover.scoring.engine import Engine
 
 CALM = "Growth is strong. The committee sat."
@@ -157,3 +159,12 @@ def test_the_command(tmp_path, vector_file, monkeypatch, capsys):
     assert "Timeline of notes" in Path("t.html").read_text()
     code, _, err = run("--html", "notes/t.html")
     assert code == 2 and "input" in err
+
+
+def test_a_lasting_compound_leads_the_short_words_that_came_with_it():
+    kept = "工場は二つあります。"
+    risk = "新型ウイルス感染症が拡大しました。新型ウイルス感染症により休館する可能性があります。"
+    later = "新型ウイルス感染症の影響が続く可能性があります。"
+    versions = [[kept], [kept, *risk.split("。")[:2]], [kept, later], [kept, later], [kept]]
+    editions = [Edition(n, str(n), None, str(n)) for n in range(len(versions))]
+    assert find_phrases(editions, versions, "ja")[0].text == "新型ウイルス感染症"

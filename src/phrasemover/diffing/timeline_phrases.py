@@ -26,7 +26,7 @@ _UBIQUITOUS = 0.9
 _LEADING = 50
 _WEIGHTS = {
     "term": 1.3,  # a collocation that `learn_terms` finds
-    "fragment": 0.5,  # one word out of a longer run, or a Japanese one that is no compound
+    "fragment": 0.5,  # one word out of a longer run, or a Japanese one too short to be a compound
     "inflected word": 0.6,
     "usual subject": 0.5,  # such as "Company believes"
     "looks ahead": 1.4,  # guidance and risks matter more than description
@@ -80,7 +80,7 @@ def _weight(key: Key, mention: _Mention, terms: set[str], ubiquitous: set[Key]) 
     """How much a phrase is worth for what it is, and for the sentences that it entered in."""
     traits = {
         "term": mention.text.casefold() in terms,
-        "fragment": len(key) == 1 and not (mention.is_whole_run and mention.text.isascii()),
+        "fragment": len(key) == 1 and (not mention.is_whole_run or len(mention.text) <= 2),
         "inflected word": len(key) == 1 and bool(_INFLECTED.search(mention.text)),
         "usual subject": len(key) > 1 and key[:1] in ubiquitous and mention.is_name,
         "looks ahead": mention.looks_ahead,

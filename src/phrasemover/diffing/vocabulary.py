@@ -37,7 +37,7 @@ LOOKS_AHEAD = _pattern(
 )
 BALANCE = _pattern(r"^(?!.*\bended\b).*(?:\bas\sof\b|\d,\s\d{4}|末|現在)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
-HYPOTHETICAL = _pattern(r"\b(?:may|could|might)\b|可能性|おそれ")
+HYPOTHETICAL = _pattern(r"\b(?:may|can|could|might|would|likely)\b|可能性|おそれ")
 COVER_LINE = _pattern(
     r"""(?:for\sthe\s[a-z -]{0,30}\sended\s|.{0,60}(?:(?:annual|quarterly|interim)\sreport
         |form\s(?:10-[KQ]|20-F)|有価証券報告書|半期報告書|決算短信)).{0,60}(?<![.。])"""
