@@ -26,8 +26,8 @@ def encode(sentences: list[str]) -> Iterator[Encoded]:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained("bert-base-uncased")
-    model = AutoModel.from_pretrained("bert-base-uncased", attn_implementation="eager")
+    tokenizer = AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")
+    model = AutoModel.from_pretrained("google-bert/bert-base-uncased", attn_implementation="eager")
     torch.set_num_threads(os.cpu_count() or 1)
     for start in range(0, len(sentences), 16):
         batch = tokenizer(sentences[start : start + 16], padding=True, return_tensors="pt")
@@ -38,8 +38,10 @@ def encode(sentences: list[str]) -> Iterator[Encoded]:
             yield output.last_hidden_state[k, :size].numpy(), attention.numpy()
 
 
-def encoded_pairs(data: Path, cache: Path | None) -> list[tuple[Encoded, Encoded]]:
-    first, second, _ = stsb(data, "test")
+def encoded_pairs(
+    data: Path, cache: Path | None, count: int | None = None
+) -> list[tuple[Encoded, Encoded]]:
+    first, second, _ = (column[:count] for column in stsb(data, "test"))
     if cache and cache.exists():
         arrays = list(np.load(cache).values())
     else:
@@ -104,8 +106,11 @@ def single(name: str, problem: Problem) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--cache", type=Path, help="an .npz file to keep BERT's output in")
+    arguments.add_argument("--count", type=int, help="use only the first so many pairs")
     options = arguments.parse_args()
-    vectors = [(x, y) for (x, _), (y, _) in encoded_pairs(options.data, options.cache)]
+    vectors = [
+        (x, y) for (x, _), (y, _) in encoded_pairs(options.data, options.cache, options.count)
+    ]
     batch("STS-B wmd", [wmd_problem(x, y) for x, y in vectors])
     batch("STS-B wrd", [wrd_problem(x, y) for x, y in vectors])
     left, right = (np.concatenate(side) for side in zip(*vectors, strict=True))
