@@ -8,6 +8,7 @@ import pytest
 import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, duplicates, evaluate, tune
+from phrasemover.cli import main
 from phrasemover.models import judge, load
 
 VECTORS = tiny.random_vectors()
@@ -76,6 +77,16 @@ def test_a_pair_scores_the_same_through_every_call(defaults, method):
         evaluate(mover, xs, ys, range(len(xs))).results[0].distances,
     ):
         np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_the_matrix_command_reads_a_mixed_corpus_with_one_model(defaults, tmp_path, capsys):
+    texts = ["cat", "dog", "cat dog", "dog dog", "利益が増加した"]
+    (tmp_path / "texts.txt").write_text("\n".join(texts), "utf-8")
+    with pytest.raises(SystemExit, match="0"):
+        main(["matrix", str(tmp_path / "texts.txt"), "-o", str(tmp_path / "matrix.npy")])
+    expected = Mover(method="meaning", lang="ja").matrix(texts)
+    np.testing.assert_allclose(np.load(tmp_path / "matrix.npy"), expected, atol=1e-6)
+    assert "how close the topics are" in capsys.readouterr().err
 
 
 def test_a_fit_settles_the_language_and_serves_a_search_by_topic(defaults):

@@ -1,4 +1,4 @@
-"""The one class to learn."""
+"""`Mover`, which scores and explains pairs of texts. The other calls take one as an argument."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -79,7 +79,7 @@ class Mover:
         if model is None and isinstance(choice, Tuned):
             model = choice.model_name
         self.method_is_default = method is None
-        """Internal."""
+        """Internal: if no method was named, an index and the matrix command go by topic."""
         self.engines = Engines(
             method=choice,
             lang=lang,
@@ -91,7 +91,7 @@ class Mover:
             threads=workers,
             judge=judge,
         )
-        """Internal."""
+        """Internal: what does the work, for each language."""
         if model is not None or lang != "auto":
             self.engine  # noqa: B018  (what does not suit the model is reported now)
 
@@ -219,9 +219,7 @@ class Mover:
             scores.distances[positions] = part.distances
             similarities[positions] = engine.similarity(part.distances)
             scores.faults.update({positions[pair]: why for pair, why in part.faults.items()})
-            for position, relation in zip(
-                positions, part.relations if relate else (), strict=False
-            ):
+            for position, relation in zip(positions, part.relations, strict=True):
                 scores.relations[position] = relation
         return scores, similarities
 

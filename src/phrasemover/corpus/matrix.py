@@ -37,7 +37,7 @@ class Shard(NamedTuple):
     """The texts as written if a judge has to read them, and otherwise empty."""
 
     def texts_at(self, places: Integers) -> Iterator[str]:
-        return (self.texts[at] for at in places)
+        return (self.texts[place] for place in places)
 
 
 def encode_shard(engine: Engine, texts: Sequence[Any]) -> Shard:
@@ -105,8 +105,8 @@ def by_position(parts: list[slice], faults: Iterable[dict[int, str]]) -> dict[in
     """Merge the shards' reasons for not scoring texts, keyed by position in the whole corpus."""
     return {
         part.start + place: fault
-        for part, own in zip(parts, faults, strict=True)
-        for place, fault in sorted(own.items())
+        for part, of_shard in zip(parts, faults, strict=True)
+        for place, fault in sorted(of_shard.items())
     }
 
 

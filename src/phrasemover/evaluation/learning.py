@@ -21,7 +21,7 @@ from phrasemover.models.encoders.space import normalise_rows
 from phrasemover.parallel import on_own_thread
 from phrasemover.ragged import Ragged
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.word_tags import classed
+from phrasemover.scoring.word_tags import with_word_classes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 from phrasemover.transport.learned import (
     FEATURES,
@@ -60,7 +60,7 @@ def examples(engine: Engine, pairs: Labelled) -> list[Example | None]:
     for xs, ys in pairs.chunks():
         texts = [(text or "")[: limits.TEXT_CHARACTERS + 1] for text in xs + ys]
         plain = engine.encoder.points(texts, True, engine.threads)
-        points, before = classed(plain)
+        points, before = with_word_classes(plain)
         if engine.space:
             engine.space.apply(points.table)
         lengths = normalise_rows(points.table)
@@ -72,8 +72,8 @@ def examples(engine: Engine, pairs: Labelled) -> list[Example | None]:
         for pair, conflict in enumerate(conflicts.tolist()):
             rows, starts = Ragged(points.rows, points.starts).take(np.array([0, len(xs)]) + pair)
             label, sizes = pairs.labels[len(found)], np.diff(starts)
-            own = np.arange(len(rows), dtype=np.int32)
-            clouds = Clouds(points.table[rows], weights[rows], points.tags[rows], own, starts)
+            in_order = np.arange(len(rows), dtype=np.int32)
+            clouds = Clouds(points.table[rows], weights[rows], points.tags[rows], in_order, starts)
             usable = 0 < sizes.min() <= sizes.max() <= limits.UNITS and not np.isnan(label)
             found.append(Example(clouds, features[rows], conflict, label) if usable else None)
     return found
@@ -121,7 +121,7 @@ class Parameters:
     def _solve(self, example: Example) -> _Solved:
         clouds, split = example.clouds, example.clouds.starts[1]
         weights = clouds.weights * learned.mass_factors(self.mass, example.mass_features)
-        a, b = (own / own.sum() for own in (weights[:split], weights[split:]))
+        a, b = (side / side.sum() for side in (weights[:split], weights[split:]))
         pair = describe_pair(clouds, clouds.rows[:split], a, clouds, clouds.rows[split:], b)
         solution = transport.solve(a, b, learned_costs(pair, self.cost))
         rows, columns = map(np.ascontiguousarray, np.nonzero(solution.plan))
@@ -134,24 +134,26 @@ class Parameters:
         solved = [self._solve(example) for example in batch]
         labels, conflicts = np.array([(pair.label, pair.conflict) for pair in batch]).T
         quantities, sharpness = np.exp(self.logs)
-        distances = np.array([own.value for own in solved]) + quantities * conflicts
+        distances = np.array([pair.value for pair in solved]) + quantities * conflicts
         importance = (labels[:, None] - labels).clip(0)
         importance /= importance.sum() or 1.0
         margins = sharpness * (distances[:, None] - distances)
         by_margin = importance * _logistic(margins)
         by_distance = sharpness * (by_margin.sum(axis=1) - by_margin.sum(axis=0))
         weighted = list(zip(by_distance, solved, strict=True))
-        cells = np.concatenate([own.cells for own in solved])
-        by_cost = np.concatenate([weight * own.by_factor for weight, own in weighted])
+        cells = np.concatenate([pair.cells for pair in solved])
+        by_cost = np.concatenate([weight * pair.by_factor for weight, pair in weighted])
         by_cost *= _logistic(learned.output(self.cost, cells))
-        by_mass = np.concatenate([weight * own.by_log_mass for weight, own in weighted])
+        by_mass = np.concatenate([weight * pair.by_log_mass for weight, pair in weighted])
         words = np.concatenate([example.mass_features for example in batch])
         by_logs = np.array([quantities * by_distance @ conflicts, (by_margin * margins).sum()])
         gradients = [*_back(self.mass, words, by_mass), *_back(self.cost, cells, by_cost), by_logs]
         return float((importance * np.logaddexp(0, margins)).sum()), gradients
 
     def as_method(self, scale: float, grading: Grading) -> WeightedClaim:
-        words, quantities = (float(f"{scale * own:.4g}") for own in (1.0, np.exp(self.logs[0])))
+        words, quantities = (
+            float(f"{scale * weight:.4g}") for weight in (1.0, np.exp(self.logs[0]))
+        )
         return WeightedClaim(LearnedTransport.of(self.mass, self.cost), words, quantities, grading)
 
 

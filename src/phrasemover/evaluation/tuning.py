@@ -147,7 +147,7 @@ def cross_validate(
         if np.ptp(labels[held]) == 0:
             raise PhrasemoverError(f"too few pairs differ in label to fill {folds} folds")
         both = train(np.flatnonzero(~held)), untuned[1]
-        figures.append([metrics.agreement(own[held], labels[held])[metric] for own in both])
+        figures.append([metrics.agreement(found[held], labels[held])[metric] for found in both])
     held_out, reference = np.nan_to_num(np.mean(figures, axis=0)).round(2).tolist()
     return {
         "pairs": len(labels),

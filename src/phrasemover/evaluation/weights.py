@@ -60,8 +60,8 @@ def _features(engine: Engine, batch: Batch, firsts: Integers, seconds: Integers)
     a, b = batch.readings[firsts[scored]], batch.readings[seconds[scored]]
     rows = np.full((len(firsts), len(TERMS) + len(settings.heads)), np.nan)
     for term in settings.terms:
-        own = batch.features[term.key]
-        rows[scored, TERMS.index(term.name)] = term.compare(own, own, a, b)
+        kept = batch.features[term.key]
+        rows[scored, TERMS.index(term.name)] = term.compare(kept, kept, a, b)
 
     def work(start: int, stop: int) -> None:
         for pair in range(start, stop):
@@ -100,25 +100,25 @@ def learn(tasks: Sequence[Task]) -> Floats:
     count = len(spread)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights, own = parameters[:count], parameters[count:].reshape(-1, 2)
+        weights, by_task = parameters[:count], parameters[count:].reshape(-1, 2)
         total = _RIDGE / 2 * weights @ weights + _LASSO * weights.sum()
         gradient = _RIDGE * weights + _LASSO
-        own_gradients = []
-        for task, x, y, (offset, slope) in zip(tasks, inputs, apart, own, strict=True):
+        task_gradients = []
+        for task, x, y, (offset, slope) in zip(tasks, inputs, apart, by_task, strict=True):
             distance = x @ weights
             logit = slope * distance + offset
             total += task.importance * (np.logaddexp(0, logit) - y * logit).mean()
             error = task.importance * (expit(logit) - y) / len(y)
             gradient = gradient + slope * (error @ x)
-            own_gradients += [error.sum(), error @ distance]
-        return float(total), np.concatenate([gradient, own_gradients])
+            task_gradients += [error.sum(), error @ distance]
+        return float(total), np.concatenate([gradient, task_gradients])
 
     bounds = [
         (_LEAST_WORDS if place == TERMS.index("words") else 0.0, None) for place in range(count)
     ]
-    own_bounds = [(None, None), (1.0, 1.0)] + [(None, None), (0.01, 1.0)] * (len(tasks) - 1)
+    task_bounds = [(None, None), (1.0, 1.0)] + [(None, None), (0.01, 1.0)] * (len(tasks) - 1)
     start = np.concatenate([np.full(count, _LEAST_WORDS), [0.0, 1.0] * len(tasks)])
-    found = minimize(loss, start, jac=True, bounds=[*bounds, *own_bounds], method="L-BFGS-B")
+    found = minimize(loss, start, jac=True, bounds=[*bounds, *task_bounds], method="L-BFGS-B")
     weights = found.x[:count] / spread
     mean = np.mean([(task.features @ weights).mean() for task in tasks])
     return np.asarray(weights / (2 * mean or 1.0))

@@ -13,7 +13,7 @@ from phrasemover.models.load import Model
 
 
 class Method:
-    """What all methods are. It is not for subclassing."""
+    """The base class of the methods. It is not for subclassing outside this package."""
 
     def _settings(self, model: Model, lang: str) -> Settings:
         raise PhrasemoverError(f"{type(self).__name__} is not one of the methods")

@@ -1,4 +1,4 @@
-"""The parts that every method is made of, settled for one model."""
+"""`Settings`: a method as plain data, with every choice made for one model and language."""
 
 import hashlib
 import math

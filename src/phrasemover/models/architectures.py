@@ -151,7 +151,7 @@ class EncoderWeights:
                 positions = (ids != padding).cumsum(axis=1) * (ids != padding) + padding
             total += self._rows("position", positions[real])
         if kinds := self.config.get("type_vocab_size", self.architecture.token_types):
-            total += self._rows("token_type", types[real].clip(max=0 if kinds == 1 else None))
+            total += self._rows("token_type", types[real] * (kinds > 1))
         if total.shape[1] != self.config["hidden_size"]:
             total = total @ self["embeddings.embed_proj.weight"].T
         return self.normalised(total, "embeddings")

@@ -1,4 +1,4 @@
-"""What a transformer's runtime is asked for, and what it answers."""
+"""The interface of the three back ends that run a transformer: kernels, ONNX and PyTorch."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol

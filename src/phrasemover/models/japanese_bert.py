@@ -85,13 +85,13 @@ class JapaneseBertTokenizer:
         self, texts: Sequence[str | tuple[str, str]], add_special_tokens: bool = True
     ) -> list[SplitText]:
         given = ((text,) if isinstance(text, str) else text for text in texts)
-        return [self.encode(*own, add_special_tokens=add_special_tokens) for own in given]
+        return [self.encode(*parts, add_special_tokens=add_special_tokens) for parts in given]
 
     def encode(self, *texts: str, add_special_tokens: bool = True) -> SplitText:
         """Split a text or a pair of texts."""
         folded = [_nfkc(text) if self._folds else Normalised(text) for text in texts]
         words = [self._words(text.text) for text in folded]
-        forms = ([word.lower() if self.lowers_case else word for word, _ in own] for own in words)
+        forms = ([word.lower() if self.lowers_case else word for word, _ in side] for side in words)
         split = self._pieces.encode(
             *forms, is_pretokenized=True, add_special_tokens=add_special_tokens
         )

@@ -47,11 +47,11 @@ def load_judge(
         precision = "int8" if source in _INT8_JUDGES and device in (None, "cpu") else "float32"
     folder = Path(source).expanduser()
     stamp = cache_key(sorted(filter(Path.is_file, folder.glob("*"))))
-    return _load(source, precision, device, stamp)
+    return _load(source if isinstance(source, str) else folder, precision, device, stamp)
 
 
 @lru_cache(maxsize=4)
-def _load(source: str | PathLike[str], precision: str, device: str | None, stamp: str) -> "Judge":
+def _load(source: str | Path, precision: str, device: str | None, stamp: str) -> "Judge":
     """The `stamp` changes with a folder's files, so that a judge is loaded again if they do."""
     return Judge(ModelFolder(open_files(source, "cross-encoder"), is_plain=True), precision, device)
 

@@ -1,4 +1,4 @@
-"""From whatever a user calls a model to a loaded one."""
+"""Loading a model from a hub name, a folder, a vector file, a package or an object."""
 
 import os
 import re

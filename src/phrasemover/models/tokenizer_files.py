@@ -121,5 +121,5 @@ def lower_case_first(tokenizer: Any) -> None:
     if isinstance(tokenizer, JapaneseBertTokenizer):
         tokenizer.lowers_case = True
     else:
-        own = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
-        tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *own])
+        usual = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
+        tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *usual])

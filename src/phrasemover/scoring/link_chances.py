@@ -149,10 +149,10 @@ def _likeness(first: Matrix, second: Matrix, same: Matrix) -> list[Matrix]:
 def _spelling(source: LinkText, target: LinkText) -> Matrix:
     """Dice's coefficient of the words' character trigrams."""
     trigrams = [
-        [frozenset(f" {w.form} "[at : at + 3] for at in range(len(w.form))) for w in side.words]
+        [frozenset(f" {w.form} "[n : n + 3] for n in range(len(w.form))) for w in side.words]
         for side in (source, target)
     ]
-    rows, columns = _crossed([list(map(len, own)) for own in trigrams])
+    rows, columns = _crossed([list(map(len, side)) for side in trigrams])
     return np.asarray(2 * _shared(*trigrams) / (rows + columns).clip(1))
 
 

@@ -71,7 +71,7 @@ class Batch:
             faults,
             Clouds(table[used], weights[used], tags[used], rows.astype(np.int32), starts),
             self.surcharges[chosen],
-            {key: own.take(chosen) for key, own in self.features.items()},
+            {key: kept.take(chosen) for key, kept in self.features.items()},
             [self.attention[reading] for reading in chosen] if len(self.attention) else [],
             [self.layouts[reading] for reading in chosen] if len(self.layouts) else [],
         )
@@ -112,7 +112,7 @@ class Measure:
     problem: str | None
     """Why the text cannot be scored, if it cannot."""
     origin: "Origin" = field(repr=False)
-    """Internal."""
+    """Internal: where its arrays are."""
 
 
 class Origin(NamedTuple):

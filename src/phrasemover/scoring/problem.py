@@ -63,6 +63,7 @@ def marginal(batch: Batch, reading: int) -> Marginal:
 
 
 def pose(settings: Settings, left: Batch, a: int, right: Batch, b: int) -> TransportProblem:
+    """The masses and word costs between reading `a` on the left and reading `b` on the right."""
     source, target = marginal(left, a), marginal(right, b)
     if (size := max(len(source.rows), len(target.rows))) > limits.UNITS:
         raise PhrasemoverError(

@@ -29,7 +29,7 @@ from phrasemover.scoring.literal import price_literal_readings
 from phrasemover.scoring.measure import Batch, Measure, Origin, concatenate
 from phrasemover.scoring.weighing import unusable, weigh
 from phrasemover.text.language import is_japanese, language
-from phrasemover.transport.clouds import Floats, Integers, Vectors
+from phrasemover.transport.clouds import Floats, Integers
 
 _FREE_PARTS = ("phrasemover", "judge")
 """The parts of a signature that encoded texts do not depend on."""
@@ -37,6 +37,8 @@ _FREE_PARTS = ("phrasemover", "judge")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TransportEngine:
+    """Encodes texts, and finds the transport between them. `Engine` adds the judge."""
+
     model: Model
     settings: Settings
     lang: str
@@ -106,10 +108,10 @@ class TransportEngine:
 
     @cached_property
     def encoder(self) -> Encoder:
-        settings, tongue = self.settings, language(self.lang)
+        settings, rules = self.settings, language(self.lang)
         lexicon = Lexicon() if settings.phrases == "ignored" else self.lexicon
-        detector = Detector(lexicon, tongue, settings.compounds)
-        reader = Reader(tongue, detector, settings.meanings, settings.respell)
+        detector = Detector(lexicon, rules, settings.compounds)
+        reader = Reader(rules, detector, settings.meanings, settings.respell)
         options = EncoderOptions(
             method=settings.name,
             phrases=settings.phrases,
@@ -131,7 +133,7 @@ class TransportEngine:
             return self.fit.whitening
         if not self.settings.centre:
             return None
-        return self.stored_space or self.encoder.own_space(self.threads)
+        return self.stored_space or self.encoder.default_space(self.threads)
 
     def encode(self, sources: Sequence[TextOrTokens | None]) -> Batch:
         """Encode every source, repeated ones too. The batch says why any cannot be scored."""
@@ -186,7 +188,7 @@ class TransportEngine:
                     measures.setdefault(batch, []).append((len(positions), text))
                     positions.append(0)
                     continue
-                if not self._encodes_again(maker):
+                if not self._accepts_text_of(maker):
                     raise PhrasemoverError(
                         f"a measure was encoded by {maker.signature}, not by {self.signature}"
                     )
@@ -213,7 +215,7 @@ class TransportEngine:
             batches.append(batch)
         return concatenate(batches), found
 
-    def _encodes_again(self, maker: "TransportEngine") -> bool:
+    def _accepts_text_of(self, maker: "TransportEngine") -> bool:
         """Whether another engine's measure is taken as its text, since one Mover may use both."""
         names = {self.settings.name, maker.settings.name}
         by_default = self.lang != maker.lang or names == {"claim", "meaning"}
@@ -251,11 +253,6 @@ class TransportEngine:
         """The transport between two texts of a batch, with no judge. Both must have a reading."""
         found = explain(self.settings, batch, first, second, self.signature, self.lang)
         return replace(found, similarity=float(self._similarity(found.distance)))
-
-    def centroids(self, texts: Sequence[str]) -> Vectors:
-        """The mean word vector of each text at unit length, or zeros."""
-        batch, places = self.gather(texts)
-        return batch.centroids(places)
 
     @property
     def unit_choice(self) -> UnitChoice:

@@ -8,7 +8,7 @@ from phrasemover.methods.settings import Settings
 from phrasemover.models.encoders.points import Points
 from phrasemover.models.encoders.space import Fit, Space, lengths, normalise_rows
 from phrasemover.scoring.measure import Batch
-from phrasemover.scoring.word_tags import classed
+from phrasemover.scoring.word_tags import with_word_classes
 from phrasemover.transport.clouds import Clouds
 
 
@@ -16,7 +16,7 @@ def weigh(points: Points, settings: Settings, space: Space | None, fit: Fit | No
     """Reuses the points' arrays. Every reading is still there, the unusable ones too."""
     idf = fit.idf(points.tags) if fit else np.ones(len(points.table))
     if settings.learned:
-        points, before = classed(points)
+        points, before = with_word_classes(points)
         idf = idf[before]
     table = points.table
     if space:
@@ -51,8 +51,8 @@ def unusable(batch: Batch, points: Points, settings: Settings) -> dict[int, str]
         cancelled = np.flatnonzero(~batch.sentence_vectors.any(axis=1)).tolist()
         found = dict.fromkeys(cancelled, "the words' vectors add up to zero")
     for reading in np.flatnonzero(sizes > limits.UNITS).tolist() if settings.words else ():
-        own = rows[starts[reading] : starts[reading + 1]]
-        units = len(own if settings.learned else np.unique(own))
+        used = rows[starts[reading] : starts[reading + 1]]
+        units = len(used if settings.learned else np.unique(used))
         if units > limits.UNITS:
             found[reading] = too_many_units(units)
     return found | {

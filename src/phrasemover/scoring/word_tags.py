@@ -11,15 +11,15 @@ from phrasemover.transport.clouds import Integers
 from phrasemover.transport.learned import CLASSES
 
 
-def classed(points: Points) -> tuple[Points, Integers]:
-    """The points with such tags, and for each of their rows, the row that it was before.
+def with_word_classes(points: Points) -> tuple[Points, Integers]:
+    """The points with class and value in their tags, and the former number of each of their rows.
 
     A row of a static table is copied if its word has several classes or values in the texts.
     """
     tags = points.tags[points.rows] & -CLASSES
     for reading in np.flatnonzero(np.diff(points.starts)).tolist():
-        own = tags[points.starts[reading] : points.starts[reading + 1]]
-        _mark(points.layouts[reading](), own)
+        of_reading = tags[points.starts[reading] : points.starts[reading + 1]]
+        _mark(points.layouts[reading](), of_reading)
     if np.array_equal(points.rows, np.arange(len(points.table))):
         return replace(points, tags=tags), points.rows.astype(np.int64)
     distinct, inverse = np.unique(np.column_stack([points.rows, tags]), axis=0, return_inverse=True)

@@ -66,10 +66,10 @@ def _solve_batch(problems: tuple[Any, ...], first: int, threads: int) -> Floats:
     left = np.flatnonzero(np.isnan(values))
     for start in range(0, len(left), _STREAM_BATCH):
         chosen = left[start : start + _STREAM_BATCH]
-        converted = tuple(_convert(problems[at], first + at) for at in chosen)
+        converted = tuple(_convert(problems[place], first + place) for place in chosen)
         values[chosen] = _solve_plain(converted, threads)
         rest = np.flatnonzero(np.isnan(values[chosen]))
-        values[chosen[rest]] = _solve_singly([converted[at] for at in rest], threads)
+        values[chosen[rest]] = _solve_singly([converted[place] for place in rest], threads)
     stalled = left[np.isnan(values[left])]
     if len(stalled):
         raise PhrasemoverError(f"problem {first + stalled[0]}: {checks.STALLED_MESSAGE}")
@@ -108,9 +108,9 @@ def _solve_singly(problems: list[tuple[Floats, ...]], threads: int) -> Floats:
     values = np.empty(len(problems))
 
     def work(start: int, stop: int) -> None:
-        for at, (a, b, cost) in enumerate(problems[start:stop], start):
+        for place, (a, b, cost) in enumerate(problems[start:stop], start):
             unused = np.empty((0, 0)), np.empty(len(a) + len(b))
-            values[at] = interruptibly(cost.size, solve_once, a, b, cost, *unused)[0]
+            values[place] = interruptibly(cost.size, solve_once, a, b, cost, *unused)[0]
 
     run_ranges(work, len(problems), threads, 1)
     return values
@@ -184,8 +184,8 @@ def _shape(problem: int, kinds: _Kinds) -> tuple[int, int]:
 def _typical_cells(items: int, kinds: _Kinds, count: int) -> int:
     """The mean size of a sample of the problems, from which to size the threads' chunks."""
     cells = sampled = 0
-    for at in range(0, count, count // 64 + 1):
-        n, m = _shape(_word(items + _WORD * at), kinds)
+    for place in range(0, count, count // 64 + 1):
+        n, m = _shape(_word(items + _WORD * place), kinds)
         cells += n * m
         sampled += 1
     return cells // sampled + 1
@@ -194,8 +194,8 @@ def _typical_cells(items: int, kinds: _Kinds, count: int) -> int:
 @kernel
 def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Floats) -> None:
     work = new_workspace(64, 64)
-    for at in range(start, stop):
-        problem = _word(items + _WORD * at)
+    for place in range(start, stop):
+        problem = _word(items + _WORD * place)
         n, m = _shape(problem, kinds)
         if n == 0 or n * m >= LONG_CELLS:
             continue
@@ -205,4 +205,4 @@ def _solve_range(items: int, kinds: _Kinds, start: int, stop: int, values: Float
         b = carray(_pointer(_word(problem + _ITEMS + _WORD) + _DATA), (m,))
         cost = carray(_pointer(_word(problem + _ITEMS + 2 * _WORD) + _DATA), (n, m))
         if is_sound(a, b, cost):
-            values[at] = solve_into(work, a, b, cost, np.inf, False)[0]
+            values[place] = solve_into(work, a, b, cost, np.inf, False)[0]

@@ -19,7 +19,7 @@ class Encoder(Protocol):
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         """Encode every reading of each text. Unless `tagged`, the points' tags may all be 0."""
 
-    def own_space(self, threads: int) -> Space | None:
+    def default_space(self, threads: int) -> Space | None:
         """The map that removes what all of the model's vectors have in common."""
 
 

@@ -18,7 +18,7 @@ from phrasemover.models.encoders.points import (
     Points,
     tag,
 )
-from phrasemover.models.encoders.space import Space, own_centring
+from phrasemover.models.encoders.space import Space, neutral_centring
 from phrasemover.models.subword_pooling import Overlaps, add_attention, add_vectors, overlaps
 from phrasemover.models.transformer import SubwordStates, Transformer
 from phrasemover.ragged import starts_of
@@ -48,6 +48,8 @@ class _Words(NamedTuple):
 
 @dataclass(frozen=True)
 class ContextualEncoder:
+    """Pools a transformer's subword vectors and attention into those of words and phrases."""
+
     model: Transformer
     reader: Reader
     options: EncoderOptions
@@ -56,12 +58,12 @@ class ContextualEncoder:
     def request(self) -> Request:
         return Request((self.options.layer + 1,), self.options.heads)
 
-    def own_space(self, threads: int) -> Space:
-        return own_centring(self.model, self.request, self.reader.language.code, threads)
+    def default_space(self, threads: int) -> Space:
+        return neutral_centring(self.model, self.request, self.reader.language.code, threads)
 
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         by_text = [self.reader.read(source) for source in sources]
-        readings = [reading for own in by_text for reading in own]
+        readings = [reading for of_text in by_text for reading in of_text]
         faults: dict[int, str] = {}
         clouds = [self._empty(reading) for reading in readings]
         most = self.options.most_units
@@ -69,7 +71,7 @@ class ContextualEncoder:
             merged = sum(phrase.stop - phrase.first - 1 for phrase in reading.phrases)
             if len(reading.words) - merged > most:
                 faults[place] = self._too_long(len(reading.words) - merged, "units", most)
-        texts = ["" if place in faults else own.text for place, own in enumerate(readings)]
+        texts = ["" if place in faults else read.text for place, read in enumerate(readings)]
         most *= _SUBWORDS_A_UNIT
         extractors = self.options.extractors
         extracted: dict[str, list[list[float]]] = {name: [[]] * len(texts) for name in extractors}

@@ -1,4 +1,4 @@
-"""What a model makes of some texts, before a method weighs it."""
+"""A vector for each word or phrase of some texts, before a method gives them masses."""
 
 import hashlib
 import math

@@ -23,6 +23,8 @@ _DATA = Path(__file__).parents[2] / "data"
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
+    """Gives vectors zero mean and unit covariance."""
+
     mean: Floats
     matrix: Floats
 
@@ -77,7 +79,7 @@ def whitening(vectors: Vectors, weights: Floats, samples: float) -> Whitening:
     return Whitening(trust * mean, (axes / np.sqrt(variances)) @ axes.T)
 
 
-def own_whitening(model: StaticVectors) -> Whitening | None:
+def zipf_whitening(model: StaticVectors) -> Whitening | None:
     """Whiten by the table's common words, each as frequent as Zipf's law has it."""
     if len(model.keys) < LARGE_TABLE:
         return None
@@ -91,7 +93,7 @@ def neutral_sentences(lang: str) -> list[str]:
     return (_DATA / f"neutral-{lang}.txt").read_text("utf-8").splitlines()
 
 
-def own_centring(model: Transformer, request: Request, lang: str, threads: int) -> Centring:
+def neutral_centring(model: Transformer, request: Request, lang: str, threads: int) -> Centring:
     """The mean direction of some unrelated sentences, less the part of it that is chance."""
     encoded = (text for _, text in model.encode(neutral_sentences(lang), request, threads))
     pooled = np.array(

@@ -18,7 +18,7 @@ from phrasemover.models.encoders.points import (
     Points,
     tag,
 )
-from phrasemover.models.encoders.space import LARGE_TABLE, Space, own_whitening
+from phrasemover.models.encoders.space import LARGE_TABLE, Space, zipf_whitening
 from phrasemover.models.static import StaticVectors
 from phrasemover.ragged import starts_of
 from phrasemover.text.words import Word
@@ -31,12 +31,14 @@ a phrase, as None followed by the keys of its words."""
 
 @dataclass(frozen=True)
 class StaticEncoder:
+    """Looks words up. Each distinct word of a batch is one row, which all its uses share."""
+
     model: StaticVectors
     reader: Reader
     options: EncoderOptions
 
-    def own_space(self, threads: int) -> Space | None:
-        return own_whitening(self.model)
+    def default_space(self, threads: int) -> Space | None:
+        return zipf_whitening(self.model)
 
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         units: list[Sequence[Key]] = []
@@ -82,8 +84,8 @@ class StaticEncoder:
         words = reading.words
         keys: list[Key] = [word[2:] for word in words]
         if not isinstance(source, str):
-            meant = {at for p in reading.phrases if p.meaning for at in range(p.first, p.stop)}
-            keys = [key if at in meant else words[at].form for at, key in enumerate(keys)]
+            meant = {n for p in reading.phrases if p.meaning for n in range(p.first, p.stop)}
+            keys = [key if n in meant else words[n].form for n, key in enumerate(keys)]
         if reading.phrases and self.options.phrases != "shown":
             words = list(words)
             for first, stop, start, end, _, meaning in reversed(reading.phrases):
@@ -146,11 +148,11 @@ class StaticEncoder:
             else:
                 skipped.append((*word[:2], "no vector" if rank < 0 else "zero vector"))
             if usable and key[0] is None:
-                inside = (own for own in reading.words if word.start <= own.start < word.end)
+                inside = (part for part in reading.words if word.start <= part.start < word.end)
                 missing = (
                     w for w, part in zip(inside, key[1:], strict=True) if not self._parts(part)
                 )
-                skipped += [(*own[:2], "no vector") for own in missing]
+                skipped += [(*part[:2], "no vector") for part in missing]
         return Layout(reading, spans, skipped, {})
 
 
