@@ -31,7 +31,7 @@ SETS = {
     "ja": {"jhars": 240},
 }
 """How many items of each set are used."""
-SIGNS = {"entailment": 1, "worst match": 1}
+SIGNS = {"entailment": 1, "covered": 1, "worst match": 1}
 """These findings may only raise the support, and the others only lower it."""
 
 
@@ -55,10 +55,10 @@ def fit(sets):
     rows = [row for examples in sets for row, _ in examples]
     labels = np.array([label for examples in sets for _, label in examples])
     shares = np.array([1 / sum(x == y for _, x in part) for part in sets for _, y in part])
-    names = list(rows[0])
+    names = [name for name in rows[0] if len({row[name] for row in rows}) > 1]
     while True:
         table = np.array([[row[name] for name in names] for row in rows])
-        mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-9
+        mean, spread = table.mean(axis=0), table.std(axis=0)
         model = LogisticRegression(C=0.3).fit(
             (table - mean) / spread, labels, shares / shares.mean()
         )

@@ -34,5 +34,12 @@ def test_verdicts(text, source, verdict):
     assert check(text, source).verdict == verdict
 
 
-def test_another_measure_does_not_support_across_languages():
-    assert check("Operating profit rose.", RESULTS).verdict != "supported"
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Operating profit rose.", RESULTS),
+        ("営業利益が増加した。", "経常利益は前期比で増加しました。"),
+    ],
+)
+def test_another_measure_is_no_support(text, source):
+    assert check(text, source).verdict != "supported"

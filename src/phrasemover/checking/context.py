@@ -24,7 +24,7 @@ def opening_pronoun(text: str) -> Token | None:
 def in_context(text: str, previous: str) -> str:
     """The sentence with the subject of the previous one in place of its opening pronoun."""
     pronoun = opening_pronoun(text)
-    subject = _subject(previous) if pronoun else ()
+    subject = subject_of(previous) if pronoun else ()
     if not pronoun or not subject:
         return text
     owner = next((n for n, token in enumerate(subject) if token.form.endswith("'s")), None)
@@ -44,7 +44,7 @@ def _main_clause(tokens: Sequence[Token]) -> Sequence[Token]:
     return tokens
 
 
-def _subject(text: str) -> Sequence[Token]:
+def subject_of(text: str) -> Sequence[Token]:
     """The words before the verb, or in Japanese before the topic particle."""
     tokens = _main_clause(tokenize(text))
     if is_japanese(text):

@@ -163,7 +163,7 @@ class Query:
         if not passages:
             return np.zeros(0)
         encoded = encoded or joined(encode(self.engine, [passage.text for passage in passages]))
-        covered = self._rare_masses(passages, weights) @ self.matches(passages, encoded)
+        covered = self.rare_masses(passages, weights) @ self.matches(passages, encoded)
         return (1 - _SENTENCE_COSINE) * covered + _SENTENCE_COSINE * self._cosines(encoded)
 
     def evidence(
@@ -175,7 +175,7 @@ class Query:
         weights: Mapping[str, float] | None = None,
     ) -> list[int]:
         """The passages that together cover the most, each chosen for what it adds."""
-        masses = self._rare_masses(passages, weights)
+        masses = self.rare_masses(passages, weights)
         merit = _OWN_COVERAGE * (masses @ matches) + _SENTENCE_COSINE * self._cosines(encoded)
         covered = np.zeros(len(masses))
         chosen: list[int] = []
@@ -246,7 +246,7 @@ class Query:
             dates.append(passage.period.timetuple()[:3])
         return _NEARBY if holds_date(token.quantity.value, dates) else 0.0
 
-    def _rare_masses(
+    def rare_masses(
         self, passages: Sequence[Passage], weights: Mapping[str, float] | None
     ) -> Floats:
         """A word that most passages have says little about which of them is meant."""

@@ -12,8 +12,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from phrasemover.checking.context import subject_of
 from phrasemover.checking.coverage import COVERED, Query, directions
-from phrasemover.checking.figures import is_a
+from phrasemover.checking.figures import figures, is_a
 from phrasemover.checking.premise import premises
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
@@ -49,6 +50,8 @@ class Support:
     """For each token of the statement, how well each of the passages matched it in the search."""
     anywhere: Floats
     """For each token, its best match in the sources."""
+    rare_masses: Floats
+    """How much of the statement each token is, if the sources' common words count for little."""
 
     @cached_property
     def lang(self) -> str:
@@ -110,9 +113,24 @@ class Support:
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether a figure or most of the words are missing, whatever a judge would say."""
+        """Whether a figure, its measure or most words are missing, whatever a judge would say."""
         lacks_words = self.lacking > _MOST_LACKING and self.lang != "across"
-        return bool(self.missing_figures) or lacks_words or not self.query.tokens
+        lacks_words |= self._names_another_measure or not self.query.tokens
+        return bool(self.missing_figures) or lacks_words
+
+    @property
+    def _names_another_measure(self) -> bool:
+        """Whether the statement measures 営業利益 where the evidence has only 経常利益.
+
+        The Japanese judge takes compounds that end alike for one.
+        """
+        query = self.query
+        if self.lang != "ja" or not (any(query.directions) or figures(query.text)):
+            return False
+        has = dict(zip(query.tokens, self.exact.max(axis=1) >= COVERED, strict=True))
+        heads = {head.key for p in self.passages for _, head in _compounds(tokenize(p.text))}
+        compounds = _compounds(subject_of(query.text))
+        return any(head.key in heads and not has[first] for first, head in compounds)
 
     def reading(self, positions: Sequence[int], careful: bool) -> Answer:
         """What a judge says of the statement, given some of the passages."""
@@ -147,6 +165,7 @@ class Support:
         tokens, masses = self.query.tokens, self.query.masses
         evidence = [tokenize(passage.text) for passage in self.passages]
         pairs = {pair for words in evidence for pair in _word_pairs(words)}
+        is_denial = any(token.role == "negation" for token in tokens)
         copied = sum(pair in pairs for pair in _word_pairs(tokens)) / len(tokens)
         content = [
             match for t, match in zip(tokens, self.covered, strict=True) if carries_content(t)
@@ -155,7 +174,9 @@ class Support:
             "entailment": log_odds(self.entailment),
             "contradiction": log_odds(self._careful_reading.contradiction or 0.0),
             "close contradiction": log_odds(self.close_reading.contradiction or 0.0),
-            "lacking": self.lacking,
+            "covered": float(masses @ self.covered),
+            # Judges accept that what the evidence never mentions is not so, or not allowed.
+            "denies the unmentioned": is_denial * (1 - float(self.rare_masses @ self.covered)),
             "worst match": min(content, default=1.0),
             "negation": self._differs_in_negation,
             # Words that are copied from several sentences often join what does not belong together.
@@ -216,6 +237,10 @@ def _polarities(text: str) -> set[tuple[str, bool]]:
             found.add((token.key, negated))
         negated = token.role == "negation" or (negated and token.kind == "function")
     return found
+
+
+def _compounds(tokens: Sequence[Token]) -> list[tuple[Token, Token]]:
+    return [(a, b) for a, b in pairwise(tokens) if a.role == b.role == "word"]
 
 
 def _word_pairs(tokens: Sequence[Token]) -> list[tuple[str, str]]:

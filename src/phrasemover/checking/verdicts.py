@@ -76,7 +76,8 @@ def gathered(query: Query, candidates: Candidates) -> Support:
     passages, encoded, weights = candidates
     matches = query.matches(passages, encoded)
     chosen = query.evidence(passages, encoded, matches, _EVIDENCE, weights)
-    return Support(query, [passages[n] for n in chosen], matches[:, chosen], matches.max(axis=1))
+    evidence, masses = [passages[n] for n in chosen], query.rare_masses(passages, weights)
+    return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses)
 
 
 def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
@@ -146,7 +147,9 @@ def _is_near_copy(support: Support) -> bool:
     new = {token for edit in edits for token in edit.new if carries_content(token)}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
-    return not new or not new <= from_context or any(edit.kind == "swap" for edit in edits)
+    only_adds = all(edit.kind == "insertion" for edit in edits)
+    is_elsewhere = new <= from_context or (only_adds and len(new & from_context) > len(new) / 2)
+    return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
 
 
 def _drops_condition(support: Support) -> bool:

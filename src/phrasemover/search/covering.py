@@ -56,7 +56,7 @@ class _SearchQuery(Query):
         # Vectors cannot tell KX-4417 from KX-4418, so the cosine counts as far as the values match.
         if len(values := exact[is_value & exact.any(axis=1)]):
             topic *= values.mean(axis=0)
-        covered = self._rare_masses(passages, weights) @ matches
+        covered = self.rare_masses(passages, weights) @ matches
         return np.asarray((1 - _TOPIC) * covered + _TOPIC * topic)
 
     def exact(self, passage: Passage) -> list[float]:
