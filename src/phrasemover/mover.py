@@ -234,7 +234,8 @@ class Mover:
         for name, given, item in zip(_SIDES, (a, b), items, strict=True):
             if hasattr(given, "to_numpy") and isinstance(item, list):
                 raise PhrasemoverError(f"{name} is a column of texts: {_MANY_TEXTS}")
-            check_token_lists([item], name, self.engines.model, _MANY_TEXTS)
+            if type(item) is list:
+                check_token_lists([item], name, self.engines.model, _MANY_TEXTS)
         engine = self.engines.for_language("ja" if self.engines.japanese(items).any() else "en")
         first, second = engine.measures(items)
         for name, measure in zip(_SIDES, (first, second), strict=True):

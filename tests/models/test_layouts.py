@@ -120,6 +120,7 @@ def test_tables_of_subword_vectors(tmp_path, layout):
     save_file(tensors, tmp_path / path / "model.safetensors")
     write_modules(tmp_path, ("StaticEmbedding", path))
     assert_same_cosine(tmp_path)
+    assert not Mover(tmp_path).engine.has_judge
     flows = Mover(tmp_path).align("banks sued", "sued banks").flows
     assert {(flow.source.text, flow.target.text) for flow in flows} == {
         ("banks", "banks"),

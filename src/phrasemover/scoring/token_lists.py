@@ -15,6 +15,7 @@ _SENTENCE_WORDS = 5
 _SENTENCE_LIKE = re.compile(r"\s[a-z\d]\S*[.!?]\W*$|^[A-Z].*\s[a-z]+$|\w[。！？]")
 """Several words that end in a full stop, or that have a capital at the start and are no name."""
 _ENDED = re.compile(r"[a-z][.!?]$")
+_KANA_OR_STOP = re.compile(r"[ぁ-ゖ。！？\u3000]")
 _JAPANESE_CLAUSE = re.compile(r"\w+[ぁ-ゖ]\w{2}")
 
 
@@ -23,23 +24,27 @@ def check_token_lists(items: Sequence[Any], name: str, model: Model | None, advi
 
     `name` is a format for the item's position. A key of a static `model` is always a token.
     """
-    lists = {position: item for position, item in enumerate(items) if type(item) is list}
+    lists = [item for item in items if type(item) is list]
+    with_several_words = (
+        item
+        for item, written in zip(lists, map("".join, lists), strict=True)
+        if " " in written or (not written.isascii() and _KANA_OR_STOP.search(written))
+    )
     lengths = {
         token: _word_count(token)
-        for token in set(chain.from_iterable(lists.values()))
-        if (" " in token or not token.isascii())
-        and not (isinstance(model, StaticVectors) and model.find_token(token) is not None)
+        for token in set(chain.from_iterable(with_several_words))
+        if not (isinstance(model, StaticVectors) and model.find_token(token) is not None)
     }
     several = {token for token, length in lengths.items() if length > 1}
     sentences = {t for t in several if lengths[t] >= _SENTENCE_WORDS or _SENTENCE_LIKE.search(t)}
-    for position, item in lists.items():
+    for item in lists:
         found = [token for token in item if token in several] if several else []
-        if len(item) > 1 and all(map(_ENDED.search, item)):
+        if len(item) > 1 and item[0][-1:] in ".!?" and all(map(_ENDED.search, item)):
             found = item
         if found and (2 * len(found) > len(item) or not sentences.isdisjoint(found)):
             raise PhrasemoverError(
-                f"{name.format(position)} is a list of sentences, such as {found[0][:40]!r}, but "
-                f"a list stands for the tokens of one text: {advice}"
+                f"{name.format(items.index(item))} is a list of sentences, such as "
+                f"{found[0][:40]!r}, but a list stands for the tokens of one text: {advice}"
             )
 
 
