@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -128,9 +128,13 @@ class Support:
         if self.lang != "ja" or not (any(query.directions) or figures(query.text)):
             return False
         has = dict(zip(query.tokens, self.exact.max(axis=1) >= COVERED, strict=True))
-        heads = {head.key for p in self.passages for _, head in _compounds(tokenize(p.text))}
-        compounds = _compounds(subject_of(query.text))
-        return any(head.key in heads and not has[first] for first, head in compounds)
+        held = [name for p in self.passages for name, _ in _compounds(tokenize(p.text))]
+        return any(
+            other.endswith(name[-2:]) and not name.endswith(other)
+            for name, parts in _compounds(subject_of(query.text))[-1:]
+            if not all(has[part] for part in parts)
+            for other in held
+        )
 
     def reading(self, positions: Sequence[int], careful: bool) -> Answer:
         """What a judge says of the statement, given some of the passages."""
@@ -239,8 +243,11 @@ def _polarities(text: str) -> set[tuple[str, bool]]:
     return found
 
 
-def _compounds(tokens: Sequence[Token]) -> list[tuple[Token, Token]]:
-    return [(a, b) for a, b in pairwise(tokens) if a.role == b.role == "word"]
+def _compounds(tokens: Sequence[Token]) -> list[tuple[str, list[Token]]]:
+    """Each run of nouns, as one word and in its parts."""
+    groups = groupby(tokens, lambda token: token.role in ("word", "modifier"))
+    runs = [list(run) for is_noun, run in groups if is_noun]
+    return [("".join(token.form for token in run), run) for run in runs]
 
 
 def _word_pairs(tokens: Sequence[Token]) -> list[tuple[str, str]]:

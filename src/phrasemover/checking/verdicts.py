@@ -147,7 +147,7 @@ def _is_near_copy(support: Support) -> bool:
     new = {token for edit in edits for token in edit.new if carries_content(token)}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
-    only_adds = all(edit.kind == "insertion" for edit in edits)
+    only_adds = not any(carries_content(token) for edit in edits for token in edit.old)
     is_elsewhere = new <= from_context or (only_adds and len(new & from_context) > len(new) / 2)
     return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
 
