@@ -7,6 +7,7 @@ import re
 import sys
 import zlib
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +82,7 @@ def generated(sentences: list[str], count: int):
     """Real sentences with one word exchanged for a word that another sentence has in its place."""
     rng, in_place, rungs = random.Random(0), defaultdict(list), defaultdict(list)
     for text in sentences:
-        for before, token in zip(tokenize(text), tokenize(text)[1:], strict=False):
+        for before, token in pairwise(tokenize(text)):
             in_place[before.key, token.role, token.quantity and token.quantity.unit].append(token)
         for grade in find_grades(None, text):
             wording = text[grade.start : grade.end]
@@ -107,6 +108,13 @@ def generated(sentences: list[str], count: int):
                 new = text[: grade.start] + rng.choice(opposites) + text[grade.end :]
                 yield Example(text, new, ("opposite",))
                 yield from other_subject(text, new, other)
+        nouns = [
+            t for before, t in pairwise(tokens) if t.role == "word" and before.kind == "function"
+        ]
+        if len({t.key for t in nouns}) == len(nouns) > 1 and rng.random() < 0.3:
+            a, b = sorted(rng.sample(nouns, 2), key=lambda token: token.start)
+            pieces = text[: a.start], b.text, text[a.end : b.start], a.text, text[b.end :]
+            yield Example(text, "".join(pieces), REORDERED)
         if rng.random() < 0.2:
             yield Example(text, other, ("different",))
 
@@ -229,6 +237,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         "arXivEdits": (1.3, 0.8, arxiv(data, "train")),
         "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
         "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
+        "JSICK": (0.4, 1.5, graded(common.jsick(data, "train"), 120)),
         "DEMETR": (0.4, 1.5, demetr(data, "train")),
         "SemAntoNeg": (0.6, 1.0, semantoneg(data)),
         "SNLI": (0.3, 1.5, snli(data)),

@@ -26,10 +26,12 @@ from phrasemover.claims.pairs import Pair
 
 LABEL_NOISE = 0.01
 OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.1
-PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3}
-"""On the squares of the weights."""
-SURE = {"words": (0.04, 0.97), "judged": (0.1, 0.9), "careful": (0.5, 0.5)}
-"""Chosen on the training pairs, so that the larger judge reads about one pair in six."""
+WARINESS = 2.0
+"""How much more a missed change costs without a judge, where doubt means changed."""
+PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0}
+"""On the squares of the weights. "kept" multiplies it for those that a stage takes over."""
+SURE = {"words": (0.06, 0.985), "judged": (0.13, 0.85), "careful": (0.5, 0.5)}
+"""Outside these chances of a change a stage is seldom wrong on the training pairs."""
 RELATIONS = ("different", "adds", "drops", "opposite")
 
 
@@ -58,18 +60,33 @@ def rounded(names, values):
     }
 
 
-def fit_edits(rows):
-    """The weights `edit` and `rewritten`."""
+def bounds_of(name):
+    """More entailment is never evidence of a change, and more new content never against one."""
+    if "judge" in name:
+        return None, 0
+    is_count = name.endswith(("extra content", "exchanged content", "content exchanged", "denial"))
+    return 0 if is_count and not name.startswith("pair's") else None, None
+
+
+def fit_edits(rows, near=None):
+    """The weights `edit` and `rewritten`, held near zero or near those of another stage."""
     rows = [row for row in rows if row.allowed == SAME or "same" not in row.allowed]
     rows = [row for row in rows if not any(finding.is_exact for finding in row.case.findings)]
-    edits = [features | {"bias": 1.0} for row in rows for features in row.case.features]
-    owners = np.repeat(np.arange(len(rows)), [len(row.case.features) for row in rows])
+    edits = [
+        features | {"bias": 1.0}
+        for row in rows
+        for features in (*row.case.features, row.case.whole)
+    ]
+    owners = np.repeat(np.arange(len(rows)), [len(row.case.features) + 1 for row in rows])
     vectorizer = DictVectorizer()
     table, names = vectorizer.fit_transform(edits), vectorizer.feature_names_
     rewritten = np.array([row.case.evidence.rewritten for row in rows])[owners]
     same = np.array([row.allowed == SAME for row in rows])
     weights = np.array([row.weight for row in rows])
     penalties = np.repeat([PENALTY["edit"], PENALTY["rewritten"]], len(names))
+    halves = (near.edit, near.rewritten) if near else ({}, {})
+    centre = np.array([half.get(name, 0.0) for half in halves for name in names])
+    penalties *= np.tile([PENALTY["kept"] if near and "judge" not in n else 1 for n in names], 2)
 
     def loss(parameters):
         plain, extra = parameters.reshape(2, -1)
@@ -77,13 +94,12 @@ def fit_edits(rows):
         kept = np.exp(-np.bincount(owners, np.logaddexp(0, odds)))
         likelihood = np.where(same, kept, 1 - kept) + LABEL_NOISE
         slope = (weights * np.where(same, kept, -kept) / likelihood)[owners] * expit(odds)
-        gradient = np.r_[slope @ table, (slope * rewritten) @ table] + 2 * penalties * parameters
-        return penalties @ parameters**2 - weights @ np.log(likelihood), gradient
+        away = parameters - centre
+        gradient = np.r_[slope @ table, (slope * rewritten) @ table] + 2 * penalties * away
+        return penalties @ away**2 - weights @ np.log(likelihood), gradient
 
-    # More entailment is never evidence of a change.
-    bounds = [(None, 0 if "judge" in name else None) for name in names] * 2
-    start = np.r_[[-1.0 * (name == "bias") for name in names], np.zeros(len(names))]
-    found = minimize(loss, start, jac=True, bounds=bounds).x
+    start = centre - np.r_[[name in ("bias", "whole") for name in names], np.zeros(len(names))]
+    found = minimize(loss, start, jac=True, bounds=list(map(bounds_of, names)) * 2).x
     return [rounded(names, half) for half in found.reshape(2, -1)]
 
 
@@ -122,15 +138,21 @@ def with_overlooked(rows):
         finding, *others = row.case.findings
         if "same" not in row.allowed and not others and (finding.qualifies or finding.negates):
             case = copy(row.case)
-            case.features = [
-                {k: OVERLOOKING if "judge" in k else v for k, v in case.features[0].items()}
-            ]
+            *case.features, case.whole = (
+                {
+                    name: OVERLOOKING if "judge" in name else value
+                    for name, value in own.items()
+                    if name != "whole: denial"
+                }
+                for own in (*case.features, case.whole)
+            )
             copies.append(Row(case, row.allowed, OVERLOOKED_SHARE * row.weight))
     return rows + copies
 
 
 def fit(rows, judges):
-    stages = {"words": Stage(*fit_edits(rows), *fit_relations(rows), SURE["words"])}
+    wary = [r._replace(weight=r.weight * (1 if "same" in r.allowed else WARINESS)) for r in rows]
+    stages = {"words": Stage(*fit_edits(wary), *fit_relations(rows), SURE["words"])}
     hear([row.case for row in rows], judges)
     rows = [row for row in rows if row.case.answers]
     stages["judged"] = judged = Stage(
@@ -140,9 +162,9 @@ def fit(rows, judges):
         row.case.weigh(judged)
     # The last stage learns from a wider band than it will see, so that its edges are not a guess.
     rows = [row for row in rows if 0.03 < row.case.change < 0.97]
-    heard = set(hear_carefully([row.case for row in rows], judges))
+    heard = set(hear_carefully([row.case for row in rows], judges, {}, both_ways=True))
     rows = [row for row in rows if row.case in heard]
-    stages["careful"] = Stage(*fit_edits(with_overlooked(rows)), {}, {}, SURE["careful"])
+    stages["careful"] = Stage(*fit_edits(with_overlooked(rows), judged), {}, {}, SURE["careful"])
     return stages
 
 

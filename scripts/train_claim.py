@@ -7,7 +7,7 @@ sample of the same pairs, together with paraphrases that should be closer than c
 import argparse
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,15 +21,16 @@ import phrasemover
 from phrasemover import Mover
 from phrasemover.evaluation import learning, tuning
 from phrasemover.evaluation.labelled import labelled
+from phrasemover.methods.files import read_method
 from phrasemover.methods.grading import Grading
 from phrasemover.scoring import pricing
 
 PASSES = 20
 ROUNDS = 3
 JUDGED_PAIRS = {"en": 1_400, "ja": 500}
-CLAIMS_IMPORTANCE = {"en": 0.06, "ja": 0.05}
+CLAIMS_IMPORTANCE = {"en": 0.04, "ja": 0.005}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
-LARGEST_WEIGHT = 0.35
+LARGEST_WEIGHT = 0.6
 RELATED_LABEL = 2.5
 FADING_WIDTH = 0.15
 
@@ -166,9 +167,8 @@ def main():
     ]
     curve = engine.settings.grading.judged_curve
     grading = fit_grading(tasks, claims, CLAIMS_IMPORTANCE[lang], curve)
-    stored = json.loads(path.read_text("utf-8"))
-    stored["method"]["grading"] = asdict(grading)
-    path.write_text(json.dumps(stored) + "\n", "utf-8")
+    stored = read_method(path)
+    replace(stored, method=replace(stored.method, grading=grading)).save(path)
     print(grading)
 
 

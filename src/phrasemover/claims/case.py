@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from math import exp
 
 from phrasemover.claims.evidence import Evidence
-from phrasemover.claims.findings import Finding, find
+from phrasemover.claims.findings import find
 from phrasemover.claims.fitted import Features, Stage, any_of, log_odds, score
-from phrasemover.claims.judging import Answer, Question
+from phrasemover.claims.judging import ENTAILED, Answer, Question
 from phrasemover.claims.pairs import Pair
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import Relation
 
 _MOST_CLOSE_UPS = 3
 """More edits than this make a rewrite, whose phrases mean little apart from one another."""
+_REORDERED_COPY = 0.6
+"""The overlap of wording from which a reordered sentence is a copy, and no rewrite."""
 _MOST_IN_PARTS = 32
 """Of the edits of a pair too long for the judge. With more, the words alone decide."""
 
@@ -23,7 +25,8 @@ class Case:
         self.findings = find(pair, lexicon, with_synonyms)
         self.evidence = Evidence(pair, self.findings)
         self.features = [dict(features) for features in self.evidence.edits]
-        """The numbers of each edit, to which the judges' answers are added."""
+        self.whole = dict(self.evidence.whole)
+        """The numbers of each edit and of the whole pair. The judges' answers are added."""
         self.answers: tuple[Answer, Answer] | None = None
         """The default judge's, from the old text to the new and back."""
         self.chances: list[float] = []
@@ -37,10 +40,15 @@ class Case:
         self.chances = self.chances_under(stage)
 
     def chances_under(self, stage: Stage) -> list[float]:
-        return [
-            1.0 if finding.is_exact else stage.chance(features, self.evidence.rewritten)
+        rewritten = self.evidence.rewritten
+        chances = [
+            1.0 if finding.is_exact else stage.chance(features, rewritten)
             for finding, features in zip(self.findings, self.features, strict=True)
         ]
+        if chances:  # doubt about the whole is charged to the likeliest edit
+            likeliest = chances.index(max(chances))
+            chances[likeliest] = any_of([chances[likeliest], stage.chance(self.whole, rewritten)])
+        return chances
 
     def kinds_of_change(self, stage: Stage) -> dict[Relation, float]:
         """The chance of each relation, given that the claim changed."""
@@ -73,7 +81,7 @@ class Case:
         return self._both_ways(self.pair.whole)
 
     def questions_in_parts(self) -> list[Question]:
-        """What stands in for the whole where that is too long for the judge."""
+        """The close-up of each edit, both ways."""
         edits = self.pair.edits if len(self.pair.edits) <= _MOST_IN_PARTS else []
         return [q for edit in edits for q in self._both_ways(self.pair.close_up(edit))]
 
@@ -83,36 +91,40 @@ class Case:
             ways = ([answers[question] for question in questions[way::2]] for way in (0, 1))
             forward, backward = (min(way, key=lambda answer: answer.entailment) for way in ways)
             self.answers = forward, backward
+            if self.evidence.is_unexplained:
+                self.whole |= self._entailment("whole: judge", False, forward, backward)
+                self.whole["whole: denial"] = max(
+                    0.0, -log_odds(min(a.entailment for a in self.answers))
+                )
             for features, finding in zip(self.features, self.findings, strict=True):
-                features |= self._entailment("judge", finding, forward, backward)
+                features |= self._entailment("judge", finding.qualifies, forward, backward)
 
-    def careful_questions(self) -> list[list[Question]]:
-        """For each edit, its close-up or, in a rewrite, the whole pair."""
-        is_local = [bool(f.both) and not f.cancels for f in self.findings]
-        in_parts = sum(is_local) <= _MOST_CLOSE_UPS and len(self.findings) > 0
-        in_parts = in_parts and all(f.edit.kind != "swap" for f in self.findings)
-        return [
-            self._both_ways(self.pair.close_up(finding.edit))
-            if in_parts
-            else self.whole_questions()
-            for finding in self.findings
-        ]
+    def careful_questions(self) -> list[Question]:
+        """Two for each edit: its close-up, or the whole pair if it is a reordered copy.
 
-    def hear_carefully(self, answers: Mapping[Question, Answer]) -> bool:
-        """Take in the larger judge's answers, and say whether it gave them all."""
-        asked = self.careful_questions()
-        if any(question not in answers for questions in asked for question in questions):
+        A rewrite has none, since there the larger judge is slow and adds little.
+        """
+        if any(finding.edit.kind == "swap" or finding.cancels for finding in self.findings):
+            is_copy = self.pair.overlap >= _REORDERED_COPY
+            return self.whole_questions() * len(self.findings) if is_copy else []
+        return self.questions_in_parts() if len(self.findings) <= _MOST_CLOSE_UPS else []
+
+    def hear_carefully(self, questions: list[Question], answers: Mapping[Question, Answer]) -> bool:
+        """Take in the larger judge's answers, and say whether it read every edit.
+
+        A second direction that was not asked counts as entailed.
+        """
+        if not questions or any(question not in answers for question in questions[::2]):
             return False
-        for features, finding, questions in zip(self.features, self.findings, asked, strict=True):
-            features |= self._entailment(
-                "careful judge", finding, *map(answers.__getitem__, questions)
-            )
+        for number, finding in enumerate(self.findings):
+            heard = (answers.get(q, ENTAILED) for q in questions[2 * number : 2 * number + 2])
+            self.features[number] |= self._entailment("careful judge", finding.qualifies, *heard)
         return True
 
-    def _entailment(self, judge: str, finding: Finding, *answers: Answer) -> Features:
+    def _entailment(self, judge: str, qualifies: bool, *answers: Answer) -> Features:
         """Each language's judges have their own weights, and others again for qualifiers."""
         lang = "translation" if self.pair.is_translation else self.pair.lang
-        if finding.qualifies:
+        if qualifies:
             lang += ", qualifier"
         lesser, greater = sorted(log_odds(answer.entailment) for answer in answers)
         return {f"{judge}, {lang}, lesser": lesser, f"{judge}, {lang}, greater": greater}

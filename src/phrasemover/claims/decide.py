@@ -5,17 +5,15 @@ those that are still in doubt. A pair is the same only if its edits are likelier
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from phrasemover.claims.case import Case
 from phrasemover.claims.fitted import fitted_model
-from phrasemover.claims.judging import Judges
+from phrasemover.claims.judging import Answer, Judges, Question
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.reasons import explained_edits
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import MIRRORED, Comparison, Relation
-
-_SURE_OF_NAME = 0.9
-"""The chance that the words must give one kind of change, for no judge to be asked which it is."""
 
 
 def decide(
@@ -31,14 +29,18 @@ def decide(
         case.weigh(model.words)
     if judges:
         doubtful = [case for case in cases if not model.words.is_sure(case.change)]
-        unnamed = [case for case in cases if name_changes and _needs_name(case)]
+        unnamed = [case for case in cases if name_changes and case.change >= model.words.sure[1]]
         hear(doubtful + unnamed, judges)
         doubtful = [case for case in doubtful if case.answers]
         for case in doubtful:
             case.weigh(model.judged)
         doubtful = [case for case in doubtful if not model.judged.is_sure(case.change)]
-        for case in hear_carefully(doubtful, judges):
-            case.weigh(model.careful)
+        answers: dict[Question, Answer] = {}
+        for both_ways in (False, True):  # one direction is often enough to show a change
+            heard = hear_carefully(doubtful, judges, answers, both_ways)
+            for case in heard:
+                case.weigh(model.careful)
+            doubtful = [case for case in heard if case.change < 0.5]
     return [
         _comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)
     ]
@@ -53,15 +55,21 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
             case.hear(questions, answers)
 
 
-def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
+def hear_carefully(
+    cases: Sequence[Case], judges: Judges, answers: dict[Question, Answer], both_ways: bool
+) -> list[Case]:
     """Have the larger judge read each edit, and give the cases that it could read.
 
-    Only English has a larger judge.
+    Only English has a larger judge, and a judge that the user chose stands alone. The new answers
+    are added to `answers`.
     """
-    cases = [case for case in cases if case.pair.lang == "en" and judges.second_opinion]
-    asked = [q for case in cases for questions in case.careful_questions() for q in questions]
-    answers = judges.ask(asked, careful=True)
-    return [case for case in cases if case.hear_carefully(answers)]
+    cases = [case for case in cases if case.pair.lang == "en" and not judges.name]
+    asked = [(case, case.careful_questions()) for case in cases]
+    wanted = (q for _, questions in asked for q in questions[:: 1 if both_ways else 2])
+    answers |= judges.ask(
+        [question for question in wanted if question not in answers], careful=True
+    )
+    return [case for case, questions in asked if case.hear_carefully(questions, answers)]
 
 
 def _kinds_of_change(case: Case) -> dict[Relation, float]:
@@ -69,11 +77,6 @@ def _kinds_of_change(case: Case) -> dict[Relation, float]:
     model = fitted_model()
     is_judged = case.answers and case.answers[0].contradiction is not None
     return case.kinds_of_change(model.judged if is_judged else model.words)
-
-
-def _needs_name(case: Case) -> bool:
-    is_changed = case.change >= fitted_model().words.sure[1]
-    return is_changed and max(_kinds_of_change(case).values()) < _SURE_OF_NAME
 
 
 def _weights(case: Case) -> list[float]:
@@ -94,8 +97,9 @@ def _comparison(case: Case, is_mirrored: bool) -> Comparison:
         relation, pair = MIRRORED.get(relation, relation), pair.mirrored()
         findings, answers = [f.mirrored() for f in findings], answers and answers[::-1]
     edits = explained_edits(pair, findings, _weights(case))
+    found = Comparison(relation, case.change, edits, pair.overlap)
     if not answers:
-        return Comparison(relation, case.change, edits)
+        return found
     entailment = answers[0].entailment, answers[1].entailment
     contradiction = max(answer.contradiction or 0.0 for answer in answers)
-    return Comparison(relation, case.change, edits, entailment, contradiction)
+    return replace(found, entailment=entailment, contradiction=contradiction)

@@ -4,10 +4,8 @@ The numbers say what kind of word was edited, and never which word. An edit's nu
 when the texts are exchanged, so the chance of a change does too.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from math import log1p
 
 from phrasemover.claims.align import TokenEdit, Tokens, carries_content
@@ -37,18 +35,28 @@ class Evidence:
         return [self._of_pair | self._of_edit(finding) for finding in self.findings]
 
     @cached_property
+    def whole(self) -> Features:
+        """The numbers of the pair as a whole, which may show a change that no single edit does."""
+        counts = self._of_pair if not self.pair.is_translation else {"translation": 1.0}
+        return {f"whole: {name}": value for name, value in counts.items() if name != "voice"} | {
+            "whole": 1.0,
+            "whole: overlap": self.pair.overlap,
+        }
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether a content word or a negation lacks a partner, which only a judge can clear."""
+        left = (s for f in self.findings if not f.cancels for s in f.both if s in self._unpaired)
+        return self.pair.is_translation or any(s.is_content or s.role == "negation" for s in left)
+
+    @cached_property
     def rewritten(self) -> float:
         """0 for a pair with one small edit, rising to 1 as more of its words lack a partner."""
         if self.pair.is_translation:
             return 0.0
-        places = sum(
-            f.edit.kind == "swap" or any(s in self._unpaired for s in f.both) for f in self.findings
-        )
+        places = sum(not self._unpaired.isdisjoint(finding.both) for finding in self.findings)
+        places += sum(finding.edit.kind == "swap" for finding in self.findings) / 2
         return 1.0 - 1.0 / max(places, 1) ** 0.5
-
-    @cached_property
-    def overlap(self) -> float:
-        return wording_overlap(*self.pair.tokens)
 
     def direction(self, backward: bool) -> Features:
         """The numbers from which a change is named. These do depend on which text is the old."""
@@ -69,7 +77,7 @@ class Evidence:
         both = [{s.role for s in side} for side in (lost, gained)]
         return {
             "japanese": self.pair.lang == "ja",
-            "overlap": self.overlap,
+            "overlap": self.pair.overlap,
             "lost": log1p(len(lost)),
             "gained": log1p(len(gained)),
             "nothing gained": not any(s.role != "mark" for s in sides[1]),
@@ -94,7 +102,6 @@ class Evidence:
         passive = [sum(t.key in _PASSIVE_MARKS for t in side) for side in self.pair.tokens]
         return {
             "japanese": self.pair.lang == "ja",
-            "overlap": self.overlap,
             "pair's exchanged content": log1p(min(lost, gained)),
             "pair's extra content": log1p(abs(lost - gained)),
             "turned twice": self._turns == 2,
@@ -184,7 +191,7 @@ class Evidence:
             "swap within a list": all(listed) and markers[0] == markers[1],
             "swap with its marker": head.role in _MARKERS and not in_place,
             "swap of a modifier": all(t.role == "modifier" for t in edit.old if carries_content(t)),
-            "swap at an edge": any(at_edge),
+            "swap at an edge": any(at_edge) and not in_place,
         }
 
     def _is_listed(self, finding: Finding) -> bool:
@@ -200,13 +207,6 @@ class Evidence:
     def _shared_keys(self) -> set[str]:
         old, new = ({token.key for token in side} for side in self.pair.tokens)
         return old & new
-
-
-def wording_overlap(old: Tokens, new: Tokens) -> float:
-    """The share of their words, and of their pairs of adjacent words, that two texts both have."""
-    keys = ([token.key for token in side if token.kind != "mark"] for side in (old, new))
-    a, b = (Counter([*side, *pairwise(["", *side, ""])]) for side in keys)
-    return 2 * (a & b).total() / (a.total() + b.total())
 
 
 def _differs_in_case(edit: TokenEdit) -> bool:

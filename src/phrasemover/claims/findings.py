@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from unicodedata import category
 
 from phrasemover.claims.align import TokenEdit, Tokens
@@ -62,7 +62,7 @@ class Finding:
                 if s.first.start < g.end and g.start < s.last.end
             ]
         pairs = ((a, b) for a in self.lost for b in self.gained)
-        return next(([a, b] for a, b in pairs if _are_opposed(a.first.form, b.first.form)), [])
+        return next(([a, b] for a, b in pairs if b.first.form in _opposites(a.first.form)), [])
 
     @property
     def is_exact(self) -> bool:
@@ -144,12 +144,12 @@ def _is_symbol(token: Token) -> bool:
     return category(token.form[0])[0] == "S"
 
 
-def _are_opposed(*words: str) -> bool:
-    return any(
-        a.startswith(x) and b == y + a[len(x) :] and len(a) - len(x) > 2 * a.isascii()
-        for a, b in (words, words[::-1])
-        for x, y in OPPOSED_PREFIXES
-    )
+@lru_cache(maxsize=2**14)
+def _opposites(word: str) -> frozenset[str]:
+    """The spellings that a prefix would turn into the word's opposite, if they are words."""
+    both_ways = (pair for prefixes in OPPOSED_PREFIXES for pair in (prefixes, prefixes[::-1]))
+    stems = ((word[len(own) :], other) for own, other in both_ways if word.startswith(own))
+    return frozenset(other + stem for stem, other in stems if len(stem) > 2 * word.isascii())
 
 
 def _unmatched_values(pair: Pair) -> tuple[list[Quantity], list[Quantity]]:

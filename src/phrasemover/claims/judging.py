@@ -25,6 +25,9 @@ class Answer(NamedTuple):
     """None from a judge with two labels."""
 
 
+ENTAILED = Answer(1.0, 0.0)
+
+
 @dataclass(frozen=True)
 class Judges:
     """A choice of judges. Each is loaded when a pair first needs it."""
@@ -34,15 +37,13 @@ class Judges:
     precision: str | None = None
     threads: int | None = None
     device: str | None = None
-    second_opinion: bool = True
-    """Whether the larger judge reads the pairs that the default one leaves in doubt."""
 
     def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
         """The answer to each question that the judge can read whole. No text is ever cut."""
         answers, by_judge = {}, defaultdict(list)
         for question in dict.fromkeys(questions):
             if question.premise == question.hypothesis:
-                answers[question] = Answer(1.0, 0.0)
+                answers[question] = ENTAILED
             else:
                 defaults = CAREFUL_JUDGES if careful else DEFAULT_JUDGES
                 by_judge[self.name or defaults[question.lang]].append(question)

@@ -1,8 +1,10 @@
 """Two sentences to compare, and the forms in which a judge reads them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from phrasemover.claims.align import TokenEdit, Tokens, carries_content, find_edits
 from phrasemover.text.language import is_japanese
@@ -11,6 +13,8 @@ from phrasemover.text.tokens import Token, tokenize
 
 _WINDOW = {"en": 12, "ja": 20}
 """The tokens that a judge reads before the first edit and after the last. More only hide it."""
+_SAME_FRAME = 0.4
+"""The overlap of two short sentences that differ only in their last word or two."""
 _CLOSE_UP = {"en": 4, "ja": 7}
 """The tokens on each side of an edit in its close-up: about a phrase."""
 
@@ -49,7 +53,15 @@ class Pair:
         is a small part of the other.
         """
         old, new = ({t.key for t in side if carries_content(t)} for side in self.tokens)
-        return self.is_translation or 2 * len(old & new) >= max(1, min(len(old), len(new)))
+        shares_content = 2 * len(old & new) >= max(1, min(len(old), len(new)))
+        return self.is_translation or shares_content or self.overlap >= _SAME_FRAME
+
+    @cached_property
+    def overlap(self) -> float:
+        """The share of their words, and of their pairs of adjacent words, that both texts have."""
+        keys = ([token.key for token in side if token.kind != "mark"] for side in self.tokens)
+        a, b = (Counter([*side, *pairwise(["", *side, ""])]) for side in keys)
+        return 2 * (a & b).total() / (a.total() + b.total())
 
     @cached_property
     def edits(self) -> list[TokenEdit]:

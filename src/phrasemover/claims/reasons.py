@@ -8,6 +8,8 @@ from phrasemover.claims.pairs import Pair
 from phrasemover.lexicon.wordings import CERTAINTIES, DIRECTIONS
 from phrasemover.results.units import Edit, Span, with_shares
 
+_SHORT = 2
+"""The most content words that may come or go in an edit that is about its tense or its "not"."""
 _EMPTY_ROLES = ("article", "pronoun", "auxiliary", "preposition", "coordinator", "mark")
 """Words that are left off the ends of an edit whose content words say what changed."""
 
@@ -17,11 +19,16 @@ def explained_edits(
 ) -> tuple[Edit, ...]:
     """The weightiest first. Words that only moved are left out, if that hardly matters."""
     is_reordered = any(finding.edit.kind == "swap" for finding in findings)
-    heaviest, edits = max(chances, default=0.0), []
-    for finding, chance in zip(findings, chances, strict=True):
+    weighed = list(zip(findings, chances, strict=True))
+    is_replaced = any(chance >= 0.5 and _has_other_content(f) for f, chance in weighed)
+    is_changed, edits = max(chances, default=0.0) >= 0.5, []
+    for finding, chance in weighed:
         edit = finding.edit
         is_grammar = edit.kind == "swap" or not any(map(carries_content, edit.old + edit.new))
-        if is_reordered and is_grammar and chance < 0.5 <= heaviest:
+        is_slight = is_reordered and is_grammar and is_changed and chance < 0.5
+        # Where other words are replaced, a lone word that moved may only recur by chance.
+        recurs = edit.kind == "swap" and [t.form for t in edit.old] == [edit.new[0].form]
+        if is_slight or (recurs and is_replaced):
             continue
         reason = _reason(finding)
         whole = reason in ("negation", "certainty", "realised") or not _has_other_content(finding)
@@ -42,9 +49,10 @@ def _reason(finding: Finding) -> str:
         return "order"
     if values and (finding.conflicts or not any(sense.is_content for sense in senses)):
         return values[0].kind
+    is_short = sum(sense.is_content for sense in senses) <= _SHORT
     reasons = {
-        "realised": finding.came_true,
-        "negation": finding.negates,
+        "realised": finding.came_true and is_short,
+        "negation": finding.negates and is_short,
         "direction": ladder in DIRECTIONS and finding.reverses,
         "certainty": ladder in CERTAINTIES,
         "opposite": finding.reverses,

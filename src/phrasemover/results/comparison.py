@@ -18,10 +18,14 @@ class Comparison:
     """The chance that the claim changed, from 0 to 1."""
     edits: tuple[Edit, ...] = ()
     """The weightiest first."""
+    overlap: float = 0.0
+    """The share of their wording that the two texts have in common."""
     entailment: tuple[float, float] | None = None
     """The judge's probability from the first text to the second, and back, if it read them."""
     contradiction: float = 0.0
     """The judge's probability, in the direction where it is greater."""
+    is_rough: bool = False
+    """Whether an idiom was read as its gloss, which is seldom the word that a writer would use."""
 
 
 UNRELATED = Comparison("different", 1.0)

@@ -72,9 +72,7 @@ class Engine(TransportEngine):
     def judges(self) -> Judges | None:
         name = self.judge if isinstance(self.judge, str) else None
         precision = "int8" if self.model.precision == "int8" else None
-        # A judge that the user chose stands alone.
-        judges = Judges(name, precision, self.threads, self.model.device, second_opinion=not name)
-        return judges if self.has_judge else None
+        return Judges(name, precision, self.threads, self.model.device) if self.has_judge else None
 
     def compare(
         self,
@@ -83,24 +81,19 @@ class Engine(TransportEngine):
         *,
         harmless: Sequence[Sequence[TokenEdit]] | None = None,
         name_changes: bool = True,
-        careful: bool = True,
         progress: Callable[[int], None] | None = None,
     ) -> list[Comparison]:
         """Whether each pair makes the same claim, and which edits decide it.
 
         `harmless` has each pair's edits that the caller has proved to change nothing. A caller
-        that only asks whether the relation is "same" saves time without `name_changes`. One that
-        treats all doubt as change saves the larger judge's time without `careful`.
+        that only asks whether the relation is "same" saves time without `name_changes`.
         `progress` is told how many more pairs are done.
         """
         proved = harmless or [()] * len(olds)
-        judges = self.judges
-        if judges and not careful:
-            judges = replace(judges, second_opinion=False)
         comparisons = []
         for start in range(0, len(olds), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
-            comparisons += self._compare(olds[part], news[part], proved[part], judges, name_changes)
+            comparisons += self._compare(olds[part], news[part], proved[part], name_changes)
             if progress:
                 progress(len(olds[part]))
         return comparisons
@@ -110,7 +103,6 @@ class Engine(TransportEngine):
         olds: Sequence[str],
         news: Sequence[str],
         harmless: Sequence[Sequence[TokenEdit]],
-        judges: Judges | None,
         name_changes: bool,
     ) -> list[Comparison]:
         """Each pair is compared in its closest readings, with an idiom as what it means."""
@@ -121,7 +113,7 @@ class Engine(TransportEngine):
         pairs = [
             Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)
         ]
-        found = compare_texts(pairs, self.lexicon, judges, name_changes)
+        found = compare_texts(pairs, self.lexicon, self.judges, name_changes)
         return [_as_written(one, *read) for one, read in zip(found, readings, strict=True)]
 
     def whole_distances(
@@ -176,4 +168,4 @@ def _as_written(comparison: Comparison, old: JudgedText, new: JudgedText) -> Com
         replace(edit, source=written(edit.source, old), target=written(edit.target, new))
         for edit in comparison.edits
     )
-    return replace(comparison, edits=tuple(edits))
+    return replace(comparison, edits=tuple(edits), is_rough=old.is_rough or new.is_rough)

@@ -10,14 +10,20 @@ from phrasemover.transport.clouds import Floats
 
 SIMILARITIES: dict[Relation, tuple[float, float]] = {
     "same": (0.75, 1.0),
-    "adds": (0.0, 0.9),
-    "drops": (0.0, 0.9),
-    "different": (0.0, 0.75),
-    "opposite": (0.0, 0.6),
+    "adds": (0.0, 0.95),
+    "drops": (0.0, 0.95),
+    "different": (0.0, 0.9),
+    "opposite": (0.0, 0.75),
 }
 """The range of each relation, so that the relation and the similarity never contradict."""
+_KNEE = 16
+"""How sharply a distance bends at the ceiling of its relation."""
 _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
+_NEAR_COPY = (0.87, 0.95)
+"""The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
+_ROUGH_READING = 0.5
+"""How much the doubts count where an idiom was read as its gloss."""
 _CONCAVITY = 3
 """A slight chance of contradiction already sets a changed claim apart from a paraphrase, whereas
 people rate a certain contradiction as hardly further than that."""
@@ -41,22 +47,25 @@ def within_ranges(
     trust = np.interp(stage_one, grading.fading, [1.0, 0.0])
     price = trust * (doubt @ grading.weights) + (1.0 - trust) * grading.unrelated
     distances = np.minimum(stage_one + price, furthest)
-    return np.asarray(np.where(nearest > 0, (distances**8 + nearest**8) ** (1 / 8), distances))
+    return np.asarray(
+        np.where(nearest > 0, (distances**_KNEE + nearest**_KNEE) ** (1 / _KNEE), distances)
+    )
 
 
 def doubts(found: Sequence[Comparison]) -> Floats:
     """Five values from 0 to 1 for each pair.
 
     They say that one direction is not entailed; that neither is; that one is contradicted; how
-    likely the claim changed; and that it changed in a single edit, which was then meant to matter.
+    likely the claim changed; and that a near copy changed, whose few edits were meant to matter.
     """
     forward, backward, contradiction = np.reshape([_reading(own) for own in found], (-1, 3)).T
     lacking = _surprise(np.array([forward, backward]), _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction, _NEGLIGIBLE) ** _CONCAVITY
     change = np.array([own.change for own in found])
-    alone = np.array([own.edits[0].share ** 4 if own.edits else 0.0 for own in found])
-    columns = lacking.max(axis=0), lacking.min(axis=0), opposed, change, change * alone
-    return np.column_stack(columns).clip(0)
+    near_copy = np.interp([own.overlap for own in found], _NEAR_COPY, [0.0, 1.0])
+    columns = lacking.max(axis=0), lacking.min(axis=0), opposed, change, change * near_copy
+    factors = [[_ROUGH_READING if own.is_rough else 1.0] for own in found]
+    return np.asarray(np.column_stack(columns).clip(0) * np.reshape(factors, (-1, 1)))
 
 
 def _reading(comparison: Comparison) -> tuple[float, float, float]:
