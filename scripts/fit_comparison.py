@@ -30,7 +30,7 @@ WARINESS = 2.0
 """How much more a missed change costs without a judge, where doubt means changed."""
 PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0}
 """On the squares of the weights. "kept" multiplies it for those that a stage takes over."""
-SURE = {"words": (0.06, 0.985), "judged": (0.13, 0.85), "careful": (0.5, 0.5)}
+SURE = {"words": (0.06, 0.998), "judged": (0.13, 0.85), "careful": (0.5, 0.5)}
 """Outside these chances of a change a stage is seldom wrong on the training pairs."""
 RELATIONS = ("different", "adds", "drops", "opposite")
 
