@@ -62,6 +62,15 @@ TITLE = "# Annual report {}\n\n"
             "We recorded an impairment loss of $10 million.",
             ["impairment loss: $5 million → $10 million (+100.0%)"],
         ),
+        (
+            "営業利益は10億円（5％）増加し210億円となりました。",
+            "営業利益は42億円（20％）減少し168億円となりました。",
+            [
+                "営業利益（増減）: 10億円 → −42億円 (−5.2 billion)",
+                "営業利益（増減）: 5％ → −20％ (−25 points)",
+                "営業利益: 210億円 → 168億円 (−20.0%)",
+            ],
+        ),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
         ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
     ],

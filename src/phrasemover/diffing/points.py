@@ -85,8 +85,8 @@ class Scorer:
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         if _stands_under(change, vocabulary.WATCHED_SECTION):
             points += weights.WATCHED_SECTION
-        elif _stands_under(change, vocabulary.POLICY_SECTION):
-            points *= weights.POLICY_SECTION
+        elif _stands_under(change, vocabulary.BACKGROUND_SECTION):
+            points *= weights.BACKGROUND_SECTION
         elif _stands_under(change, vocabulary.DETAIL_SECTION):
             points *= weights.DETAIL_SECTION
         text = " ".join((change.new or change.old or "").split())
@@ -141,7 +141,8 @@ class Scorer:
             points *= weights.DESCRIPTIVE
         elif not (old or sums or has_name) and vocabulary.HYPOTHETICAL.search(new):
             points *= weights.HYPOTHETICAL
-        is_line = len(tokens) <= _SHORT_LINE and text[-1] not in ".。!?;" and not self._is_alone
+        is_list = len(tokens) <= _SHORT_LINE or sum(t.kind == "value" for t in tokens) > 2
+        is_line = is_list and text[-1] not in ".。!?;" and not self._is_alone
         is_label = change.place.block in ("heading", "furniture")
         points *= (
             weights.LABEL if is_line or is_label or vocabulary.RUN_TOGETHER.search(text) else 1
@@ -198,7 +199,13 @@ class Scorer:
         size = (1 + weights.HALF_SIZE) * felt / (felt + weights.HALF_SIZE)
         sums = [m for m in change.movements if _is_sum(m)]
         materiality = 1.0 if least else weights.UNSIZED
-        if sums and self.figures_move and sort != "guidance":
+        if (
+            self.figures_move
+            and vocabulary.PER_SHARE.search(movement.measure)
+            and sort != "guidance"
+        ):
+            materiality = weights.PER_SHARE
+        elif sums and self.figures_move and sort != "guidance":
             # What a rate's move is worth in money is its share of the sum beside it.
             beside = min(relative, 1.0) * max(abs(m.new_value or 0) for m in sums)
             amount = max(abs(new - old), least * abs(new)) if movement in sums else beside
@@ -278,8 +285,9 @@ def _subject_sort(change: Change) -> str:
 
 def _sort_of(measure: str, change: Change) -> str:
     """The key of a measure in `weights.MEASURES`. The groups above a row may name its measure."""
-    names = [_BRACKETS.sub("", name).partition("、")[0] for name in measure.split(" › ")]
-    is_short = width(names[-1]) <= _LONGEST_MEASURE
+    names = [_BRACKETS.sub("", name) for name in measure.split(" › ")]
+    is_short = width(names[-1].rpartition("、")[0] or names[-1]) <= _LONGEST_MEASURE
+    names = [name.partition("、")[0] for name in names]  # EDINET names the statement after a comma
     is_headline = any(map(vocabulary.HEADLINE_MEASURE.search, names))
     if is_short and is_headline and not vocabulary.LESSER_MEASURE.search(measure):
         is_forecast = not change.figures and vocabulary.GUIDANCE.search(change.new or "")

@@ -58,7 +58,7 @@ HEADLINE_MEASURE = _pattern(
 )
 """A whole name, without its brackets, whose head is such a word: not "sales and marketing"."""
 LESSER_MEASURE = _pattern(
-    r"""\b(?:costs?\sof|deferred|unearned|shares|percent\sof|financing|investing
+    r"""\b(?:costs?\sof|deferred|unearned|retained|shares|percent\sof|financing|investing
         |net\soperating\sloss)\b"""
 )
 """What makes another measure of one of those, in its name or in that of its group."""
@@ -68,7 +68,10 @@ OBLIGATION_MEASURE = _pattern(
         |cash\sand\scash)\b | ^(?:[\w-]+\s){0,2}employees$
     | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
 )
-RUN_TOGETHER = _pattern(r"\d,\d{4}|\d\.\d\d+\.\d\d+\.|(?:\d{4}年[^、。年]{0,80}){4}")
+RUN_TOGETHER = _pattern(
+    r"""\d,\d{4}|\d\.\d\d+\.\d\d+\.|(?:\d{4}年[^、。年]{0,80}){4}|[一-龥]\d{6,}(?![\d円株])
+    | (?:\d[百万億]*円[^、。円はがのを(（]{0,40}){4}"""
+)
 """The cells of a table that its file gives with nothing between them."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 BEFORE_FALL = _pattern(
@@ -81,8 +84,12 @@ BEFORE_CHANGE = _pattern(
     r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
         (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
 )
-AFTER_CHANGE = _pattern(r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease")
-AFTER_FALL = _pattern(r"の?(?:減少?|低下|下落)|\sdecrease")
+_BRACKET = r"(?:[(（][^()（）]{1,12})?[)）]?"
+"""In 5億円（3％）の減少, the word after the bracket speaks of both figures."""
+AFTER_CHANGE = _pattern(
+    _BRACKET + r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease"
+)
+AFTER_FALL = _pattern(_BRACKET + r"の?(?:減少?|低下|下落)|\sdecrease")
 BEFORE_COMPARATIVE = _pattern(
     r"""\b(?:compared\s(?:to|with)|versus|vs\.?|from|against)\s(?:[a-z]+\s){0,4}$
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""
@@ -144,10 +151,13 @@ WATCHED_SECTION = _pattern(
 )
 DETAIL_SECTION = _pattern(
     r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|関係[)）]$|新株予約権等
-    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|沿革|ガバナンスの
+    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|沿革
     | 【(?:財務諸表等|提出会社の経営|貸借対照表|損益計算書|株主資本等|その他】)"""
 )
-POLICY_SECTION = _pattern(
+PER_SHARE = _pattern(r"per\s(?:\w+\s)?share|株当たり")
+BACKGROUND_SECTION = _pattern(
     r"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b
-    | 会計方針|会計基準|表示方法|作成のための基本|収益を理解"""
+    | 会計方針|会計基準|表示方法|作成のための基本|収益を理解
+    | human\scapital|executive\scompensation|corporate\sgovernance|sustainability
+    | 報酬等|研究開発活動|監査の状況|ガバナンスの|サステナビリティ|明細表|関係会社の状況"""
 )

@@ -85,6 +85,7 @@ MATERIAL = 1e-3, 0.3, 0.2
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
 LARGEST_SUMS = 0.05  # the company's size is the sum that this share of its sums exceed
+PER_SHARE = 0.5  # the materiality of an amount per share: it repeats a total, and a split moves it
 UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
 
 # Discounts.
@@ -105,7 +106,7 @@ AGED = 0.65  # a report drops the events and results of earlier periods as a mat
 LABEL = 0.6  # a heading, a link, a running head or a short line states little by itself
 COPY = 0.35  # the document still says the same elsewhere
 DETAIL_SECTION = 0.8  # notes and exhibits give the detail of what the main text reports
-POLICY_SECTION = 0.7  # accounting policies are reworded whenever a standard is, at every company
+BACKGROUND_SECTION = 0.7  # policies, governance, pay and research are rewritten every year
 TABLE = 0.9  # a sentence that reports the same figure says why it moved, so it comes first
 NEXT_TABLE = 0.92, 0.6  # for each table above it, and at least: tables slice the same results
 ROW = {True: 0.2, False: 0.5}  # a row that came or went: usual in a new period's tables, else not
