@@ -84,7 +84,7 @@ BEFORE_CHANGE = _pattern(
     r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
         (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
 )
-_BRACKET = r"(?:[(（][^()（）]{1,12})?[)）]?"
+_BRACKET = r"(?:[(（][\d.]+[％%][)）]|[)）])?"
 """In 5億円（3％）の減少, the word after the bracket speaks of both figures."""
 AFTER_CHANGE = _pattern(
     _BRACKET + r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease"
