@@ -31,8 +31,8 @@ _SHARD_TEXTS = 4_096
 _NEIGHBOURS = 4
 _REACH = 0.03, 0.6
 """Nearer texts differ in little but punctuation, and further ones in their claim."""
-_LEAST_PAIRS = 400
-_PAIRS_A_TEXT = 0.08
+_LEAST_PAIRS = 300
+_PAIRS_A_TEXT = 0.06
 """How many judged pairs are enough: they take about as long as encoding the corpus did."""
 _UNJUDGED_PAIR = 0.05
 """What a pair counts for if its words settle it."""
