@@ -100,7 +100,7 @@ def buried(arguments: argparse.Namespace) -> None:
     shares = []
     for label, (name, section) in LABELLED.items():
         findings = diff(*paths_of(arguments, name), section=section).findings
-        texts = [letters(" ".join(c.new or "" for c in f.changes)) for f in findings]
+        texts = [{letters(c.new or "")[:70] for c in f.changes} for f in findings]
         for row in (row for row in rows if row["pair"] == label and "buried" in row["label"]):
             ranks = (n for n, text in enumerate(texts, 1) if letters(row["new"])[:70] in text)
             shares.append(next(ranks, len(texts)) / len(texts))
