@@ -37,6 +37,8 @@ class Stances:
 
     def conflict(self, first: int, second: int) -> str | None:
         """The kind of conflict between two stances, "negation" or "direction", if there is one."""
+        if first == second:
+            return None
         return conflict(*sorted((self._examples[first], self._examples[second])))
 
 
