@@ -175,7 +175,10 @@ def speed(arguments):
 
 
 def process(arguments):
-    """Twenty statements against a 10-K, and indexing it, each as a whole process."""
+    """Twenty statements against a 10-K, and indexing it, each as a whole process.
+
+    This part runs first, since a child's peak memory starts from its parent's.
+    """
     file = arguments.data / "filings" / "nflx-10k-2024.html"
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "summary.txt")
@@ -196,4 +199,4 @@ def process(arguments):
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--count", type=int, default=120, help="the most texts of each set")
-    run_parts(options, [accuracy, evidence, filings, japanese, others, baseline, speed, process])
+    run_parts(options, [process, accuracy, evidence, filings, japanese, others, baseline, speed])
