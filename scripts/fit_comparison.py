@@ -25,7 +25,7 @@ from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 
 LABEL_NOISE = 0.01
-OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.1
+OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.15
 WARINESS = 2.0
 """How much more a missed change costs without a judge, where doubt means changed."""
 PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0}
@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
 
 def rows_of(sets):
-    """A pair with listed synonyms also counts as if they were not, since most synonyms are not."""
+    """A pair with listed or graded words also counts as if they were not, since most are not."""
     for weight, miss_cost, examples in sets.values():
         for old, new, allowed in examples:
             if old > new:
@@ -132,11 +132,12 @@ def fit_relations(rows):
 
 
 def with_overlooked(rows):
-    """Judges do overlook a lone modal, tense or negation, so each also counts as if they had."""
+    """Judges do overlook a lone modal, tense or added word, so each also counts as if they had."""
     copies = []
     for row in rows:
         finding, *others = row.case.findings
-        if "same" not in row.allowed and not others and (finding.qualifies or finding.negates):
+        is_slight = finding.qualifies or not finding.exchanges_content
+        if "same" not in row.allowed and not others and is_slight:
             case = copy(row.case)
             *case.features, case.whole = (
                 {

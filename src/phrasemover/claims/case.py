@@ -11,6 +11,7 @@ from phrasemover.claims.pairs import Pair
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import Relation
 
+_DENIED = 0.05
 _MOST_CLOSE_UPS = 3
 """More edits than this make a rewrite, whose phrases mean little apart from one another."""
 _REORDERED_COPY = 0.6
@@ -20,9 +21,9 @@ _MOST_IN_PARTS = 32
 
 
 class Case:
-    def __init__(self, pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> None:
+    def __init__(self, pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> None:
         self.pair = pair
-        self.findings = find(pair, lexicon, with_synonyms)
+        self.findings = find(pair, lexicon, with_lists)
         self.evidence = Evidence(pair, self.findings)
         self.features = [dict(features) for features in self.evidence.edits]
         self.whole = dict(self.evidence.whole)
@@ -35,6 +36,11 @@ class Case:
     @property
     def change(self) -> float:
         return any_of(self.chances)
+
+    @property
+    def is_denied(self) -> bool:
+        """Whether the default judge firmly confirms a change, which no other may then overrule."""
+        return self.change >= 0.5 and any(a.entailment < _DENIED for a in self.answers or ())
 
     def weigh(self, stage: Stage) -> None:
         self.chances = self.chances_under(stage)
@@ -75,6 +81,8 @@ class Case:
                 features["new entails old"] = log_odds(answers[1].entailment)
                 features["contradiction both ways"] = log_odds(chances[0])
                 features["contradiction one way"] = log_odds(chances[1])
+                if not features.get("subject exchanged"):
+                    features[f"contradiction on one subject, {self.pair.lang}"] = chances[1]
         return forward, backward
 
     def whole_questions(self) -> list[Question]:

@@ -34,7 +34,7 @@ def decide(
         doubtful = [case for case in doubtful if case.answers]
         for case in doubtful:
             case.weigh(model.judged)
-        doubtful = [case for case in doubtful if not model.judged.is_sure(case.change)]
+        doubtful = [c for c in doubtful if not (model.judged.is_sure(c.change) or c.is_denied)]
         answers: dict[Question, Answer] = {}
         for both_ways in (False, True):  # one direction is often enough to show a change
             heard = hear_carefully(doubtful, judges, answers, both_ways)

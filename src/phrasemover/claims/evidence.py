@@ -86,6 +86,9 @@ class Evidence:
             "exchanged": log1p(min(len(lost), len(gained))),
             "noun exchanged": all(roles & {"word", "name"} for roles in both),
             "subject exchanged": all(in_subject),
+            "predicate exchanged": not any(in_subject)
+            and bool(lost and gained)
+            and len(findings) == 1,
             "values conflict": conflicts,
             "turned": turns % 2,
             "turned, all else kept": (conflicts or turns % 2) and not (lost and gained),
@@ -132,7 +135,8 @@ class Evidence:
         return features | {
             "one-sided": not edit.old or not edit.new,
             "only listed wordings": not finding.both and letters[0] != letters[1],
-            "case": letters[0] == letters[1],
+            "case": letters[0] == letters[1] and not self._have_names,
+            "case among names": letters[0] == letters[1] and self._have_names,
             "content exchanged": log1p(fewer),
             "extra content": log1p(more - fewer),
             "much extra content": log1p(max(0, more - fewer - 1)),
@@ -150,8 +154,10 @@ class Evidence:
             "came true": finding.came_true or finding.mirrored().came_true,
             "qualifies": finding.qualifies,
             "ongoing": ("ongoing" in before) != ("ongoing" in after),
-            "negates": finding.negates,
-            "only turn": (finding.negates or finding.reverses) and self._turns == 1,
+            "negates": finding.negates and not finding.exchanges_content,
+            "negates another word": finding.negates and finding.exchanges_content,
+            "only turn": self._turns == 1
+            and (finding.reverses or (finding.negates and not finding.exchanges_content)),
             "reverses": finding.reverses,
             "graded step": bool(step and step[0].level != step[1].level),
             "graded alike": bool(step and step[0].level == step[1].level),
@@ -198,6 +204,11 @@ class Evidence:
         before, after = self.pair.around(finding.edit, 2)
         has_comma = any(sense.first.form == "," for sense in finding.both)
         return has_comma and any(token.role == "coordinator" for token in before + after)
+
+    @cached_property
+    def _have_names(self) -> bool:
+        """Whether both texts capitalise words within the sentence, as a contract does its terms."""
+        return all(any(token.role == "name" for token in side) for side in self.pair.tokens)
 
     @cached_property
     def _turns(self) -> int:

@@ -94,6 +94,10 @@ class Finding:
         return sum(sense.role == "negation" for sense in self.both) % 2 == 1
 
     @property
+    def exchanges_content(self) -> bool:
+        return all(any(sense.is_content for sense in side) for side in (self.lost, self.gained))
+
+    @property
     def both(self) -> list[Sense]:
         return self.lost + self.gained
 
@@ -114,13 +118,16 @@ class Finding:
         return replace(self, edit=edit, lost=self.gained, gained=self.lost, grades=grades)
 
 
-def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> list[Finding]:
-    """One finding for each of the pair's edits."""
+def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[Finding]:
+    """One finding for each of the pair's edits.
+
+    Fitting sets `with_lists` to False, to learn about the content words that no list knows.
+    """
     lost, gained = _unmatched_values(pair)
     conflicting = {q for a in lost for b in gained if a.kind == b.kind for q in (a, b)}
     if pair.is_translation:
         return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting))]
-    grades = find_grades(lexicon, pair.old), find_grades(lexicon, pair.new)
+    grades = [find_grades(lexicon, text) if with_lists else [] for text in (pair.old, pair.new)]
     old_keys, new_keys = ({token.key for token in side} for side in pair.tokens)
     # "One" is as often an article or a pronoun as a figure.
     lone = {q for q in lost + gained if q.standard not in old_keys & new_keys and q.value != 1}
@@ -128,7 +135,7 @@ def find(pair: Pair, lexicon: Lexicon | None, with_synonyms: bool = True) -> lis
     for edit in pair.edits:
         before, after = pair.around(edit, _REACH)
         runs = edit.old, edit.new
-        sides = [senses(before + run + after, pair.lang, with_synonyms) for run in runs]
+        sides = [senses(before + run + after, pair.lang, with_lists) for run in runs]
         left = unshared(*sides) if edit.kind != "swap" else ([], [])
         conflicts = any(token.quantity in conflicting for token in edit.old + edit.new)
         conflicts |= all(any(_is_symbol(sense.first) for sense in side) for side in left)

@@ -26,12 +26,9 @@ class Sense(NamedTuple):
         return self.role in CONTENT_ROLES
 
 
-def senses(tokens: Sequence[Token], lang: str, with_synonyms: bool = True) -> list[Sense]:
-    """The longest listed wordings, and the other tokens one by one.
-
-    Fitting sets `with_synonyms` to False, to learn about the content words that no list knows.
-    """
-    groups, beginnings = _groups(lang, with_synonyms)
+def senses(tokens: Sequence[Token], lang: str, with_lists: bool = True) -> list[Sense]:
+    """The longest listed wordings, and the other tokens one by one."""
+    groups, beginnings = _groups(lang, with_lists)
     found, start = [], 0
     while start < len(tokens):
         token, length = tokens[start], 1
@@ -66,16 +63,14 @@ def unshared(old: Sequence[Sense], new: Sequence[Sense]) -> tuple[list[Sense], l
 
 
 @cache
-def _groups(
-    lang: str, with_synonyms: bool
-) -> tuple[dict[str, tuple[frozenset[str], Role]], set[str]]:
+def _groups(lang: str, with_lists: bool) -> tuple[dict[str, tuple[frozenset[str], Role]], set[str]]:
     """Each wording's groups and role by its joined keys, and how the longer wordings begin."""
     groups: dict[str, tuple[frozenset[str], Role]] = {}
     beginnings = set()
     listed = files("phrasemover") / "data" / f"equivalents-{lang}.txt"
     for line in listed.read_text("utf-8").splitlines():
         role, _, wordings = line.partition(": ")
-        if line.startswith("#") or (role in CONTENT_ROLES and not with_synonyms):
+        if line.startswith("#") or (role in CONTENT_ROLES and not with_lists):
             continue
         for wording in wordings.split(", "):
             keys = [token.key for token in tokenize(wording)]

@@ -19,19 +19,19 @@ from phrasemover.text.tokens import Token, tokenize, word_tokens
 Floats = NDArray[np.float64]
 
 # A logistic model of whether readers mark a word as changed. benchmarks/changes.py fits it.
-BIAS = -0.88
+BIAS = -0.78
 WEIGHTS = {
-    "new": 0.35,
-    "edited": -0.26,
-    "cost": 1.31,
-    "mass": 0.63,
-    "function word": -0.92,
-    "edited number": 3.42,
-    "edited date": -1.15,
-    "edited direction": 0.89,
-    "news beside": 0.79,
-    "news nearby": 1.02,
-    "length kept": -0.77,
+    "new": 0.32,
+    "edited": -0.25,
+    "cost": 1.38,
+    "mass": 0.47,
+    "function word": -1.28,
+    "edited number": 3.21,
+    "edited date": -1.55,
+    "edited direction": 1.23,
+    "news beside": 0.83,
+    "news nearby": 1.05,
+    "length kept": -0.80,
 }
 
 

@@ -74,7 +74,7 @@ def _words(text: str) -> tuple[list[Word], list[Token]]:
     tokens, previous_end = [], 0
     for word, key in zip(words, keys, strict=True):
         follows_stop = not _STOPS.isdisjoint(text[previous_end : word.start])
-        tokens.append(_word_token(word, key, follows_stop or not previous_end))
+        tokens.append(_word_token(word, key, (follows_stop or not previous_end) and not word.tag))
         previous_end = word.end
     return words, tokens
 
