@@ -234,7 +234,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         "generated, en": (0.3, 3.0, generated(fed, 200)),
         "generated, ja": (0.3, 1.5, generated(chabsa_sentences(data), 120)),
         "tenses and modals": (0.7, 4.0, requalified(fed + chabsa_sentences(data))),
-        "arXivEdits": (1.3, 0.8, arxiv(data, "train")),
+        "arXivEdits": (1.6, 0.55, arxiv(data, "train")),
         "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
         "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
         "JSICK": (0.4, 1.5, graded(common.jsick(data, "train"), 120)),

@@ -80,7 +80,7 @@ def fit_edits(rows, near=None):
     owners = np.repeat(np.arange(len(rows)), [len(row.case.features) + 1 for row in rows])
     vectorizer = DictVectorizer()
     table, names = vectorizer.fit_transform(edits), vectorizer.feature_names_
-    rewritten = np.array([row.case.evidence.rewritten for row in rows])[owners]
+    rewritten = np.concatenate([row.case.evidence.rewritten for row in rows])
     same = np.array([row.allowed == SAME for row in rows])
     weights = np.array([row.weight for row in rows])
     penalties = np.repeat([PENALTY["edit"], PENALTY["rewritten"]], len(names))

@@ -144,7 +144,8 @@ def _is_near_copy(support: Support) -> bool:
     size = len(tokenize(text)) + len(tokenize(query.text))
     if len(edits) > _SMALL_EDITS or touched > max(_SMALL_SHARE * size, 2):
         return False
-    new = {token for edit in edits for token in edit.new if carries_content(token)}
+    inflected = {token.key for edit in edits for token in edit.old if edit.kind == "replacement"}
+    new = {t for edit in edits for t in edit.new if carries_content(t) and t.key not in inflected}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
     only_adds = not any(carries_content(token) for edit in edits for token in edit.old)
@@ -171,7 +172,8 @@ def _only_says_less(comparison: Comparison) -> bool:
     """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
     weighty = (edit for edit in comparison.edits if edit.weight > 0.5)
     return comparison.relation == "drops" and all(
-        edit.reason not in ("negation", "certainty", "realised") for edit in weighty
+        edit.reason not in ("negation", "certainty", "realised") and not edit.step
+        for edit in weighty
     )
 
 

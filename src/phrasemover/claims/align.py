@@ -117,8 +117,8 @@ def _moves(old: Tokens, new: Tokens, gaps: Sequence[_Gap]) -> list[_Gap]:
     moves = []
     for i in list(free_old):
         partners = (j for j in places.get(old[i].form, ()) if is_shared(i, j))
-        j = next((j for j in partners if free_old[i] != free_new[j]), None)
-        if j is None:
+        j = next((j for j in partners if free_old[i] != free_new[j]), -1)
+        if j < 0:
             continue
         before, after = 0, 1
         while is_shared(i - before - 1, j - before - 1):

@@ -46,10 +46,10 @@ class Case:
         self.chances = self.chances_under(stage)
 
     def chances_under(self, stage: Stage) -> list[float]:
-        rewritten = self.evidence.rewritten
+        *shares, rewritten = self.evidence.rewritten
         chances = [
-            1.0 if finding.is_exact else stage.chance(features, rewritten)
-            for finding, features in zip(self.findings, self.features, strict=True)
+            1.0 if finding.is_exact else stage.chance(features, share)
+            for finding, features, share in zip(self.findings, self.features, shares, strict=True)
         ]
         if chances:  # doubt about the whole is charged to the likeliest edit
             likeliest = chances.index(max(chances))
@@ -104,8 +104,8 @@ class Case:
                 self.whole["whole: denial"] = max(
                     0.0, -log_odds(min(a.entailment for a in self.answers))
                 )
-            for features, finding in zip(self.features, self.findings, strict=True):
-                features |= self._entailment("judge", finding.qualifies, forward, backward)
+            for number in range(len(self.findings)):
+                self._add_answers(number, "judge", forward, backward)
 
     def careful_questions(self) -> list[Question]:
         """Two for each edit: its close-up, or the whole pair if it is a reordered copy.
@@ -124,10 +124,16 @@ class Case:
         """
         if not questions or any(question not in answers for question in questions[::2]):
             return False
-        for number, finding in enumerate(self.findings):
+        for number in range(len(self.findings)):
             heard = (answers.get(q, ENTAILED) for q in questions[2 * number : 2 * number + 2])
-            self.features[number] |= self._entailment("careful judge", finding.qualifies, *heard)
+            self._add_answers(number, "careful judge", *heard)
         return True
+
+    def _add_answers(self, number: int, judge: str, *answers: Answer) -> None:
+        """No answer can clear a "not" that is the only turn in a pair."""
+        features = self.features[number]
+        if not (features.get("negates") and features["only turn"]):
+            features |= self._entailment(judge, self.findings[number].qualifies, *answers)
 
     def _entailment(self, judge: str, qualifies: bool, *answers: Answer) -> Features:
         """Each language's judges have their own weights, and others again for qualifiers."""

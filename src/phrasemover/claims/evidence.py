@@ -15,6 +15,8 @@ from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
 from phrasemover.text.runs import common_ends
 
+_NEAR_COPY = 0.8
+"""The overlap of wording from which a pair is an edited copy, and no rewrite."""
 _PASSIVE_MARKS = ("by", "れる", "られる")
 _SUBJECT_MARKS = ("は", "が")
 _MARKERS = ("preposition", "relation", "connective")
@@ -32,15 +34,22 @@ class Evidence:
         """The numbers of each edit, with those of the whole pair."""
         if self.pair.is_translation:
             return [{"translation": 1.0, "values conflict": self.findings[0].conflicts}]
-        return [self._of_pair | self._of_edit(finding) for finding in self.findings]
+        # A modal or a tense matters no less for what else changed in its sentence.
+        return [
+            self._of_pair | self._of_edit(finding) | ({} if finding.qualifies else self._counts)
+            for finding in self.findings
+        ]
 
     @cached_property
     def whole(self) -> Features:
         """The numbers of the pair as a whole, which may show a change that no single edit does."""
-        counts = self._of_pair if not self.pair.is_translation else {"translation": 1.0}
-        return {f"whole: {name}": value for name, value in counts.items() if name != "voice"} | {
+        if self.pair.is_translation:
+            return {"whole": 1.0, "whole: translation": 1.0}
+        return {f"whole: {name}": count for name, count in self._counts.items()} | {
             "whole": 1.0,
+            "whole: japanese": self.pair.lang == "ja",
             "whole: overlap": self.pair.overlap,
+            "whole: turned twice": self._turns == 2,
         }
 
     @property
@@ -50,13 +59,15 @@ class Evidence:
         return self.pair.is_translation or any(s.is_content or s.role == "negation" for s in left)
 
     @cached_property
-    def rewritten(self) -> float:
-        """0 for a pair with one small edit, rising to 1 as more of its words lack a partner."""
-        if self.pair.is_translation:
-            return 0.0
-        places = sum(not self._unpaired.isdisjoint(finding.both) for finding in self.findings)
+    def rewritten(self) -> list[float]:
+        """For each edit and the whole: 0 for a lone edit, rising to 1 as more words lack partners.
+
+        A qualifier in a near copy counts as alone, so that no other edit can hide it.
+        """
+        places: float = sum(not self._unpaired.isdisjoint(f.both) for f in self.findings)
         places += sum(finding.edit.kind == "swap" for finding in self.findings) / 2
-        return 1.0 - 1.0 / max(places, 1) ** 0.5
+        share, is_copy = 1.0 - max(places, 1) ** -0.5, self.pair.overlap >= _NEAR_COPY
+        return [0.0 if is_copy and f.qualifies else share for f in self.findings] + [share]
 
     def direction(self, backward: bool) -> Features:
         """The numbers from which a change is named. These do depend on which text is the old."""
@@ -96,17 +107,22 @@ class Evidence:
             "graded": any(f.step and f.step[0].level != f.step[1].level for f in findings),
             "came true": any(f.came_true or f.mirrored().came_true for f in findings),
             "modal": any(s.role == "modal" for f in findings for s in f.both),
-            "swap": any(f.edit.kind == "swap" for f in findings),
+            "swap": any(own.get("swap") and not own["swap within a list"] for own in self.edits),
+        }
+
+    @cached_property
+    def _counts(self) -> Features:
+        lost, gained = (sum(map(_says_more, side)) for side in (self._lost, self._gained))
+        return {
+            "pair's exchanged content": log1p(min(lost, gained)),
+            "pair's extra content": log1p(abs(lost - gained)),
         }
 
     @cached_property
     def _of_pair(self) -> Features:
-        lost, gained = (sum(map(_says_more, side)) for side in (self._lost, self._gained))
         passive = [sum(t.key in _PASSIVE_MARKS for t in side) for side in self.pair.tokens]
         return {
             "japanese": self.pair.lang == "ja",
-            "pair's exchanged content": log1p(min(lost, gained)),
-            "pair's extra content": log1p(abs(lost - gained)),
             "turned twice": self._turns == 2,
             "voice": passive[0] != passive[1] and any(f.edit.kind == "swap" for f in self.findings),
         }

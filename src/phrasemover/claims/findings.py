@@ -75,10 +75,11 @@ class Finding:
 
     @property
     def qualifies(self) -> bool:
-        """Whether it changes how, when or of how many the claim holds, which judges overlook."""
+        """Whether it changes if, how, when or of how many the claim holds, which judges overlook."""
         is_graded = self.step[0].level != self.step[1].level if self.step else any(self.grades)
         has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
-        return has_qualifier or is_graded or self.retenses
+        is_denial = self.negates and not self.exchanges_content
+        return has_qualifier or is_graded or is_denial or self.retenses
 
     @property
     def retenses(self) -> bool:

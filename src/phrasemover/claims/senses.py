@@ -66,7 +66,7 @@ def unshared(old: Sequence[Sense], new: Sequence[Sense]) -> tuple[list[Sense], l
 def _groups(lang: str, with_lists: bool) -> tuple[dict[str, tuple[frozenset[str], Role]], set[str]]:
     """Each wording's groups and role by its joined keys, and how the longer wordings begin."""
     groups: dict[str, tuple[frozenset[str], Role]] = {}
-    beginnings = set()
+    beginnings: set[str] = set()
     listed = files("phrasemover") / "data" / f"equivalents-{lang}.txt"
     for line in listed.read_text("utf-8").splitlines():
         role, _, wordings = line.partition(": ")
