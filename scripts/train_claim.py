@@ -9,7 +9,6 @@ import json
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import curve_fit, minimize
@@ -23,12 +22,12 @@ from phrasemover.evaluation import learning, tuning
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods.files import read_method
 from phrasemover.methods.grading import Grading
-from phrasemover.scoring import pricing
+from phrasemover.scoring.pricing import Judged
 
 PASSES = 20
 ROUNDS = 3
 JUDGED_PAIRS = {"en": 1_400, "ja": 500}
-CLAIMS_IMPORTANCE = {"en": 0.04, "ja": 0.005}
+CLAIMS_IMPORTANCE = {"en": 0.04, "ja": 0.02}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
 LARGEST_WEIGHT = 0.6
 RELATED_LABEL = 2.5
@@ -69,20 +68,10 @@ def claim_sets(data, lang):
     return [(kept[:100], negated[:100])]
 
 
-class Judged(NamedTuple):
-    moved: np.ndarray
-    doubts: np.ndarray
-    relations: list[str]
-
-    def distances(self, grading):
-        return pricing.within_ranges(grading, *self)
-
-
 def judged(engine, xs, ys):
     batch, firsts, seconds = engine.gather_pairs(xs, ys)
     moved = engine.distances(batch, batch, firsts, seconds)
-    found = engine.compare_related(xs, ys, moved)
-    return Judged(moved, pricing.doubts(found), [comparison.relation for comparison in found])
+    return Judged.of(moved, engine.compare_related(xs, ys, moved))
 
 
 def fit_grading(tasks, claims, importance, curve):
@@ -91,13 +80,13 @@ def fit_grading(tasks, claims, importance, curve):
     The relations' ranges depend on the curve, and the curve on the weights, so they take turns.
     """
     first, labels = tasks[0]
-    start = float(f"{np.quantile(first.moved[labels >= RELATED_LABEL], 0.995):.3g}")
+    start = float(f"{np.quantile(first.stage_one[labels >= RELATED_LABEL], 0.995):.3g}")
     fading = start, round(start + FADING_WIDTH, 3)
     picks = [np.random.default_rng(0).integers(len(own), size=(2, 20_000)) for _, own in tasks]
 
     def with_weights(weights):
         weights = tuple(map(float, weights))
-        unrelated = float((first.doubts[first.moved > start] @ weights).mean())
+        unrelated = float((first.doubts[first.stage_one > start] @ weights).mean())
         return Grading(weights, fading, unrelated, fit_stage_one, curve)
 
     def loss(parameters):
@@ -111,7 +100,7 @@ def fit_grading(tasks, claims, importance, curve):
             total += np.average(losses, weights=(scores[i] - scores[j]).clip(0))
         return total
 
-    fit_stage_one, count = fit_curve(first.moved, labels), first.doubts.shape[1]
+    fit_stage_one, count = fit_curve(first.stage_one, labels), first.doubts.shape[1]
     parameters = [5.0] + [0.1] * count
     for _ in range(ROUNDS):
         parameters = minimize(

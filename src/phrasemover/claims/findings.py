@@ -75,7 +75,7 @@ class Finding:
 
     @property
     def qualifies(self) -> bool:
-        """Whether it changes if, how, when or of how many the claim holds, which judges overlook."""
+        """Whether it changes if, how, when or of how many a claim holds. Judges overlook that."""
         is_graded = self.step[0].level != self.step[1].level if self.step else any(self.grades)
         has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
         is_denial = self.negates and not self.exchanges_content

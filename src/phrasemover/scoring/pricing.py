@@ -1,8 +1,10 @@
 """What the comparison of a pair adds to its distance under `claim`."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phrasemover.methods.grading import Grading
 from phrasemover.results.comparison import Comparison, Relation
@@ -20,6 +22,7 @@ _KNEE = 16
 """How sharply a distance bends at the ceiling of its relation."""
 _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
+_ALIKE = 0.4
 _NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
 _ROUGH_READING = 0.5
@@ -29,27 +32,36 @@ _CONCAVITY = 3
 people rate a certain contradiction as hardly further than that."""
 
 
+class Judged(NamedTuple):
+    """Pairs with all that their price depends on, so that fitting can try many gradings."""
+
+    stage_one: Floats
+    doubts: Floats
+    ranges: Floats
+    """The least and the greatest similarity of each pair's relation."""
+    is_alike: NDArray[np.bool_]
+    """Short texts can be far apart for one word, so those of much the same wording count fully."""
+
+    @classmethod
+    def of(cls, stage_one: Floats, found: Sequence[Comparison]) -> "Judged":
+        ranges = np.reshape([SIMILARITIES[own.relation] for own in found], (-1, 2))
+        is_alike = np.array([own.overlap >= _ALIKE for own in found], bool)
+        return cls(stage_one, doubts(found), ranges, is_alike)
+
+    def distances(self, grading: Grading) -> Floats:
+        """The whole distances. Pairs that share a ceiling keep their order under it."""
+        with np.errstate(divide="ignore"):
+            furthest, nearest = grading.judged_distance(self.ranges.T)
+        trust = np.maximum(np.interp(self.stage_one, grading.fading, [1.0, 0.0]), self.is_alike)
+        price = trust * (self.doubts @ grading.weights) + (1.0 - trust) * grading.unrelated
+        distances = np.minimum(self.stage_one + price, furthest)
+        bent = (distances**_KNEE + nearest**_KNEE) ** (1 / _KNEE)
+        return np.asarray(np.where(nearest > 0, bent, distances))
+
+
 def added_distances(grading: Grading, stage_one: Floats, found: Sequence[Comparison]) -> Floats:
     """The fitted price of each comparison, moved into the range of its relation."""
-    return (
-        within_ranges(grading, stage_one, doubts(found), [own.relation for own in found])
-        - stage_one
-    )
-
-
-def within_ranges(
-    grading: Grading, stage_one: Floats, doubt: Floats, relations: Sequence[Relation]
-) -> Floats:
-    """The whole distances. Pairs that share a ceiling keep their order under it."""
-    floors, ceilings = np.reshape([SIMILARITIES[relation] for relation in relations], (-1, 2)).T
-    with np.errstate(divide="ignore"):
-        furthest, nearest = grading.judged_distance(floors), grading.judged_distance(ceilings)
-    trust = np.interp(stage_one, grading.fading, [1.0, 0.0])
-    price = trust * (doubt @ grading.weights) + (1.0 - trust) * grading.unrelated
-    distances = np.minimum(stage_one + price, furthest)
-    return np.asarray(
-        np.where(nearest > 0, (distances**_KNEE + nearest**_KNEE) ** (1 / _KNEE), distances)
-    )
+    return Judged.of(stage_one, found).distances(grading) - stage_one
 
 
 def doubts(found: Sequence[Comparison]) -> Floats:
