@@ -140,11 +140,16 @@ def _is_near_copy(support: Support) -> bool:
         return False
     text = spelled_out(query.text, passage.text)
     edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
-    touched = sum(len(edit.old) + len(edit.new) for edit in edits)
+    inflected = {
+        key
+        for edit in edits
+        if edit.kind == "replacement"
+        for key in {token.key for token in edit.old} & {token.key for token in edit.new}
+    }
+    touched = sum(token.key not in inflected for edit in edits for token in edit.old + edit.new)
     size = len(tokenize(text)) + len(tokenize(query.text))
     if len(edits) > _SMALL_EDITS or touched > max(_SMALL_SHARE * size, 2):
         return False
-    inflected = {token.key for edit in edits for token in edit.old if edit.kind == "replacement"}
     new = {t for edit in edits for t in edit.new if carries_content(t) and t.key not in inflected}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
