@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/setup.sh
 .venv/bin/phrasemover compare \
-    "Profit rose sharply to \$1.2 billion." "Earnings fell sharply to \$1,200 million."
+    "Profit rose sharply to \$1.2 billion." "Profit fell sharply to \$1,200 million."
 .venv/bin/phrasemover diff examples/filing-2024.md examples/filing-2025.md --top 3
 .venv/bin/phrasemover check examples/summary.md examples/filing-2025.md

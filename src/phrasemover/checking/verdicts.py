@@ -146,9 +146,11 @@ def _is_near_copy(support: Support) -> bool:
         if edit.kind == "replacement"
         for key in {token.key for token in edit.old} & {token.key for token in edit.new}
     }
-    touched = sum(token.key not in inflected for edit in edits for token in edit.old + edit.new)
+    touched = [token for edit in edits for token in edit.old + edit.new]
+    only_grammar = all(token.key in inflected or not carries_content(token) for token in touched)
     size = len(tokenize(text)) + len(tokenize(query.text))
-    if len(edits) > _SMALL_EDITS or touched > max(_SMALL_SHARE * size, 2):
+    is_small = only_grammar or len(touched) <= max(_SMALL_SHARE * size, 2)
+    if len(edits) > _SMALL_EDITS or not is_small:
         return False
     new = {t for edit in edits for t in edit.new if carries_content(t) and t.key not in inflected}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
