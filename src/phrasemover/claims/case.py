@@ -1,7 +1,6 @@
 """One pair of sentences, with the evidence gathered on it so far."""
 
 from collections.abc import Mapping
-from math import exp
 
 from phrasemover.claims.evidence import Evidence
 from phrasemover.claims.findings import find
@@ -12,6 +11,7 @@ from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import Relation
 
 _DENIED = 0.05
+"""The entailment under which the default judge has firmly said no."""
 _MOST_CLOSE_UPS = 3
 """More edits than this make a rewrite, whose phrases mean little apart from one another."""
 _REORDERED_COPY = 0.6
@@ -56,8 +56,8 @@ class Case:
             chances[likeliest] = any_of([chances[likeliest], stage.chance(self.whole, rewritten)])
         return chances
 
-    def kinds_of_change(self, stage: Stage) -> dict[Relation, float]:
-        """The chance of each relation, given that the claim changed."""
+    def kind_of_change(self, stage: Stage) -> Relation:
+        """The likeliest relation, given that the claim changed."""
         forward, backward = self.directions()
         odds: dict[Relation, float] = {
             "different": 0.0,
@@ -65,8 +65,7 @@ class Case:
             "drops": score(stage.adds, backward),
             "opposite": (score(stage.opposite, forward) + score(stage.opposite, backward)) / 2,
         }
-        total = sum(map(exp, odds.values()))
-        return {relation: exp(value) / total for relation, value in odds.items()}
+        return max(odds, key=odds.__getitem__)
 
     def directions(self) -> tuple[Features, Features]:
         """The numbers from which the change is named, forwards and backwards."""

@@ -72,11 +72,11 @@ def hear_carefully(
     return [case for case, questions in asked if case.hear_carefully(questions, answers)]
 
 
-def _kinds_of_change(case: Case) -> dict[Relation, float]:
+def _kind_of_change(case: Case) -> Relation:
     """The judge helps to name a change only if it tells a contradiction from a difference."""
     model = fitted_model()
     is_judged = case.answers and case.answers[0].contradiction is not None
-    return case.kinds_of_change(model.judged if is_judged else model.words)
+    return case.kind_of_change(model.judged if is_judged else model.words)
 
 
 def _weights(case: Case) -> list[float]:
@@ -88,10 +88,7 @@ def _weights(case: Case) -> list[float]:
 
 
 def _comparison(case: Case, is_mirrored: bool) -> Comparison:
-    relation: Relation = "same"
-    if case.change >= 0.5:
-        kinds = _kinds_of_change(case)
-        relation = max(kinds, key=kinds.__getitem__)
+    relation: Relation = _kind_of_change(case) if case.change >= 0.5 else "same"
     findings, pair, answers = case.findings, case.pair, case.answers
     if is_mirrored:
         relation, pair = MIRRORED.get(relation, relation), pair.mirrored()

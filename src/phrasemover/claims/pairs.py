@@ -13,7 +13,7 @@ from phrasemover.text.tokens import Token, tokenize
 
 _WINDOW = {"en": 12, "ja": 20}
 """The tokens that a judge reads before the first edit and after the last. More only hide it."""
-_SAME_FRAME = 0.4
+SAME_FRAME = 0.4
 """The overlap of two short sentences that differ only in their last word or two."""
 _CLOSE_UP = {"en": 4, "ja": 7}
 """The tokens on each side of an edit in its close-up: about a phrase."""
@@ -54,7 +54,7 @@ class Pair:
         """
         old, new = ({t.key for t in side if carries_content(t)} for side in self.tokens)
         shares_content = 2 * len(old & new) >= max(1, min(len(old), len(new)))
-        return self.is_translation or shares_content or self.overlap >= _SAME_FRAME
+        return self.is_translation or shares_content or self.overlap >= SAME_FRAME
 
     @cached_property
     def overlap(self) -> float:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover.claims.pairs import SAME_FRAME
 from phrasemover.methods.grading import Grading
 from phrasemover.results.comparison import Comparison, Relation
 from phrasemover.transport.clouds import Floats
@@ -22,7 +23,6 @@ _KNEE = 16
 """How sharply a distance bends at the ceiling of its relation."""
 _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
-_ALIKE = 0.4
 _NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
 _ROUGH_READING = 0.5
@@ -45,7 +45,7 @@ class Judged(NamedTuple):
     @classmethod
     def of(cls, stage_one: Floats, found: Sequence[Comparison]) -> "Judged":
         ranges = np.reshape([SIMILARITIES[own.relation] for own in found], (-1, 2))
-        is_alike = np.array([own.overlap >= _ALIKE for own in found], bool)
+        is_alike = np.array([own.overlap >= SAME_FRAME for own in found], bool)
         return cls(stage_one, doubts(found), ranges, is_alike)
 
     def distances(self, grading: Grading) -> Floats:
