@@ -48,10 +48,26 @@ def test_every_format_keeps_empty_cells_and_the_unit(tmp_path, name):
     ]
 
 
-def test_an_amount_per_anything_is_excepted_from_the_unit(tmp_path):
-    markup = """<p>(in thousands, except revenue per membership)<table><tr><td><td>2024
-    <tr><td>Revenue<td>$900<tr><td>Monthly revenue per paying membership<td>$11.70</table>"""
-    assert [scale for *_, scale in figures(read_saved(tmp_path, markup, "a.html"))] == [1000, 1]
+@pytest.mark.parametrize(
+    ("caption", "label", "figure", "scale"),
+    [
+        (", except revenue per membership", "Monthly revenue per paying membership", "$11.70", 1),
+        ("", "Average price per barrel", "$71.20", 1),
+        ("", "Sales per store", "$1,240", 1000),
+        (", except ARPU and number of stores", "ARPU", "$9.10", 1),
+        (", except ARPU and number of stores", "Stores at year end", "412", 1),
+    ],
+)
+def test_an_amount_per_anything_is_excepted_from_the_unit(tmp_path, caption, label, figure, scale):
+    markup = f"""<p>(in thousands{caption})<table><tr><td><td>2024
+    <tr><td>Revenue<td>$900<tr><td>{label}<td>{figure}</table>"""
+    assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [1000, scale]
+
+
+def test_a_column_of_percentages_does_not_take_its_rows_scale(tmp_path):
+    markup = """<meta charset=utf-8><table><tr><td>区分<td>金額<td>前年同期比（％）
+    <tr><td>合計（百万円）<td>900<td>107.9</table>"""
+    assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [10**6, 1]
 
 
 def test_merged_cells_in_word(tmp_path):

@@ -23,6 +23,8 @@ _PER_UNIT = re.compile(
     r"(?i)per[- ](?:[\w-]+ ){0,2}(?:share|unit|RSU)|\bEPS\b|exercise price|grant[- ]date fair value"
     r"|percent|%|\bratio\b|\(in (?:years|dollars)\)|[1１一]株当た?り"
 )
+_RATE = re.compile(r"(?i)\bper\b|\baverage\b.*\bprice\b|当た?り|単価")
+_CENTS = re.compile(r"\.\d\d\b")
 _SHARES = re.compile(r"(?i)\bshares\b|\bRSUs\b")
 _SHARES_UNIT = re.compile(rf"(?i)\bshares\b[^;]*?(in {_SIZE}s)")
 _NOT_AN_AMOUNT = re.compile(r"[%％]|^(?:19|20)\d\d$|[^\W\d]{2}|[年月]")
@@ -87,6 +89,10 @@ def _with_unit(cell: Cell, row: Row, table_unit: str) -> Cell:
     if cell.column < row.label_columns:
         return cell
     near = (row.label, *reversed(cell.heading), *reversed(row.group))
+    # No caption scales a rate that is printed in cents, such as "$71.20" per barrel.
+    if _CENTS.search(cell.text) and any(map(_RATE.search, near)):
+        table_unit = ""
+    near = (*(text for text in near if _printed_unit(text) in ("%", "％")), *near)
     unit = "" if _NOT_AN_AMOUNT.search(cell.text) else _unit(near, "$" in cell.text, table_unit)
     size = _SCALE.search(unit)
     scale = _SCALES[size[0]] if size else 1000 if "000" in unit else 1
@@ -116,7 +122,16 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
             return ""
         elif counted:
             break
-        elif _PER_UNIT.search(text) or ("except" in table_unit and " per " in text):
+        elif _PER_UNIT.search(text) or _is_excepted(text, table_unit):
             return ""
     found = UNIT.search(f"({table_unit})")
     return found[0].strip().lower() if found else ""
+
+
+def _is_excepted(label: str, table_unit: str) -> bool:
+    """Whether "except" in a caption names the label, or exempts rates and the label is one."""
+    exceptions = table_unit.lower().partition("except")[2]
+    names = re.split(r",|\b(?:and|for|data|amounts|figures|numbers? of)\b", exceptions)
+    named = [name.strip() for name in names if name.strip() and "share" not in name]
+    is_named = label.lower().removeprefix("number of ").startswith((*named,))
+    return is_named or bool(exceptions and " per " in label)
