@@ -20,6 +20,20 @@ from phrasemover.readers import read_document
         ),
         ("<style>@media(max-width:600px){p{display:none}}</style><p>Shown", ["Shown"]),
         ("<style>p::after{content:' (net)'}</style><p>Price", ["Price (net)"]),
+        (
+            "<style>:root{--line:line-through}p{text-decoration:var(--cut,none)}</style>"
+            "<p style='--cut:var(--line)'>Pay<p>On",
+            ["[struck out: Pay]", "On"],
+        ),
+        ("<style>p{--d:'5';&::after{content:' ' var(--d) ' days'}}</style><p>In", ["In 5 days"]),
+        (
+            "<style>b,div{p{text-decoration:line-through}}</style><p>On<div><p>Pay",
+            ["On", "[struck out: Pay]"],
+        ),
+        ("<style>p{display:none;@media screen{display:block}}</style><p>Shown", ["Shown"]),
+        ("<style>p{--a:var(--a)var(--a);color:var(--a)}</style><p>Shown", ["Shown"]),
+        ("<style>p::before{counter-reset:c 5;content:counter(c)}</style><p> days", ["5 days"]),
+        ("<ol start=3><li>Up.</li><ol><li>In.</ol><div><li>On.", ["3. Up.", "1. In.", "4. On."]),
         ("<p style='visibility:hidden'>) <b style='visibility:visible'>Shown", ["Shown"]),
         ("<body bgcolor=black><p style='color:#fff'>Shown", ["Shown"]),
         ("<link rel=stylesheet href=a.css><p style='color:#fff'>Shown", ["Shown"]),
@@ -51,10 +65,20 @@ def test_html(tmp_path, markup, expected):
     assert (texts(document), document.warnings) == (expected, ())
 
 
+def test_clauses_that_a_style_sheet_counts_have_their_numbers(tmp_path):
+    style = """section{counter-reset:c} h2{counter-increment:h} body{counter-reset:h 3}
+    h2::before{content:"Article " counter(h, upper-roman) " "}
+    div::before{counter-increment:c;content:counters(c, ".") ". "}"""
+    body = "<h2>Fees</h2><section><div>Pay.<section><div>Now.</div><div>All.</div></section></div>"
+    document = read_saved(tmp_path, f"<style>{style}</style>{body}<div>Wait.", "a.html")
+    assert texts(document) == ["Article IV Fees", "1. Pay.", "1.1. Now.", "1.2. All.", "2. Wait."]
+
+
 @pytest.mark.parametrize(
     "hidden",
     [
         "<p hidden>",
+        "<style>html{--shown:none}</style><p style='display:var(--shown)'>",
         "<style>div > p{display:none!important}</style><div><p style='display:block'>",
         *(f"<p style='{css}'>" for css in ("visibility:hidden", "color:white", "opacity:0")),
         *(f"<p style='{css}'>" for css in ("font-size:0", "position:absolute;left:-9999px")),
@@ -147,8 +171,20 @@ def test_a_word_paragraph_is_followed_by_its_links_and_notes(tmp_path):
         f'<Relationship Id="a" Type="{R}/hyperlink" Target="a.html"/>',
         footnotes=f'<w:footnote w:id="2"><w:p>{run("By May.")}</w:p></w:footnote>',
     )
-    expected = ["Pay here", "Link: here → a.html", "By May.", "The end."]
+    expected = ["Pay here¹", "Link: here → a.html", "By May.", "The end."]
     assert texts(read_saved(tmp_path, data)) == expected
+
+
+def test_word_notes_are_marked_where_they_stand_and_counted_in_each_paragraph(tmp_path):
+    a, b, c = (f'<w:r><w:footnoteReference w:id="{key}"/></w:r>' for key in "abc")
+    notes = "".join(
+        f'<w:footnote w:id="{key}"><w:p><w:r><w:footnoteRef/></w:r>{run(f" See {key}.")}</w:p>'
+        "</w:footnote>"
+        for key in "abc"
+    )
+    body = f"<w:p>{run('Rent')}{a}{run(' is $250')}{b}</w:p><w:p>{run('Pay.')}{c}</w:p>"
+    expected = ["Rent¹ is $250²", "¹ See a.", "² See b.", "Pay.¹", "¹ See c."]
+    assert texts(read_saved(tmp_path, word_file(body, footnotes=notes))) == expected
 
 
 def test_word_clauses_in_heading_styles_are_cited_by_number(tmp_path):

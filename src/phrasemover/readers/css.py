@@ -8,9 +8,13 @@ from typing import Any, NamedTuple
 from phrasemover.readers.looks import PROPERTIES, points
 
 Declarations = tuple[tuple[str, str], ...]
+Variables = frozenset[tuple[str, str]]
 
 _SCREEN_POINTS = 960
 _DEEPEST_RULE = 20
+_LONGEST_EXPANSION = 2_000
+"""In characters, since variables or nested selectors can double in length at each step."""
+_VARIABLE = re.compile(r"(?i)\bvar\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
 _DECLARATION = re.compile(
     r"""(?<![\w-])([\w-]++)\s*+:((?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|[^;])*+)"""
 )
@@ -22,9 +26,32 @@ _WIDTH = re.compile(r"\(\s*(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)(
 
 @lru_cache(maxsize=4096)
 def declarations(css: str) -> Declarations:
-    """The properties that bear on what a reader sees, each with its value."""
-    found = ((name.lower(), value) for name, value in _DECLARATION.findall(_COMMENT.sub("", css)))
-    return tuple((name, value.strip()) for name, value in found if name in PROPERTIES)
+    """The variables, and the properties that bear on what a reader sees, each with its value."""
+    return tuple(
+        (name if name.startswith("--") else name.lower(), value.strip())
+        for name, value in _DECLARATION.findall(_COMMENT.sub("", css))
+        if name.startswith("--") or name.lower() in PROPERTIES
+    )
+
+
+@lru_cache(maxsize=4096)
+def with_variables(declared: Declarations, inherited: Variables) -> tuple[Declarations, Variables]:
+    """The declarations with a value for each var(), and the variables that the element passes on.
+
+    A variable that the page does not define may be in an outside style sheet, so its var() stays.
+    """
+    own = {name: value.partition("!")[0] for name, value in declared if name.startswith("--")}
+    variables = dict(inherited) | own
+
+    def filled(value: str) -> str:
+        for _ in range(_DEEPEST_RULE):
+            if "(" in value and len(value) < _LONGEST_EXPANSION:
+                value = _VARIABLE.sub(lambda use: variables.get(use[1], use[2] or use[0]), value)
+        return value.strip()
+
+    values = tuple((name, filled(value)) for name, value in declared if name not in own)
+    passed = variables | {name: filled(value)[:_LONGEST_EXPANSION] for name, value in own.items()}
+    return values, frozenset(passed.items()) if own else inherited
 
 
 def on_screen(media: str) -> bool:
@@ -64,25 +91,28 @@ class StyleSheet:
         self._count = 0
         for style in tree.css("style"):
             if on_screen(style.attributes.get("media") or ""):
-                self._add(tinycss2.parse_stylesheet(style.text(), True, True), 0)
+                self._add(tinycss2.parse_stylesheet(style.text(), True, True), "", 0)
 
-    def _add(self, rules: Sequence[Any], depth: int) -> None:
-        import tinycss2
+    def _add(self, rules: Sequence[Any], enclosing: str, depth: int) -> None:
+        """Add rules, and the declarations among them, which are for the `enclosing` selectors."""
+        from tinycss2 import parse_blocks_contents, serialize
 
-        for rule in rules:
+        declared = declarations(";".join(r.serialize() for r in rules if r.type == "declaration"))
+        for selector, key in _selectors(enclosing) if declared else ():
+            self._selectors.setdefault(key, set()).add(selector)
+            values = self._values.setdefault(selector, {})
+            for name, value in declared:
+                self._count += 1
+                ranked = ("!" in value, self._count, value)
+                values[name] = max(ranked, values.get(name, ranked))
+        for rule in rules if depth < _DEEPEST_RULE else ():
             if rule.type == "qualified-rule":
-                flat = [token for token in rule.content if token.type != "{} block"]
-                for selector, key in _selectors(rule.prelude):
-                    for name, value in declarations(tinycss2.serialize(flat)):
-                        self._selectors.setdefault(key, set()).add(selector)
-                        values = self._values.setdefault(selector, {})
-                        self._count += 1
-                        ranked = ("!" in value, self._count, value)
-                        values[name] = max(ranked, values.get(name, ranked))
-            elif rule.type == "at-rule" and rule.content and depth < _DEEPEST_RULE:
-                name, condition = rule.lower_at_keyword, tinycss2.serialize(rule.prelude)
-                if name in ("media", "supports", "layer") and on_screen(condition):
-                    self._add(tinycss2.parse_rule_list(rule.content, True, True), depth + 1)
+                selectors = _nested(serialize(rule.prelude), enclosing)
+            elif _is_condition(rule) and on_screen(serialize(rule.prelude)):
+                selectors = enclosing
+            else:
+                continue
+            self._add(parse_blocks_contents(rule.content, True, True), selectors, depth + 1)
 
     def applied(
         self, node: Any, tag: str, attributes: Mapping[str, str]
@@ -125,11 +155,31 @@ class StyleSheet:
         return node.mem_id in self._matches[selector]
 
 
-def _selectors(prelude: Sequence[Any]) -> Iterator[tuple[_Selector, str]]:
+def _is_condition(rule: Any) -> bool:
+    kinds = "media", "supports", "layer"
+    return rule.type == "at-rule" and rule.lower_at_keyword in kinds and bool(rule.content)
+
+
+def _nested(selectors: str, enclosing: str) -> str:
+    """The selectors of a rule inside another, whose own selectors take the place of each &."""
+    if not enclosing:
+        return selectors
+    inners = (s.text + f"::{s.part}" * bool(s.part) for s, _ in _selectors(selectors))
+    whole = ",".join(
+        inner.replace("&", outer.text) if "&" in inner else f"{outer.text} {inner}"
+        for inner in inners
+        for outer, _ in _selectors(enclosing)
+    )
+    return whole if len(whole) < _LONGEST_EXPANSION else ":not(*)"
+
+
+def _selectors(listed: str) -> Iterator[tuple[_Selector, str]]:
     """Each selector of a rule, with the id, class or tag that its last part asks for."""
+    from tinycss2 import parse_component_value_list
+
     text, key, before = "", "", ""
     ids = classes = tags = 0
-    tokens: list[Any] = [*prelude, ","]
+    tokens: list[Any] = [*parse_component_value_list(listed, True), ","]
     for token in tokens:
         if token == ",":
             generated = _GENERATED.search(text := text.strip())

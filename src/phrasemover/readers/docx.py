@@ -21,7 +21,7 @@ from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, S
 from phrasemover.readers.facts import local_name
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
-from phrasemover.readers.marks import Span, in_font, paragraph
+from phrasemover.readers.marks import Span, in_font, paragraph, raised
 from phrasemover.readers.word_package import Lists, Part, R, Styles, W, find, is_on, value, whole
 from phrasemover.text.characters import tidy
 
@@ -63,10 +63,11 @@ class _Story:
     tabbed: dict[int, str] = field(default_factory=dict)
     """By the number of its draft: the text of each plain paragraph that tabs divide."""
     fields: list[_Field] = field(default_factory=list)
+    note_marks: int = 0
     styles: list[Any] = field(default_factory=list)
     shaded: bool = False
     page: int | None = None
-    """The last three are those of the open paragraph."""
+    """The last four are those of the open paragraph."""
 
 
 def read_docx(archive: zipfile.ZipFile, reading: Reading) -> list[Draft]:
@@ -108,7 +109,7 @@ class _Reader:
         self._looks: dict[tuple[object, ...], _Look] = {}
         self._following: list[Draft] = []
         """The notes and text boxes of the paragraph or the table that is being read."""
-        self._turned, self._last_text = True, ""
+        self._turned, self._last_text, self._note_mark = True, "", ""
 
     def story(
         self, container: Any, part: Part, on_paper: bool = False, cell: bool = False
@@ -162,8 +163,15 @@ class _Reader:
         elif name in _LEFT_OUT:
             self._omit(_LEFT_OUT[name], story)
         elif note := self.notes.pop((name, element.get(f"{W}id")), None):
-            drafts = self.story(*note)
+            # A note follows its paragraph, so counting within that keeps later marks from changing.
+            story.note_marks += 1
+            self._note_mark = raised(str(story.note_marks))
+            if element.get(f"{W}customMarkFollows") not in ("1", "true", "on"):
+                self._write(self._note_mark, story, look._replace(font=""))
+            drafts, self._note_mark = self.story(*note), ""
             self._following += drafts
+        elif name in ("footnoteRef", "endnoteRef"):
+            self._write(self._note_mark, story, look._replace(font=""))
         else:
             if name == "t" or (element.text or "").strip():
                 self._write(element.text or "", story, look)
@@ -318,4 +326,5 @@ class _Reader:
                 story.tabbed[len(story.drafts)] = "\t".join(map(tidy, typed.split("\t")))
             story.drafts.append(draft)
         story.drafts += self._following
-        story.spans, story.links, story.page, self._following = [], [], None, []
+        story.spans, story.links, story.page, story.note_marks = [], [], None, 0
+        self._following = []

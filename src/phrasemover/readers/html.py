@@ -8,7 +8,13 @@ from phrasemover.readers import html_parts
 from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.cover import STATED_NAMES
-from phrasemover.readers.css import StyleSheet, declarations
+from phrasemover.readers.css import (
+    Declarations,
+    StyleSheet,
+    Variables,
+    declarations,
+    with_variables,
+)
 from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading
 from phrasemover.readers.facts import Contexts, local_name
 from phrasemover.readers.furniture import mark_pages
@@ -44,10 +50,12 @@ class _Element:
     role: str = ""
     """"block", "table", "table-row" or "table-cell"; empty for an element inside a line."""
     depth: int = 0
-    after: str = ""
+    variables: Variables = frozenset()
+    generated: dict[str, Declarations] = field(default_factory=dict)
+    """The declarations for its marker, and for the text that is put before and after it."""
     link: str = ""
-    next_item: int = 1
     step: int = 1
+    """By how much the numbers of a list's items rise."""
 
 
 @dataclass(slots=True)
@@ -90,6 +98,7 @@ class _Reader:
         paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
         self._open = [_Element("", Look(Inherited(background=paper)))]
         self._tables: list[html_parts.TableRows] = []
+        self._counters = html_parts.Counters()
         self._drafts: list[Draft] = []
         self._containers = [_Container(GridCell(self._drafts, 0, 0))]
         self._spans: list[Span] = []
@@ -134,14 +143,15 @@ class _Reader:
         parent = self._open[-1]
         applied = self._sheet.applied(node, tag, attributes)
         declared = html_parts.attribute_styles(tag, attributes) + applied.get("", ())
-        seen = look(
-            tag, declared + declarations(attributes.get("style", "")), parent.look.inherited
-        )
+        declared += declarations(attributes.get("style", ""))
+        declared, variables = with_variables(declared, parent.variables)
+        seen = look(tag, declared, parent.look.inherited)
         if seen.display == "none" or tag == "ix:header":
             self._pass_over(node)
             return False
         element = _Element(tag, seen, _HEADINGS.get(tag, parent.level), self._role(tag, seen))
         element.depth = parent.depth + (tag == "li")
+        element.variables, element.generated = variables, applied
         if element.role:
             self._flush(keep_marker="flex" in parent.look.display)
         elif (
@@ -152,18 +162,24 @@ class _Reader:
             self.page_breaks.add(len(self._drafts))
         self._open.append(element)
         self._begin(element, parent, node, attributes)
+        self._counters.change(declared, len(self._open))
         if applied:
-            marker, before, after = (
-                html_parts.generated_text(applied.get(part, ()), attributes)
-                for part in ("marker", "before", "after")
-            )
-            self._marker, element.after = marker.strip() or self._marker, element.after + after
-            if before:
+            self._marker = self._generated("marker", node).strip() or self._marker
+            if before := self._generated("before", node):
                 self._text(before)
         if tag in _FIELDS or tag in _EMBEDDED:
             self._end(node)
             return False
         return True
+
+    def _generated(self, part: str, node: Any) -> str:
+        """The open element's "marker", or the text "before" or "after" its content."""
+        element = self._open[-1]
+        if part not in element.generated:
+            return ""
+        declared, _ = with_variables(element.generated[part], element.variables)
+        self._counters.change(declared, len(self._open) + 1)
+        return html_parts.generated_text(declared, node.attributes, self._counters)
 
     def _role(self, tag: str, seen: Look) -> str:
         role = _TABLE_PARTS.get(tag, seen.display)
@@ -193,19 +209,20 @@ class _Reader:
             self._line_break()
         elif tag == "hr" and not self._tables:
             self.rules.add(len(self._drafts))
-        elif tag == "ol":
+        elif tag in ("ol", "ul", "menu"):
             element.step = -1 if "reversed" in attributes else 1
             first = sum(item.tag == "li" for item in node.iter()) if element.step < 0 else 1
-            element.next_item = html_parts.integer(attributes.get("start"), first)
+            first = html_parts.integer(attributes.get("start"), first)
+            self._counters.apply("reset", "list-item", first - element.step, len(self._open) + 1)
         elif tag == "li":
-            number = html_parts.integer(attributes.get("value"), parent.next_item)
-            parent.next_item = number + parent.step
+            number = self._counters.values("list-item")[-1] + parent.step
+            number = html_parts.integer(attributes.get("value"), number)
+            self._counters.apply("set", "list-item", number, len(self._open))
             self._marker = html_parts.item_number(number, element.look.inherited.list_style)
         elif tag in ("a", "area") and not attributes.get("href", "").startswith("javascript:"):
             element.link = attributes.get("href", "").strip()
         elif tag == "msqrt":
             self._text("√(")
-            element.after = ")"
         elif tag in _FIELDS:
             self._text(f" {html_parts.field_text(node, attributes)} ")
         elif tag in _EMBEDDED and html_parts.integer(attributes.get("height"), 9) > 2:
@@ -216,12 +233,14 @@ class _Reader:
 
     def _end(self, node: Any) -> None:
         element = self._open[-1]
-        if element.after or element.look.gap_after:
-            self._text(element.after + " " * element.look.gap_after)
+        after = ")" if element.tag == "msqrt" else self._generated("after", node)
+        if after or element.look.gap_after:
+            self._text(after + " " * element.look.gap_after)
         if element.link:
             self._add_link(tidy(node.text())[:200], element.link)
         if element.role:
             self._flush(keep_marker="flex" in self._open[-2].look.display)
+        self._counters.close(len(self._open))
         self._open.pop()
         if element.role == "table-cell":
             closed = self._containers.pop()

@@ -17,6 +17,7 @@ _NUMERALS |= {"katakana-iroha": "iroha", "katakana": "aiueo", "cjk-": "japaneseC
 for _case in ("lower", "upper"):
     _NUMERALS |= dict.fromkeys((f"{_case}-alpha", f"{_case}-latin"), f"{_case}Letter")
     _NUMERALS[f"{_case}-roman"] = f"{_case}Roman"
+_COUNTER = re.compile(r"([^\W\d][\w-]*)\s*([-+]?\d{1,9})?")
 _WIDEST_SPAN = 1000
 _ANCHOR_CHARACTERS = 300
 _WRITES = re.compile(r"\.(?:write|inner[HT]|textContent|append|insert|html\(|text\()")
@@ -57,26 +58,72 @@ def field_text(node: Any, attributes: Mapping[str, str]) -> str:
     return attributes.get("value") or attributes.get("placeholder", "")
 
 
-def generated_text(declared: Declarations, attributes: Mapping[str, str]) -> str:
+class Counters:
+    """The counters of CSS. The one named list-item numbers the items of lists."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, list[list[int]]] = {}
+        """For each name, from the outermost counter in: its element's depth, and its value."""
+
+    def change(self, declared: Declarations, depth: int) -> None:
+        """Apply the declarations of an element that lies so deep in the page."""
+        values = dict(declared)
+        for action, usual in (("reset", 0), ("increment", 1), ("set", 0)):
+            if stated := values.get(f"counter-{action}"):
+                for name, number in _COUNTER.findall(stated):
+                    self.apply(action, name, int(number or usual), depth)
+
+    def apply(self, action: str, name: str, number: int, depth: int) -> None:
+        counters = self._values.setdefault(name, [])
+        if action == "reset" or not counters:
+            counters[:] = [*(old for old in counters if old[0] < depth), [depth, 0]]
+        counters[-1][1] = counters[-1][1] + number if action == "increment" else number
+
+    def close(self, depth: int) -> None:
+        """A counter lasts until the parent of the element that made it ends."""
+        for counters in self._values.values():
+            while counters and counters[-1][0] > depth:
+                counters.pop()
+
+    def values(self, name: str) -> list[int]:
+        return [value for _, value in self._values.get(name, ())] or [0]
+
+
+def generated_text(
+    declared: Declarations, attributes: Mapping[str, str], counters: Counters
+) -> str:
     """The text that a style sheet puts before or after an element."""
-    from tinycss2 import parse_component_value_list, serialize
+    from tinycss2 import parse_component_value_list
 
     values = dict(declared)
     parts = []
     for token in parse_component_value_list(values.get("content", "")):
         if token.type == "string":
             parts.append(token.value)
-        elif token.type == "function" and token.lower_name == "attr":
-            parts.append(attributes.get(serialize(token.arguments).strip(), ""))
+        elif token.type == "function":
+            given = [part.value for part in token.arguments if part.type in ("ident", "string")]
+            name, joint, style = [*given, "", "", ""][:3]
+            if token.lower_name == "attr":
+                parts.append(attributes.get(name, ""))
+            elif token.lower_name == "counter":
+                parts.append(_numeral(counters.values(name)[-1], joint or "decimal"))
+            elif token.lower_name == "counters":
+                numerals = (_numeral(n, style or "decimal") for n in counters.values(name))
+                parts.append(joint.join(numerals))
     return "" if values.get("display") == "none" else "".join(parts)
+
+
+def _numeral(number: int, list_style: str) -> str:
+    style = next((style for name, style in _NUMERALS.items() if name in list_style), None)
+    return numeral(number, style) if style else ""
 
 
 def item_number(number: int, list_style: str) -> str:
     """The number as a list shows it; empty in a list of bullets."""
     if quoted := re.search(r"""(["'])(.*)\1""", list_style.partition("url(")[0]):
         return quoted[2].strip()
-    style = next((style for name, style in _NUMERALS.items() if name in list_style), None)
-    return f"{numeral(number, style)}." if style else ""
+    written = _numeral(number, list_style)
+    return written and f"{written}."
 
 
 def shows_unread(node: Any) -> bool:

@@ -9,6 +9,7 @@ from phrasemover.readers.drafts import PLAIN, Style
 _READ = """display visibility opacity overflow clip clip-path height max-height position top left
     color background background-color background-image font font-size font-weight font-style
     font-family text-decoration text-decoration-line vertical-align white-space content
+    counter-reset counter-increment counter-set
     list-style list-style-type padding padding-left margin-left padding-right margin-right
     text-indent break-before break-after page-break-before page-break-after"""
 PROPERTIES = frozenset(_READ.split())
