@@ -10,7 +10,7 @@ from common import fed_sentences, parser, process, report, run_parts, seconds, s
 
 from phrasemover import Mover
 from phrasemover.models.load import load_model
-from phrasemover.text import english
+from phrasemover.text.en import words as english
 
 PEER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = ["The bank raised its rates.", "The lender lifted borrowing costs."]

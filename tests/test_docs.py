@@ -16,7 +16,7 @@ import pytest
 from tiny import write_vectors
 
 from phrasemover.cli import main
-from phrasemover.text import japanese
+from phrasemover.text.ja import words as japanese
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

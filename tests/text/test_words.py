@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from phrasemover.text import english, japanese
+from phrasemover.text.en import words as english
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.language import detect_language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.numbers import distinct_values

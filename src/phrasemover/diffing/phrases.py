@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from phrasemover.text.function_words import FUNCTION_WORDS
+from phrasemover.text.en.function_words import FUNCTION_WORDS
 from phrasemover.text.tokens import Token
 
 Words = tuple[Token, ...]

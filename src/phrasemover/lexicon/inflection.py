@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 
 from phrasemover.lexicon.matcher import OBJECTS, REFLEXIVES, Match
-from phrasemover.text import english, japanese
-from phrasemover.text.irregular import BASE_FORMS
+from phrasemover.text.en import words as english
+from phrasemover.text.en.irregular import BASE_FORMS
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.words import Word
 
 

@@ -12,8 +12,8 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.lexicon.entries import HEADING, Entries, cached
 from phrasemover.lexicon.slots import LONGEST_SLOT, SLOT_KEYS, Slot, filled, slots_at
 from phrasemover.text.en.grammar import role
-from phrasemover.text.english import stem
-from phrasemover.text.japanese import are_homophones
+from phrasemover.text.en.words import stem
+from phrasemover.text.ja.words import are_homophones
 from phrasemover.text.language import Language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word

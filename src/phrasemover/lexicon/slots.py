@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from phrasemover.text.en.grammar import role
-from phrasemover.text.english import stem
+from phrasemover.text.en.words import stem
 from phrasemover.text.words import Word
 
 LONGEST_SLOT = 3

@@ -12,8 +12,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from phrasemover.text import english, japanese
-from phrasemover.text.function_words import FUNCTION_WORDS
+from phrasemover.text.en import words as english
+from phrasemover.text.en.function_words import FUNCTION_WORDS
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word
 

@@ -13,7 +13,7 @@ from phrasemover.lexicon.entries import HEADING, Entries
 from phrasemover.lexicon.files import built_in
 from phrasemover.lexicon.lexicon import Lexicon, parts
 from phrasemover.lexicon.matcher import Matcher, has_endings_of, longest_matches
-from phrasemover.text import japanese
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.language import Language, is_japanese, language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.words import Word

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
-from phrasemover.text import english
-from phrasemover.text.function_words import FUNCTION_WORDS
+from phrasemover.text.en import words as english
+from phrasemover.text.en.function_words import FUNCTION_WORDS
 
 _PARTS = ("noun", "verb", "adj", "adv")
 _SPECIES_FILES = ("05", "20")  # "black cat" and "small white" are seldom the species

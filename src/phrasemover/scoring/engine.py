@@ -106,10 +106,12 @@ class Engine(TransportEngine):
         name_changes: bool,
     ) -> list[Comparison]:
         """Each pair is compared in its closest readings, with an idiom as what it means."""
-        readings = [
-            (JudgedText(x.written), JudgedText(y.written)) if proved else (x, y)
-            for x, y, proved in zip(*judged_readings(self, olds, news), harmless, strict=True)
-        ]
+        # Proved edits are places in the texts as written, so those pairs have no other reading.
+        free = [place for place, proved in enumerate(harmless) if not proved]
+        readings = [(JudgedText(x), JudgedText(y)) for x, y in zip(olds, news, strict=True)]
+        closest = judged_readings(self, [olds[k] for k in free], [news[k] for k in free])
+        for place, x, y in zip(free, *closest, strict=True):
+            readings[place] = x, y
         pairs = [
             Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)
         ]

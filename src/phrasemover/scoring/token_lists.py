@@ -8,7 +8,7 @@ from typing import Any
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.load import Model
 from phrasemover.models.static import StaticVectors
-from phrasemover.text import japanese
+from phrasemover.text.ja import words as japanese
 
 _SENTENCE_WORDS = 5
 """No name or set phrase that people keep as one token is this long."""

@@ -7,7 +7,8 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.text import english, japanese
+from phrasemover.text.en import words as english
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.words import Word
 
 Item = TypeVar("Item")

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from phrasemover.text import english, japanese
 from phrasemover.text.en import grammar as english_grammar
+from phrasemover.text.en import words as english
 from phrasemover.text.ja import grammar as japanese_grammar
+from phrasemover.text.ja import words as japanese
 from phrasemover.text.language import is_japanese
 from phrasemover.text.normalise import Normalised, normalise
 from phrasemover.text.quantities import Quantity, quantities_in

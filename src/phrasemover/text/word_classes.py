@@ -5,7 +5,7 @@ The networks of `claim` are trained on these classes, so a change to them needs 
 
 from enum import IntEnum
 
-from phrasemover.text.function_words import FUNCTION_WORDS
+from phrasemover.text.en.function_words import FUNCTION_WORDS
 from phrasemover.text.words import Word
 
 _NEGATORS = frozenset(

@@ -1,6 +1,6 @@
 """The closed classes of English words, by what each does in a claim."""
 
-from phrasemover.text.irregular import BASE_FORMS
+from phrasemover.text.en.irregular import BASE_FORMS
 from phrasemover.text.words import Role, Word
 
 _WORDS: dict[Role, str] = {

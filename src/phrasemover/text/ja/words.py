@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.text import english
+from phrasemover.text.en import words as english
 from phrasemover.text.words import Word
 
 # Sudachi refuses more than 49,149 bytes, or 65,535 once it has normalised them. The text is

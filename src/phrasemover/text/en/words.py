@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from phrasemover.text.irregular import BASE_FORMS
+from phrasemover.text.en.irregular import BASE_FORMS
 from phrasemover.text.words import Word
 
 _LETTER = r"[\w\u0300-\u036f]"
