@@ -15,10 +15,10 @@ from common import fed_sentences, parser, report, run_parts
 from phrasemover import Index, Mover
 from phrasemover.scoring import snapshot
 from phrasemover.search.index_contents import Contents
-from phrasemover.search.rewriting import rewritten
 from phrasemover.search.store import packing
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.layout import LAYOUT_FILE
+from phrasemover.search.updating import rewritten
 
 WORK = tempfile.TemporaryDirectory(prefix="phrasemover-benchmark-")
 

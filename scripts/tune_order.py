@@ -11,7 +11,7 @@ import numpy as np
 
 import phrasemover
 from phrasemover import Mover
-from phrasemover.cli.labelled import read_labelled
+from phrasemover.cli.evaluate import read_labelled
 from phrasemover.evaluation import metrics, tuning, weights
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.tables import ReadOptions

@@ -16,11 +16,11 @@ import tiny
 
 from phrasemover import Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, duplicates
 from phrasemover.cli import main
-from phrasemover.corpus import cluster_dask
+from phrasemover.corpus import cluster as clusters
 from phrasemover.corpus import duplicates as finding
 from phrasemover.corpus import matrix as allpairs
-from phrasemover.corpus.cluster import open_workers
-from phrasemover.corpus.cluster_dask import open_client
+from phrasemover.corpus import shards
+from phrasemover.corpus.cluster import open_client, open_workers
 from phrasemover.search.sources import originals
 from phrasemover.search.store import building
 from phrasemover.search.store.layout import IndexLayout
@@ -67,7 +67,7 @@ def matrix(mover, texts, address, advance=lambda count: None):
 
 def test_duplicates_are_those_of_one_machine_and_the_model_is_loaded_once(mover, address, client):
     def loaded():
-        return {key: id(engine) for key, engine in cluster_dask._engines.items()}
+        return {key: id(engine) for key, engine in clusters._engines.items()}
 
     there, here = duplicates(mover, TEXTS, 0.5, scheduler=address), duplicates(mover, TEXTS, 0.5)
     assert list(there.pairs()) == list(here.pairs()) != []
@@ -143,16 +143,16 @@ def test_a_scheduler_that_goes_away_is_one_error(mover):
         pytest.raises(PhrasemoverError, match="went away"),
         open_workers(mover.engine, cluster.scheduler_address) as workers,
     ):
-        (shard,) = workers.keep(allpairs.encode_shard, [TEXTS])
+        (shard,) = workers.keep(shards.encode_shard, [TEXTS])
         cluster.close()
-        list(workers.map(allpairs._faults, [(shard,)]))
+        list(workers.map(shards.faults_in, [(shard,)]))
 
 
 @pytest.mark.parametrize(
     "form", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1:{}", "127.0.0.1:x", " "]
 )
 def test_an_unreachable_scheduler_is_one_line(form, vector_file, tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr(cluster_dask, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(clusters, "_CONNECT_SECONDS", 0.3)
     monkeypatch.chdir(tmp_path)
     Path("texts.txt").write_text("cat\ndog\n")
     with socket.socket() as closed:

@@ -5,8 +5,9 @@ import pytest
 import tiny
 
 from phrasemover import Lexicon, Mover
-from phrasemover.batching import batch_slices
 from phrasemover.corpus import matrix as allpairs
+from phrasemover.corpus.cluster import Workers
+from phrasemover.corpus.shards import Shards
 from phrasemover.transport.clouds import Ground, transport_pairs
 
 
@@ -55,8 +56,5 @@ def test_a_transformer_with_structure(onnx_bert, monkeypatch):
 
 def test_long_texts_make_smaller_shards():
     texts = ["a" * 600_000] * 3 + ["a"] * 5
-    assert batch_slices(texts, 4, allpairs.SHARD_CHARACTERS) == [
-        slice(0, 2),
-        slice(2, 6),
-        slice(6, 8),
-    ]
+    shards = Shards(Workers(None), lambda engine, shard: len(shard), texts, 4)
+    assert shards.parts == [slice(0, 2), slice(2, 6), slice(6, 8)] and shards.handles == [2, 4, 2]

@@ -10,11 +10,15 @@ import pytest
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import open_binary
-from phrasemover.readers import read_lines, read_text
+from phrasemover.readers import read_document, read_lines
 from phrasemover.tables import read_rows
 
 JAPANESE = ["株価が上がった。", "円高が進み、輸出は減った。", "表示価格は予想以上"]
 WESTERN = ["The café has closed.", "“Buy” – or don’t…", "größer", "the élite’s naïveté"]
+
+
+def read_text(path, encoding=None):
+    return read_document(path, encoding).text
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
-from phrasemover.readers import read_corpus, read_document, read_text
+from phrasemover.readers import read_corpus, read_document
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 RISKS = "Item 1A. Risk Factors"
@@ -278,6 +278,6 @@ def test_texts_and_folders_leave_the_furniture_out(tmp_path):
     (tmp_path / "a.html").write_text(as_html(CONTENT))
     (tmp_path / "b.docx").write_bytes(as_docx(CONTENT))
     texts = [text for _, text, _, _ in BLOCKS]
-    assert read_text(tmp_path / "a.html") == "\n\n".join(texts)
+    assert read_document(tmp_path / "a.html").content == "\n\n".join(texts)
     assert [record.text for record in read_corpus(tmp_path)] == ["\n\n".join(texts)] * 2
     assert [record.text for record in read_corpus(tmp_path / "b.docx")] == texts

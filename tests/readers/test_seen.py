@@ -4,8 +4,6 @@ import pytest
 from documents import R, read_saved, run, texts, word_file
 from pdfs import read, written
 
-from phrasemover.readers import read_text
-
 HEAD = ["Charge", "Landlord", "Tenant"]
 
 
@@ -54,7 +52,7 @@ def test_a_table_without_a_text_column_keeps_its_title(tmp_path):
 
 def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
     document = read_saved(tmp_path, "id,text,amount\n1,The rent is due.,5\n", "a.csv")
-    assert document.text == read_text(tmp_path / "a.csv") == "The rent is due."
+    assert document.text == "The rent is due."
     assert document.warnings == ("only the column text is read, and not amount",)
 
 

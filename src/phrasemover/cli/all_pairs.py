@@ -1,18 +1,14 @@
 """What matrix and duplicates share: a corpus with its ids, and reports too long to hold."""
 
-import io
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 from phrasemover.cli.console import notice
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.atomic import Inputs, is_standard_output, output_stream, refuse_redirection
 from phrasemover.io.controls import visible_json
 from phrasemover.io.source import display_name, format_suffix
 from phrasemover.readers import read_corpus
@@ -57,19 +53,6 @@ def wants_report(output: Path | None, as_json: bool) -> bool:
     """Whether the results go out as one JSON object, rather than as a table or an array."""
     suffix = format_suffix(output) if output else ""
     return suffix == ".json" or (as_json and suffix not in _OTHER_FORMATS)
-
-
-@contextmanager
-def report_stream(output: Path | None, inputs: Inputs) -> Iterator[IO[str]]:
-    if output is None or is_standard_output(output):
-        refuse_redirection(inputs)
-        yield sys.stdout
-        return
-    with (
-        output_stream(output, inputs) as file,
-        io.TextIOWrapper(file, "utf-8", newline="") as stream,
-    ):
-        yield stream
 
 
 def write_report(stream: IO[str], fields: dict[str, Any]) -> None:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
+from phrasemover.cli.all_pairs import Corpus, wants_report, write_report
 from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler, TableOutput
+from phrasemover.io.atomic import text_output
 from phrasemover.tables import ReadOptions, table_writer
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def duplicates(
     report = table = None
     with ExitStack() as stack:
         if wants_report(output, as_json):
-            report = stack.enter_context(report_stream(output, inputs))
+            report = stack.enter_context(text_output(output, inputs))
         else:
             header = _MEMBER_COLUMNS if groups else _PAIR_COLUMNS
             table = stack.enter_context(table_writer(output, header, inputs))

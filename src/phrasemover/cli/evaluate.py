@@ -3,15 +3,14 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Option
 
-from phrasemover.cli.console import print_json, progress, rich_console
-from phrasemover.cli.labelled import read_labelled
+from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument, announce
 from phrasemover.io import atomic_path
-from phrasemover.tables import ReadOptions
+from phrasemover.tables import ReadOptions, read_pairs
 
 
 def evaluate(
@@ -53,6 +52,26 @@ def evaluate(
     else:
         rich_console().print(views.evaluation_table(evaluation))
         announce(mover, settings)
+
+
+class LabelledPairs(NamedTuple):
+    firsts: list[str | None]
+    seconds: list[str | None]
+    labels: list[float | None]
+
+
+def read_labelled(path: str, options: ReadOptions) -> LabelledPairs:
+    """A row that cannot be read keeps its place, with missing values, and is counted."""
+    table = read_pairs(path, options, labelled=True)
+    rows = list(table)
+    if faulty := [row for row in rows if row.fault]:
+        first = f"{table.unit} {faulty[0].number}: {faulty[0].fault}"
+        notice(f"{table.name}: {len(faulty):,} rows are not labelled pairs (first at {first})")
+    return LabelledPairs(
+        [None if row.fault else row.first for row in rows],
+        [None if row.fault else row.second for row in rows],
+        [row.label for row in rows],
+    )
 
 
 def _names(given: str) -> list[str]:

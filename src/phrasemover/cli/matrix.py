@@ -9,12 +9,12 @@ from typing import IO, Annotated, Any
 
 from typer import Option
 
-from phrasemover.cli.all_pairs import Corpus, report_stream, wants_report, write_report
+from phrasemover.cli.all_pairs import Corpus, wants_report, write_report
 from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
-from phrasemover.io.atomic import is_gzip_name
+from phrasemover.io.atomic import is_gzip_name, text_output
 from phrasemover.io.source import format_suffix
 from phrasemover.tables import ReadOptions, table_writer
 from phrasemover.tables.cells import MOST_COLUMNS
@@ -61,7 +61,7 @@ def matrix(
             folder, store = path.parent, stack.enter_context(path.open("wb"))
         else:
             if wants_report(output, as_json):
-                report = stack.enter_context(report_stream(output, inputs))
+                report = stack.enter_context(text_output(output, inputs))
             else:
                 table = stack.enter_context(
                     table_writer(output, ["id", *map(str, read.ids)], inputs)

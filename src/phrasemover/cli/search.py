@@ -122,7 +122,7 @@ def _show(answers: Iterable["Answer"], several: bool) -> None:
 
 
 def _page(answers: list["Answer"], folder: Path, index: "Index") -> str:
-    from phrasemover.render.pages.hits import hits_page
+    from phrasemover.render.hits import hits_page
 
     return hits_page(answers, folder.resolve().name, index.contents.engine.lang, index.signature)
 

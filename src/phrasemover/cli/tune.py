@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from phrasemover.cli.console import print_json, progress
-from phrasemover.cli.labelled import read_labelled
+from phrasemover.cli.evaluate import read_labelled
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path

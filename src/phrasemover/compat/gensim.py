@@ -6,22 +6,33 @@ infinity; a zero vector is skipped with a warning; and a string in place of toke
 
 import os
 import pickle
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import IO, Any
+from uuid import uuid4
 
 import numpy as np
 
 from phrasemover import limits
-from phrasemover.compat.gensim_model import UnitVectors, keyed_vectors, vectors_of
-from phrasemover.errors import PhrasemoverError
+from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io import atomic_path
+from phrasemover.models.encoders.space import lengths
+from phrasemover.models.static import StaticVectors
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Batch
 from phrasemover.scoring.weighing import too_many_units
 from phrasemover.search.index import Index
 from phrasemover.tables import as_texts
-from phrasemover.transport.clouds import Clouds, Floats, Ground, solve_pairs, transport_pairs
+from phrasemover.transport.clouds import (
+    Clouds,
+    Floats,
+    Ground,
+    Integers,
+    Vectors,
+    solve_pairs,
+    transport_pairs,
+)
 
 __all__ = ["WmdSimilarity", "wmdistance"]
 
@@ -33,10 +44,10 @@ def wmdistance(
     kv: Any, document1: Iterable[str], document2: Iterable[str], norm: bool = True
 ) -> float:
     """`kv.wmdistance(document1, document2, norm)`: infinity if a side has no known token."""
-    kv = keyed_vectors(kv)
+    kv = _keyed_vectors(kv)
     sides = _tokens(document1, "document1"), _tokens(document2, "document2")
     known = [token for token in dict.fromkeys(sides[0] + sides[1]) if token in kv]
-    table = vectors_of(kv, known, norm)
+    table = _vectors_of(kv, known, norm)
     usable = np.any(table, axis=1)
     places = {token: row for row, token in enumerate(known) if usable[row]}
     first, second = ([places[token] for token in side if token in places] for side in sides)
@@ -69,10 +80,10 @@ class WmdSimilarity:
         chunksize: int = 256,
     ) -> None:
         self.corpus = [_tokens(text, f"corpus[{place}]") for place, text in enumerate(corpus)]
-        self.wv = keyed_vectors(kv_model)
+        self.wv = _keyed_vectors(kv_model)
         self.num_best = num_best
         self.chunksize = chunksize
-        self._mover = Mover(UnitVectors(self.wv), "wmd", "en")
+        self._mover = Mover(_UnitVectors(self.wv), "wmd", "en")
         if num_best is None:
             self._encoded_corpus  # noqa: B018  (done now, so that the first query is quick)
         else:
@@ -160,3 +171,58 @@ def _tokens(document: Any, name: str) -> list[Any]:
             f"{name} must be a list of tokens, not {type(document).__name__}: write text.split()"
         )
     return list(document)
+
+
+def _keyed_vectors(model: Any) -> Any:
+    kv = getattr(model, "wv", model)
+    if not (hasattr(kv, "key_to_index") and hasattr(kv, "vectors")):
+        raise PhrasemoverError(f"expected gensim's KeyedVectors, not {type(model).__name__}")
+    return kv
+
+
+def _vectors_of(kv: Any, tokens: list[Any], norm: bool) -> Vectors:
+    """A copy of the vectors of some known tokens alone, however large the table is."""
+    try:
+        table = kv.vectors.take([kv.key_to_index[token] for token in tokens], axis=0)
+    except KeyError:  # fastText makes vectors for words that it has not seen.
+        table = np.array([kv.get_vector(token) for token in tokens])
+    table = np.ascontiguousarray(table, np.float32)
+    sizes = lengths(table)
+    if len(sizes) and not 0 < sizes.min() <= sizes.max() < np.inf:
+        _report_faults(tokens, sizes.tolist())
+        sizes[sizes == 0] = 1.0
+    if norm:
+        table /= sizes.astype(np.float32)[:, None]
+    return table
+
+
+def _report_faults(tokens: list[Any], sizes: list[float]) -> None:
+    for token, size in zip(tokens, sizes, strict=True):
+        if not size < np.inf:
+            raise PhrasemoverError(f"the vector of {token!r} holds NaN or infinity")
+        if size == 0:
+            warn(f"{token!r} is skipped: its vector is zero")
+
+
+class _UnitVectors(StaticVectors):
+    """KeyedVectors scaled to unit length, without a copy. Tokens are looked up exactly as given."""
+
+    def __init__(self, kv: Any) -> None:
+        self._kv, self._lock = kv, threading.Lock()
+        self._met: list[str] = []
+        self._numbers: dict[str, int] = {}
+        # Its measures are never stored, so a table of gigabytes need not be hashed.
+        super().__init__("gensim", self._met, kv.vectors, None, self._numbers, uuid4().hex[:12])
+
+    def find_token(self, token: str) -> int | None:
+        with self._lock:
+            if token not in self._numbers and token in self._kv:
+                self._met.append(token)
+                self._numbers[token] = len(self._met) - 1
+        return self._numbers.get(token)
+
+    def take(self, ranks: Integers) -> Vectors:
+        table = np.zeros((len(ranks), self.dimensions), np.float32)
+        known = [self._met[rank] for rank in ranks.tolist() if rank >= 0]
+        table[ranks >= 0] = _vectors_of(self._kv, known, True)
+        return table

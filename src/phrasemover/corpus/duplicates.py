@@ -12,7 +12,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from phrasemover import limits
-from phrasemover.batching import batch_slices
 from phrasemover.corpus.close_pairs import (
     ClosePairs,
     CorpusPairs,
@@ -24,7 +23,7 @@ from phrasemover.corpus.cluster import Workers, open_workers
 from phrasemover.corpus.duplicates_claims import ClaimSearch
 from phrasemover.corpus.duplicates_groups import Grouping
 from phrasemover.corpus.duplicates_tiles import Summary, close_pairs, sketch_shard, summary_of
-from phrasemover.corpus.matrix import SHARD_CHARACTERS, Advance, by_position, pairs_in, tiles
+from phrasemover.corpus.shards import Advance, Shards
 from phrasemover.errors import PhrasemoverError
 from phrasemover.methods.builtin import check_range
 from phrasemover.methods.settings import transport_share
@@ -203,15 +202,13 @@ class _Search:
     """A corpus whose distinct texts are encoded in shards, ready to be compared."""
 
     def __init__(self, workers: Workers, items: list[Any], threshold: float | None) -> None:
-        self._workers = workers
         distinct, text_at = _distinct(items)
-        self._parts = batch_slices(distinct, _SHARD_TEXTS, SHARD_CHARACTERS)
-        self._shards = workers.keep(sketch_shard, [distinct[part] for part in self._parts])
-        summaries = list(workers.map(summary_of, ((shard,) for shard in self._shards)))
+        self._shards = Shards(workers, sketch_shard, distinct, _SHARD_TEXTS)
+        summaries = self._shards.each(summary_of)
         self._starts = starts_of([own.measure_of.max() + 1 for own in summaries])
         measures = [s.measure_of + at for s, at in zip(summaries, self._starts, strict=False)]
         self._measure_at = np.concatenate([text_at[:0], *measures])[text_at]
-        faults = by_position(self._parts, (own.faults for own in summaries))
+        faults = self._shards.by_position(own.faults for own in summaries)
         self.faults = _faults_by_position(faults, text_at)
         self._repeated_pairs = math.comb(len(items), 2) - math.comb(len(distinct), 2)
         self.threshold = (
@@ -224,11 +221,17 @@ class _Search:
         """The close pairs, and whether that is all of them. See `close_pairs` for the arguments."""
         advance = progress or (lambda count: None)
         advance(self._repeated_pairs)
-        parts, starts = self._parts, self._starts
-        results = self._workers.map(close_pairs, self._jobs(list_all, labels))
+        starts, by_shard = self._starts, []
+        if labels is not None:
+            first_positions = np.unique(self._measure_at, return_index=True)[1]
+            by_shard = np.split(labels[first_positions], starts[1:-1])
+
+        def arguments(i: int, j: int) -> tuple[Any, ...]:
+            return self.threshold, list_all, (by_shard[i], by_shard[j]) if by_shard else None
+
         copies = pairs_of_copies(np.delete(self._measure_at, list(self.faults)))
         found, count, complete = [copies], 0, True
-        for (i, j), (pairs, whole) in zip(tiles(len(parts)), results, strict=True):
+        for i, j, (pairs, whole) in self._shards.tiles(close_pairs, advance, arguments):
             firsts, seconds, distances = pairs
             found.append(ClosePairs(firsts + starts[i], seconds + starts[j], distances))
             complete &= whole
@@ -237,17 +240,7 @@ class _Search:
                     f"over {limits.CLOSE_PAIRS:,} pairs of different texts are within "
                     f"{self.threshold:g}: lower the threshold, or ask only for the groups"
                 )
-            advance(pairs_in(parts[i], parts[j]))
         return CorpusPairs(self._measure_at, joined(found)), complete
-
-    def _jobs(self, list_all: bool, labels: Integers | None) -> Iterator[tuple[Any, ...]]:
-        by_shard = []
-        if labels is not None:
-            firsts = np.unique(self._measure_at, return_index=True)[1]
-            by_shard = np.split(labels[firsts], self._starts[1:-1])
-        for i, j in tiles(len(self._shards)):
-            sides = self._shards[i], None if i == j else self._shards[j]
-            yield *sides, self.threshold, list_all, (by_shard[i], by_shard[j]) if by_shard else None
 
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Integers]:

@@ -12,17 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phrasemover.batching import batch_slices
 from phrasemover.corpus.close_pairs import ClosePairs, joined
 from phrasemover.corpus.cluster import Workers
-from phrasemover.corpus.matrix import (
-    SHARD_CHARACTERS,
-    Advance,
-    by_position,
-    encode_shard,
-    pairs_in,
-    tiles,
-)
+from phrasemover.corpus.shards import Advance, Shards, encode_shard, faults_in
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.transport.clouds import Floats, Integers, Vectors
@@ -55,10 +47,8 @@ class ClaimSearch:
         self._workers = workers
         self._work = 0.0
         self._texts = [workers.engine.written(item) for item in items]
-        self._parts = batch_slices(items, _SHARD_TEXTS, SHARD_CHARACTERS)
-        self._shards = workers.keep(_encoded, [items[part] for part in self._parts])
-        faults = workers.map(_faults, ((shard,) for shard in self._shards))
-        self.faults = by_position(self._parts, faults)
+        self._shards = Shards(workers, _encoded, items, _SHARD_TEXTS)
+        self.faults = self._shards.by_position(self._shards.each(faults_in))
         self._group_of = [[text] for text in range(len(items))]
         self.reasons: dict[tuple[int, int], str | None] = {}
         """For each pair that was read, why its claims differ, or None if they are the same."""
@@ -119,29 +109,27 @@ class ClaimSearch:
 
     def _nearest_earlier(self, advance: Advance) -> tuple[Integers, Integers]:
         """Pairs of an earlier and a later text."""
-        parts, shards = self._parts, self._shards
+        parts = self._shards.parts
         nearest = np.zeros((len(self._texts), _NEIGHBOURS), np.int64)
         cosines = np.zeros(nearest.shape)
-        jobs = ((shards[i], None if i == j else shards[j]) for i, j in tiles(len(parts)))
-        for (i, j), found in zip(tiles(len(parts)), self._workers.map(_nearest, jobs), strict=True):
+        for i, j, found in self._shards.tiles(_nearest, advance):
             texts = np.hstack([nearest[parts[j]], found[0] + parts[i].start])
             values = np.hstack([cosines[parts[j]], found[1]])
             best = np.argsort(-values, axis=1, kind="stable")[:, :_NEIGHBOURS]
             nearest[parts[j]] = np.take_along_axis(texts, best, axis=1)
             cosines[parts[j]] = np.take_along_axis(values, best, axis=1)
-            advance(pairs_in(parts[i], parts[j]))
         later, rank = np.nonzero(cosines > 0)
         return nearest[later, rank], later
 
     def _measured(self, firsts: Integers, seconds: Integers) -> ClosePairs:
         """Pairs of an earlier and a later text with their distances, a tile at a time."""
-        starts = np.array([part.start for part in self._parts])
+        shards, starts = self._shards.handles, np.array([part.start for part in self._shards.parts])
         rows, columns = (np.searchsorted(starts, side, "right") - 1 for side in (firsts, seconds))
         tile_of = rows * len(starts) + columns
         order = np.argsort(tile_of, kind="stable")
         by_tile = np.split(order, np.flatnonzero(np.diff(tile_of[order])) + 1) if len(order) else []
         jobs = (
-            (self._shards[i], self._shards[j], firsts[tile] - starts[i], seconds[tile] - starts[j])
+            (shards[i], shards[j], firsts[tile] - starts[i], seconds[tile] - starts[j])
             for tile in by_tile
             for i, j in [(rows[tile[0]], columns[tile[0]])]
         )
@@ -162,20 +150,14 @@ def _encoded(engine: Engine, texts: list[Any]) -> _Shard:
     return _Shard(batch, batch.centroids(np.arange(len(batch))))
 
 
-def _faults(engine: Engine, shard: _Shard) -> dict[int, str]:
-    return shard.batch.faults
-
-
 def _nearest(engine: Engine, earlier: _Shard, later: _Shard | None) -> tuple[Integers, Floats]:
     """For each later text its nearest earlier ones, and their cosines, which are 0 for none."""
     cosines = (later or earlier).means @ earlier.means.T
     if later is None:
         cosines = np.tril(cosines, -1)
     rows = np.arange(len(cosines))
-    nearest, values = (
-        np.empty((len(rows), _NEIGHBOURS), np.int64),
-        np.empty((len(rows), _NEIGHBOURS)),
-    )
+    nearest = np.empty((len(rows), _NEIGHBOURS), np.int64)
+    values = np.empty(nearest.shape)
     for rank in range(_NEIGHBOURS):
         nearest[:, rank] = best = cosines.argmax(axis=1)
         values[:, rank] = cosines[rows, best]

@@ -9,7 +9,7 @@ import numpy as np
 
 from phrasemover.corpus.close_pairs import ClosePairs, components, joined
 from phrasemover.corpus.duplicates_pruning import Sketches, TileBounds, sketch
-from phrasemover.corpus.matrix import Shard, encode_shard
+from phrasemover.corpus.shards import Shard, encode_shard
 from phrasemover.models.encoders.space import lengths
 from phrasemover.parallel import run_ranges
 from phrasemover.scoring.engine import Engine

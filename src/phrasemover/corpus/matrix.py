@@ -1,62 +1,21 @@
-"""The distances between all texts of a corpus, a tile at a time.
-
-The corpus is cut into shards of consecutive texts, and each shard is encoded once. A tile is the
-part of the matrix that compares one shard with another. The cuts depend on the texts alone, so
-one machine and a cluster do the same work.
-"""
+"""The distances between all texts of a corpus, a tile at a time."""
 
 import errno
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import numpy as np
 
-from phrasemover.batching import batch_slices
 from phrasemover.corpus.cluster import open_workers
+from phrasemover.corpus.shards import Advance, Shard, Shards, encode_shard, faults_in
 from phrasemover.scoring.engine import Engine
-from phrasemover.scoring.measure import Batch
-from phrasemover.transport.clouds import Floats, Integers
-
-Advance = Callable[[int], None]
-"""A function that is told how many more pairs of texts are done."""
+from phrasemover.transport.clouds import Floats
 
 _SHARD_TEXTS = 512
 _STRUCTURED_SHARD_TEXTS = 128
-SHARD_CHARACTERS = 1_000_000
 _CELL = np.dtype("<f8")
-
-
-class Shard(NamedTuple):
-    """Encoded texts. Nothing in a shard refers to the model, so it is light to send."""
-
-    batch: Batch
-    texts: list[str]
-    """The texts as written if a judge has to read them, and otherwise empty."""
-
-    def texts_at(self, places: Integers) -> Iterator[str]:
-        return (self.texts[place] for place in places)
-
-
-def encode_shard(engine: Engine, texts: Sequence[Any]) -> Shard:
-    batch, places = engine.gather(texts)
-    if not np.array_equal(places, np.arange(len(batch))):
-        batch = batch.take(places)
-    written = [engine.written(text) for text in texts] if engine.judges_distance else []
-    return Shard(replace(batch, layouts=[]), written)
-
-
-def tiles(count: int) -> Iterator[tuple[int, int]]:
-    """The pairs of shards on and above the diagonal."""
-    return ((i, j) for i in range(count) for j in range(i, count))
-
-
-def pairs_in(rows: slice, columns: slice) -> int:
-    """How many pairs of two different texts a tile has."""
-    height, width = rows.stop - rows.start, columns.stop - columns.start
-    return height * (height - 1) // 2 if rows == columns else int(height * width)
 
 
 def check_room(folder: Path, count: int) -> None:
@@ -89,25 +48,13 @@ def write_matrix(
             stream.write(cells.tobytes())
 
     most = _STRUCTURED_SHARD_TEXTS if engine.settings.structured else _SHARD_TEXTS
-    parts = batch_slices(texts, most, SHARD_CHARACTERS)
     with open_workers(engine, scheduler) as workers:
-        shards = workers.keep(encode_shard, [texts[part] for part in parts])
-        jobs = ((shards[i], None if i == j else shards[j]) for i, j in tiles(len(parts)))
-        for (i, j), tile in zip(tiles(len(parts)), workers.map(_tile, jobs), strict=True):
-            put(tile, parts[i].start, parts[j].start)
+        shards = Shards(workers, encode_shard, texts, most)
+        for i, j, tile in shards.tiles(_tile, advance):
+            put(tile, shards.parts[i].start, shards.parts[j].start)
             if i != j:
-                put(tile.T, parts[j].start, parts[i].start)
-            advance(pairs_in(parts[i], parts[j]))
-        return by_position(parts, workers.map(_faults, ((shard,) for shard in shards)))
-
-
-def by_position(parts: list[slice], faults: Iterable[dict[int, str]]) -> dict[int, str]:
-    """Merge the shards' reasons for not scoring texts, keyed by position in the whole corpus."""
-    return {
-        part.start + place: fault
-        for part, of_shard in zip(parts, faults, strict=True)
-        for place, fault in sorted(of_shard.items())
-    }
+                put(tile.T, shards.parts[j].start, shards.parts[i].start)
+        return shards.by_position(shards.each(faults_in))
 
 
 def matrix_rows(stream: IO[bytes]) -> Iterator[Floats]:
@@ -117,10 +64,6 @@ def matrix_rows(stream: IO[bytes]) -> Iterator[Floats]:
     count = np.lib.format.read_array_header_1_0(stream)[0][0]
     for _ in range(count):
         yield np.frombuffer(stream.read(count * _CELL.itemsize), _CELL)
-
-
-def _faults(engine: Engine, shard: Shard) -> dict[int, str]:
-    return shard.batch.faults
 
 
 def _tile(engine: Engine, left: Shard, right: Shard | None) -> Floats:

@@ -16,7 +16,7 @@ from phrasemover.methods import learned
 from phrasemover.methods.claim import WeightedClaim
 from phrasemover.methods.grading import Grading
 from phrasemover.methods.learned import MASS_FEATURES, LearnedTransport
-from phrasemover.methods.terms.values import Values
+from phrasemover.methods.terms import Values
 from phrasemover.models.encoders.space import normalise_rows
 from phrasemover.parallel import on_own_thread
 from phrasemover.ragged import Ragged

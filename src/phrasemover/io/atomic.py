@@ -2,6 +2,7 @@
 
 import errno
 import gzip
+import io
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.source import StrPath, display_name
@@ -73,6 +74,19 @@ def output_stream(path: StrPath, inputs: Inputs) -> Iterator[Any]:
             yield stream
 
 
+@contextmanager
+def text_output(path: StrPath | None, inputs: Inputs) -> Iterator[IO[str]]:
+    """Standard output, or a UTF-8 file that appears whole or not at all."""
+    if path is None or is_standard_output(path):
+        # `command FILE >> FILE` would read its own output for ever.
+        _refuse_overwriting("-", _status(1), inputs)
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    with output_stream(path, inputs) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
+        yield text
+
+
 def is_gzip_name(path: StrPath) -> bool:
     return str(path).lower().endswith(".gz")
 
@@ -110,11 +124,6 @@ def _refuse_overwriting(path: StrPath, existing: os.stat_result | None, inputs: 
                 f"writing to {target} would overwrite the input {display_name(source)}: "
                 "choose another name"
             )
-
-
-def refuse_redirection(inputs: Inputs) -> None:
-    """Stop `command FILE >> FILE`, which would read its own output for ever."""
-    _refuse_overwriting("-", _status(1), inputs)
 
 
 def _create(temporary: Path, path: StrPath, existing: os.stat_result | None) -> None:

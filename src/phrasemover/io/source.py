@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 import weakref
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -123,6 +124,23 @@ class _Gunzipped(io.RawIOBase):
                 f"{limits.LOADED_BYTES:,} bytes: if that is intended, unpack it first"
             )
         return count
+
+
+def open_archive(stream: IO[bytes], name: str, limit: int | None = None) -> zipfile.ZipFile:
+    """A ZIP archive, whose entries are read in memory and never written out.
+
+    The limit is on all entries together, once unpacked; by default it is that of a document.
+    An entry that holds more than the archive says is found to be damaged when it is read.
+    """
+    archive = zipfile.ZipFile(stream)
+    entries, limit = archive.infolist(), limit or limits.DOCUMENT_BYTES
+    if len(entries) > limits.ARCHIVE_ENTRIES:
+        raise PhrasemoverError(
+            f"{name} has {len(entries):,} entries, over the limit of {limits.ARCHIVE_ENTRIES:,}"
+        )
+    if sum(entry.file_size for entry in entries) > limit:
+        raise too_large(name, limit)
+    return archive
 
 
 def too_large(name: str, limit: int) -> PhrasemoverError:

@@ -10,7 +10,7 @@ from typing import Any
 
 from phrasemover.cache import cache_dir, make_writable
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.derived import remembered
+from phrasemover.models.prepared import remembered
 
 _FIRST_FILES = ("config.json", "modules.json")
 """Every model has one of these at its top."""

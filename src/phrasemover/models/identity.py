@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.checkpoint import read_safetensors, shards
-from phrasemover.models.derived import remembered
 from phrasemover.models.folder import ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import export_parts
+from phrasemover.models.prepared import remembered
 from phrasemover.models.tokenizer_files import tokenizer_files
 from phrasemover.models.torch_backend import require_torch, torch_threads
 

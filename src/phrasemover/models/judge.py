@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.backend import Request
-from phrasemover.models.derived import cache_key
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
 from phrasemover.models.pair_tokenizer import PairTokenizer
+from phrasemover.models.prepared import cache_key
 from phrasemover.models.runner import ModelRunner
 from phrasemover.models.tokenizer_files import tokenizable
 from phrasemover.parallel import thread_count

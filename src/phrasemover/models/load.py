@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.models import spacy_vectors, static_store
+from phrasemover.models import static_store, vector_files
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.hub import LocalFiles, open_hub
 from phrasemover.models.runner import check_precision
@@ -106,14 +106,14 @@ def _word_vectors(source: object) -> StaticVectors | None:
         return _spacy_folder(path.resolve())
     if path.exists():
         return static_store.open_vector_file(path)
-    vocab = spacy_vectors.installed_package(source) if isinstance(source, str) else None
+    vocab = vector_files.installed_spacy_vocab(source) if isinstance(source, str) else None
     return static_store.open_spacy(vocab, str(source)) if vocab else None
 
 
 def _spacy_folder(folder: Path) -> StaticVectors | None:
     if (folder / "config.json").exists() or (folder / "modules.json").exists():
         return None
-    if vocab := spacy_vectors.vocab_folder(folder):
+    if vocab := vector_files.spacy_vocab_in(folder):
         return static_store.open_spacy(vocab, str(folder))
     raise PhrasemoverError(
         f"model folder {folder} has neither a transformer's config.json nor spaCy's vocab/key2row"

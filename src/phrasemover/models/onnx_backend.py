@@ -8,9 +8,8 @@ import numpy as np
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.backend import Outputs, Request, TokenBatch
-from phrasemover.models.derived import cache_key, remembered
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.prepared import WEIGHTS_FILE, prepared_folder
+from phrasemover.models.prepared import WEIGHTS_FILE, cache_key, prepared_folder, remembered
 
 _INPUTS = ("input_ids", "attention_mask", "token_type_ids", "position_ids")
 _WHOLE_GRAPH = "whole.onnx"

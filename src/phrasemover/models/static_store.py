@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.io import atomic_path
-from phrasemover.models import spacy_vectors
-from phrasemover.models.derived import cache_key, remembered
+from phrasemover.models import vector_files
+from phrasemover.models.prepared import cache_key, remembered
 from phrasemover.models.static import StaticVectors
 from phrasemover.models.vector_files import read_vectors
 
@@ -54,7 +54,7 @@ def open_spacy(vocab: Path, name: str) -> StaticVectors:
         raise PhrasemoverError(f"{path} is damaged: {error}") from error
 
     def parse() -> StaticVectors:
-        keys, rows = spacy_vectors.read_keys(vocab)
+        keys, rows = vector_files.spacy_keys(vocab)
         if vectors.ndim != 2 or max(rows) >= len(vectors):
             raise PhrasemoverError(f"{path} has fewer rows than its keys need")
         return StaticVectors(name, keys, vectors, np.array(rows))

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.models.derived import remembered
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.japanese_bert import JapaneseBertTokenizer
+from phrasemover.models.prepared import remembered
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SETTINGS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")

@@ -1,7 +1,7 @@
 """A transformer model: texts in, a vector and attention for every subword out."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,14 +14,31 @@ from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.models import identity
 from phrasemover.models.backend import Outputs, Request
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.runner import ModelRunner
-from phrasemover.models.sentence_pooling import POOLINGS, pooling_modes
-from phrasemover.models.subword_table import SubwordTable
+from phrasemover.models.runner import ModelRunner, SubwordTable
 from phrasemover.models.subwords import Subwords, SubwordTokenizer, Window
 from phrasemover.models.tokenizer_files import load_tokenizer, lower_case_first, tokenizable
 
 _TOKENIZE_AT_ONCE = 4_096
 _HARMLESS_MODULES = ("Pooling", "Normalize", "Dropout")
+_POOLINGS: dict[str, Callable[[NDArray[np.float32], int], NDArray[Any]]] = {
+    "cls": lambda rows, first: rows[0],
+    "max": lambda rows, first: rows.max(axis=0),
+    "mean": lambda rows, first: rows.mean(axis=0),
+    # The sum over the root of the length has the mean's direction, and only directions are used.
+    "mean_sqrt_len_tokens": lambda rows, first: rows.mean(axis=0),
+    "weightedmean": lambda rows, first: np.average(rows, 0, first + 1.0 + np.arange(len(rows))),
+    "lasttoken": lambda rows, first: rows[-1],
+}
+"""Each takes the vectors to pool, and the position in the text of the first of them."""
+
+_POOLING_FLAGS = {
+    "cls": "pooling_mode_cls_token",
+    "max": "pooling_mode_max_tokens",
+    "mean": "pooling_mode_mean_tokens",
+    "mean_sqrt_len_tokens": "pooling_mode_mean_sqrt_len_tokens",
+    "weightedmean": "pooling_mode_weightedmean_tokens",
+    "lasttoken": "pooling_mode_lasttoken",
+}
 
 
 @dataclass
@@ -68,7 +85,7 @@ class Transformer:
             lower_case_first(self._splitter)
         window = math.inf if folder.is_static else folder.window
         self.tokenizer = SubwordTokenizer(self._splitter, window, self.prefix, not folder.is_static)
-        self._modes = pooling_modes(folder)
+        self._modes = _pooling_modes(folder)
         # Of several kinds of pooling, the mean is used only if there is no more particular one.
         particular = [mode for mode in ("cls", "lasttoken", "max") if mode in self._modes]
         self._mode = (particular or self._modes)[0]
@@ -116,7 +133,7 @@ class Transformer:
         """Pool a text's vectors as sentence-transformers does."""
         with_prefix = self.folder.pooling.get("include_prompt", True)
         first = 0 if with_prefix else min(self.tokenizer.prefix_length, len(state) - 1)
-        return np.array(POOLINGS[self._mode](state[first:], first), np.float32)
+        return np.array(_POOLINGS[self._mode](state[first:], first), np.float32)
 
     def encode(
         self, texts: Sequence[str], request: Request, threads: int, most: float = math.inf
@@ -161,6 +178,23 @@ class Transformer:
                 _copy_window(outputs, row, window, request, unfinished[position])
                 if not unfinished[position].windows_left:
                     yield position, unfinished.pop(position)
+
+
+def _pooling_modes(folder: ModelFolder) -> list[str]:
+    """The kinds of pooling whose results sentence-transformers would join."""
+    settings, config = folder.pooling, folder.config
+    if not settings:
+        is_causal = (config.get("architectures") or [""])[0].endswith("ForCausalLM")
+        return ["lasttoken" if is_causal and config.get("is_causal", True) else "mean"]
+    named = settings.get("pooling_mode") or [
+        m for m, flag in _POOLING_FLAGS.items() if settings.get(flag)
+    ]
+    modes = [named] if isinstance(named, str) else list(named) or ["mean"]
+    if unknown := [mode for mode in modes if mode not in _POOLINGS]:
+        raise PhrasemoverError(
+            f"model {folder.files.name} asks for the unknown pooling {unknown[0]!r}"
+        )
+    return modes
 
 
 def _copy_window(

@@ -3,7 +3,7 @@
 from phrasemover.readers.corpus import Record, read_corpus
 from phrasemover.readers.document import Block, Document
 from phrasemover.readers.plain import text_document
-from phrasemover.readers.reading import read_document, read_lines, read_text
+from phrasemover.readers.reading import read_document, read_lines
 from phrasemover.readers.rows import Cell, Fact, Row, Table
 
 __all__ = [
@@ -17,6 +17,5 @@ __all__ = [
     "read_corpus",
     "read_document",
     "read_lines",
-    "read_text",
     "text_document",
 ]

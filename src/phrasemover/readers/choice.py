@@ -9,8 +9,7 @@ from pathlib import Path
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.archives import open_archive
-from phrasemover.io.source import InputFile, NotTextError, StrPath, too_large
+from phrasemover.io.source import InputFile, NotTextError, StrPath, open_archive, too_large
 from phrasemover.io.text import TextFile
 from phrasemover.readers import edinet
 from phrasemover.readers.assembly import assemble

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from phrasemover.io.archives import open_archive
 from phrasemover.io.charsets import decoded
+from phrasemover.io.source import open_archive
 from phrasemover.readers import word_text
 from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell

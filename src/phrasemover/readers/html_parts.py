@@ -6,8 +6,8 @@ from typing import Any
 
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.css import Declarations
+from phrasemover.readers.labels import numeral
 from phrasemover.readers.marks import TICKED, UNTICKED
-from phrasemover.readers.numbering import numeral
 from phrasemover.text.characters import tidy
 
 _FONT_SIZES = dict(zip("1234567", (7.5, 10, 12, 13.5, 18, 24, 36), strict=True))

@@ -1,4 +1,4 @@
-"""A file as a document, as one text, or as its lines."""
+"""A file as a document, or as its lines."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,18 +25,6 @@ def read_document(path: StrPath, encoding: str | None = None) -> Document:
     if isinstance(found, Table):
         return announced(_table_document(found))
     return text_document(found.document(), found.name) if isinstance(found, TextFile) else found
-
-
-def read_text(path: StrPath, encoding: str | None = None) -> str:
-    """A whole document with LF line ends.
-
-    A table gives its text column, a paragraph a row. PDF, HTML and the other document formats
-    give their text without running heads, page numbers and contents pages.
-    """
-    found = open_document(path, ReadOptions(encoding))
-    if isinstance(found, Table):
-        return _paragraphs(found)
-    return found.document() if isinstance(found, TextFile) else found.content
 
 
 def _table_document(table: Table) -> Document:

@@ -38,13 +38,12 @@ def document_sentences(document: Document) -> list[Sentence]:
     return sentences
 
 
-def unwrap(text: str, spelling: Spelling | None = None) -> tuple[str, list[int]]:
+def unwrap(text: str) -> tuple[str, list[int]]:
     """The text on one line, and where each of its characters was.
 
-    Japanese gains no spaces, and a word that a line end broke is whole again. `spelling` knows
-    from a longer text which of those words have a hyphen of their own.
+    Japanese gains no spaces, and a word that a line end broke is whole again.
     """
-    spelling = spelling or Spelling(text)
+    spelling = Spelling(text)
     parts: list[str] = []
     places: list[int] = []
     done = 0

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
 
+from phrasemover.readers.labels import numeral
 from phrasemover.readers.marks import in_font
-from phrasemover.readers.numbering import numeral
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"

@@ -1,4 +1,4 @@
-"""Search results for the terminal, and as the rows of a table."""
+"""Search results for the terminal, as a page, and as the rows of a table."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from phrasemover.render.alignment_text import alignment_view
+from phrasemover.render.pages.templating import render
 from phrasemover.render.safe import one_line
 from phrasemover.results.hit import SECTION_JOINER, Answer, Hit, Place
 
@@ -60,6 +61,17 @@ def neighbours(place: Place, most: int) -> tuple[str, str]:
     if len(place.after) > most:
         return before, re.sub(r"\s\S{0,20}$", "", place.after[:most]) + "…"
     return before, place.after
+
+
+def hits_page(answers: Sequence[Answer], index_name: str, lang: str, signature: str) -> str:
+    values = {"answers": answers, "index_name": index_name, "lang": lang, "signature": signature}
+    helpers = {
+        "location": location,
+        "neighbours": neighbours,
+        "remarks": remarks,
+        "stretches": stretches,
+    }
+    return render("hits.html", values | helpers)
 
 
 def answer_view(answer: Answer) -> RenderableType:

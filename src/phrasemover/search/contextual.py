@@ -16,7 +16,7 @@ from phrasemover.search.collection import Collection, Scan, checked, sized
 from phrasemover.search.store import packing
 from phrasemover.search.store.arrays import Store
 from phrasemover.search.store.chunks import sentence_vectors
-from phrasemover.search.store.signs import COMPONENTS, SIGNS, decoded
+from phrasemover.search.store.packing import COMPONENTS, SIGNS, decoded
 from phrasemover.transport.bounds_table import Codes
 from phrasemover.transport.clouds import Clouds, Floats, Integers, Vectors
 

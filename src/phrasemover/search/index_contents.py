@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from phrasemover.corpus.cluster import Workers
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.lexicon.lexicon import built_in_phrases, combine
 from phrasemover.results.hit import Id
@@ -170,7 +171,7 @@ class Contents:
         marks, first = self.store.marks(), len(self.records.present)
         chunks = building.chunked(self.engine, change.entries())
         try:
-            for _ in building.append(self.engine, self.store, self.layout, chunks):
+            for _ in building.append(Workers(self.engine), self.store, self.layout, chunks):
                 pass
             self.store.extend(change.closing_arrays())
             try:

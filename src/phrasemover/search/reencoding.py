@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from phrasemover import migrate
+from phrasemover.corpus.cluster import Workers
 from phrasemover.lexicon import lexicon as lexicons
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
@@ -60,7 +61,8 @@ def _encoded_again(old: Store, engine: Engine, layout: IndexLayout) -> Store:
     # A warning, since a program that has set up no logging shows nothing less.
     report = logging.getLogger("phrasemover").warning
     report("the index is from an earlier release: encoding its %s texts again", f"{total:,}")
-    for chunk in building.append(engine, store, layout, building.chunked(engine, _all(records))):
+    chunks = building.chunked(engine, _all(records))
+    for chunk in building.append(Workers(engine), store, layout, chunks):
         before, done = done, done + len(chunk)
         if done < total and _REPORTS * done // total > _REPORTS * before // total:
             report("encoded %s of %s texts", f"{done:,}", f"{total:,}")

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 
 from phrasemover.corpus.cluster import open_workers
 from phrasemover.errors import PhrasemoverError
+from phrasemover.ragged import ragged_take, starts_of
 from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
@@ -19,17 +20,16 @@ from phrasemover.search.index_contents import INCONSISTENT, Contents, stored_eng
 from phrasemover.search.metadata import Metadata
 from phrasemover.search.passages import DocumentChange, Written
 from phrasemover.search.reencoding import upgraded_options
-from phrasemover.search.rewriting import rewritten
 from phrasemover.search.sources import Original
 from phrasemover.search.store import building
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.chunks import ChunkMap, EncodedChunk, encode_chunk
 from phrasemover.search.store.layout import IndexLayout
 from phrasemover.search.store.places import Places
 from phrasemover.search.store.records import Entry, Records
 
 _log = logging.getLogger("phrasemover")
+_UNITS_AT_ONCE = 50_000
 
 
 class Work(NamedTuple):
@@ -102,10 +102,38 @@ def whole_store(contents: Contents, compact: bool = False) -> Store:
     """All the files of an index, without what was removed. With `compact`, of a compact one."""
     store = Store(contents.store)
     if contents.holds_removed() or (compact and not contents.layout.compact):
-        store = rewritten(contents, compact)
+        store = _rewritten(contents, compact)
     if not store.count("engine.json"):
         store.update(Store.of_files(snapshot.freeze(contents.engine)))
     return Store(store | _moved_model(contents))
+
+
+def _rewritten(contents: Contents, compact: bool = False) -> Store:
+    """A copy of the arrays, in which a removed text has nothing but its position.
+
+    No text is encoded again. With `compact`, an exact index becomes a compact one.
+    """
+    engine, collection, records = contents.engine, contents.collection, contents.records
+    layout = contents.layout._replace(compact=compact or contents.layout.compact).checked(engine)
+    store = Store({name: contents.store[name] for name in snapshot.FILES if name in contents.store})
+    store.extend(layout.arrays())
+    appender = building.Appender(engine, store, layout)
+    kept = np.flatnonzero(records.present)
+    readings = ragged_take(collection.text_readings, kept)[0]
+    edges = np.flatnonzero(np.diff(starts_of(collection.sizes[readings]) // _UNITS_AT_ONCE)) + 1
+    for part in np.split(readings, edges):
+        if len(part):
+            appender.extend(collection.arrays_of(part))
+    store.extend({"readings.i4": np.diff(collection.text_readings) * records.present})
+    for arrays in records.present_arrays():
+        store.extend(arrays)
+    if contents.keys:
+        store.extend(contents.keys.of(records.present))
+    if layout.passages:
+        store.extend(contents.places.renumbered())
+    else:
+        store.extend({"removed.i8": np.flatnonzero(~records.present)})
+    return store
 
 
 def _moved_model(contents: Contents) -> Store:
@@ -195,9 +223,9 @@ def _reusable(folder: Path, empty: Contents) -> Contents:
 
 def _write(folder: Path, start: Contents, change: building.IndexUpdate, work: Work) -> Outcome:
     engine, before = start.engine, start.records.present
-    chunk_map = None if work.scheduler is None else chunk_mapper(work.scheduler, engine)
     base = start.unchanged_origin(folder)
-    building.write_update(folder, engine, start.layout, base, change, chunk_map, work.advance)
+    with open_workers(engine, work.scheduler) as workers:
+        building.write_update(folder, workers, start.layout, base, change, work.advance)
     built = Contents.just_written(folder, engine)
     built.report_unusable(len(before))
     if built.holds_removed() or _moved_model(built):
@@ -206,13 +234,3 @@ def _write(folder: Path, start: Contents, change: building.IndexUpdate, work: Wo
     stayed = int(np.count_nonzero(before & after[: len(before)]))
     counts = change.counts if isinstance(change, DocumentChange) else None
     return Outcome(built, int(after.sum()) - stayed, int(before.sum()) - stayed, counts)
-
-
-def chunk_mapper(address: str, engine: Engine) -> ChunkMap:
-    """Encodes an index's chunks on a cluster. The connection lasts while results are read."""
-
-    def encoded(chunks: Iterable[list[Any]]) -> Iterator[EncodedChunk]:
-        with open_workers(engine, address) as workers:
-            yield from workers.map(encode_chunk, ((chunk,) for chunk in chunks))
-
-    return encoded

@@ -4,13 +4,12 @@ from phrasemover.tables.lists import read_rows
 from phrasemover.tables.options import ReadOptions
 from phrasemover.tables.pairs import PairRow, PairTable, read_pairs
 from phrasemover.tables.values import as_texts
-from phrasemover.tables.writers import TableWriter, table_writer
+from phrasemover.tables.writers import table_writer
 
 __all__ = [
     "PairRow",
     "PairTable",
     "ReadOptions",
-    "TableWriter",
     "as_texts",
     "read_pairs",
     "read_rows",

@@ -9,8 +9,7 @@ from typing import IO, Any
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, require
-from phrasemover.io.archives import open_archive
-from phrasemover.io.source import InputFile, notice, too_large
+from phrasemover.io.source import InputFile, notice, open_archive, too_large
 from phrasemover.tables.cells import HeaderTest, Row, TypedText, plain_value, used_width
 
 SHEET_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")

@@ -1,20 +1,13 @@
 """Tables of results, written a row at a time in the format that the file's name asks for."""
 
-import io
 import json
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import IO, Any
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.atomic import (
-    Inputs,
-    is_standard_output,
-    output_stream,
-    refuse_redirection,
-)
+from phrasemover.io.atomic import Inputs, output_stream, text_output
 from phrasemover.io.controls import visible, visible_json
 from phrasemover.io.source import StrPath, format_suffix
 from phrasemover.tables.cells import cell_text, is_number, plain_value
@@ -51,17 +44,15 @@ def table_writer(
         raise PhrasemoverError(
             f"cannot write {path}: end the name in .csv, .tsv, .jsonl, .json, .xlsx or .parquet"
         )
+    sink: AbstractContextManager[Sink]
     with ExitStack() as stack:
-        if path is None or is_standard_output(path):
-            refuse_redirection(inputs)
-            sink = _text_sink(sys.stdout, names, suffix, as_json)
-        else:
+        if path is not None and suffix in (".xlsx", ".parquet"):
             stream = stack.enter_context(output_stream(path, inputs))
-            if suffix in (".xlsx", ".parquet"):
-                sink = (workbook_sink if suffix == ".xlsx" else parquet_sink)(stream, names)
-            else:
-                text = stack.enter_context(io.TextIOWrapper(stream, "utf-8", newline=""))
-                sink = _text_sink(text, names, suffix, as_json)
+            sink = (workbook_sink if suffix == ".xlsx" else parquet_sink)(stream, names)
+        else:
+            sink = _text_sink(
+                stack.enter_context(text_output(path, inputs)), names, suffix, as_json
+            )
         yield TableWriter(stack.enter_context(sink), len(names))
 
 
@@ -69,7 +60,7 @@ def _text_sink(
     stream: IO[str], names: list[str], suffix: str, as_json: bool
 ) -> AbstractContextManager[Sink]:
     if suffix in (".jsonl", ".ndjson"):
-        return _json_lines_sink(stream, names)
+        return nullcontext(lambda cells: stream.write(_json_object(names, cells) + "\n"))
     if suffix == ".json" or (as_json and suffix not in (".csv", ".tsv")):
         return _json_sink(stream, names)
     return _delimited_sink(stream, names, "\t" if suffix == ".tsv" else ",")
@@ -100,17 +91,10 @@ def _delimited_sink(stream: IO[str], names: list[str], separator: str) -> Iterat
 
     yield write
     stream.write(pending)
-    stream.flush()
 
 
 def _json_object(names: list[str], cells: list[Any]) -> str:
     return visible_json(json.dumps(dict(zip(names, cells, strict=True)), ensure_ascii=False))
-
-
-@contextmanager
-def _json_lines_sink(stream: IO[str], names: list[str]) -> Iterator[Sink]:
-    yield lambda cells: stream.write(_json_object(names, cells) + "\n")
-    stream.flush()
 
 
 @contextmanager
@@ -124,4 +108,3 @@ def _json_sink(stream: IO[str], names: list[str]) -> Iterator[Sink]:
 
     yield write
     stream.write("[]\n" if lead == "[\n" else "\n]\n")
-    stream.flush()

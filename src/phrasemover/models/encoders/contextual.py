@@ -59,9 +59,11 @@ class ContextualEncoder:
         return Request((self.options.layer + 1,), self.options.heads)
 
     def default_space(self, threads: int) -> Space:
+        """The map that removes what all of the model's vectors have in common."""
         return neutral_centring(self.model, self.request, self.reader.language.code, threads)
 
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
+        """Encode every reading of each text. Unless `tagged`, the points' tags may all be 0."""
         by_text = [self.reader.read(source) for source in sources]
         readings = [reading for of_text in by_text for reading in of_text]
         faults: dict[int, str] = {}

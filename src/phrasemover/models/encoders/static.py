@@ -38,9 +38,11 @@ class StaticEncoder:
     options: EncoderOptions
 
     def default_space(self, threads: int) -> Space | None:
+        """The map that removes what all of the model's vectors have in common."""
         return zipf_whitening(self.model)
 
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
+        """Encode every reading of each text. Unless `tagged`, the points' tags may all be 0."""
         units: list[Sequence[Key]] = []
         counts, literal = [], []
         extracted: dict[str, list[list[float]]] = {name: [] for name in self.options.extractors}

@@ -13,17 +13,18 @@ from typing import Any, NamedTuple, Protocol
 from numpy.typing import NDArray
 
 from phrasemover.batching import batches
+from phrasemover.corpus.cluster import Workers
 from phrasemover.errors import PhrasemoverError
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.snapshot import freeze
 from phrasemover.search.store import folder as folders
 from phrasemover.search.store.arrays import Store
-from phrasemover.search.store.chunks import ChunkMap, Vocabulary, chunk_limits, encode_chunk
+from phrasemover.search.store.chunks import Vocabulary, chunk_limits, encode_chunk
 from phrasemover.search.store.folder import FolderStore, Manifest
 from phrasemover.search.store.keys import key_arrays
 from phrasemover.search.store.layout import IndexLayout
+from phrasemover.search.store.packing import with_signs
 from phrasemover.search.store.records import Entry, record_arrays
-from phrasemover.search.store.signs import with_signs
 
 Chunk = list[Entry]
 
@@ -70,23 +71,17 @@ class Appender:
 
 
 def append(
-    engine: Engine,
-    store: Store,
-    layout: IndexLayout,
-    chunks: Iterable[Chunk],
-    chunk_map: ChunkMap | None = None,
+    workers: Workers, store: Store, layout: IndexLayout, chunks: Iterable[Chunk]
 ) -> Iterator[Chunk]:
     """Yields each chunk once it is in the store."""
-    waiting: deque[Chunk] = deque()
+    engine, appender, waiting = workers.engine, None, deque[Chunk]()
 
-    def texts() -> Iterator[list[object]]:
+    def jobs() -> Iterator[tuple[list[Any]]]:
         for chunk in chunks:
             waiting.append(chunk)
-            yield [entry.text for entry in chunk]
+            yield ([entry.text for entry in chunk],)
 
-    appender = None
-    encoded = chunk_map(texts()) if chunk_map else (encode_chunk(engine, t) for t in texts())
-    for arrays, reasons in encoded:
+    for arrays, reasons in workers.map(encode_chunk, jobs()):
         chunk, appender = waiting.popleft(), appender or Appender(engine, store, layout)
         appender.extend(arrays)
         store.extend(record_arrays(engine, chunk, reasons))
@@ -97,17 +92,17 @@ def append(
 
 def write_update(
     folder: Path,
-    engine: Engine,
+    workers: Workers,
     layout: IndexLayout,
     base: Manifest | None,
     change: IndexUpdate,
-    chunk_map: ChunkMap | None,
     advance: Callable[[int], None],
 ) -> None:
     """Change the index `base` in a locked folder, or without one, replace the folder's index.
 
     Chunks that an interrupted call finished are kept, as far as the texts are the same.
     """
+    engine = workers.engine
     origin = engine.signature, engine.model.name, base, layout
     start = hashlib.sha256(repr(origin).encode()).hexdigest()
     chunks = chunked(engine, change.entries())
@@ -128,7 +123,7 @@ def write_update(
                 progress.truncate(sum(map(len, done)))
                 if state is None:
                     store.put(freeze(engine) | layout.arrays())
-                for chunk in append(engine, store, layout, chunks, chunk_map):
+                for chunk in append(workers, store, layout, chunks):
                     digest, marks = _digest(digest, chunk), store.marks()
                     line = folders.sealed(Manifest(data, "", marks), {"texts": digest})
                     progress.write(line.encode())

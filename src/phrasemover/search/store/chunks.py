@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,6 @@ from phrasemover.transport.terms import centres_of_mass
 
 EncodedChunk = tuple[dict[str, NDArray[Any]], dict[int, str]]
 """Arrays by the name of their file, and why some of the chunk's texts cannot be scored."""
-
-ChunkMap = Callable[[Iterable[list[Any]]], Iterable[EncodedChunk]]
-"""Gives `encode_chunk(engine, chunk)` for each chunk, in order. It may read a few ahead."""
 
 
 def chunk_limits(engine: Engine) -> tuple[int, int]:

@@ -1,11 +1,14 @@
-"""A transformer's vectors in 12 bits a number, with a scale for each vector.
+"""A transformer's vectors in 12 bits a number or, in a compact index, in one.
 
-The high 8 bits lie apart from the low 4, so that a rough scan reads only those. Byte k of the
-low part serves dimensions k and k + half.
+With 12 bits, each vector has a scale. The high 8 bits lie apart from the low 4, so that a rough
+scan reads only those. Byte k of the low part serves dimensions k and k + half.
+
+One bit is enough because the words of a text lie near its sentence vector. Each word keeps its
+component along that vector, and of the rest only the length and the sign of each number.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +20,11 @@ from phrasemover.transport.bounds_table import Codes, Shorts
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 _LARGEST = 2_047
+SIGNS = "unit-signs.u1"
+COMPONENTS = "unit-components.f4"
+"""For each unit, its component along the sentence vector, and the length of the rest."""
+
+_SIGNS_OF_BYTE = 2 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype("f4") - 1
 
 
 class Packed(NamedTuple):
@@ -107,3 +115,38 @@ def rough_gaps(packed: Packed, vector: Vectors, start: int, stop: int, out: Floa
         scale, norm = packed.scales[row, 0], packed.scales[row, 1]
         gap = 0.5 * (square + norm * norm) - scale * (16.0 * total + most_low)
         out[row] = gap - 1e-4
+
+
+def with_signs(arrays: dict[str, NDArray[Any]], dimensions: int) -> dict[str, NDArray[Any]]:
+    """The arrays of some encoded texts, with the code in place of their units' packed vectors."""
+    names = file_names("unit")
+    if names[0] not in arrays:
+        return arrays
+    units, sentences = (_unpacked(arrays, kind, dimensions) for kind in ("unit", "sentence"))
+    directions = np.repeat(_at_length(sentences, 1.0), arrays["sizes.i4"], axis=0)
+    along = np.einsum("ij,ij->i", units, directions)
+    units -= along[:, None] * directions
+    code = {
+        SIGNS: np.packbits(units >= 0, axis=1),
+        COMPONENTS: np.column_stack([along, np.linalg.norm(units, axis=1)]),
+    }
+    return {name: values for name, values in arrays.items() if name not in names} | code
+
+
+def decoded(signs: NDArray[np.uint8], components: Vectors, sentences: Vectors) -> Vectors:
+    """Estimates of some units' vectors, at their true lengths, from each one's sentence vector."""
+    count, dimensions = sentences.shape
+    rest = _SIGNS_OF_BYTE.take(signs, axis=0).reshape(count, 8 * signs.shape[1])[:, :dimensions]
+    vectors = _at_length(sentences, components[:, 0])
+    vectors += rest * (components[:, 1:] * dimensions**-0.5)
+    return _at_length(vectors, np.hypot(*components.T))
+
+
+def _unpacked(arrays: dict[str, NDArray[Any]], kind: str, dimensions: int) -> Vectors:
+    packed = Packed(*(arrays[name] for name in file_names(kind)))
+    return unpack(packed, np.arange(len(packed.high)), dimensions)
+
+
+def _at_length(vectors: Vectors, lengths: Any) -> Vectors:
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors * (lengths / np.maximum(norms, 1e-15))[:, None], np.float32)
