@@ -73,8 +73,8 @@ def main():
         describe(x, scores[x], y, scores[y])
     plot(scores, comparisons, arguments.plot)
 
-    movers["meaning"] = Mover(lang="ja")
-    movers["meaning + lexicon"] = Mover(lang="ja", lexicon="finance")
+    movers["meaning"] = Mover(method="meaning", lang="ja")
+    movers["meaning + lexicon"] = Mover(method="meaning", lang="ja", lexicon="finance")
     print("\nThe rank of each partner; 1 is best. The finance lexicon knows these proverbs,")
     print("so this illustrates what meanings do and is no evidence of accuracy.")
     for query, partner in PAPER_PAIRS:

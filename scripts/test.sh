@@ -12,8 +12,11 @@ wait
 
 export PATH="$PWD/.venv/bin:$PATH"
 unset PYTHONDONTWRITEBYTECODE  # the tests start many processes, which should compile a module once
+# The checks use one core, so the other compiles the solver, which both test workers need at once.
+python -c 'import phrasemover as p; p.Mover({"a": (1, 0), "b": (0, 1)}).align("a", "b")' &
 ruff check
 ruff format --check
 lint-imports
 mypy
+wait
 pytest -q --numprocesses 2 --dist loadfile "$@"

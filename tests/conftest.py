@@ -1,11 +1,17 @@
+import os
+
 import pytest
 import tiny
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
+    """A new cache for each run. Parallel workers share it, so each model is prepared once."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PHRASEMOVER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PHRASEMOVER_CACHE", str(folder / "cache"))
         yield
 
 

@@ -28,6 +28,12 @@ def japanese():
     return load_model(DEFAULT_MODELS["ja"])
 
 
+def test_a_default_model_is_loaded_once_for_each_precision(english):
+    assert Mover(lang="en").engine.model is english
+    others = ({"precision": "int8"}, {"prefix": "query: "})
+    assert all(load_model(DEFAULT_MODELS["en"], **other) is not english for other in others)
+
+
 def test_the_two_back_ends_agree(english):
     twin = load_model(DEFAULT_MODELS["en"], device="cpu:0")  # any device but "cpu" means PyTorch
     attention = methods.FGW(0.5, [4], [7])

@@ -21,6 +21,7 @@ DEFAULT_MODELS = {
 }
 CHECKPOINT_OF_EXPORT = {DEFAULT_MODELS["en"]: "sentence-transformers/all-MiniLM-L6-v2"}
 """The same weights in the format that PyTorch reads, and so with the same fingerprint."""
+_loaded: dict[tuple[Path, str], Transformer] = {}
 _LOOKS_LIKE_PATH = re.compile(r"^[./~]|\\|/.*/|\.(vec|txt|bin|gz|bz2|kv|w2v|onnx|safetensors)$")
 
 
@@ -36,6 +37,7 @@ def load_model(
     `prefix` is read before every text: None is the model's default prompt, and "" is none.
     `revision` is a commit on the hub, and means nothing for a model from elsewhere.
     A model that is already loaded keeps its own precision and prefix unless others are given.
+    The default models stay loaded, so that a call without a Mover does not wait for them again.
     """
     check_precision(precision)
     if prefix is not None and not isinstance(prefix, str):
@@ -51,7 +53,7 @@ def load_model(
         assert isinstance(source, str | os.PathLike)
         if device not in (None, "cpu") and source in CHECKPOINT_OF_EXPORT:
             source, revision = CHECKPOINT_OF_EXPORT[str(source)], None
-        return Transformer(_model_folder(source, revision), device, precision, prefix)
+        return _transformer(source, revision, device, precision, prefix)
     if prefix or precision != table.precision:
         raise PhrasemoverError(
             f"{'a prefix' if prefix else f'precision {precision}'} needs a transformer, "
@@ -75,16 +77,27 @@ def open_files(
     return open_hub(name, revision, organisation)
 
 
-def _model_folder(source: str | os.PathLike[str], revision: str | None) -> ModelFolder:
+def _transformer(
+    source: str | os.PathLike[str],
+    revision: str | None,
+    device: str | None,
+    precision: str,
+    prefix: str | None,
+) -> Transformer:
     files = open_files(source, "sentence-transformers", revision)
     if files.name in DEFAULT_MODELS.values():
-        return ModelFolder(files, is_plain=True)
+        folder, key = ModelFolder(files, is_plain=True), (files.root, precision)
+        if device or prefix:
+            return Transformer(folder, device, precision, prefix)
+        if key not in _loaded:
+            _loaded[key] = Transformer(folder, None, precision)
+        return _loaded[key]
     if files.has("modules.json") is None:
         warn(
             f"the hub cannot be reached, and the cache does not say how {files.name} pools its "
             "vectors, so their mean is used: load it once with the network on"
         )
-    return ModelFolder(files)
+    return Transformer(ModelFolder(files), device, precision, prefix)
 
 
 def _word_vectors(source: object) -> StaticVectors | None:

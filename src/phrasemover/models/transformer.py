@@ -90,6 +90,8 @@ class Transformer:
         particular = [mode for mode in ("cls", "lasttoken", "max") if mode in self._modes]
         self._mode = (particular or self._modes)[0]
         self._warn_of_differences()
+        self.centrings: dict[tuple[Request, str, int], Any] = {}
+        """What `neutral_centring` found, which is the same for every Mover of this model."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Transformer, (self.folder, self.device, self.precision, self.prefix)

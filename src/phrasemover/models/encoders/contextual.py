@@ -60,7 +60,10 @@ class ContextualEncoder:
 
     def default_space(self, threads: int) -> Space:
         """The map that removes what all of the model's vectors have in common."""
-        return neutral_centring(self.model, self.request, self.reader.language.code, threads)
+        key = self.request, self.reader.language.code, threads
+        if key not in self.model.centrings:
+            self.model.centrings[key] = neutral_centring(self.model, *key)
+        return self.model.centrings[key]
 
     def points(self, sources: Sequence[TextOrTokens], tagged: bool, threads: int) -> Points:
         """Encode every reading of each text. Unless `tagged`, the points' tags may all be 0."""
