@@ -1,5 +1,7 @@
 """An index of the passages of documents."""
 
+import gzip
+
 import pandas as pd
 import pytest
 import tiny
@@ -55,6 +57,13 @@ def test_a_recurring_passage_is_one_hit_with_its_places(mover, folder, encoded):
             assert written.split() == text.split()
     (first,) = index.search("The cat sat.")[0].places
     assert first.before == ""  # and not the last passage of another file
+
+
+def test_a_gzipped_table_is_a_document_for_each_row(mover, tmp_path):
+    table = tmp_path / "rows.csv.gz"
+    table.write_bytes(gzip.compress(b"id,text,year\na,The cat sat.,2023\nb,The dog sat.,2024\n"))
+    (hit,) = Index.build(mover, table, passages="sentence").search("dog", 1)
+    assert (hit.file, hit.extra) == ("b", {"year": "2024"})
 
 
 def test_a_filter_keeps_the_places_that_meet_all_of_it(mover, folder):

@@ -13,10 +13,9 @@ from phrasemover.cli.options import Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
-from phrasemover.io.source import InputFile, format_suffix
+from phrasemover.io.source import InputFile
 from phrasemover.readers import read_document
-from phrasemover.readers.choice import document_format
-from phrasemover.readers.corpus import open_texts
+from phrasemover.readers.corpus import is_table, open_texts
 from phrasemover.tables import ReadOptions, table_writer
 from phrasemover.tables.cells import cell_text
 from phrasemover.tables.names import TEXT, distinct_names, find_named
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 
 _UNSUPPORTED = 1
 """The exit code under --strict."""
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _TEXT_COLUMNS = (
     *("answer", "response", "actualoutput", "output", "summary", "statement", "claim"),
     *("hypothesis", "回答", "要約", "text", "sentence", "テキスト", "本文"),
@@ -87,8 +85,7 @@ def check(
         raise PhrasemoverError(f"--html and --output both name {html}")
     inputs = [text, *paths, *settings.inputs]
     reading = dataclasses.replace(reading, columns=columns)
-    is_table = format_suffix(text) in _TABLE_SUFFIXES and not document_format(InputFile(text))
-    if not paths or columns or is_table:
+    if not paths or columns or is_table(text):
         if html:
             raise PhrasemoverError("--html shows one text and its SOURCE: for a table, use -o")
         passed = _check_table(text, paths, output, as_json, inputs, settings, reading)

@@ -1,7 +1,6 @@
 """A scikit-learn transformer from texts to a graph of their nearest neighbours."""
 
 from collections.abc import Iterator
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from phrasemover import migrate
 from phrasemover.errors import PhrasemoverError, require, warn
 from phrasemover.mover import Mover
 from phrasemover.scoring.measure import Measure
-from phrasemover.search.index import Index
+from phrasemover.search.index import Index, check_count
 from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats, Integers
 
@@ -124,12 +123,9 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return self.n_samples_fit_
 
     def _check_counts(self) -> None:
-        given = {"n_neighbors": self.n_neighbors, "candidates": self.candidates}
-        for name, value in given.items():
-            if (value is not None or name == "n_neighbors") and not (
-                isinstance(value, Integral) and int(value) > 0
-            ):
-                raise PhrasemoverError(f"{name} must be a whole number, 1 or more, not {value!r}")
+        check_count("n_neighbors", self.n_neighbors)
+        if self.candidates is not None:
+            check_count("candidates", self.candidates)
 
     def _ready_index(self) -> Index:
         if self._index is None:

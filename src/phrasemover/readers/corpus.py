@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.source import InputFile, StrPath
+from phrasemover.io.source import InputFile, StrPath, format_suffix
 from phrasemover.io.text import TextFile, check_length
-from phrasemover.readers.choice import document_format, formatted_document, unpacked_filing
 from phrasemover.readers.document import Document
 from phrasemover.readers.edinet import filing_files
+from phrasemover.readers.formats import document_format, formatted_document, unpacked_filing
 from phrasemover.tables import delimited
 from phrasemover.tables.cells import HeaderTest, cell_text
 from phrasemover.tables.grid import Grid, open_grid, split_grid
@@ -19,7 +19,8 @@ from phrasemover.tables.names import ID, TEXT, find_named, find_paired
 from phrasemover.tables.options import DETECT, ReadOptions
 from phrasemover.tables.table import Table, header_test
 
-_TABLE_SUFFIXES = (".csv", ".tsv")
+_DELIMITED = (".csv", ".tsv")
+_TABLES = (*_DELIMITED, ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")
 
 
@@ -70,6 +71,11 @@ def _names_text(cells: list[Any]) -> bool:
     return bool(find_named(cells, TEXT) or find_paired(cells))
 
 
+def is_table(path: StrPath) -> bool:
+    """Whether a file has a table's name, and is no document such as EDINET's CSV."""
+    return format_suffix(path) in _TABLES and not document_format(InputFile(path))
+
+
 def open_texts(source: InputFile, options: ReadOptions) -> Table | TextFile:
     """The file as a table if it is one, else as plain text."""
     is_header = header_test(options, _names_text)
@@ -90,7 +96,7 @@ def _separator(file: TextFile, options: ReadOptions, is_header: HeaderTest) -> s
     if found := delimited.hinted_separator(file):
         return found
     suffix = file.source.suffix
-    declared = suffix in _TABLE_SUFFIXES or bool(options.columns)
+    declared = suffix in _DELIMITED or bool(options.columns)
     found = delimited.header_separator(sample, is_header)
     if found and (declared or delimited.share_split(sample, found) > 0.5):
         return found
@@ -180,7 +186,7 @@ def open_document(path: StrPath, options: ReadOptions) -> Document | Table | Tex
         return filing
     if kind := document_format(source := InputFile(path)):
         return formatted_document(source, kind, options.encoding)
-    if source.suffix in _TABLE_SUFFIXES:
+    if source.suffix in _DELIMITED:
         return open_texts(source, options)
     is_header = header_test(options, _names_text)
     opened = open_grid(source, options, is_header)

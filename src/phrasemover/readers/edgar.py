@@ -5,10 +5,9 @@ from typing import Any
 
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.drafts import PICTURES, Draft, Reading
-from phrasemover.readers.facts import local_name
 from phrasemover.readers.html import read_html
 from phrasemover.readers.plain import text_drafts
-from phrasemover.readers.word_package import parse_xml
+from phrasemover.readers.xml import local_name, parse_xml
 from phrasemover.text.characters import tidy
 
 _FIELD = re.compile(r"(?m)^[ \t]*([A-Z][A-Z ]+):[ \t]+(\S.*)")

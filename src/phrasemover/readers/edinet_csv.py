@@ -12,10 +12,11 @@ from itertools import accumulate
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.drafts import Draft, Reading
-from phrasemover.readers.facts import local_name, number
+from phrasemover.readers.facts import number
 from phrasemover.readers.labels import find_label, is_marker
 from phrasemover.readers.rows import Cell, Fact, Row
 from phrasemover.readers.xbrl import Figure, Nesting, figure_tables, printed_forms, spaced
+from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
 from phrasemover.text.sentence_ends import bracketed
 

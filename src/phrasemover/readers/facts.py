@@ -7,13 +7,9 @@ from itertools import pairwise
 
 from phrasemover.readers.cover import stated_date
 from phrasemover.readers.rows import Fact
+from phrasemover.readers.xml import local_name
 
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
-
-
-def local_name(name: str) -> str:
-    """The name without its prefix or its namespace."""
-    return name.rpartition("}")[2].rpartition(":")[2]
 
 
 def number(text: str) -> Decimal | None:

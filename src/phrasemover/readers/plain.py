@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from phrasemover.readers.aligned import RULE, as_typed, table_rows
 from phrasemover.readers.assembly import unwrapped
 from phrasemover.readers.cover import find_cover
 from phrasemover.readers.document import Block, Document
@@ -20,6 +19,7 @@ from phrasemover.readers.furniture import (
 )
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.outline import outlined
+from phrasemover.readers.text_tables import RULE, as_typed, table_rows
 from phrasemover.readers.units import with_units
 from phrasemover.text.characters import width
 from phrasemover.text.hyphens import Spelling

@@ -7,11 +7,11 @@ from phrasemover import limits
 from phrasemover.io.source import InputFile, StrPath
 from phrasemover.io.text import TextFile, check_length, too_long
 from phrasemover.readers.assembly import assemble
-from phrasemover.readers.choice import announced
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.corpus import open_document, table_records, text_column
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft
+from phrasemover.readers.formats import announced
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.plain import text_document
 from phrasemover.tables.names import ID, TEXT, find_named

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.drafts import Draft, Reading
-from phrasemover.readers.facts import Contexts, local_name, number
+from phrasemover.readers.facts import Contexts, number
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
 from phrasemover.readers.rows import Fact
-from phrasemover.readers.word_package import parse_xml
+from phrasemover.readers.xml import local_name, parse_xml
 from phrasemover.text.characters import tidy
 
 _STRUCTURE = ("context", "unit", "schemaRef", "linkbaseRef", "roleRef", "arcroleRef")

@@ -197,12 +197,12 @@ class Index:
         most_judged: with a stance or under `claim`, how many texts the judge may read; by default
             50, or 5 k if that is more.
         """
-        _check_count("k", k)
-        for name, count in (("candidates", candidates), ("most_judged", most_judged)):
-            if count is not None:
-                _check_count(name, count)
-        candidates, most_judged = candidates and int(candidates), most_judged and int(most_judged)
-        return find(self.contents, query, int(k), candidates, where, stance, most_judged)
+        k = check_count("k", k)
+        if candidates is not None:
+            candidates = check_count("candidates", candidates)
+        if most_judged is not None:
+            most_judged = check_count("most_judged", most_judged)
+        return find(self.contents, query, k, candidates, where, stance, most_judged)
 
     def passages_for(self, text: str, k: int) -> list[Passage]:
         """Internal: the passages that `check` reads for a statement."""
@@ -238,6 +238,7 @@ def _folder(path: StrPath) -> Path:
     return Path(path).expanduser()
 
 
-def _check_count(name: str, value: object) -> None:
+def check_count(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
         raise PhrasemoverError(f"{name} must be a whole number, 1 or more, not {value!r}")
+    return int(value)

@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.source import InputFile
 from phrasemover.readers import Document, read_corpus, read_document, text_document
-from phrasemover.readers.choice import document_format
-from phrasemover.readers.corpus import distinct_tails, folder_files, readable_name
+from phrasemover.readers.corpus import distinct_tails, folder_files, is_table, readable_name
 from phrasemover.readers.edinet import filing_files
 from phrasemover.results.hit import Id
 from phrasemover.search.store.records import entries
 from phrasemover.tables import ReadOptions
 from phrasemover.tables.options import DETECT
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _LONGEST_PATH = 255
 
 
@@ -67,8 +64,7 @@ def originals_at(path: Path, options: ReadOptions = DETECT) -> Iterable[Original
         return [Original(readable_name(name), file, None, options.encoding) for name, file in names]
     if not os.path.exists(path) and str(path) != "-":  # noqa: PTH110 - never raises
         raise PhrasemoverError(f"{str(path)[:200]}: no such file or folder")
-    is_table = path.suffix.lower() in _TABLE_SUFFIXES and not document_format(InputFile(path))
-    if is_table or options.columns or str(path) == "-":
+    if is_table(path) or options.columns or str(path) == "-":
         return (Original(*record) for record in read_corpus(path, options))
     return [Original(readable_name(path.name), path, None, options.encoding)]
 

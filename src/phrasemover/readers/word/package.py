@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from phrasemover.readers.labels import numeral
 from phrasemover.readers.marks import in_font
+from phrasemover.readers.xml import parse_xml
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -16,13 +17,6 @@ R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _STRICT = re.compile(
     rb"(?<=[\"'])http://purl\.oclc\.org/ooxml/(\w+)/(main|relationships|math)(?=[\"'])"
 )
-
-
-def parse_xml(data: bytes) -> Any:
-    from lxml import etree
-
-    options = {"resolve_entities": False, "no_network": True, "huge_tree": True}
-    return etree.fromstring(data, etree.XMLParser(remove_comments=True, remove_pis=True, **options))
 
 
 class Part:

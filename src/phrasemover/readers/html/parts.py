@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from phrasemover.readers.columns import GridCell
-from phrasemover.readers.css import Declarations
+from phrasemover.readers.html.css import Declarations
 from phrasemover.readers.labels import numeral
 from phrasemover.readers.marks import TICKED, UNTICKED
 from phrasemover.text.characters import tidy

@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 
 from phrasemover.io.charsets import decoded
 from phrasemover.io.source import open_archive
-from phrasemover.readers import word_text
-from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, Style
-from phrasemover.readers.facts import local_name
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
 from phrasemover.readers.marks import Span, in_font, paragraph, raised
-from phrasemover.readers.word_package import Lists, Part, R, Styles, W, find, is_on, value, whole
+from phrasemover.readers.text_tables import with_tables
+from phrasemover.readers.word import drawn
+from phrasemover.readers.word.package import Lists, Part, R, Styles, W, find, is_on, value, whole
+from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
 
 _REMOVED = ("del", "moveFrom")
@@ -146,7 +146,7 @@ class _Reader:
                 self._turn_page()
             self._write(_CHARACTERS.get(name, ""), story, look)
         elif name in ("sym", "oMath"):
-            text = word_text.symbol(element) if name == "sym" else word_text.equation(element)
+            text = drawn.symbol(element) if name == "sym" else drawn.equation(element)
             self._write(text, story, look._replace(font=""))
         elif name in ("fldChar", "instrText"):
             self._read_field(element, story, look)
@@ -180,7 +180,7 @@ class _Reader:
                 target, place = story.part.target(element.get(f"{R}id")), element.get(f"{W}anchor")
                 self._link(f"{target}#{place}" if target and place else target, start, story)
             elif name == "fldSimple":
-                self._link(word_text.link_target(element.get(f"{W}instr", "")), start, story)
+                self._link(drawn.link_target(element.get(f"{W}instr", "")), start, story)
 
     def _write(self, text: str, story: _Story, look: _Look) -> None:
         if not text or any(each.result is None for each in story.fields[-9:]):
@@ -203,16 +203,16 @@ class _Reader:
     def _read_field(self, element: Any, story: _Story, look: _Look) -> None:
         kind = element.get(f"{W}fldCharType")
         if kind == "begin":
-            self._write(word_text.form_value(element), story, look._replace(font=""))
+            self._write(drawn.form_value(element), story, look._replace(font=""))
             story.fields.append(_Field())
         elif story.fields and kind == "separate":
             story.fields[-1].result = len(story.spans)
         elif story.fields and kind == "end":
             ended = story.fields.pop()
             if ended.result is None:
-                self._write(word_text.drawn_by(ended.instruction), story, look)
+                self._write(drawn.field_text(ended.instruction), story, look)
             else:
-                self._link(word_text.link_target(ended.instruction), ended.result, story)
+                self._link(drawn.link_target(ended.instruction), ended.result, story)
         elif story.fields:
             story.fields[-1].instruction += element.text or ""
 

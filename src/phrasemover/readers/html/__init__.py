@@ -4,25 +4,26 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from phrasemover.readers import html_parts
-from phrasemover.readers.aligned import with_tables
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.cover import STATED_NAMES
-from phrasemover.readers.css import (
+from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading
+from phrasemover.readers.facts import Contexts
+from phrasemover.readers.furniture import mark_pages
+from phrasemover.readers.grid import grid_drafts
+from phrasemover.readers.html import parts
+from phrasemover.readers.html.css import (
     Declarations,
     StyleSheet,
     Variables,
     declarations,
     with_variables,
 )
-from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading
-from phrasemover.readers.facts import Contexts, local_name
-from phrasemover.readers.furniture import mark_pages
-from phrasemover.readers.grid import grid_drafts
+from phrasemover.readers.html.looks import Inherited, Look, colour, look
 from phrasemover.readers.labels import is_marker
-from phrasemover.readers.looks import Inherited, Look, colour, look
 from phrasemover.readers.marks import Span, in_font, paragraph
 from phrasemover.readers.rows import Fact
+from phrasemover.readers.text_tables import with_tables
+from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy, width
 from phrasemover.text.sentence_ends import ENDED, UNFINISHED
 
@@ -78,7 +79,7 @@ def read_html(
     if contexts or _XHTML.search(markup, 0, 2000):  # In XML, <div/> holds nothing.
         markup = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", markup)
     tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
-    if any(html_parts.shows_unread(node) for node in tree.css("script, template")):
+    if any(parts.shows_unread(node) for node in tree.css("script, template")):
         reading.omit("scripts and templates are not run, so any text that they add is left out")
     reader = _Reader(tree, reading, contexts or Contexts())
     drafts = reader.read()
@@ -93,12 +94,12 @@ class _Reader:
         self.rules: set[int] = set()
         """Both as the number of drafts that come before."""
         self._tree, self._reading, self._contexts = tree, reading, contexts
-        self._sheet, self._anchors = StyleSheet(tree), html_parts.anchor_texts(tree)
+        self._sheet, self._anchors = StyleSheet(tree), parts.anchor_texts(tree)
         # A style sheet in another file may give white text a dark background.
         paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
         self._open = [_Element("", Look(Inherited(background=paper)))]
-        self._tables: list[html_parts.TableRows] = []
-        self._counters = html_parts.Counters()
+        self._tables: list[parts.TableRows] = []
+        self._counters = parts.Counters()
         self._drafts: list[Draft] = []
         self._containers = [_Container(GridCell(self._drafts, 0, 0))]
         self._spans: list[Span] = []
@@ -142,7 +143,7 @@ class _Reader:
             return False
         parent = self._open[-1]
         applied = self._sheet.applied(node, tag, attributes)
-        declared = html_parts.attribute_styles(tag, attributes) + applied.get("", ())
+        declared = parts.attribute_styles(tag, attributes) + applied.get("", ())
         declared += declarations(attributes.get("style", ""))
         declared, variables = with_variables(declared, parent.variables)
         seen = look(tag, declared, parent.look.inherited)
@@ -179,7 +180,7 @@ class _Reader:
             return ""
         declared, _ = with_variables(element.generated[part], element.variables)
         self._counters.change(declared, len(self._open) + 1)
-        return html_parts.generated_text(declared, node.attributes, self._counters)
+        return parts.generated_text(declared, node.attributes, self._counters)
 
     def _role(self, tag: str, seen: Look) -> str:
         role = _TABLE_PARTS.get(tag, seen.display)
@@ -194,7 +195,7 @@ class _Reader:
         if parent.tag in _OPERATORS and next(node.parent.iter()).mem_id != node.mem_id:
             self._spans.append(Span(_OPERATORS[parent.tag]))
         if element.role == "table":
-            self._tables.append(html_parts.TableRows())
+            self._tables.append(parts.TableRows())
         elif element.role == "table-row":
             self._tables[-1].add_row()
         elif element.role == "table-cell":
@@ -212,20 +213,20 @@ class _Reader:
         elif tag in ("ol", "ul", "menu"):
             element.step = -1 if "reversed" in attributes else 1
             first = sum(item.tag == "li" for item in node.iter()) if element.step < 0 else 1
-            first = html_parts.integer(attributes.get("start"), first)
+            first = parts.integer(attributes.get("start"), first)
             self._counters.apply("reset", "list-item", first - element.step, len(self._open) + 1)
         elif tag == "li":
             number = self._counters.values("list-item")[-1] + parent.step
-            number = html_parts.integer(attributes.get("value"), number)
+            number = parts.integer(attributes.get("value"), number)
             self._counters.apply("set", "list-item", number, len(self._open))
-            self._marker = html_parts.item_number(number, element.look.inherited.list_style)
+            self._marker = parts.item_number(number, element.look.inherited.list_style)
         elif tag in ("a", "area") and not attributes.get("href", "").startswith("javascript:"):
             element.link = attributes.get("href", "").strip()
         elif tag == "msqrt":
             self._text("√(")
         elif tag in _FIELDS:
-            self._text(f" {html_parts.field_text(node, attributes)} ")
-        elif tag in _EMBEDDED and html_parts.integer(attributes.get("height"), 9) > 2:
+            self._text(f" {parts.field_text(node, attributes)} ")
+        elif tag in _EMBEDDED and parts.integer(attributes.get("height"), 9) > 2:
             self._omit(PICTURES)
         cell = self._containers[-1].cell
         if element.role == "block" and not cell.drafts:
@@ -267,8 +268,8 @@ class _Reader:
         headers = [inner for inner in node.traverse() if inner.tag == "ix:header"]
         for inner in (inner for header in headers for inner in header.traverse()):
             if (kind := local_name(inner.tag or "")) in ("context", "unit"):
-                parts = ((part.tag or "", part.text(deep=False)) for part in inner.traverse())
-                self._contexts.define(kind, inner.id or "", parts)
+                texts = ((part.tag or "", part.text(deep=False)) for part in inner.traverse())
+                self._contexts.define(kind, inner.id or "", texts)
             elif kind == "nonnumeric":
                 self._note_fact(inner, inner.attributes)
         if not headers and any(map(str.isalnum, node.text())):

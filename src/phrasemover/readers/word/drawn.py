@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from phrasemover.readers.facts import local_name
 from phrasemover.readers.marks import TICKED, UNTICKED, in_font, lowered, raised
-from phrasemover.readers.word_package import W, find, is_on, whole
+from phrasemover.readers.word.package import W, find, is_on, whole
+from phrasemover.readers.xml import local_name
 
 
 def form_value(start: Any) -> str:
@@ -33,7 +33,7 @@ def link_target(instruction: str) -> str:
     return "#".join(part.strip() for part in found.groups() if part) if found else ""
 
 
-def drawn_by(instruction: str) -> str:
+def field_text(instruction: str) -> str:
     """What a field shows that has no stored result, such as a word with its reading above it."""
     if found := re.match(r'\s*SYMBOL\s+(\d{1,4})(?:.*?\\f\s*"?([\w ]+))?', instruction):
         return in_font(chr(int(found[1])), found[2] or "")

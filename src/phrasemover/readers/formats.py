@@ -14,12 +14,12 @@ from phrasemover.io.text import TextFile
 from phrasemover.readers import edinet
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
-from phrasemover.readers.docx import read_docx
 from phrasemover.readers.drafts import Draft, Reading
 from phrasemover.readers.edgar import read_submission
 from phrasemover.readers.edinet_csv import read_edinet_csv
 from phrasemover.readers.html import read_html
 from phrasemover.readers.markdown import read_markdown
+from phrasemover.readers.word import read_docx
 from phrasemover.readers.xbrl import read_xbrl
 
 _COMMENTS = rb"(?:(?:<\?.*?>|<!--.*?-->)\s*)*+"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from phrasemover.readers.looks import PROPERTIES, points
+from phrasemover.readers.html.looks import PROPERTIES, points
 
 Declarations = tuple[tuple[str, str], ...]
 Variables = frozenset[tuple[str, str]]
