@@ -64,6 +64,12 @@ def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
         ("<select size=2><option label=may>x<option selected>must</select>", ["☐ may ☒ must"]),
         ("<style>li::marker{content:'☒ '}</style><ul><li>Paid", ["☒ Paid"]),
         ("<ul style='list-style-type:\"☐ \"'><li>Paid", ["☐ Paid"]),
+        (
+            "<p style=text-transform:capitalize>its af<b>filiate's</b> rent",
+            ["Its Affiliate's Rent"],
+        ),
+        ("<b style=text-transform:uppercase>as <i style=text-transform:none>is", ["AS is"]),
+        ("<base href=//a.example/b/><a href=pay>Pay</a>", ["Pay", "Link: Pay → //a.example/b/pay"]),
         ("<math><msqrt><mi>x</mi></msqrt></math>", ["√(x)"]),
         ("<p><a href=#b>Terms</a><p id=b>Fees.", ["Terms", "Link: Terms → #Fees.", "Fees."]),
         ("<p><a href=#b>Note 5</a><p><a name=b></a>Note 5. Debt", ["Note 5", "Note 5. Debt"]),

@@ -18,7 +18,7 @@ from phrasemover.readers.html.css import (
     declarations,
     with_variables,
 )
-from phrasemover.readers.html.looks import Inherited, Look, colour, look
+from phrasemover.readers.html.looks import Inherited, Look, colour, in_case, look
 from phrasemover.readers.labels import is_marker
 from phrasemover.readers.marks import Span, in_font, paragraph
 from phrasemover.readers.rows import Fact
@@ -94,7 +94,7 @@ class _Reader:
         self.rules: set[int] = set()
         """Both as the number of drafts that come before."""
         self._tree, self._reading, self._contexts = tree, reading, contexts
-        self._sheet, self._anchors = StyleSheet(tree), parts.anchor_texts(tree)
+        self._sheet, self._targets = StyleSheet(tree), parts.LinkTargets(tree)
         # A style sheet in another file may give white text a dark background.
         paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
         self._open = [_Element("", Look(Inherited(background=paper)))]
@@ -238,7 +238,7 @@ class _Reader:
         if after or element.look.gap_after:
             self._text(after + " " * element.look.gap_after)
         if element.link:
-            self._add_link(tidy(node.text())[:200], element.link)
+            self._links += self._targets.named(tidy(node.text())[:200], element.link)
         if element.role:
             self._flush(keep_marker="flex" in self._open[-2].look.display)
         self._counters.close(len(self._open))
@@ -252,16 +252,6 @@ class _Reader:
             self._marker = None
         if element.look.break_after:
             self.page_breaks.add(len(self._drafts))
-
-    def _add_link(self, words: str, target: str) -> None:
-        """A link says where it leads unless its words do. A place is named by its text."""
-        if target.startswith("#"):
-            place = self._anchors.get(target, target[1:].removesuffix("top"))
-            said, found = words.casefold(), place.casefold()
-            if not (said in found or found in said or said.isdecimal()):  # such as a page number
-                self._links.append((words, f"#{place[:40]}"))
-        elif words != target.removeprefix("mailto:"):
-            self._links.append((words, target))
 
     def _pass_over(self, node: Any) -> None:
         """Of hidden content, only the definitions in an inline XBRL header are of use."""
@@ -297,6 +287,8 @@ class _Reader:
             return
         style, shift, struck, font, preformatted = seen.inherited[:5]
         text = in_font(text, font) if font else text
+        if seen.inherited.case:
+            text = in_case(text, seen.inherited.case, self._spans[-1].text if self._spans else "")
         for number, part in enumerate(_BLANK_LINE.split(text) if preformatted else (text,)):
             if number:
                 self._flush()

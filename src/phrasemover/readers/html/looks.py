@@ -9,7 +9,7 @@ from phrasemover.readers.drafts import PLAIN, Style
 _READ = """display visibility opacity overflow clip clip-path height max-height position top left
     color background background-color background-image font font-size font-weight font-style
     font-family text-decoration text-decoration-line vertical-align white-space content
-    counter-reset counter-increment counter-set
+    counter-reset counter-increment counter-set text-transform
     list-style list-style-type padding padding-left margin-left padding-right margin-right
     text-indent break-before break-after page-break-before page-break-after"""
 PROPERTIES = frozenset(_READ.split())
@@ -35,6 +35,7 @@ _BROWSER = {
 _POINTS = {"pt": 1.0, "px": 0.75, "": 0.75, "rem": 12.0, "mm": 2.835, "cm": 28.35, "in": 72.0}
 _LENGTH = re.compile(r"(?<![\d.])(-?(?:\d{1,6}(?:\.\d+)?|\.\d+))(pt|px|rem|mm|cm|in|em|%|\b)")
 _FONT_SIZE = re.compile(r"[\d.]{1,12}(?:pt|px|r?em|%)")
+_INITIAL = re.compile(r"(?<![\w'’])\w")
 _GAP = 3.0
 """Padding of this many points parts two words as a space does."""
 _OFF_THE_PAGE = -1500
@@ -53,6 +54,7 @@ class Inherited(NamedTuple):
     background: object = None
     """Either colour is None where it is not known."""
     list_style: str = ""
+    case: str = ""
 
 
 class Look(NamedTuple):
@@ -78,6 +80,14 @@ def points(length: str, font_size: float) -> float:
         return 0.0
     unit = {"em": font_size, "%": font_size / 100}.get(found[2], _POINTS.get(found[2], 0.0))
     return float(found[1]) * unit
+
+
+def in_case(text: str, case: str, before: str) -> str:
+    """The text as `text-transform` shows it. It may go on with a word of the text `before` it."""
+    if case == "capitalize":
+        whole = _INITIAL.sub(lambda initial: initial[0].title(), before[-1:] + text)
+        return whole[len(before[-1:].title()) :]
+    return text.upper() if case == "uppercase" else text.lower() if case == "lowercase" else text
 
 
 @lru_cache(maxsize=256)
@@ -155,6 +165,7 @@ def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
         colour(values["color"]) if "color" in values else parent.colour,
         background,
         values.get("list-style") or parent.list_style,
+        values.get("text-transform") or parent.case,
     )
 
 

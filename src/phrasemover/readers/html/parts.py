@@ -1,8 +1,10 @@
-"""What HTML shows that is not in its text: form fields, list numbers and the places of cells."""
+"""What HTML shows that is not in its text: form fields, numbers, link targets, cells' places."""
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urljoin
 
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.html.css import Declarations
@@ -133,7 +135,26 @@ def shows_unread(node: Any) -> bool:
     return "src" in node.attributes or _WRITES.search(node.text()) is not None
 
 
-def anchor_texts(tree: Any) -> dict[str, str]:
+class LinkTargets:
+    def __init__(self, tree: Any) -> None:
+        base = tree.css_first("base[href]")
+        self._base = base.attributes["href"] if base else None
+        self._anchors = _anchor_texts(tree)
+
+    def named(self, words: str, target: str) -> list[tuple[str, str]]:
+        """A link's words and target, unless the words say it. A place is named by its text."""
+        if target.startswith("#"):
+            place = self._anchors.get(target, target[1:].removesuffix("top"))
+            said, found = words.casefold(), place.casefold()
+            is_said = said in found or found in said or said.isdecimal()  # such as a page number
+            return [] if is_said else [(words, f"#{place[:40]}")]
+        if self._base:
+            with suppress(ValueError):  # A browser cannot follow such an address either.
+                target = urljoin(self._base, target)
+        return [] if words == target.removeprefix("mailto:") else [(words, target)]
+
+
+def _anchor_texts(tree: Any) -> dict[str, str]:
     """How the text begins at each place that a link within the page leads to."""
     wanted = {link.attributes["href"] for link in tree.css("a[href^='#']")}
     texts = {}
