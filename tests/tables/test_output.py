@@ -17,7 +17,7 @@ import pytest
 from phrasemover.cache import cache_dir
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 from phrasemover.io import atomic_path, write_text
-from phrasemover.render.safe import visible
+from phrasemover.io.controls import visible
 from phrasemover.tables import read_pairs, table_writer
 
 HEADER = ["text", "value"]

@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from phrasemover.errors import PhrasemoverWarning
-from phrasemover.io.controls import visible_json
-from phrasemover.render.safe import one_line
+from phrasemover.io.controls import one_line, visible_json
 from phrasemover.tables.cells import plain_value
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import CorpusArgument, Json, Lang, MoverOptions
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import write_text
+from phrasemover.io.controls import visible
 from phrasemover.readers import read_corpus
-from phrasemover.render.safe import visible
 from phrasemover.tables import ReadOptions
 
 

@@ -14,7 +14,7 @@ from phrasemover.cli.diff import Ignore, Section, Watch
 from phrasemover.cli.options import Encoding, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
-from phrasemover.render.safe import one_line
+from phrasemover.io.controls import one_line
 from phrasemover.tables import table_writer
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from phrasemover.cli.options import Json, MoverOptions
 from phrasemover.cli.page import Html, page_writer
 from phrasemover.cli.stored_options import StoredMethod, checked_index
 from phrasemover.errors import PhrasemoverError
+from phrasemover.io.controls import one_line
 from phrasemover.readers import Record, read_corpus
-from phrasemover.render.safe import one_line
 from phrasemover.tables import ReadOptions, table_writer
 
 if TYPE_CHECKING:

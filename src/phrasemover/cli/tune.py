@@ -11,7 +11,7 @@ from phrasemover.cli.evaluate import read_labelled
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
-from phrasemover.render.safe import one_line
+from phrasemover.io.controls import one_line
 from phrasemover.tables import ReadOptions
 
 

@@ -17,10 +17,9 @@ from phrasemover.diffing.updates import Update
 from phrasemover.diffing.version import Partners, Version, letters, single
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.changes import ScoredWord, WordChanges
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.diff import Change, Figures, Kind, Movement, Reason, Routine
-from phrasemover.results.units import Edit, Span
+from phrasemover.results.units import Edit, ScoredWord, Span, WordChanges
 from phrasemover.scoring.word_changes import word_changes
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)

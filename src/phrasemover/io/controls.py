@@ -23,3 +23,8 @@ def escape(match: re.Match[str]) -> str:
 def visible_json(encoded: str) -> str:
     """The same for encoded JSON, whose value does not change."""
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", encoded)
+
+
+def one_line(text: str) -> str:
+    """Visible text that keeps to one line, for a message or a table cell."""
+    return visible(text).replace("\n", " ").replace("\t", " ")

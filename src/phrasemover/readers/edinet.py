@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.charsets import decoded
+from phrasemover.io.text import decoded
 from phrasemover.readers.drafts import Draft, Reading
 from phrasemover.readers.edinet_csv import read_edinet_csv
 from phrasemover.readers.facts import Contexts

@@ -111,7 +111,8 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
     stated = next(filter(None, map(_printed_unit, near)), "")
     if stated and "except" not in stated:
         table_unit, near = stated, near[: next(i for i, t in enumerate(near) if stated in t)]
-    table_unit = stated or table_unit
+    if not (table_unit := stated or table_unit):
+        return ""
     near = [text for text in near if not _printed_unit(text)]
     for text in near:
         counted = _SHARES.search(text) and not is_money
@@ -122,10 +123,15 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
             return ""
         elif counted:
             break
-        elif _PER_UNIT.search(text) or _is_excepted(text, table_unit):
+        elif _is_unscaled(text, table_unit):
             return ""
     found = UNIT.search(f"({table_unit})")
     return found[0].strip().lower() if found else ""
+
+
+@lru_cache(maxsize=1024)
+def _is_unscaled(label: str, table_unit: str) -> bool:
+    return bool(_PER_UNIT.search(label)) or _is_excepted(label, table_unit)
 
 
 def _is_excepted(label: str, table_unit: str) -> bool:

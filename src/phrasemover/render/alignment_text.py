@@ -5,8 +5,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.io.controls import one_line
 from phrasemover.render.reasons import LISTED_EDITS, RELATIONS, is_move, link_phrases, shown_edits
-from phrasemover.render.safe import one_line
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.units import Edit, Flow, Unit
 

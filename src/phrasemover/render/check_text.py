@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from phrasemover.render.safe import one_line
+from phrasemover.io.controls import one_line
 from phrasemover.results.check import Check, Passage, Statement
 
 _STYLES = {"supported": "green", "contradicted": "red", "not found": "yellow"}

@@ -10,10 +10,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.io.controls import one_line
 from phrasemover.render import labels
 from phrasemover.render.marking import Stretch, both_sides
 from phrasemover.render.reasons import movement_in_words, movement_size, reason_in_words
-from phrasemover.render.safe import one_line
 from phrasemover.render.summaries import finding_labels
 from phrasemover.render.translation import counted
 from phrasemover.results.diff import Change, Diff, Finding, Item

@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.io.controls import one_line
 from phrasemover.render.alignment_text import alignment_view
 from phrasemover.render.pages.templating import render
-from phrasemover.render.safe import one_line
 from phrasemover.results.hit import SECTION_JOINER, Answer, Hit, Place
 
 _SHOWN_CHARACTERS = 400

@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phrasemover.io.controls import one_line
 from phrasemover.render.diff_text import item_view
-from phrasemover.render.safe import one_line
 from phrasemover.results.timeline import PhraseUse, Timeline
 
 _BAR_CELLS = 8

@@ -7,8 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.results.changes import WordChanges
-from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped
+from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped, WordChanges
 
 
 class Explainer(Protocol):

@@ -3,8 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from phrasemover.results.changes import WordChanges
-from phrasemover.results.units import Edit
+from phrasemover.results.units import Edit, WordChanges
 
 Kind = Literal["changed", "added", "removed", "reworded", "same", "omitted"]
 """`omitted` takes the place of `removed` when the new document only updates the old one."""

@@ -1,4 +1,4 @@
-"""The parts of an alignment: units, flows, links and edits."""
+"""The parts of an alignment: units, flows, links, edits, and how much each word changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -100,3 +100,19 @@ class AlignedText:
         """The position of each of some of this text's units."""
         known = {unit: place for place, unit in enumerate(self.units)}
         return [known[unit] for unit in units]
+
+
+@dataclass(frozen=True)
+class ScoredWord(Span):
+    score: float
+    """From 0 to 1; higher is more changed."""
+    edited: bool
+    """Whether an ordinary diff of the words would mark it."""
+
+
+@dataclass(frozen=True)
+class WordChanges:
+    """Every word of both texts, in order."""
+
+    source: list[ScoredWord]
+    target: list[ScoredWord]

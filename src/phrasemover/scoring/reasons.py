@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.changes import WordChanges
 from phrasemover.results.comparison import UNRELATED, Comparison
-from phrasemover.results.units import Edit, Link
+from phrasemover.results.units import Edit, Link, WordChanges
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.links import find_links
 from phrasemover.scoring.measure import Batch

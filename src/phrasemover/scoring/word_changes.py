@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from phrasemover.lexicon.wordings import DIRECTIONS, find_grades
 from phrasemover.results.alignment import Alignment
-from phrasemover.results.changes import ScoredWord, WordChanges
-from phrasemover.results.units import AlignedText, Flow
+from phrasemover.results.units import AlignedText, Flow, ScoredWord, WordChanges
 from phrasemover.text.runs import common_runs
 from phrasemover.text.tokens import Token, tokenize, word_tokens
 

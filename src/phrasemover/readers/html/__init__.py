@@ -163,7 +163,8 @@ class _Reader:
             self.page_breaks.add(len(self._drafts))
         self._open.append(element)
         self._begin(element, parent, node, attributes)
-        self._counters.change(declared, len(self._open))
+        if seen.counts:
+            self._counters.change(declared, len(self._open))
         if applied:
             self._marker = self._generated("marker", node).strip() or self._marker
             if before := self._generated("before", node):

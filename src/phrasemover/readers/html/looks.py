@@ -67,6 +67,8 @@ class Look(NamedTuple):
     gap_after: bool = False
     break_before: bool = False
     break_after: bool = False
+    counts: bool = False
+    """Whether it changes a counter."""
 
     @property
     def gap_before(self) -> bool:
@@ -123,6 +125,7 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
         sum(points(length, size) for length in rights) >= _GAP,
         values.get("break-before") in ("always", "page"),
         values.get("break-after") in ("always", "page"),
+        any(name.startswith("counter-") for name in values),
     )
 
 

@@ -15,12 +15,17 @@ from numpy.typing import NDArray
 
 from phrasemover.readers.drafts import Style
 from phrasemover.readers.marks import in_font
-from phrasemover.readers.pdf.objects import address, call_each, columns_of, handle, is_embedded
+from phrasemover.readers.pdf.objects import columns_of, handle, is_embedded, unchecked
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi$|W[6-9]\b|CMBX")
 _ITALIC = re.compile(r"(?i)ital|oblique|-it$|CMTI|CMSL")
 _SYMBOL = re.compile(r"[\uf020-\uf0ff\xa8\xfb-\xfe]|(?<!\S)[l-xO-T](?!\S)")
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
+_LONGEST_NAME = ctypes.c_ulong(256)
+_matrix_of, _font_of = unchecked(pdfium.FPDFText_GetMatrix), unchecked(pdfium.FPDFText_GetFontInfo)
+_size_of = unchecked(pdfium.FPDFText_GetFontSize)
+_room_of = unchecked(pdfium.FPDFText_GetLooseCharBox)
+_is_generated = unchecked(pdfium.FPDFText_IsGenerated)
 _FAR = 1e6
 """In points: beyond any page. The infinite numbers of a damaged file are cut back to it."""
 
@@ -72,7 +77,7 @@ class Characters:
     """A page's text in the order of drawing, with the place of each character."""
 
     def __init__(self, text_page: Any) -> None:
-        self._owner, self._page = text_page, text_page.raw
+        self._owner, self._page = text_page, ctypes.byref(text_page.raw.contents)
         self._count = count = max(text_page.count_chars(), 0)
         self.text: str = text_page.get_text_range() if count else ""
         if len(self.text) != count:
@@ -87,7 +92,7 @@ class Characters:
         self.boxes = self._measure(pdfium.FPDFText_GetCharBox, 4)[:, [0, 3, 1, 2]] * (1, -1, 1, -1)
         """The left, top, right and bottom of each glyph's ink."""
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-        self._font, self._flags = ctypes.create_string_buffer(256), ctypes.c_int()
+        self._font, self._flags = ctypes.create_string_buffer(_LONGEST_NAME.value), ctypes.c_int()
         self.text = _SYMBOL.sub(self._symbol, self.text)
 
     def _symbol(self, found: re.Match[str]) -> str:
@@ -99,8 +104,8 @@ class Characters:
             self.unmapped[found.start()] = False
         return drawn
 
-    def _ask(self, function: Any, *arguments: Iterable[int]) -> list[int]:
-        return call_each(function, repeat(address(self._page)), *arguments)
+    def _ask(self, function: Any, *arguments: Iterable[Any]) -> list[int]:
+        return list(map(unchecked(function), repeat(self._page), *arguments))
 
     def _measure(self, function: Any, outputs: int) -> NDArray[np.float64]:
         """The numbers that a function writes for each printed character."""
@@ -122,7 +127,7 @@ class Characters:
 
     def is_implied(self, index: int) -> bool:
         """Whether PDFium made up the space from a gap between glyphs."""
-        return bool(pdfium.FPDFText_IsGenerated(self._page, index))
+        return bool(_is_generated(self._page, index))
 
     def has_outline(self, index: int) -> bool:
         text = handle(self.objects[index])
@@ -131,7 +136,7 @@ class Characters:
 
     def end(self, index: int, angle: int) -> float:
         """How far along its line the room of a character reaches."""
-        pdfium.FPDFText_GetLooseCharBox(self._page, index, box := self._box)
+        _room_of(self._page, index, ctypes.byref(box := self._box))
         if not angle:
             return finite(box.right)
         return (
@@ -143,9 +148,9 @@ class Characters:
         return self._setting(index)[:2]
 
     def _setting(self, index: int) -> tuple[int, Style, str]:
-        pdfium.FPDFText_GetMatrix(self._page, index, matrix := self._matrix)
-        pdfium.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), self._flags)
-        size = pdfium.FPDFText_GetFontSize(self._page, index)
+        _matrix_of(self._page, index, ctypes.byref(matrix := self._matrix))
+        _font_of(self._page, index, self._font, _LONGEST_NAME, ctypes.byref(self._flags))
+        size = _size_of(self._page, index)
         return _setting(self._font.value, self._flags.value, size, bytes(matrix)[:16])
 
 

@@ -1,7 +1,7 @@
 """The objects of a PDF page. A page may have one for each letter, so they are handled in bulk."""
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
@@ -14,30 +14,30 @@ _STROKE = 2.0
 """In points: wider than the shift of overprinted bold type, and narrower than a character."""
 
 
-def call_each(function: Any, *arguments: Iterable[int]) -> list[int]:
-    """Call a PDFium function many times, with addresses for its pointers and in its results.
+def unchecked(function: Any) -> Any:
+    """A PDFium function that does not check its arguments, which takes longer than its work.
 
-    That, and keeping the interpreter's lock, takes a third of the time of ordinary calls.
+    Each must be a C int or a ctypes object of the right type. A pointer comes back as an address.
     """
-
-    def plain(kind: Any) -> Any:
-        return ctypes.c_size_t if hasattr(kind, "contents") else kind
-
-    signature = ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
-    return list(map(signature(ctypes.cast(function, ctypes.c_void_p).value or 0), *arguments))
+    result = ctypes.c_size_t if hasattr(function.restype, "contents") else function.restype
+    quick = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    quick.argtypes = None  # type: ignore[assignment]
+    return quick
 
 
-def columns_of(values: NDArray[Any]) -> list[range]:
-    """The addresses in each column of an array, for a function to write its outputs to."""
-    first, (row, item) = values.ctypes.data, values.strides
+def call_each(function: Any, items: Iterable[int], *arguments: Iterable[Any]) -> list[int]:
+    """Call a PDFium function on each of the page objects at some addresses."""
+    return list(map(unchecked(function), map(ctypes.c_void_p, items), *arguments))
+
+
+def columns_of(values: NDArray[Any]) -> list[Iterator[Any]]:
+    """Pointers into each column of an array, for a function to write its outputs to."""
+    memory = (ctypes.c_char * values.nbytes).from_buffer(values.data)
+    row, item = values.strides
     return [
-        range(first + column * item, first + values.nbytes, row or 1)
+        map(ctypes.byref, repeat(memory), range(column * item, values.nbytes, row or 1))
         for column in range(values.shape[1])
     ]
-
-
-def address(pointer: Any) -> int:
-    return ctypes.addressof(pointer.contents)
 
 
 def handle(item: int) -> Any:
@@ -50,18 +50,18 @@ def page_objects(page: Any) -> tuple[list[int], list[tuple[Any, int, Any]]]:
     texts: list[int] = []
     others: list[tuple[Any, int, Any]] = []
 
-    def walk(get: Any, parent: int, count: int, matrix: Any) -> None:
-        items = call_each(get, repeat(parent), range(count))
+    def walk(get: Any, parent: Any, count: int, matrix: Any) -> None:
+        items = list(map(unchecked(get), repeat(parent), range(count)))
         for item, kind in zip(items, call_each(pdfium.FPDFPageObj_GetType, items), strict=True):
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 texts.append(item)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-                inside = pdfium.FPDFFormObj_CountObjects(handle(item))
-                walk(pdfium.FPDFFormObj_GetObject, item, inside, matrix_of(handle(item), matrix))
+                inside = pdfium.FPDFFormObj_CountObjects(form := handle(item))
+                walk(pdfium.FPDFFormObj_GetObject, form, inside, matrix_of(form, matrix))
             else:
                 others.append((handle(item), kind, matrix))
 
-    walk(pdfium.FPDFPage_GetObject, address(page.raw), pdfium.FPDFPage_CountObjects(page.raw), None)
+    walk(pdfium.FPDFPage_GetObject, page.raw, pdfium.FPDFPage_CountObjects(page.raw), None)
     return texts, others
 
 

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from phrasemover.io.charsets import decoded
 from phrasemover.io.source import open_archive
+from phrasemover.io.text import decoded
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, Style
 from phrasemover.readers.grid import grid_drafts
