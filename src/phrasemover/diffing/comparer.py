@@ -1,5 +1,6 @@
 """The steps of a diff, from two versions of a document to their ranked changes."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -8,10 +9,11 @@ from phrasemover import limits
 from phrasemover.batching import batches
 from phrasemover.diffing.describing import Describer
 from phrasemover.diffing.findings import find_outline, find_risk_factors
-from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends
+from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends, uncrossed
 from phrasemover.diffing.moves import find_moves
 from phrasemover.diffing.order import in_sequence
 from phrasemover.diffing.pairing import Pairing
+from phrasemover.diffing.periods import stated_period
 from phrasemover.diffing.points import Scorer
 from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
@@ -123,6 +125,8 @@ class _Run:
         scopes = find_scopes(self._versions, self._options.section, self._warn)
         update = find_update(old, new, scopes[1], self._options.update)
         matches = self._matches(scopes, update)
+        if (stated_period(old) or math.inf) < (stated_period(new) or 0):
+            matches = uncrossed(old, new, matches)
         moves = find_moves(old, new, matches)
         edited = [match for match in matches if match in moves or not _is_same(old, new, match)]
         proofs = Proofs(old, new, matches, edited)

@@ -2,15 +2,17 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
+from itertools import compress
 
 import numpy as np
 
 from phrasemover.diffing.order import Pair, crossings, in_sequence, twins
 from phrasemover.diffing.periods import periods_of, without_periods
 from phrasemover.diffing.references import find_references
-from phrasemover.diffing.version import Version, letters, single, wording
+from phrasemover.diffing.version import Partners, Version, letters, single, wording
 
 Key = Callable[[Version, int], Hashable]
 """The key of a version's sentence, or None if it is not to be paired in this way."""
@@ -26,16 +28,16 @@ _NEARBY = 3
 def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> list[Pair]:
     """Pair what can be paired among the sentences in `scopes`, by the surest keys first."""
     pairs: list[Pair] = []
-    free = [set(scope) for scope in scopes]
+    versions, free = (old, new), [set(scope) for scope in scopes]
 
-    def pair(key: Key, allowed: Callable[[list[Pair]], Sequence[bool]] | None = None) -> None:
+    def pair(key: Key, *conditions: Callable[[list[Pair]], Sequence[bool]]) -> None:
         a, b = (
             {place: key(version, place) for place in sorted(places)}
             for version, places in zip((old, new), free, strict=True)
         )
         found = twins(a, b, pairs, (len(old), len(new)))
-        if allowed and found:
-            found = [pair for pair, fits in zip(found, allowed(found), strict=True) if fits]
+        for allowed in conditions:
+            found = list(compress(found, allowed(found))) if found else []
         pairs.extend(found)
         for side in (0, 1):
             free[side].difference_update(pair[side] for pair in found)
@@ -43,22 +45,71 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     def nearby(found: list[Pair]) -> list[bool]:
         return list(crossings(np.array(found), in_sequence(pairs)) <= _NEARBY)
 
+    names = [{_label_as_written(v, n) for n in range(len(v)) if v.blocks[n].row} for v in versions]
+
+    def regrouped(found: list[Pair]) -> list[bool]:
+        return [_is_one_row(versions, pair, names) for pair in found]
+
     pair(_for("prose", _wording))
     pair(_for("furniture", _wording))
     pair(_for("row", _label_as_written), nearby)
-    pair(_for("row", _label_in_section), nearby)
+    pair(_for("row", _label_in_section), nearby, regrouped)
     pair(_wording)
     pair(_unhyphenated, lambda found: [same_but_for_line_ends(old, new, *pair) for pair in found])
     pair(_for("prose", _outline))
-    pair(_for("row", _label_in_section))
-    pair(_for("row", _label), nearby)
+    pair(_for("row", _label_as_written))
+    pair(_for("row", _label_in_section), regrouped)
+    pair(_for("row", _label), nearby, regrouped)
     pair(_for("row", _figures), nearby)
     pair(_for("furniture", furniture_key))
     rows = [
         [place for place in sorted(places) if version.roles[place] == "row"]
         for version, places in zip((old, new), free, strict=True)
     ]
-    return pairs + _relabelled(old, new, rows, in_sequence(pairs))
+    relabelled = _relabelled(old, new, rows, in_sequence(pairs))
+    return [*pairs, *compress(relabelled, regrouped(relabelled))]
+
+
+def _is_one_row(versions: Sequence[Version], pair: Pair, names: Sequence[set[Hashable]]) -> bool:
+    """Whether two rows with like labels can be one, although their groups may differ.
+
+    A total is not a segment's row, nor one segment another. So a figure must be carried over, or
+    else one group must be part of the other, and neither name may stand in both versions.
+    """
+    sides = list(zip(versions, pair, strict=True))
+    rows = [row for version, place in sides if (row := version.blocks[place].row)]
+    old, new = ({letters(without_periods(group)) for group in row.group} for row in rows)
+    figures = [{cell.text for cell in row.values if len(cell.text) > 2} for row in rows]
+    if old == new or figures[0] & figures[1]:
+        return True
+    if len({cell.fact.members for row in rows for cell in row.values if cell.fact}) > 1:
+        return False
+    lasts = any(_label_as_written(*sides[side]) in names[1 - side] for side in (0, 1))
+    return not lasts and (old <= new or new <= old)
+
+
+def uncrossed(old: Version, new: Version, matches: Sequence[Partners]) -> list[Partners]:
+    """Pair this period with this period, where a report words two periods alike.
+
+    Last period's sentence comes back as the comparative, and so pairs with itself. That leaves
+    the new period's sentence with the one from two periods before, and the two pairs cross.
+    """
+    siblings = defaultdict(list)
+    for position, match in enumerate(matches):
+        if old.roles[match.old[0]] == "prose" and any(map(str.isdigit, old.body(match.old))):
+            key = letters(without_periods(old.body(match.old)))
+            siblings[old.titles[match.old[0]], key].append(position)
+    result = list(matches)
+    for first, second in (positions for positions in siblings.values() if len(positions) == 2):
+        (a, b), (c, d) = matches[first], matches[second]
+        is_kept = [_values(old, x) == _values(new, y) for x, y in ((a, b), (c, d))]
+        if (a[0] < c[0]) != (b[0] < d[0]) and is_kept[0] != is_kept[1]:
+            result[first], result[second] = Partners(a, d), Partners(c, b)
+    return result
+
+
+def _values(version: Version, run: range) -> list[str]:
+    return [token.key for token in version.tokens(run) if token.quantity]
 
 
 def _relabelled(

@@ -7,34 +7,23 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.cover import STATED_NAMES
 from phrasemover.readers.drafts import Draft, Reading
 from phrasemover.readers.facts import number
-from phrasemover.readers.labels import find_label, is_marker
-from phrasemover.readers.rows import Cell, Fact, Row
+from phrasemover.readers.rows import Fact
+from phrasemover.readers.run_on import AMOUNT, TITLE, split_line
 from phrasemover.readers.xbrl import Figure, Nesting, figure_tables, printed_forms, spaced
 from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
-from phrasemover.text.sentence_ends import bracketed
 
 _HEADER = re.compile(r"(?im)^.*要素ID.*$")
 _COLUMNS = ("要素ID", "項目名", "コンテキストID", "相対年度", "連結・個別", "単位", "値")
-_BREAK = re.compile(r"\s+|(?<=[。】）])")
-_TITLE = re.compile(r"[(（＜<〔［\[【][^。]*[)）＞>〕］\]】]")
-_LONGEST_TITLE = 60
 _LOOK_AHEAD = 40
 _STATEMENT = re.compile(r":(?:Consolidated)?(?:BalanceSheet|StatementOf\w+)TextBlock")
-_AMOUNT = r"[△▲]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
 _LAST_DIGITS = re.compile(r"[0-9],[0-9]{3}(?![0-9,])")
 """Of an amount, whose first digits cannot be told from the cell before it."""
-# In prose, a unit or a particle follows a figure; in a table, the next cell does.
-_CELLS = re.compile(
-    rf"(?<![0-9,.])(?=[△▲0-9.－]{{,40}},[0-9]{{3}})(?:(?:※[０-９] ?)?(?:{_AMOUNT}|－)[ \xa0]*)++"
-    r"(?![,.百千万億兆円株人名件個台室社店戸口回倍時年％%㎡をがにはのでとへもやかまよ、。)）A-Za-zｔｍ]|米?ドル|ユーロ|トン)"
-)
 
 
 @dataclass
@@ -60,7 +49,7 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
                 _Section(value, _section(value, label.removesuffix(" Text Block")), concept)
             )
         elif "。" in value:
-            sections[-1].drafts += _paragraphs(value)
+            sections[-1].drafts += split_line(value)
         else:
             members = [re.sub(r".*\d{5}-\d{3}", "", part) for part in context.split("_")[1:]]
             members = [m for m in members if m.endswith("Member")]
@@ -88,7 +77,18 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
             "EDINET's CSV runs the cells of its tables together, so only the tagged figures have "
             "their columns: the XBRL download has the tables whole"
         )
-    return [d for section in sections for d in section.drafts + figure_tables(section.figures)]
+    return [draft for section in sections for draft in _with_figures(section)]
+
+
+def _with_figures(section: _Section) -> list[Draft]:
+    """The table of tagged figures stands after the row that prints most of them, or else last."""
+    facts = filter(None, (figure.fact for figure in section.figures))
+    tagged = {form for fact in facts for form in printed_forms(fact.value) if "," in form}
+    counts = [len(tagged.intersection(draft.cells)) for draft in section.drafts]
+    end = counts.index(max(counts)) if any(counts) else len(counts)
+    while end < len(counts) and section.drafts[end].row:
+        end += 1
+    return [*section.drafts[:end], *figure_tables(section.figures), *section.drafts[end:]]
 
 
 def _records(text: str, name: str) -> Iterator[list[str]]:
@@ -120,7 +120,7 @@ def _place(figures: list[Figure], sections: list[_Section]) -> None:
     """
     printing: dict[str, set[int]] = {}
     for position, section in enumerate(sections):
-        for amount in re.findall(_AMOUNT, section.text):
+        for amount in re.findall(AMOUNT, section.text):
             printing.setdefault(amount.lstrip("△▲"), set()).add(position)
     values = (figure.fact.value if figure.fact else None for figure in figures)
     places = [
@@ -141,57 +141,9 @@ def _place(figures: list[Figure], sections: list[_Section]) -> None:
 
 def _section(text: str, label: str) -> list[Draft]:
     """A section that does not begin with its title is headed by the label of its row."""
-    drafts = _paragraphs(text)
+    drafts = split_line(text)
     first = drafts[0].text if drafts else ""
-    if not first.endswith("】") and not _TITLE.fullmatch(first):
+    if not first.endswith("】") and not TITLE.fullmatch(first):
         drafts.insert(0, Draft(f"【{label}】"))
     drafts[0].restarts = True  # The headings above it are not in the file.
     return drafts
-
-
-def _paragraphs(text: str) -> list[Draft]:
-    """The line cut where a space follows a sentence or a title, and before each number."""
-    enclosed = bracketed(text)
-    pieces, start = [], 0
-    cut: object
-    for gap in _BREAK.finditer(text):
-        end = gap.start()
-        if not end or gap.end() == len(text) or (enclosed[end - 1] and enclosed[gap.end()]):
-            continue
-        piece = text[start:end].strip() if end - start < _LONGEST_TITLE else ""
-        following = text[gap.end() : gap.end() + _LONGEST_TITLE]
-        wide = gap[0] not in ("", " ")
-        opens = (label := find_label(following)) and not label.text.isdigit()
-        titled = (find_label(piece) or _TITLE.fullmatch(piece)) and not is_marker(piece)
-        if text[end - 1] == "。":
-            cut = gap[0] or opens or _TITLE.match(following)
-        elif text[end - 1] == "）" and not gap[0]:
-            cut = not start and _TITLE.fullmatch(piece) and not find_label(piece)
-        else:
-            cut = (wide and opens and not is_marker(piece)) or (
-                titled and (wide or piece[-1] == "】")
-            )
-        if cut:
-            pieces.append(text[start:end])
-            start = gap.end()
-    table = object()
-    return [
-        draft for piece in [*pieces, text[start:]] for draft in _rows(piece, table) if draft.text
-    ]
-
-
-def _rows(text: str, table: object) -> Iterator[Draft]:
-    """Rows where figures run together, parted as far as their commas show, and prose between."""
-    done = 0
-    for found in _CELLS.finditer(text):
-        prose, stop, label = text[done : found.start()].rpartition("。")
-        yield Draft(tidy(prose + stop))
-        texts = [tidy(label)] * bool(label.strip()) + re.findall(
-            f"(?:※[０-９] ?)?(?:{_AMOUNT}|－)", found[0]
-        )
-        starts = [0, *accumulate(len(cell) + len(" | ") for cell in texts)]
-        cells = tuple(Cell(cell, i, 1, starts[i]) for i, cell in enumerate(texts))
-        row = Row(cells, label=tidy(label), label_columns=int(bool(label.strip())))
-        yield Draft(" | ".join(texts), row=row, table=table)
-        done = found.end()
-    yield Draft(tidy(text[done:]))

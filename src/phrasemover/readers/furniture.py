@@ -20,7 +20,8 @@ FOOTER = re.compile(
     r"|(?:.*[-–—|·•] )?Page \d{1,4}(?: of \d{1,4})?"
 )
 """The form of a title with a page number."""
-_NAMES_PAGE = re.compile(rf"{_DASH} ?\d{{1,3}} ?{_DASH}|(?:.*[-–—|·•] )?Page \d+(?: of \d+)?")
+_NAMES_PAGE = re.compile(r"(?:.*[-–—|·•] )?Page \d+(?: of \d+)?")
+_DASHED = re.compile(rf"{_DASH} ?(\d{{1,3}}) ?{_DASH}")
 _SHORTEST_PAGE = 200
 """In characters, between two numbers that are to pass for those of pages."""
 
@@ -121,9 +122,12 @@ def _mark_running_heads(drafts: Sequence[Draft]) -> None:
 def numbered_pages(lines: Iterable[tuple[int, str]]) -> set[int]:
     """Of lines with their offsets, the offsets of page numbers, where no page break shows them.
 
-    Such a line says that it is one, or counts on from a line like it that is a page away.
+    Such a line says that it is one, or counts on from a line like it that is a page away. Numbers
+    between dashes need only count on.
     """
-    found: set[int] = set()
+    lines = list(lines)
+    dashed = {offset: int(m[1]) for offset, text in lines if (m := _DASHED.fullmatch(text))}
+    found = {at for a, b in pairwise(dashed) if dashed[b] == dashed[a] + 1 for at in (a, b)}
     series: dict[tuple[str, int], list[int]] = {}
     for offset, text in lines:
         if len(text) > _LONGEST_RUNNING_HEAD // 2:
