@@ -9,6 +9,7 @@ from phrasemover import limits
 from phrasemover.batching import batches
 from phrasemover.diffing.describing import Describer
 from phrasemover.diffing.findings import find_outline, find_risk_factors
+from phrasemover.diffing.interests import Interests
 from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends, uncrossed
 from phrasemover.diffing.moves import find_moves
 from phrasemover.diffing.order import in_sequence
@@ -19,8 +20,7 @@ from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
 from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.sections import find_scopes
-from phrasemover.diffing.subjects import Interests
-from phrasemover.diffing.updates import Update, find_update, is_interim
+from phrasemover.diffing.updates import Update, find_update, is_interim, sets_part_against_year
 from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover, require_mover
@@ -113,8 +113,6 @@ class _Run:
             for which, version in (("old", old), ("new", new))
             for warning in version.document.warnings
         ]
-        self._nearest: dict[tuple[int, int], float] = {}
-        """By side and place, the relative distance to the closest sentence of the other version."""
 
     def _warn(self, message: str) -> None:
         self._warnings.append(message)
@@ -127,6 +125,8 @@ class _Run:
         matches = self._matches(scopes, update)
         if (stated_period(old) or math.inf) < (stated_period(new) or 0):
             matches = uncrossed(old, new, matches)
+        if is_interim(old, new):
+            matches = [match for match in matches if not sets_part_against_year(old, new, match)]
         moves = find_moves(old, new, matches)
         edited = [match for match in matches if match in moves or not _is_same(old, new, match)]
         proofs = Proofs(old, new, matches, edited)
@@ -137,8 +137,7 @@ class _Run:
             matched = {place for match in matches for place in match[side]}
             changes += [describer.unmatched(side, n, update) for n in scope if n not in matched]
         changes = list(map(self._options.interests.without_ignored, _in_reading_order(changes)))
-        periods = bool(proofs.roll), is_interim(old, new)
-        scorer = Scorer(self._versions, changes, self._nearest, *periods)
+        scorer = Scorer(self._versions, changes, proofs.roll)
         changes, findings, items = ranked(self._versions, changes, scorer, self._options.interests)
         lengths = [len(c.old or "") + len(c.new or "") for c in changes]
         moved = sum(size * change.distance for size, change in zip(lengths, changes, strict=True))
@@ -162,9 +161,7 @@ class _Run:
         if not all(prose):
             return matches
         is_update = update is not None and update.titles is None
-        pairing = Pairing(self._versions, prose, self._for_pairing, keyed, is_update)
-        self._nearest = pairing.nearest
-        return matches + pairing.matches
+        return matches + Pairing(self._versions, prose, self._for_pairing, keyed, is_update).matches
 
     def _for_pairing(self, places: Sequence[list[int]]) -> Ruler:
         ruler = self._ruler([list(map(single, chosen)) for chosen in places])

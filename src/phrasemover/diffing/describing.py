@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from phrasemover.claims.align import find_edits
+from phrasemover.diffing import vocabulary
 from phrasemover.diffing.definitions import Definitions, defined_in
 from phrasemover.diffing.figures import prose_movements
 from phrasemover.diffing.keyed import furniture_key
@@ -21,11 +22,14 @@ from phrasemover.results.comparison import Comparison
 from phrasemover.results.diff import Change, Figures, Kind, Movement, Reason, Routine
 from phrasemover.results.units import Edit, ScoredWord, Span, WordChanges
 from phrasemover.scoring.word_changes import word_changes
+from phrasemover.text.tokens import tokenize
 
 Spanned = TypeVar("Spanned", Span, ScoredWord)
 
 _REASON_WEIGHT = 0.5
 """An edit is given as a reason if its weight is at least this share of the largest."""
+_PLAIN_WORDS, _PLAIN_EDITS = 4, 3
+_VALUES = ("date", "identifier", "number")
 
 
 class Describer:
@@ -98,9 +102,11 @@ class Describer:
             movements, extents = prose_movements(revision.old, revision.new)
             others = [
                 reason
-                for reason in _reasons(comparison.edits, extents, movements)
+                for reason in _reasons(revision.old, comparison.edits, extents, movements)
                 if not (revision.reasons and _is_only_form(reason))
             ]
+            if (cited := revision.other_references) and all(r.kind != cited.kind for r in others):
+                others.append(cited)
             reasons = (*revision.reasons, *_number_reason(movements), *others)
             change = replace(change, reasons=reasons, movements=tuple(movements))
         elif revision.reasons:  # the claim is the same, but the document makes its form matter
@@ -167,7 +173,7 @@ def _number_reason(movements: Sequence[Movement]) -> list[Reason]:
 
 
 def _reasons(
-    edits: Sequence[Edit], paired: Sequence[set[int]], movements: Sequence[Movement]
+    text: str, edits: Sequence[Edit], paired: Sequence[set[int]], movements: Sequence[Movement]
 ) -> Iterator[Reason]:
     """The weighty edits, but for figures that the movements pair better, knowing their periods."""
     seen = set()
@@ -178,9 +184,25 @@ def _reasons(
             continue
         old, new = ((span.text,) if span else () for span in spans)
         reason = Reason(edit.reason, old, new, edit.step)
+        reason = reason if _is_plain(text, edit, edits) else Reason("meaning", old, new)
         if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
             seen.add(reason)
             yield reason
+
+
+def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
+    """Whether an edit's reason can be trusted. In a rewrite it may rest on a chance alignment."""
+    others = [other for other in edits if other.reason not in _VALUES]
+    if edit.reason == "order":
+        return sum(other.kind != "swap" for other in others) <= 1
+    if edit.reason == "realised" and len(others) > 1:
+        return bool(vocabulary.LOOKS_AHEAD.search(old) or vocabulary.HYPOTHETICAL.search(old))
+    spans = [span for span in (edit.source, edit.target) if span]
+    sides = [[token.kind for token in tokenize(span.text)] for span in spans]
+    words = sum(kinds.count("content") for kinds in sides)
+    if edit.reason in _VALUES:
+        return words <= _PLAIN_WORDS and all("value" in kinds for kinds in sides)
+    return words <= _PLAIN_WORDS if len(others) <= _PLAIN_EDITS else len(spans) == 2 >= words
 
 
 def _is_only_form(reason: Reason) -> bool:

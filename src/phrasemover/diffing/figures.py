@@ -17,14 +17,18 @@ from phrasemover.text.tokens import Token, tokenize
 
 _CONTEXT = 50
 _VERB = re.compile(
-    r"\b(?:was|were|is|are|had|has|have|will|to be|increased|decreased|rose|fell|grew|declined"
+    r"\b(?:was|were|is|are|will|to be|increased|decreased|rose|fell|grew|declined"
     r"|totall?ed|reached|remained|to exceed)\b|[はがも]"
 )
 _CLAUSE_END = re.compile(r"[,;] (?!net\b)|、")
 _SAME_CHANGE = re.compile(r",? or | \(|(?: (?:in|for|during) [^;]{0,50}?)?,? and (?:by )?")
 """What leads from one figure for a change to another: "fell $5 million, or 3%, and 8% for…"."""
-
-
+_TO_LEVEL = re.compile(r",? to |[^は]{0,12}(?:[増減][加少]|上昇|低下)して?、?")
+"""What leads from a change to the level that it reached."""
+_COUNTED = re.compile(r"\d[一-龥]")
+"""A Japanese number with what it counts, as in ４事業所."""
+_TO_ITS_NOUN = re.compile(r"(?: and \S+ \w+illion)?(?: (?:of|in)(?: its| our)?)? [“\"]?")
+_LENGTH_OF_TIME = re.compile(r"\b(?:next|last|past|trailing) $")
 _LOSS = re.compile(r"(?i)\bloss(?:es)?\b|損失|損益")
 
 
@@ -72,12 +76,17 @@ def prose_movements(old: str, new: str) -> Moved:
     current = [(a, b) for a, b in moved if (abs(b.value), b.unit) not in earlier] or moved
     spans = [[m.months for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
     levels = {b.measure for _, b in current if not b.is_change}
-    movements = []
+    movements, named = [], set()
     for a, b in current:
+        if b.is_change and b.unit != "%" and b.measure in levels:
+            continue  # the move of the level is that very sum
         is_unlike = spans[0] != spans[1] and (b.is_to_date or not news[-1].is_to_date)
         weight = weights.COMPARATIVE if b.is_comparative or is_unlike else 1.0
-        weight *= weights.CHANGE if b.is_change and (b.unit != "%" or b.measure in levels) else 1.0
-        weight *= weights.YEAR_TO_DATE if b.is_to_date else 1.0
+        if b.is_change and (b.unit != "%" or b.measure in levels):
+            weight *= weights.CHANGE[b.measure in levels]
+        key = b.measure, b.unit, b.is_change
+        weight *= weights.LATER_FIGURE if b.is_to_date or key in named else 1.0
+        named.add(key)
         # A loss is negative beside a profit. From loss to loss, it is the loss that is measured.
         is_turn = a.is_loss != b.is_loss
         before, after = (-abs(f.value) if f.is_loss and is_turn else f.value for f in (a, b))
@@ -117,7 +126,7 @@ def _paired(
 
     if len(olds) == len(news) == 1 and olds[0].unit == news[0].unit:
         pair(olds[0].token, news[0].token)
-    by_measure(most=1)
+    by_measure(most=2)
     sides = [tokenize(old), tokenize(new)]
     slots = [
         [f"<{t.quantity.kind}{t.quantity.unit}>" if t.quantity else t.key for t in s] for s in sides
@@ -135,7 +144,7 @@ def _paired(
 
 def find_figures(text: str) -> Iterator[Figure]:
     """The numbers of a sentence that are neither periods nor references."""
-    tokens = () if vocabulary.RUN_TOGETHER.search(text) else tokenize(text)
+    tokens = tokenize(text)
     named = [(m.start, m.end) for m in find_periods(text)]
     named += [(reference.start, reference.end) for reference in find_references(text)]
     lengths = [m for m in find_periods(text) if m.kind in ("quarter", "span")]
@@ -151,6 +160,8 @@ def find_figures(text: str) -> Iterator[Figure]:
         start, end, value = token.start, token.end, quantity.value
         before = text[max(0, start - _CONTEXT) : start]
         gap = text[previous.token.end if previous else 0 : start]
+        if _LENGTH_OF_TIME.search(before):
+            continue
         is_change = bool(
             vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
         )
@@ -160,11 +171,15 @@ def find_figures(text: str) -> Iterator[Figure]:
             is_change, value = True, -abs(value) if previous.value < 0 else value
         is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
         period = next((m for m in lengths if m.start > start), None)
+        if previous and previous.is_change and _TO_LEVEL.fullmatch(gap):
+            measure = previous.measure
+        else:
+            measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 8], previous)
         previous = Figure(
             token,
             value,
             "%" if quantity.unit == "percentage point" else quantity.unit,
-            _measure(text, tokens[done:place], tokens[place + 1 : place + 6], previous),
+            measure,
             is_comparative=bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
             is_change=is_change,
             is_loss=bool(is_loss),
@@ -182,24 +197,25 @@ def _measure(
     That is the noun before it ("revenue of $5"), else the subject of its verb, else the noun after
     it ("sold 5 plants" gives "plants sold"), else whatever the last figure measured.
     """
-    runs = _nouns(before)
+    runs, following = _nouns(before), _nouns(after)
+    if following and following[0][0] is after[0] and _COUNTED.match(text, after[0].start - 1):
+        return quoted(text, following[0])
     gap = text[runs[-1][-1].end : before[-1].end + 1] if runs else None
     if runs and (
-        gap in (" of ", " of approximately ")
+        (gap or "").lstrip(")") in (" of ", " of approximately ")
         or (not runs[-1][-1].form.isascii() and runs[-1][-1] == before[-1])
     ):
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     for verb in verbs if not is_japanese(text) else reversed(verbs):
-        ends = (found.start() for found in _CLAUSE_END.finditer(text, 0, verb.end()))
-        opening = max((end for end in ends if end < verb.start() - 2), default=-1)
-        subject = [r for r in runs if opening < r[0].start and r[-1].end <= verb.start()]
+        ends = [-1, *(found.start() for found in _CLAUSE_END.finditer(text, 0, verb.start()))]
+        # In "the claim, which we dispute, is", the subject ends at the comma before the last.
+        bounds = ends[:-1] if text.endswith(", ", 0, verb.start()) else [*ends, verb.start()]
+        opening, close = [-1, *bounds][-2:]
+        subject = [r for r in runs if opening < r[0].start and r[-1].end <= close]
         if subject:
             return _subject(text, subject)
-    following = _nouns(after)
-    if following and re.fullmatch(
-        " |(?: of| in) ", text[after[0].start - 1 : following[0][0].start]
-    ):
+    if following and _TO_ITS_NOUN.fullmatch(text, after[0].start - 1, following[0][0].start):
         done = [token.text for token in before[-2:] if token.role == "verb"][:1]
         return " ".join([quoted(text, following[0]), *done])
     return previous.measure if previous else quoted(text, runs[-1]) if runs else ""
@@ -223,6 +239,6 @@ def _subject(text: str, runs: Sequence[tuple[Token, ...]]) -> str:
     joints = [text[a[-1].end : b[0].start] for a, b in pairwise(runs)]
     while last < len(joints) and joints[last] in (" of ", " and ", " for ", " by ", " from "):
         last += 1
-    while first > 0 and joints[first - 1] in ("の", "及び", "による", "・"):
+    while first > 0 and joints[first - 1] in ("の", "及び", "による", "における", "向け", "・"):
         first -= 1
     return text[runs[first][0].start : runs[last][-1].end]

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from phrasemover.diffing.version import Headings, Version
-from phrasemover.diffing.vocabulary import RISK_SECTION
+from phrasemover.diffing.version import Headings, Version, enclosing
+from phrasemover.diffing.vocabulary import RISK_PROCESS, RISK_SECTION
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change, Finding, Passage, RiskFactor, Section, Whole
 
@@ -53,17 +53,17 @@ def find_risk_factors(in_order: Sequence[Change]) -> list[RiskFactor]:
         for title, *text in factors:
             if text and title.kind == kind and 2 * sum(c.kind == kind for c in text) > len(text):
                 found.append(RiskFactor(unwrap(title.new or title.old or "")[0], kind, title))  # type: ignore[arg-type]
-    return [risk for risk in found if not risk.change.routine]
+    return [risk for risk in found if not (risk.change.routine or RISK_PROCESS.search(risk.title))]
 
 
 def _grouped(unmatched: list[Change], kept: list[Passage]) -> list[Finding]:
     """A section or paragraph is whole if none of its sentences has a partner."""
-    kept_sections = {path for place in kept for path in _enclosing(place.section)}
+    kept_sections = {path for place in kept for path in enclosing(place.section)}
     kept_paragraphs = {place.paragraph for place in kept}
     kept_starts = sorted(place.start for place in kept)
 
     def part(change: Change) -> tuple[Whole | None, Hashable]:
-        for path in _enclosing(change.section):
+        for path in enclosing(change.section):
             if path not in kept_sections:
                 return "section", path
         if change.place.paragraph in kept_paragraphs:
@@ -101,11 +101,6 @@ def _continues(before: Finding, finding: Finding, kept_starts: list[int]) -> boo
     return before.changes[0].place.caption or len(finding.changes) > 1 or first.block == "list item"
 
 
-def _enclosing(section: Headings) -> list[Headings]:
-    """The path of a section and of each one that encloses it, outermost first."""
-    return [section[:depth] for depth in range(1, len(section) + 1)]
-
-
 def find_outline(in_order: Sequence[Change]) -> list[Section]:
     """A section whose heading was edited is listed once, under its new heading."""
     renamed = {
@@ -119,19 +114,19 @@ def find_outline(in_order: Sequence[Change]) -> list[Section]:
     for position, change in enumerate(in_order):
         section = change.section if change.new_place else _renamed(change.section, renamed)
         counts = change.is_substantive
-        for path in _enclosing(section) or [()]:
+        for path in enclosing(section) or [()]:
             firsts.setdefault(path, position)
             sentences[path] += 1
             changes[path] += counts
             amounts[path] = amounts.get(path, 0.0) + counts * change.distance
     return [
         Section(p, in_order[firsts[p]].page, firsts[p], sentences[p], changes[p], amounts[p])
-        for p in sorted(firsts, key=lambda path: [firsts[outer] for outer in _enclosing(path)])
+        for p in sorted(firsts, key=lambda path: [firsts[outer] for outer in enclosing(path)])
     ]
 
 
 def _renamed(section: Headings, renamed: dict[Headings, Headings]) -> Headings:
-    for path in reversed(_enclosing(section)):
+    for path in reversed(enclosing(section)):
         if path in renamed:
             return renamed[path] + section[len(path) :]
     return section

@@ -78,7 +78,7 @@ def _is_one_row(versions: Sequence[Version], pair: Pair, names: Sequence[set[Has
     """
     sides = list(zip(versions, pair, strict=True))
     rows = [row for version, place in sides if (row := version.blocks[place].row)]
-    old, new = ({letters(without_periods(group)) for group in row.group} for row in rows)
+    old, new = ({*map(letters, without_periods(row.name).split(" › ")[:-1])} for row in rows)
     figures = [{cell.text for cell in row.values if len(cell.text) > 2} for row in rows]
     if old == new or figures[0] & figures[1]:
         return True

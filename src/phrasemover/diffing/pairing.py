@@ -9,7 +9,7 @@ from phrasemover.diffing.bags import make_bags, overlap
 from phrasemover.diffing.candidates import shortlist
 from phrasemover.diffing.matching import best_pairs, detours, pair_costs
 from phrasemover.diffing.order import Pair, in_sequence
-from phrasemover.diffing.periods import periods_of
+from phrasemover.diffing.periods import lengths_in
 from phrasemover.diffing.regrouping import regroupings
 from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.version import Partners, Version, single
@@ -50,10 +50,9 @@ class Pairing:
         self._bags = make_bags(versions, places)
         self._lasting = set(versions[0].titles) & set(versions[1].titles)
         self._lengths = [
-            {n: _lengths(v, n) for n in ns} for v, ns in zip(versions, places, strict=True)
+            {n: lengths_in(version.body(single(n))) for n in chosen}
+            for version, chosen in zip(versions, places, strict=True)
         ]
-        self.nearest: dict[tuple[int, int], float] = {}
-        """By side and place, the relative distance to the closest sentence of the other."""
         pairs, overlaps = self._shortlist(
             places, [np.zeros((len(ns), 1), np.float32) for ns in places]
         )
@@ -120,8 +119,6 @@ class Pairing:
             if is_japanese(olds[n]) != is_japanese(news[n]):
                 costs[n] = min(costs[n], value - _TRANSLATION * (1.0 - value))
             costs[n] += self._surcharge(*pair)
-            for key in enumerate(pair):
-                self.nearest[key] = min(value, self.nearest.get(key, 1.0))
         found = np.array(pairs)
         if self._is_update:  # an update has an order of its own
             costs += _IN_AN_UPDATE
@@ -130,12 +127,6 @@ class Pairing:
         plain = [*known, *evident, *best_pairs(found[costs < _PLAIN], costs[costs < _PLAIN])]
         costs += _OTHER_PARAGRAPH * np.array(_strays(old, new, pairs, plain))
         return [Partners.between(*pair) for pair in best_pairs(found, costs)]
-
-
-def _lengths(version: Version, place: int) -> set[bool]:
-    """False if a sentence speaks of a quarter, True if of the year to date, or both, or neither."""
-    named = (m for m in periods_of(version, single(place)) if m.kind in ("quarter", "span"))
-    return {m.is_to_date for m in named}
 
 
 def _strays(old: Version, new: Version, pairs: list[Pair], plain: list[Pair]) -> list[bool]:

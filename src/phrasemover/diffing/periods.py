@@ -5,6 +5,7 @@ move a period by the same step. A date is then rolled if it moved by that step, 
 periods, is spoken of as reported or past, and is no deadline, target, maturity or term.
 """
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -89,6 +90,11 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
         is_term = is_term or (looks_ahead and not (is_dated or is_compared))
         mentions.append(found._replace(is_reported=is_reported, is_term=is_term, is_past=is_past))
     return tuple(mentions)
+
+
+def lengths_in(text: str) -> set[bool]:
+    """False if a text speaks of a quarter, True if of the year to date, or both, or neither."""
+    return {m.is_to_date for m in find_periods(text) if m.kind in ("quarter", "span")}
 
 
 def _is_past(text: str) -> bool:
@@ -189,6 +195,11 @@ class Roll:
 
     def __bool__(self) -> bool:
         return bool(self.steps)
+
+    def is_new_event(self, mention: Mention) -> bool:
+        """Whether a date tells when something happened, since the old version's period ended."""
+        is_event = mention.kind in ("day", "month") and not (mention.is_reported or mention.is_term)
+        return is_event and mention.is_past and mention.months > (self._start or math.inf)
 
     def explains(self, old: Mention, new: Mention, beside: Sequence[Mention]) -> bool:
         """Whether the documents prove that one mention is the other rolled forward.

@@ -1,14 +1,15 @@
 """From the points of the changes to ranked findings and items, with distances from 0 to 1."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phrasemover.diffing import vocabulary, weights
+from phrasemover.diffing import weights
 from phrasemover.diffing.findings import find_findings, find_risk_factors
-from phrasemover.diffing.periods import find_periods
+from phrasemover.diffing.interests import Interests
 from phrasemover.diffing.points import Scorer
-from phrasemover.diffing.subjects import Interests
+from phrasemover.diffing.stakes import section_sort
 from phrasemover.diffing.version import Version
 from phrasemover.results.diff import Change, Finding, Item
 
@@ -20,20 +21,22 @@ def ranked(
     changes = list(map(scorer.weighed, in_order))
     titles = {id(risk.change) for risk in find_risk_factors(changes)}
     order = {id(change): position for position, change in enumerate(changes)}
-    scored = [(_points(f, titles, scorer.is_rolled), f) for f in find_findings(changes, versions)]
+    scored = [(_points(f, titles), f) for f in find_findings(changes, versions)]
     scored.sort(key=lambda pair: (-pair[0], order[id(pair[1].changes[0])]))
-    items, tables = [], 0
+    items, above = [], Counter[str]()
     for group in scorer.subjects.groups([finding for _, finding in scored]):
         findings: list[Finding] = []
         for position in group.members:
             points, finding = scored[position]
             if findings:
-                points *= weights.REPEATED if group.repeats else weights.SAME_SUBJECT
-            elif finding.is_table and scorer.figures_move:
-                points *= max(weights.NEXT_TABLE[0] ** tables, weights.NEXT_TABLE[1])
-                tables += 1
-            elif not group.repeats:
-                points += _doublings(len(group.members), *weights.MANY_FINDINGS)
+                points *= weights.REPEATED if position in group.repeats else 1.0
+            else:
+                sort = "table" if finding.is_table else section_sort(finding.lead)
+                if scorer.figures_move and sort in ("table", "lawsuits"):
+                    each, least = weights.NEXT_OF_ITS_SORT
+                    points *= max(each ** above[sort], least)
+                    above[sort] += 1
+                points += _doublings(group.on_subject, *weights.MANY_FINDINGS)
             final = _with_distances(finding, points, interests)
             for before, after in zip(finding.changes, final.changes, strict=True):
                 changes[order[id(before)]] = after
@@ -47,16 +50,12 @@ def _rank(one: Finding | Item) -> float:
     return -one.lead.distance
 
 
-def _points(finding: Finding, risk_titles: set[int], is_rolled: bool) -> float:
+def _points(finding: Finding, risk_titles: set[int]) -> float:
     points = finding.lead.distance
     if finding.whole:
         points += _doublings(len(finding.changes), *weights.LONG_PASSAGE)
     if any(id(change) in risk_titles for change in finding.changes):
         return points + weights.NEW_RISK_FACTOR
-    if is_rolled and finding.lead.kind == "removed" and not finding.is_table:
-        texts = [change.old or "" for change in finding.changes]
-        is_dated = any(m.kind in ("day", "month", "year") for t in texts for m in find_periods(t))
-        points *= weights.AGED if is_dated or any(map(vocabulary.NARRATES.search, texts)) else 1.0
     return points
 
 

@@ -58,6 +58,17 @@ class Revision(NamedTuple):
         return any(start < token.end and token.start < end for start, end in extents)
 
     @property
+    def other_references(self) -> Reason | None:
+        """The clauses that only one side cites, but for those that were renumbered."""
+        settled = {found.old for found in self.substitutions}, {f.new for f in self.substitutions}
+        old, new = (
+            [text[start:end] for start, end, _ in find_references(text) if (start, end) not in done]
+            for text, done in zip((self.old, self.new), settled, strict=True)
+        )
+        went, came = (tuple(n for n in a if n not in b) for a, b in ((old, new), (new, old)))
+        return Reason("identifier", went, came) if went or came else None
+
+    @property
     def harmless(self) -> list[TokenEdit]:
         """The edits that consist of nothing but substitutions."""
         return [

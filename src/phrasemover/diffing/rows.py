@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from phrasemover.diffing import weights
 from phrasemover.diffing.periods import find_periods, without_periods
-from phrasemover.diffing.version import letters, wording
-from phrasemover.diffing.vocabulary import PERCENTAGE
+from phrasemover.diffing.version import wording
+from phrasemover.diffing.vocabulary import PART_OF_YEAR, PERCENTAGE
 from phrasemover.readers import Block, Document
 from phrasemover.readers.rows import Cell
 from phrasemover.results.diff import Movement, Reason
@@ -17,11 +17,12 @@ from phrasemover.text.tokens import tokenize
 
 _FIGURE = re.compile(r"([$€£¥]?)([(△▲-]?)([$€£¥]?)(\d[\d,]*(?:\.\d+)?|-)\)?(%?)\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_CHANGE = re.compile(r"(?i)change(?!.*%)|effect|増減(?!率)")
+_CHANGE = re.compile(r"(?i)change|effect|増減|[期年]比")
 _EARLIER = re.compile(r"(?i)^(?!.*比).*前|\b(?:prior|previous|last) (?:year|period|quarter)$")
 _ABSENT = -1
 """In place of a column that one of the tables lacks."""
 _THIS_OR_LAST = re.compile("[前当]")
+_NOT_ITS_KIND = re.compile(r"[前当\d]|[^\w%$]")
 
 
 class _Column(NamedTuple):
@@ -64,6 +65,9 @@ class RowComparer:
             )
             old_text, new_text = (cell.text if cell else "" for cell in cells)
             values = old_text, new_text, old_value, new_value, new_unit or unit
+            is_unlike = old_text and new_text and (unit == "%") != (new_unit == "%")
+            if is_unlike and self._is_rolled:  # the columns were not the same after all
+                values, weight = (old_text, new_text, None, None, ""), 0.0
             return Movement(row, *values, row, old_column, column, weight)
 
         def is_carried(b: int) -> bool:
@@ -76,13 +80,15 @@ class RowComparer:
         for a, b in pairs:
             if not self._is_rolled:
                 current.append(movement(a, b, 1.0))
-            elif _ABSENT in (a, b) or before[a].spans != after[b].spans:
+            elif _ABSENT in (a, b) or before[a].spans != after[b].spans or not after[b].heading:
                 is_comparative = b in after and after[b].is_comparative
                 lesser.append(movement(a, b, 0.0 if is_comparative else weights.COMPARATIVE))
             elif not after[b].is_comparative and (after[b].period or not is_carried(b)):
-                weight = weights.CHANGE if _CHANGE.search(after[b].heading) else 1.0
+                weight = weights.CHANGE[True] if _CHANGE.search(after[b].heading) else 1.0
                 is_to_date = has_quarter and max(after[b].spans, default=0) > 3
-                current.append(movement(a, b, weight * (weights.YEAR_TO_DATE if is_to_date else 1)))
+                is_dated = after[b].period or _THIS_OR_LAST.search(after[b].heading)
+                weight *= weights.LATER_FIGURE if is_to_date or not is_dated else 1.0
+                current.append(movement(a, b, weight))
             else:
                 lesser.append(movement(a, b, 0.0))
                 restated = movement(same_dates.get(after[b].period, _ABSENT), b, 1.0)
@@ -114,7 +120,9 @@ class RowComparer:
             )
             for n, found in periods.items()
         }
-        kinds = {n: _THIS_OR_LAST.sub("", letters(without_periods(h))) for n, h in headings.items()}
+        kinds = {
+            n: _NOT_ITS_KIND.sub("", without_periods(h).casefold()) for n, h in headings.items()
+        }
         seen: Counter[str] = Counter()
         columns = {}
         for n, heading in sorted(headings.items()):
@@ -124,6 +132,7 @@ class RowComparer:
             is_comparative = ends[n] < latest or bool(_EARLIER.search(heading))
             period = ends[n] and (kinds[n], spans, ends[n])
             lengths = tuple(m.months for m in periods[n] if m.kind == "span")
+            lengths = lengths or (3,) * bool(PART_OF_YEAR.search(heading))
             columns[n] = _Column(
                 heading, (kinds[n], seen[kinds[n]]), period, lengths, is_comparative
             )

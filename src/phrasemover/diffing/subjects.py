@@ -1,18 +1,18 @@
-"""What changes are about: which subjects are new, which findings share one, and the user's own."""
+"""What changes are about: which subjects are new, and which findings share one."""
 
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from phrasemover.claims.align import find_edits
 from phrasemover.diffing import vocabulary
+from phrasemover.diffing.periods import lengths_in
 from phrasemover.diffing.phrases import Key, key_of, noun_phrases, parts, quoted, word_runs
-from phrasemover.diffing.version import Version, letters
-from phrasemover.errors import PhrasemoverError
-from phrasemover.readers.sentences import unwrap
+from phrasemover.diffing.stakes import section_sort, subject_of, sums_in
+from phrasemover.diffing.version import Version, enclosing, letters
 from phrasemover.results.diff import Change, Finding, Movement, Reason
 from phrasemover.text.characters import width
 from phrasemover.text.tokens import Token, tokenize
@@ -20,70 +20,15 @@ from phrasemover.text.tokens import Token, tokenize
 _SURGE = 4
 """A phrase is a new subject if so many times more sentences have it than had it before."""
 _LABEL_PHRASES = 3
+_SHORT_SECTION = 25
+"""In sentences. A section this short has one subject, such as a lawsuit, a loan or a segment."""
 _MEASURE_LETTERS = 16
 """Two measures are the same if they begin with so many equal letters."""
 _SHORTEST_COMPOUND = 6
 """In columns of a terminal, so more than three Japanese characters."""
 _NAME = re.compile(r"[A-Z][\w-]*[A-Z][\w-]*|[ァ-ヶー]{3,}")
-_OF_ONE_SENTENCE = ("number", "direction", "negation", "opposite", "realised", "order", "grammar")
+_OF_ONE_SENTENCE = ("number", "direction", "negation", "opposite", "realised", "order")
 """Reasons that are news each time, since each sentence gives them another subject."""
-
-
-class Interests:
-    """The phrases that a user follows or ignores. Case and inflection do not matter."""
-
-    def __init__(self, watch: Iterable[str] | str, ignore: Iterable[str] | str) -> None:
-        self._watch, self._ignore = _checked(watch, "watch"), _checked(ignore, "ignore")
-
-    def watched(self, change: Change) -> tuple[str, ...]:
-        """The watched phrases in a change, or in the heading over it."""
-        texts = change.old or "", change.new or "", *change.section[-1:]
-        return tuple(p for p in self._watch if any(_covered(text, [p]) for text in texts))
-
-    def without_ignored(self, change: Change) -> Change:
-        """Fold a change if it is about an ignored phrase, and about no watched one.
-
-        A sentence that had and still has the phrase is about it, as is a whole new or dropped
-        one. Where the phrase came or went, any other edit of the sentence is still reported.
-        """
-        if not self._ignore or not change.is_substantive or self.watched(change):
-            return change
-        texts = [unwrap(text)[0] for text in (change.old, change.new) if text]
-        covered = [_covered(text, self._ignore) for text in texts]
-        is_ignored = all(covered) or any(_covered(h, self._ignore) for h in change.section)
-        if any(covered) and not is_ignored:
-            is_ignored = all(
-                covered[0].intersection(edit.old) or covered[1].intersection(edit.new)
-                for edit in find_edits(*texts)
-                if any(token.kind != "mark" for token in (*edit.old, *edit.new))
-            )
-        return replace(change, routine="ignored") if is_ignored else change
-
-
-def _checked(phrases: Iterable[str] | str, name: str) -> list[str]:
-    listed = (
-        list(phrases)
-        if isinstance(phrases, Iterable) and not isinstance(phrases, str)
-        else [phrases]
-    )
-    for phrase in listed:
-        if not isinstance(phrase, str) or not any(map(str.isalnum, phrase)):
-            raise PhrasemoverError(f"{name} takes phrases of at least one word, not {phrase!r}")
-    return listed
-
-
-def _covered(text: str, phrases: Iterable[str]) -> set[Token]:
-    """The tokens of a text that are part of one of the phrases."""
-    tokens = [token for token in tokenize(text) if token.kind != "mark"]
-    keys, found = key_of(tokens), set()
-    for phrase in phrases:
-        wanted = key_of([token for token in tokenize(phrase) if token.kind != "mark"])
-        for start in (n for n in range(len(keys)) if keys[n : n + len(wanted)] == wanted):
-            found.update(tokens[start : start + len(wanted)])
-        # Japanese is split differently in other company, and COVID is part of the code COVID-19.
-        for match in re.finditer(rf"(?i)(?<![a-z]){re.escape(phrase)}(?![a-z])", text):
-            found.update(t for t in tokens if t.start < match.end() and match.start() < t.end)
-    return found
 
 
 class _Phrase(NamedTuple):
@@ -98,20 +43,37 @@ class Group(NamedTuple):
     members: list[int]
     phrases: tuple[str, ...]
     edit: Reason | None
-    repeats: bool
-    """Whether the others only say again what the first says."""
+    repeats: set[int]
+    """Those that only say again what the first says."""
+    on_subject: int
+    """How many of them share a new subject."""
 
 
 class Subjects:
     """The phrases of the prose of both versions, and how many sentences use each."""
 
-    def __init__(self, versions: Sequence[Version], changes: Iterable[Change]) -> None:
-        self._versions = versions
+    def __init__(
+        self, versions: Sequence[Version], changes: Iterable[Change], is_report: bool
+    ) -> None:
+        self._versions, self._is_report = versions, is_report
         self._phrases: dict[str, dict[Key, _Phrase]] = {}
         self._uses: tuple[Counter[Key], Counter[Key]] = Counter(), Counter()
-        for change in changes:
-            for side in (0, 1) if change.place.block != "furniture" else ():
+        self._pairs: tuple[set[Key], set[Key]] = set(), set()
+        self._sizes = Counter[tuple[str, ...]]()
+        for change in (change for change in changes if change.place.block != "furniture"):
+            if not change.figures and change.kind != "omitted":
+                self._sizes.update([(), *enclosing(change.section)])
+            for side in (0, 1):
                 self._uses[side].update(self._of(change, side).keys())
+                self._pairs[side].update(self._pairs_of(change, side))
+
+    def _tokens(self, change: Change, side: int) -> Sequence[Token]:
+        place = change.new_place if side else change.old_place
+        return self._versions[side].tokens(place.sentences) if place and not change.figures else ()
+
+    def _pairs_of(self, change: Change, side: int) -> set[Key]:
+        """Each content word with the next, however far that is."""
+        return set(pairwise(t.key for t in self._tokens(change, side) if t.kind == "content"))
 
     def _of(self, change: Change, side: int) -> dict[Key, _Phrase]:
         place = change.new_place if side else change.old_place
@@ -136,68 +98,102 @@ class Subjects:
         other = self._of(change, 1 - side)
         return {key: phrase for key, phrase in self._of(change, side).items() if key not in other}
 
-    def words(self, change: Change, side: int) -> float:
-        """How many content words one side of a change has that the other side lacks."""
-        return sum(len(key) == 1 for key in self.only_in(change, side))
+    def news(self, change: Change, side: int) -> dict[str, float]:
+        """What one side of a change has that the other version lacks, as in `weights.MERITS`.
 
-    def unseen(self, change: Change, side: int) -> float:
-        """How many words one side of a change has that the other version has nowhere.
-
-        A new phrase of known words counts as half a word.
+        A new phrase of known words counts as half a word. A word of bad news counts for less, the
+        more often the other version has it anyway.
         """
-        return sum(
-            1.0 if len(key) == 1 else 0.5 * phrase.is_whole
-            for key, phrase in self.only_in(change, side).items()
-            if not self._uses[1 - side][key]
-        )
-
-    def brings_a_name(self, change: Change) -> bool:
-        """Whether the new sentence has a proper name that the old version has nowhere."""
-        place = change.new_place
-        tokens = self._versions[1].tokens(place.sentences) if place else ()
+        phrases, uses = self.only_in(change, side), self._uses[1 - side]
+        unseen = {key: phrase for key, phrase in phrases.items() if not uses[key]}
+        tokens = self._tokens(change, side)
         names = [(token.key,) for token in tokens if token.role == "name" and len(token.text) > 1]
         is_title = 2 * len(names) > sum(token.kind == "content" for token in tokens)
-        return not is_title and any(self._uses[1][key] and not self._uses[0][key] for key in names)
+        texts = [(text or "").lower() for text in (change.old, change.new)]
+        bad = {
+            word for word in vocabulary.BAD_NEWS.findall(texts[side]) if word not in texts[1 - side]
+        }
+        return {
+            "new wording": len(self._pairs_of(change, side) - self._pairs[1 - side]),
+            "new subject": sum(1 if len(key) == 1 else p.is_whole / 2 for key, p in unseen.items()),
+            "new name": 0 if is_title else len(unseen.keys() & names),
+            "bad news": sum(1 / (1 + math.log1p(self._bad_words[1 - side][word])) for word in bad),
+        }
+
+    @cached_property
+    def _bad_words(self) -> list[Counter[str]]:
+        texts = (version.document.text.lower() for version in self._versions)
+        return [Counter(vocabulary.BAD_NEWS.findall(text)) for text in texts]
 
     def groups(self, findings: Sequence[Finding]) -> list[Group]:
-        """Group ranked findings: those that repeat each other, then those on one new subject."""
+        """Group ranked findings: those that repeat each other, or share a subject or a place."""
         topics = [self._topics(finding) for finding in findings]
         holders = defaultdict(list)
         for position, finding in enumerate(findings):
-            for key in {*_statements(finding), *topics[position]}:
+            # A figure of its own is news of its own, wherever it stands.
+            places = [] if finding.lead.movements else self._places(finding)
+            for key in filter(None, {*self._statements(finding), *topics[position], *places}):
                 holders[key].append(position)
-        free = dict.fromkeys(range(len(findings)))
+        free = set(range(len(findings)))
 
-        def sharing(keys: Iterable[Hashable]) -> dict[Hashable, list[int]]:
-            """For each key, the best free finding and those others that have the key."""
-            first = next(iter(free))
-            found = {key: [n for n in holders[key] if n in free and n != first] for key in keys}
-            return {key: [first, *others] for key, others in found.items() if key and others}
+        def sharing(*keys: Hashable) -> set[int]:
+            return free.intersection(n for key in keys for n in holders[key])
 
         groups = []
         for position, finding in enumerate(findings):
             if position not in free:
                 continue
-            weights = {key: weight for key, (weight, _) in topics[position].items()}
+            free.remove(position)
             # A figure that is only the third of this finding may be all that a later one says.
-            figures = (
-                _figure_key(m) for change in finding.changes for m in change.movements if m.weight
-            )
-            repeats, shared = sharing([*_statements(finding), *figures]), sharing(weights)
-            members, key = [position], None
-            if repeats:
-                key = max(repeats, key=lambda key: len(repeats[key]))
-                members = sorted({member for found in repeats.values() for member in found})
-            elif shared:
-                key, members = max(shared.items(), key=lambda pair: len(pair[1]) * weights[pair[0]])
-            for member in members:
-                del free[member]
-            edit = (
-                next((r for r in finding.lead.reasons if edit_key(r) == key), None) if key else None
-            )
-            label = _label([topics[member] for member in members], key)
-            groups.append(Group(members, label, edit, bool(repeats)))
+            moved = (m for change in finding.changes for m in change.movements if m.weight)
+            statements = list(self._statements(finding))
+            sums = () if finding.is_table else sums_in(self._tokens(finding.lead, 1))
+            repeats = sharing(*statements, *chain.from_iterable(map(_figure_keys, moved)), *sums)
+            if finding.is_table:  # a sentence on another row says why that moved
+                repeats = {n for n in repeats if findings[n].is_table} | sharing(*statements)
+            edit = next((r for r in finding.lead.reasons if repeats & sharing(edit_key(r))), None)
+            own = {} if edit else topics[position]
+            subject = max(own, key=lambda key: len(sharing(key)) * own[key][0], default=None)
+            others = sharing(subject)
+            members = [
+                position,
+                *sorted(repeats | others | sharing(*([] if edit else self._places(finding, True)))),
+            ]
+            free.difference_update(members)
+            label = _label([topics[member] for member in members], subject if others else None)
+            groups.append(Group(members, label, edit, repeats, 1 + len(others)))
         return groups
+
+    def _places(self, finding: Finding, leads: bool = False) -> list[Hashable]:
+        """In a report, its paragraph, and the short section that it leads or would follow in."""
+        lead = finding.lead
+        if not self._is_report or finding.is_table:
+            return []
+        most = min(_SHORT_SECTION, self._sizes[()] / 5)
+        short = [path for path in enclosing(lead.section) if self._sizes[path] <= most]
+        if section_sort(lead) == "main":  # where each heading and each sum is news of its own
+            short = short[-1:] if leads or not sums_in(self._tokens(lead, 1)) else []
+        return [(bool(lead.new), lead.place.paragraph), *short[:1]]
+
+    def _statements(self, finding: Finding) -> Iterator[Hashable]:
+        """What a finding says, such that another with one of the same keys only repeats it."""
+        lead, changes = finding.lead, finding.changes
+        if not finding.is_table:
+            texts = (
+                (c.old, c.new) if c.old and c.new else letters(c.old or c.new or "")
+                for c in changes
+            )
+            yield lead.kind, tuple(texts)
+        if lead.movements and lead.reasons[0].kind in ("number", "direction"):
+            yield from _figure_keys(lead.movements[0])
+        if not lead.old and lengths_in(lead.new or ""):  # the quarter, and again the year to date
+            yield subject_of(lead.new or "")
+        if len(changes) == 1:
+            sums = sums_in(self._tokens(lead, 1))[:1]
+            yield from (value for value in sums if len(f"{value:.0f}".rstrip("0")) > 3)
+        keys = set(map(edit_key, lead.reasons))
+        if len(keys) == 1 and (not finding.is_table or len(changes) == 1):
+            yield keys.pop()
 
     def _topics(self, finding: Finding) -> dict[Hashable, tuple[float, str]]:
         """The subjects that a finding brings or drops, each with a weight and as written."""
@@ -228,32 +224,14 @@ def edit_key(reason: Reason) -> Hashable:
     return None if reason.kind in _OF_ONE_SENTENCE else words
 
 
-def _figure_key(movement: Movement) -> Hashable:
-    """The same for a move however it is rounded. Round figures are often equal by chance."""
-    values = [f"{abs(value):.2e}" for value in (movement.old_value, movement.new_value) if value]
-    if len(set(values)) < 2:
-        return None
-    is_round = all(value[3] == "0" for value in values)
-    name = letters(movement.measure.rpartition(" › ")[2])[:_MEASURE_LETTERS]
-    return *values, name if is_round else ""
-
-
-def _statements(finding: Finding) -> Iterator[Hashable]:
-    """What a finding says, such that another with one of the same keys only repeats it."""
-    lead = finding.lead
-    if not finding.is_table:
-        yield (
-            lead.kind,
-            tuple(
-                (c.old, c.new) if c.old and c.new else letters(c.old or c.new or "")
-                for c in finding.changes
-            ),
-        )
-    if lead.movements and lead.reasons[0].kind in ("number", "direction"):
-        yield _figure_key(lead.movements[0])
-    keys = set(map(edit_key, lead.reasons))
-    if len(keys) == 1 and None not in keys and (not finding.is_table or len(finding.changes) == 1):
-        yield keys.pop()
+def _figure_keys(movement: Movement) -> Iterator[Hashable]:
+    """The same for a move however it is rounded. Two digits may agree by chance, so need a name."""
+    values = [abs(value) for value in (movement.old_value, movement.new_value) if value]
+    rough, exact = (tuple(f"{value:.{digits}e}" for value in values) for digits in (1, 2))
+    if len(set(exact)) == 2:
+        names = vocabulary.HEADLINE_WORD.findall(movement.measure.lower())
+        yield rough, names[-1] if names else letters(movement.measure)[:_MEASURE_LETTERS]
+        yield exact if any(value[3] != "0" for value in exact) else None
 
 
 def _label(

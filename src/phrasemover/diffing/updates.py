@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from phrasemover.diffing.figures import find_figures
+from phrasemover.diffing.periods import find_periods
 from phrasemover.diffing.sections import without_item
-from phrasemover.diffing.version import Version, letters, single
-from phrasemover.diffing.vocabulary import NO_CHANGES
+from phrasemover.diffing.version import Partners, Version, letters, single
+from phrasemover.diffing.vocabulary import NO_CHANGES, PART_OF_YEAR
 
 _ANNUAL = re.compile(r"(?i)10-K\w*|[24]0-F|有価証券報告書")
 _INTERIM = re.compile(r"(?i)10-Q|[68]-K|半期報告書|臨時報告書")
@@ -38,6 +40,19 @@ def is_interim(old: Version, new: Version) -> bool:
     return bool(
         _ANNUAL.search(old.document.form or "") and _INTERIM.search(new.document.form or "")
     )
+
+
+def sets_part_against_year(old: Version, new: Version, match: Partners) -> bool:
+    """Whether the figures of a quarter or a half would be compared with those of a whole year."""
+    texts = old.body(match.old), new.body(match.new)
+    parts = [
+        (any(m.kind == "span" for m in find_periods(t)), bool(PART_OF_YEAR.search(t)))
+        for t in texts
+    ]
+    if parts[0] >= parts[1]:
+        return False
+    is_prose = new.roles[match.new[0]] == "prose"
+    return is_prose and all(any(find_figures(text)) for text in texts)
 
 
 def find_update(

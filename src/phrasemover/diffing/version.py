@@ -43,6 +43,11 @@ def single(place: int) -> range:
     return range(place, place + 1)
 
 
+def enclosing(section: Headings) -> list[Headings]:
+    """The path of a section and of each one that encloses it, outermost first."""
+    return [section[:depth] for depth in range(1, len(section) + 1)]
+
+
 class Version:
     """A document's sentences. What is worked out for one of them is kept for later comparisons."""
 

@@ -35,7 +35,7 @@ LOOKS_AHEAD = _pattern(
         |goals?|scheduled|projected|forecasts?|guidance|outlook)\b
     | 予定|見込|見通|予想|目標|目指|計画して"""
 )
-BALANCE = _pattern(r"^(?!.*\bended\b).*(?:\bas\sof\b|\d,\s\d{4}|末|現在)")
+PART_OF_YEAR = _pattern(r"\bmonths\s(?:ended|of)\b|\bquarter\b|\bQ[1-4]\b|(?:中間|半期)(?!.*末)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
 HYPOTHETICAL = _pattern(r"\b(?:may|can|could|might|would|likely)\b|可能性|おそれ")
 COVER_LINE = _pattern(
@@ -52,37 +52,36 @@ _JAPANESE_HEADLINE = r"""売上(?!原価|債権)|(?:営業|売上)収益
     | 配当(?!.*受|金の)|受注|設備投資|営業活動|稼働率"""
 HEADLINE_WORD = _pattern(f"{_HEADLINE}|{_JAPANESE_HEADLINE}")
 HEADLINE_MEASURE = _pattern(
-    rf"""^(?:(?:(?!\s(?:of|as)\s).)*{_HEADLINE}|income|loss)
+    rf"""^(?:(?:(?!\s(?:of|as)\s).)*{_HEADLINE}|(?:income|loss)(?=\sfrom))
         (?:\s(?:from|before|attributable|to|for|by|growth|provided)\b.*)?$
     | {_JAPANESE_HEADLINE}"""
 )
 """A whole name, without its brackets, whose head is such a word: not "sales and marketing"."""
 LESSER_MEASURE = _pattern(
     r"""\b(?:costs?\sof|deferred|unearned|retained|shares|percent\sof|financing|investing
-        |net\soperating\sloss)\b"""
+        |net\soperating\sloss|comprehensive|before\s(?:\w+\s)?taxes
+        |intersegment|reconcil\w+|eliminations?|total\sof)\b
+    | ^個別|税引前|税金等調整前|包括利益|振り?替|内部|非支配"""
 )
 """What makes another measure of one of those, in its name or in that of its group."""
 OBLIGATION_MEASURE = _pattern(
     r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
         |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|headcount
-        |cash\sand\scash)\b | ^(?:[\w-]+\s){0,2}employees$
-    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
+        |cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
+    | ^(?:[\w-]+\s){0,2}employees$|借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
 )
-RUN_TOGETHER = _pattern(
-    r"""\d,\d{4}|\d\.\d\d+\.\d\d+\.|(?:\d{4}年[^、。年]{0,80}){4}|[一-龥]\d{6,}(?![\d円株])
-    | (?:\d[百万億]*円[^、。円はがのを(（]{0,40}){4}"""
-)
-"""The cells of a table that its file gives with nothing between them."""
+RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}")
+"""The cells of a table that its file gives as if they were a sentence."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 BEFORE_FALL = _pattern(
-    r"""\b(?:decreased?|declined?|fell|dropped|down|reduced)(?:\sby|\sof)?
-        (?:\sapproximately|\sabout)?\s$"""
+    r"""\b(?:decreased?|declined?|fell|dropped|down|reduced|(?:unfavou?rable|negative)\s\w+)
+        (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
 )
 BEFORE_LOSS = _pattern(r"\bloss\s(?:of|was)(?:\sapproximately|\sabout)?\s$|損失[はが]?$")
-AFTER_LOSS = _pattern(r"の?(?:損失|赤字)|\sloss")
+AFTER_LOSS = _pattern(r"の?(?:損失|赤字|支出(?!が))|\sloss")
 BEFORE_CHANGE = _pattern(
     r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
-        (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
+        (?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"""
 )
 _BRACKET = r"(?:[(（][\d.]+[％%][)）]|[)）])?"
 """In 5億円（3％）の減少, the word after the bracket speaks of both figures."""
@@ -95,7 +94,7 @@ BEFORE_COMPARATIVE = _pattern(
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""
 )
 TURN = _pattern(r"\b(?:(?:in|de)creased|declined|rose|fell|grew)\b|[増減][加少収益]")
-NARRATES = _pattern(r"\b(?:was|were|(?:in|de)creased|recorded|recognized)\b[^.]*\d|た。")
+AFTER_SUBJECT = _pattern(r"\s(?:for|during|in)\sthe\s(?=.*(?:quarter|months|year))")
 MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
@@ -110,7 +109,7 @@ BAD_NEWS = _pattern(
         |lawsuit|layoff|litigat|misstat|non-?complian|penalt|recall|resign|restate|restructur
         |sanction|shortage|strike|subpoena|sued?\b|suspen[ds]|tariff|terminat|violat
         |material\sweakness|write-?(?:down|off)|antitrust|acqui(?:red|sition)|divest|shutdown
-        |pandemic|wars?\b)
+        |pandemic|wars?\b|verdict|settlement\sagreement)
     | 減損|特別損失|訴訟|提訴|賠償|違反|不正|疑義|不備|抵触|不履行|破綻|倒産|課徴金|処分を|流出
     | 漏[洩え]|障害|撤退|解除|辞任|訂正|休業|閉鎖|中止|買収|感染|関税|高騰|不足|赤字|無配|減配"""
 )
@@ -129,7 +128,8 @@ SIGNPOST = _pattern(
     r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
         | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)
         | ASU|FASB|forward-looking)
-    | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針"""
+    | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針
+    | (?:[我わ]が国|世界|国内|日本)の?経済[はに]"""
 )
 NO_CHANGES = _pattern(
     r"""\b(?:no\s(?:\w+\s)?(?:material|significant)\s(?:changes?|updates?)
@@ -141,23 +141,33 @@ EXCEPTION = _pattern(
 )
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b
-    | これは|主な(?:要因|内訳|内容)|その主な"""
+    | as\s(?:discussed|described|noted|mentioned)\b|これは|主な(?:要因|内訳|内容)|その主な"""
 )
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
-WATCHED_SECTION = _pattern(
-    r"""risk\sfactors|legal\sproceedings|litigation|contingenc|subsequent\sevents|going\sconcern
-    | controls\sand\sprocedures|guidance|outlook|limitations?\s(?:of|on)\sliability|indemnif
-    | 損害賠償|責任の制限|事業等のリスク|訴訟|偶発|後発事象|継続企業|重要事象|見通し"""
-)
-DETAIL_SECTION = _pattern(
-    r"""^notes?\s(?:to|\d)|exhibits?\b|signatures?|certification|関係[)）]$|新株予約権等
-    | 注記事項|附属明細|役員の状況|提出会社の(?:参考|株式事務)|監査報告|沿革
-    | 【(?:財務諸表等|提出会社の経営|貸借対照表|損益計算書|株主資本等|その他】)"""
-)
+RISK_PROCESS = _pattern(r"risk\smanagement(?!\s[a-z]{3})|リスク(?:管理|マネジメント)")
 PER_SHARE = _pattern(r"per\s(?:\w+\s)?share|株当たり")
-BACKGROUND_SECTION = _pattern(
-    r"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b
-    | 会計方針|会計基準|表示方法|作成のための基本|収益を理解
-    | human\scapital|executive\scompensation|corporate\sgovernance|sustainability
-    | 報酬等|研究開発活動|監査の状況|ガバナンスの|サステナビリティ|明細表|関係会社の状況"""
-)
+SECTIONS = {
+    "lawsuits": _pattern(r"legal\sproceedings|litigation|contingenc|訴訟|偶発"),
+    "background": _pattern(
+        rf"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b|exhibits?\b|signatures?
+        | certification|human\scapital|compensation|governance|sustainability
+        | forward-looking|10b5-1|unregistered|other\sinformation|\bESG\b|{RISK_PROCESS.pattern}
+        | statements?\sof\s.*(?:equity|comprehensive)
+        | 会計方針|会計基準|表示方法|作成のための基本|収益を理解|報酬|サステナビリティ"""
+    ),
+    "risks": _pattern(
+        rf"""{RISK_SECTION.pattern}|subsequent\sevent|going\sconcern|controls\sand\sprocedures
+        | limitations?\s(?:of|on)\sliability
+        | 損害賠償|責任の制限|後発事象|継続企業|重要事象|重要な契約"""
+    ),
+    "main": _pattern(
+        r"""statements?\sof|balance\ssheets?|discussion\sand\sanalysis|経営方針|対処すべき|経営成績
+        | 業績等|配当政策|設備投資等|【連結(?:経営指標|損益|貸借|キャッシュ|財政状態)"""
+    ),
+    "detail": _pattern(
+        r"""^notes?\s(?:to|\d)|financial\sstatements|\.\s+business$|market\srisk
+        | (?:関係|情報等?)[)）]$|注記|セグメント情報|従業員の状況"""
+    ),
+    "formal": _pattern("【"),
+}
+"""The sorts of sections, by their headings. The first that fits a heading is its sort."""

@@ -14,7 +14,8 @@ from phrasemover.readers.rows import Cell, Row
 from phrasemover.text.characters import tidy
 from phrasemover.text.sentence_ends import bracketed
 
-AMOUNT = r"[△▲]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
+AMOUNT = r"[△▲]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?"
+"""Only a comma shows where an amount ends, so a short one stays joined to the next."""
 _UNIT = r"(?:[百千万億兆]*(?:円|株|米?ドル|ユーロ)|[人名件個台室社店戸口回倍％%㎡]|トン)"
 _CELL = re.compile(rf"(?:※[０-９] ?)?(?:{AMOUNT}{_UNIT}?|－)")
 _IN_PROSE = (
@@ -24,7 +25,8 @@ _IN_PROSE = (
 _LEADS = "はがをにでの、"
 """What leads to a figure in a sentence."""
 _CELLS = re.compile(
-    rf"""(?<![0-9,.約兆億{_LEADS}])(?: (?=[△▲0-9.－]{{,40}}(?:,[0-9]{{3}}|\.[0-9]+\.|[0-9][－△]|－[－0-9]))
+    rf"""(?<![0-9,.約兆億{_LEADS}])
+        (?: (?=[△▲0-9.－]{{,40}}(?:,[0-9]{{3}}|\.[0-9]+\.|[0-9][－△]|－[－0-9]))
             (?:(?:※[０-９][ ]?)?(?:{AMOUNT}|－)[ \xa0]*)++(?!{_IN_PROSE})
         | (?:{AMOUNT}[百千万]*[円％%株人名]\s*|－){{2,}}+(?![0-9]*[増減]?[ぁ-ん、。銭)）]))""",
     re.VERBOSE,
@@ -38,9 +40,11 @@ _NO_CLAUSE = re.compile(r"(?:[^ぁ-ん、。]|[のび](?![ぁ-ん])){20,}")
 """Words with no particle or comma among them."""
 _LISTED_FIGURES = {False: 3, True: 6}
 """So many figures among such words are cells, by whether a particle or a comma leads to them."""
-_BREAK = re.compile(r"\s+|(?<=[。】）])|(?=[①-⑳]|[(（]注\s?\d?[)）])")
+_SENTENCE_START = r"(?<=について)(?![ぁ-ん、。])|(?<![ぁ-ん・])(?=当(?:社|グループ|連結))"
+_CLOSERS = "】）］〕＞》"
+_BREAK = re.compile(rf"\s+|(?<=[。{_CLOSERS}])|(?=[①-⑳]|[(（]注\s?\d?[)）])|" + _SENTENCE_START)
 _CLAUSE = re.compile(r"[はがを、。]")
-TITLE = re.compile(r"[(（＜<〔［\[【][^。]*[)）＞>〕］\]】]")
+TITLE = re.compile(r"[(（][^。はがを]*[)）]|[＜<〔［\[【《][^。]*[＞>〕］\]】》]")
 _LONGEST_TITLE = 60
 
 
@@ -48,15 +52,24 @@ def split_line(text: str) -> list[Draft]:
     """The paragraphs, titles and table rows of a section that is given as one line."""
     enclosed, table = bracketed(text), object()
     stops = [stop.end() for stop in re.finditer("。", text) if not enclosed[stop.start()]]
-    drafts, done = [], 0
+    drafts: list[Draft] = []
+    done = 0
     for start, stop in pairwise([0, *stops, len(text)]):
         if end := _end_of_cells(text[start:stop]):
             *titles, cells = _paragraphs(text[start : start + end], until_cells=True)
-            drafts += map(Draft, [*_paragraphs(text[done:start]), *titles])
+            drafts += (_draft(piece, table) for piece in (*_paragraphs(text[done:start]), *titles))
             drafts += _rows(cells, table)
             done = start + end
-    drafts += map(Draft, _paragraphs(text[done:]))
+    drafts += (_draft(piece, table) for piece in _paragraphs(text[done:]))
     return [draft for draft in drafts if draft.text]
+
+
+def _draft(text: str, table: object) -> Draft:
+    """A line of figures is left over from a table, and must not pass for a title."""
+    label = find_label(text)
+    figures = _FIGURE.findall(text, len(label.text) if label else 0)
+    is_cells = len(figures) > 1 and len(text) < 2 * _LONGEST_TITLE and "。" not in text
+    return _row(text, [], table) if is_cells else Draft(text)
 
 
 def _end_of_cells(text: str) -> int:
@@ -95,16 +108,19 @@ def _is_cut(piece: str, last: str, gap: str, following: str) -> bool:
     opens = bool(label and not label.text.isdigit())
     if last == "。":
         return bool(gap or opens or TITLE.match(following))
-    if is_marker(piece):
+    own = find_label(f"{piece} ")
+    if is_marker(piece) or (own and own.text == piece):
         return False
     is_title = bool(piece) and not _CLAUSE.search(piece)
+    if not gap and last in _CLOSERS:
+        is_whole = last == "】" if own else TITLE.fullmatch(piece)
+        return bool(is_whole or (is_title and opens))
     if not gap:
-        is_bracketed = TITLE.fullmatch(piece) and not find_label(piece)
-        return bool(is_bracketed or (last == "】" and find_label(piece)) or (opens and is_title))
-    is_marked = bool(find_label(piece) or TITLE.fullmatch(piece))
+        return is_title and bool(opens or own)
+    is_marked = bool(own or TITLE.fullmatch(piece))
     if gap == " ":
         return is_marked and last == "】"
-    return opens or is_marked or (is_title and not following[0].isdigit())
+    return opens or is_marked or (is_title and bool(_CLAUSE.search(following.split()[0])))
 
 
 def _rows(text: str, table: object) -> Iterator[Draft]:
