@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from phrasemover.diffing.bags import make_bags, overlap
-from phrasemover.diffing.candidates import shortlist
-from phrasemover.diffing.matching import best_pairs, detours, pair_costs
+from phrasemover.diffing.matching import best_pairs, detours, pair_costs, shortlist
 from phrasemover.diffing.order import Pair, in_sequence
 from phrasemover.diffing.periods import lengths_in
 from phrasemover.diffing.regrouping import regroupings

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.figures import find_figures
+from phrasemover.diffing.items import edit_key
 from phrasemover.diffing.periods import Roll, find_periods, lengths_in
 from phrasemover.diffing.references import find_references
 from phrasemover.diffing.stakes import is_sum, measure_sort, section_sort, subject_of, sums_in
-from phrasemover.diffing.subjects import Subjects, edit_key
+from phrasemover.diffing.subjects import Subjects
 from phrasemover.diffing.version import Version
 from phrasemover.results.diff import Change, Movement, Reason
 from phrasemover.text.language import is_japanese
@@ -26,9 +27,9 @@ class Scorer:
     """Weighs the changes between two versions, each in the light of all the others."""
 
     def __init__(self, versions: Sequence[Version], changes: Sequence[Change], roll: Roll) -> None:
-        self._versions, self._roll = versions, roll
+        self._versions, self.roll = versions, roll
         reported = [change for change in changes if change.is_substantive]
-        self.subjects = Subjects(versions, changes if reported else (), bool(roll))
+        self.subjects = Subjects(versions, changes if reported else ())
         moved = sum(bool(change.movements) for change in reported)
         self.figures_move = bool(roll) and moved > weights.FEW_FIGURES
         """Whether a figure that moved is only to be expected."""
@@ -53,7 +54,7 @@ class Scorer:
             return replace(change, distance=low + (high - low) * min(doubt, 0.99))
         movements = [replace(m, weight=self._weight(m, change)) for m in change.movements]
         movements.sort(key=lambda movement: -movement.weight)
-        least, more = weights.FIGURES[bool(self._roll), self.figures_move]
+        least, more = weights.FIGURES[bool(self.roll), self.figures_move]
         figures = least + more * movements[0].weight if movements else 0.0
         words = [r for r in change.reasons if r.kind != "number" or not movements]
         gravities = {r: self._gravity(r, change) if r in words else figures for r in change.reasons}
@@ -66,7 +67,7 @@ class Scorer:
             prose = self._prose(change, gravest) if words or not movements else 0.0
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         section = weights.SECTIONS[section_sort(change)]
-        points *= section if self._roll else max(section, 1.0)
+        points *= section if self.roll else max(section, 1.0)
         points *= math.prod(weights.DISCOUNTS[name] for name in self._discounts(change))
         # Beside another reason, the periods that a report names are no news.
         news = [
@@ -79,7 +80,7 @@ class Scorer:
         kind = "quantifier" if reason.kind == "degree" and not reason.step else reason.kind
         kind = "meaning" if reason.old == reason.new else kind  # the same words in another place
         points = weights.REASONS.get(kind, weights.REASONS["meaning"])
-        if self._roll and (reason.kind == "place" or _only_points(reason, change)):
+        if self.roll and (reason.kind == "place" or _only_points(reason, change)):
             return weights.REASONS["pointer"]
         if change.figures and self.figures_move:
             return min(points, weights.ROW[True])
@@ -92,7 +93,7 @@ class Scorer:
         for name, count in merits.items():
             most, scale = weights.MERITS[name]
             gravity += most * (1.0 - math.exp(-count / scale))
-        return gravity * weights.STAKES[self._stake(change, merits)] if self._roll else gravity
+        return gravity * weights.STAKES[self._stake(change, merits)] if self.roll else gravity
 
     def _merits(self, change: Change) -> dict[str, float]:
         """How much of each of `weights.MERITS` a sentence has."""
@@ -106,9 +107,9 @@ class Scorer:
             size = weights.UNSIZED if has_rate else weights.MATERIAL[-1] * (sort != "other")
             size = self._materiality(max(sums)) if sums else size
             merits["amount"] = weights.MEASURES[sort][0] * size
-        if self._roll:
+        if self.roll:
             dates = [find_periods(side or "") for side in (change.old, change.new)]
-            events = [{m.months for m in side if self._roll.is_new_event(m)} for side in dates]
+            events = [{m.months for m in side if self.roll.is_new_event(m)} for side in dates]
             merits["event"] = bool(events[1] - events[0])
         elif not change.term or (change.old and change.new):
             is_negotiated = any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:])))
@@ -150,7 +151,7 @@ class Scorer:
             "copy": (is_alone or self._is_carried(change)) and self._is_copy(change),
             "new definition": change.term and is_alone,
         }
-        if self._roll:
+        if self.roll:
             lengths = lengths_in(text) or lengths_in("".join(change.section[-1:]))
             is_fact = any(token.quantity or token.role == "name" for token in tokens)
             applies |= {
@@ -207,7 +208,7 @@ class Scorer:
         return self._versions[change.new_place is not None].body(change.place.sentences)
 
     def _tokens(self, change: Change) -> Sequence[Token]:
-        return self._versions[change.new_place is not None].tokens(change.place.sentences)
+        return self.subjects.tokens(change, change.new_place is not None)
 
 
 def _gist(version: Version, place: int) -> Hashable:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from phrasemover.diffing import weights
 from phrasemover.diffing.findings import find_findings, find_risk_factors
 from phrasemover.diffing.interests import Interests
+from phrasemover.diffing.items import find_items
 from phrasemover.diffing.points import Scorer
 from phrasemover.diffing.stakes import section_sort
 from phrasemover.diffing.version import Version
@@ -21,27 +22,22 @@ def ranked(
     changes = list(map(scorer.weighed, in_order))
     titles = {id(risk.change) for risk in find_risk_factors(changes)}
     order = {id(change): position for position, change in enumerate(changes)}
-    scored = [(_points(f, titles), f) for f in find_findings(changes, versions)]
-    scored.sort(key=lambda pair: (-pair[0], order[id(pair[1].changes[0])]))
+    findings = find_findings(changes, versions)
+    points = {id(finding): _points(finding, titles) for finding in findings}
+    findings.sort(key=lambda finding: (-points[id(finding)], order[id(finding.changes[0])]))
     items, above = [], Counter[str]()
-    for group in scorer.subjects.groups([finding for _, finding in scored]):
-        findings: list[Finding] = []
-        for position in group.members:
-            points, finding = scored[position]
-            if findings:
-                points *= weights.REPEATED if position in group.repeats else 1.0
-            else:
-                sort = "table" if finding.is_table else section_sort(finding.lead)
-                if scorer.figures_move and sort in ("table", "lawsuits"):
-                    each, least = weights.NEXT_OF_ITS_SORT
-                    points *= max(each ** above[sort], least)
-                    above[sort] += 1
-                points += _doublings(group.on_subject, *weights.MANY_FINDINGS)
-            final = _with_distances(finding, points, interests)
-            for before, after in zip(finding.changes, final.changes, strict=True):
+    for item, repeats in find_items(findings, scorer.subjects, changes if scorer.roll else ()):
+        sort = "table" if item.findings[0].is_table else section_sort(item.lead)
+        each, least = weights.NEXT_OF_ITS_SORT
+        share = max(each ** above[sort], least)
+        above[sort] += scorer.figures_move and sort in ("table", "lawsuits")
+        finals = []
+        for finding in item.findings:
+            own = points[id(finding)] * (weights.REPEATED if id(finding) in repeats else share)
+            finals.append(_with_distances(finding, own, interests))
+            for before, after in zip(finding.changes, finals[-1].changes, strict=True):
                 changes[order[id(before)]] = after
-            findings.append(final)
-        items.append(Item(tuple(sorted(findings, key=_rank)), group.phrases, group.edit))
+        items.append(replace(item, findings=tuple(sorted(finals, key=_rank))))
     items.sort(key=_rank)
     return changes, sorted((f for item in items for f in item.findings), key=_rank), items
 
@@ -51,16 +47,10 @@ def _rank(one: Finding | Item) -> float:
 
 
 def _points(finding: Finding, risk_titles: set[int]) -> float:
-    points = finding.lead.distance
-    if finding.whole:
-        points += _doublings(len(finding.changes), *weights.LONG_PASSAGE)
-    if any(id(change) in risk_titles for change in finding.changes):
-        return points + weights.NEW_RISK_FACTOR
-    return points
-
-
-def _doublings(count: int, each: float, most: float) -> float:
-    return min(most, each * math.log2(count))
+    each, most = weights.LONG_PASSAGE
+    length = min(most, each * math.log2(len(finding.changes))) if finding.whole else 0.0
+    is_risk_factor = any(id(change) in risk_titles for change in finding.changes)
+    return finding.lead.distance + length + weights.NEW_RISK_FACTOR * is_risk_factor
 
 
 def _with_distances(finding: Finding, points: float, interests: Interests) -> Finding:

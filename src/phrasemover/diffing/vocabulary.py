@@ -68,7 +68,8 @@ OBLIGATION_MEASURE = _pattern(
     r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
         |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|headcount
         |cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
-    | ^(?:[\w-]+\s){0,2}employees$|借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
+    | ^(?:[\w-]+\s){0,2}employees$
+    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
 )
 RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}")
 """The cells of a table that its file gives as if they were a sentence."""

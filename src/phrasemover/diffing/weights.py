@@ -122,7 +122,6 @@ SECTIONS = {
 # Findings and items.
 NEW_RISK_FACTOR = 0.2  # a company seldom adds or drops a whole risk factor
 LONG_PASSAGE = 0.02, 0.06  # for each doubling of a passage's sentences, and at most
-MANY_FINDINGS = 0.02, 0.06  # likewise for the findings on a new subject
 NEXT_OF_ITS_SORT = 0.92, 0.6
 """For each such item above it, and at least. Tables slice the same results, and every pending
 lawsuit takes its next step."""
