@@ -7,6 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from phrasemover.checking.context import in_context
+from phrasemover.checking.passages import statements_of
+from phrasemover.readers import text_document
+
 MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
 
 
@@ -69,7 +73,7 @@ def _summedits(folder, split, earnings) -> Iterator[Item]:
 def _contracts(folder, split) -> Iterator[Item]:
     name = "contract-nli-dev.json" if split == "held" else "contract-nli-train.json"
     whole = json.loads((folder / name).read_text("utf-8"))
-    for document in whole["documents"][:30]:
+    for document in whole["documents"][30:] if split == "held" else whole["documents"][:30]:
         for key, found in document["annotation_sets"][0]["annotations"].items():
             spans = [tuple(document["spans"][n]) for n in found["spans"]]
             yield Item(
@@ -89,12 +93,28 @@ def _findver(folder, split) -> Iterator[Item]:
             yield Item(claim["statement"], source, claim["entailment_label"], (evidence,))
 
 
-def _ragtruth(folder, split) -> Iterator[Item]:
+def _answers(folder, split):
     for task in ("qa", "summary"):
         for row in _rows(folder / f"ragtruth-{task}-dev.jsonl", split):
             source = row["source"]["passages"] if task == "qa" else row["source"]
             for answer in row["responses"]:
-                yield Item(answer["response"], source, not answer["labels"])
+                yield answer["response"], source, answer["labels"]
+
+
+def _ragtruth(folder, split) -> Iterator[Item]:
+    for text, source, errors in _answers(folder, split):
+        yield Item(text, source, not errors)
+
+
+def _ragtruth_sentences(folder, split) -> Iterator[Item]:
+    """Whole sentences, each unfaithful if people marked any of it."""
+    for text, source, errors in _answers(folder, split):
+        read = ""
+        for sentence, start, end, _ in statements_of(text_document(text)):
+            read = in_context(sentence, read)
+            if len(sentence) > 40 and sentence.endswith("."):
+                is_marked = any(error["start"] < end and start < error["end"] for error in errors)
+                yield Item(read, source, not is_marked)
 
 
 def _jhars(folder, split) -> Iterator[Item]:
@@ -142,5 +162,6 @@ _SETS = {
     "contracts": _contracts,
     "findver": _findver,
     "ragtruth": _ragtruth,
+    "ragtruth-sentences": _ragtruth_sentences,
     "jhars": _jhars,
 }

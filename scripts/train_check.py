@@ -2,12 +2,15 @@
 
     python scripts/train_check.py DATA [--lang en ja]
 
-Each set, and each label within a set, weighs the same, so that one threshold serves them all.
+Each label weighs the same within a set, and so does each set unless it is small, so that one
+threshold serves them all.
 """
 
 import argparse
 import json
 import sys
+from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -27,47 +30,52 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": {"qags-cnn": 100, "qags-xsum": None, "wice": 110, "earnings": None, "contracts": 130},
+    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings"))
+    | {"contracts": 340, "summedits": 150, "ragtruth-sentences": 280},
     "ja": {"jhars": 240},
 }
 """How many items of each set are used."""
-SIGNS = {"entailment": 1, "covered": 1, "worst match": 1}
+ENOUGH = 120
+"""A set of fewer items weighs less, in proportion."""
+SIGNS = {"entailment": 1, "core entailment": 1, "covered": 1, "worst match": 1}
 """These findings may only raise the support, and the others only lower it."""
+sources_of = lru_cache(maxsize=64)(Sources)
 
 
 def examples(data, name, count, engine):
     """A faithful text gives each of its sentences, and an unfaithful one its least entailed.
 
-    Texts that the words rule out are left out, since the model is never asked about them.
+    Each has its label and its weight. Texts that the words rule out are left out, since the
+    model is never asked about them.
     """
-    for item in load(data, name, "fit", count):
-        sources, previous, found = Sources(item.source), "", []
+    items = load(data, name, "fit", count)
+    labels, share = Counter(item.faithful for item in items), min(1, len(items) / ENOUGH)
+    for item in items:
+        sources, previous, found = sources_of(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
         if found and not any(support.is_ruled_out for support in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            yield rows[0], item.faithful
+            yield rows[0], item.faithful, share / labels[item.faithful]
 
 
 def fit(sets):
     """A logistic regression, fitted again without any finding that it gives the wrong sign."""
-    rows = [row for examples in sets for row, _ in examples]
-    labels = np.array([label for examples in sets for _, label in examples])
-    shares = np.array([1 / sum(x == y for _, x in part) for part in sets for _, y in part])
+    rows, labels, shares = zip(*(example for part in sets for example in part), strict=True)
     names = [name for name in rows[0] if len({row[name] for row in rows}) > 1]
     while True:
         table = np.array([[row[name] for name in names] for row in rows])
         mean, spread = table.mean(axis=0), table.std(axis=0)
         model = LogisticRegression(C=0.3).fit(
-            (table - mean) / spread, labels, shares / shares.mean()
+            (table - mean) / spread, labels, shares / np.mean(shares)
         )
         weights = dict(zip(names, model.coef_[0] / spread, strict=True))
         wrong = [name for name in names if weights[name] * SIGNS.get(name, -1) < 0]
         if not wrong:
             bias = model.intercept_[0] - model.coef_[0] @ (mean / spread)
             return {name: round(float(x), 3) for name, x in ({"bias": bias} | weights).items()}
-        names.remove(wrong[0])
+        names.remove(max(wrong, key=lambda name: abs(model.coef_[0][names.index(name)])))
 
 
 def main():

@@ -92,6 +92,59 @@ def test_a_statement_may_not_drop_a_condition(credulous, condition):
     assert check(source, source, credulous[0]).verdict == "supported"
 
 
+@pytest.mark.parametrize(
+    ("denied", "verdict"), [("sell the bond", "supported"), ("copy the bond", "not found")]
+)
+def test_what_is_denied_must_be_mentioned(credulous, denied, verdict):
+    source = "The bank shall not sell the bond, and the fund shall pay the price to the committee."
+    assert check(f"The bank shall not {denied}.", source, credulous[0]).verdict == verdict
+
+
+SEGMENTS = """# Results
+
+The profit was $90 million, and it rose.
+
+## Bond
+
+The profit was $40 million, and it fell.
+
+# Notes
+
+| In millions | 2025 |
+|---|---|
+| Fund: | |
+| Price | $25 |
+| Bank: | |
+| Price | $35 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_supported"),
+    [
+        ("Profit was $90 million.", True),
+        ("Profit was $40 million.", False),
+        ("Bond profit was $40 million.", True),
+        ("Price was $25 million.", False),
+        ("Fund price was $25 million.", True),
+    ],
+)
+def test_the_figure_of_a_part_is_not_that_of_the_whole(credulous, text, is_supported):
+    assert (check(text, SEGMENTS, credulous[0]).verdict == "supported") == is_supported
+
+
+def test_a_figure_keeps_the_date_that_any_passage_gives_it(credulous):
+    source = f"{REPORT}\nThe bank said that the profit was $72.9 billion, a strong market."
+    assert check(TRUE, source, credulous[0]).verdict == "supported"
+    assert check(FALSE, source, credulous[0]).verdict != "supported"
+
+
+def test_no_judge_can_support_a_name_that_the_source_lacks(credulous):
+    assert (
+        check("The fund sued the committee in Ohio.", REPORT, credulous[0]).verdict == "not found"
+    )
+
+
 def test_the_judge_reads_a_row_as_sentences(credulous):
     check("Profit rose to $72.9 billion.", REPORT.split("\n\n")[2], credulous[0])
     assert (

@@ -34,12 +34,27 @@ def test_verdicts(text, source, verdict):
     assert check(text, source).verdict == verdict
 
 
+def test_a_verdict_on_the_same_measure_in_other_words():
+    source = "Deferred revenue decreased. Total sales increased by 8% over the year before."
+    found = check("Revenue increased. Revenue decreased.", source).statements
+    assert [statement.verdict for statement in found] == ["supported", "contradicted"]
+
+
 @pytest.mark.parametrize(
     ("text", "source"),
     [
-        ("Operating profit rose.", RESULTS),
+        ("Revenue increased.", "Deferred revenue increased by $40 million on early renewals."),
+        ("Revenue increased.", "The increase in cost of revenues was due to higher freight."),
+        ("Revenue decreased.", "Revenue per subscriber increased, as prices went up in May."),
+        ("Inflation was 3% in May.", "In May, core inflation was 3%, the bureau said."),
+        ("Operating income fell.", "Net income rose."),
         ("営業利益が増加した。", "経常利益は前期比で増加しました。"),
+        ("売上高が減少した。", "海外売上高は前期比で増加しました。"),
     ],
 )
-def test_another_measure_is_no_support(text, source):
-    assert check(text, source).verdict != "supported"
+def test_another_measure_decides_nothing(text, source):
+    assert check(text, source).verdict == "not found"
+
+
+def test_another_measure_in_another_language_is_no_support():
+    assert check("Operating profit rose.", RESULTS).verdict != "supported"

@@ -51,22 +51,6 @@ def test_a_stance_is_the_verdict_of_check(index, query):
         assert found == {position for position, own in enumerate(verdicts) if own == verdict}
 
 
-@pytest.mark.parametrize(
-    ("query", "texts"),
-    [
-        ("operating income rose", ["operating profit rose", "net income rose", "income rose"]),
-        (
-            "営業利益が増加した",
-            ["営業利益が増えた", "特別利益が増加した", "営業の人員が増加した"],
-        ),
-    ],
-)
-def test_only_texts_on_the_same_measure_take_a_stance(query, texts, tiny_judge, monkeypatch):
-    monkeypatch.setattr(judging, "has_verdict", lambda *_: True)
-    index = Index.build(Mover({"rose": (1, 0), "が": (0, 1)}, judge=tiny_judge), texts)
-    assert [hit.id for hit in index.search(query, stance="oppose")] == [0]
-
-
 def test_the_judge_reads_no_more_than_it_must_or_may(index):
     assert index.search("the fund profit fell", 1, stance="oppose").judged < len(TEXTS)
     assert index.search(QUERY, stance="agree", most_judged=3).judged == 3

@@ -33,6 +33,7 @@ _NEARBY = 0.6  # a word of the passage's heading or lead-in
 COVERED = 0.5
 """The match from which a word counts as covered."""
 _FUNCTION_MASS = 0.2  # a function word's mass, as a share of a content word's
+_EVIDENCE = 5
 # What a passage adds to the evidence, besides the mass that it newly covers.
 _OWN_COVERAGE = 0.3  # sources repeat themselves, and people cite each repetition
 _SENTENCE_COSINE = 0.05  # settles ties
@@ -150,38 +151,24 @@ class Query:
     def _terms(self, sign: str, terms: Sequence[Any]) -> list[set[str]]:
         return [{sign + term.key for term in terms if overlap(term, t)} for t in self.tokens]
 
-    def rank(
-        self,
-        passages: Sequence[Passage],
-        encoded: Encoded | None = None,
-        weights: Mapping[str, float] | None = None,
-    ) -> Floats:
-        """How well each passage alone covers the query, from 0 to 1.
-
-        `weights` has the `rarity` of each of the query's keys; by default that in these passages.
-        """
-        if not passages:
-            return np.zeros(0)
-        encoded = encoded or joined(encode(self.engine, [passage.text for passage in passages]))
-        covered = self.rare_masses(passages, weights) @ self.matches(passages, encoded)
-        return (1 - _SENTENCE_COSINE) * covered + _SENTENCE_COSINE * self._cosines(encoded)
-
     def evidence(
         self,
         passages: Sequence[Passage],
         encoded: Encoded,
         matches: Floats,
-        count: int,
-        weights: Mapping[str, float] | None = None,
+        masses: Floats,
+        is_barred: Callable[[Passage], bool] = lambda _: False,
     ) -> list[int]:
         """The passages that together cover the most, each chosen for what it adds."""
-        masses = self.rare_masses(passages, weights)
         merit = _OWN_COVERAGE * (masses @ matches) + _SENTENCE_COSINE * self._cosines(encoded)
         covered = np.zeros(len(masses))
         chosen: list[int] = []
-        while len(chosen) < count and np.isfinite(merit).any():
+        while len(chosen) < _EVIDENCE and np.isfinite(merit).any():
             best = int(np.argmax(merit + masses @ (matches - covered[:, None]).clip(0)))
-            covered, found = np.maximum(covered, matches[:, best]), passages[best]
+            if is_barred(found := passages[best]):
+                merit[best] = -np.inf
+                continue
+            covered = np.maximum(covered, matches[:, best])
             for position, passage in enumerate(passages):
                 gap = max(passage.start - found.end, found.start - passage.end)
                 if passage.text == found.text:

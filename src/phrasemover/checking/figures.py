@@ -11,7 +11,7 @@ from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import COMPARED_WITH, LEVEL_OR_CHANGE, RESPECTIVELY
+from phrasemover.text.references import COMPARED_WITH, LEVEL_OR_CHANGE, QUARTERS, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]
@@ -273,7 +273,7 @@ def same_period(claimed: Figure, held: Figure) -> bool:
 def _keys(tokens: Iterable[Token]) -> set[str]:
     """Tables head a quarter "Three Months"."""
     keys = {t.key for t in tokens if t.kind in ("content", "value") and not is_a("date", t)}
-    return keys | ({"3 months"} if keys & {"quarter", "Q1", "Q2", "Q3", "Q4"} else set())
+    return keys | ({"3 months"} if keys & QUARTERS else set())
 
 
 def holds_date(date: Any, dates: Sequence[Any]) -> bool:

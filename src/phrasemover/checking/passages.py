@@ -11,7 +11,7 @@ from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import tokenize
 
-CELL_JOINER, HEADING_JOINER = " | ", ": "
+CELL_JOINER, HEADING_JOINER, GROUP_JOINER = " | ", ": ", " › "
 """A table row is written "Net income | 2025: $72,880 million | 2024: $29,760 million"."""
 
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}

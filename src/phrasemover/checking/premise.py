@@ -5,21 +5,23 @@ done for it here.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress, groupby, product
 
-from phrasemover.checking.coverage import Query, directions, passage_keys
+from phrasemover.checking.coverage import Query, directions, encode, joined, passage_keys
 from phrasemover.checking.figures import (
     Figure,
     figures,
     hedge,
     holders,
+    holds_date,
     is_a,
     movements,
     same_period,
 )
-from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
+from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER, HEADING_JOINER
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
+from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import tokenize
 
 _MOVES = ("decreased", "was unchanged", "increased")
@@ -63,17 +65,27 @@ def _as_read(query: Query, text: str) -> str:
 
 
 def spelled_out(statement: str, text: str) -> str:
-    """A passage with its figures as the statement spells them: 72,880 million as $72.9 billion."""
+    """A passage with its values as the statement spells them: 72,880 million as $72.9 billion.
+
+    Likewise 平成29年 is 2017年, and the "three months" that a filing reports on are a quarter.
+    """
     spellings = {}
+    for said, own in product(tokenize(statement), tokenize(text)):
+        if said.key in QUARTERS and own.key == "3 months":
+            spellings[own] = "quarter"
+        elif is_a("date", said) and is_a("date", own) and said.quantity and own.quantity:
+            is_same = holds_date(said.quantity.value, [own.quantity.value])
+            if is_same and said.text[:4].isdigit() and not own.text[0].isascii():
+                spellings[own] = said.text
     for claimed in figures(statement):
         for held, placed in holders(claimed, statement, text):
             if placed:
                 sign = "-" if held.value < 0 <= claimed.value else ""
                 is_equal = abs(held.value) == abs(claimed.value)
                 written = claimed.token.text if is_equal else hedge(claimed, statement)[1]
-                spellings[held] = sign + written
-    for held, written in sorted(spellings.items(), key=lambda item: -item[0].token.start):
-        text = text[: held.token.start] + written + text[held.token.end :]
+                spellings[held.token] = sign + written
+    for token, written in sorted(spellings.items(), key=lambda item: -item[0].start):
+        text = text[: token.start] + written + text[token.end :]
     return text
 
 
@@ -88,7 +100,7 @@ def _row_as_sentences(query: Query, row: str) -> str:
     }
     cells = [cell for place, cell in enumerate(cells) if place in held] or cells
     pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
-    name = name.replace(" › ", ", ")
+    name = name.replace(GROUP_JOINER, ", ")
     if is_japanese(row):
         said = [f"{heading}に{value}" if heading else value for heading, value in pairs]
         values = f"{name}は、{'、'.join(said)}であった。"
@@ -138,7 +150,8 @@ def _on_other_subjects(query: Query, clauses: list[str]) -> list[bool]:
     subject = [token for token, moves in found if token.kind == "content" and not moves]
     if subject and is_japanese(query.text) != is_japanese("".join(clauses)):
         words = Query(query.engine, " ".join(token.text for token in subject))
-        ranks = words.rank([Passage(clause) for clause in clauses])
+        encoded = joined(encode(query.engine, clauses))
+        ranks = words.masses @ words.matches([Passage(clause) for clause in clauses], encoded)
         return list(ranks < ranks.max())
     shared = [{token.key for token in subject} & passage_keys(None, text) for text in clauses]
     return [any(own < other for other in shared) for own in shared]

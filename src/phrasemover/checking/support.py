@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from itertools import groupby, pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
-from phrasemover.checking.context import subject_of
 from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import figures, is_a
 from phrasemover.checking.premise import premises
@@ -22,6 +21,7 @@ from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.senses import senses
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
+from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
@@ -29,6 +29,10 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.5
 """If more of a statement than this has no match, no judge is asked."""
+_MENTIONED = 0.58
+"""The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
+_UNKNOWN_NAME = 0.1
+"""Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _LEAST_ENTAILMENT = {"en": 0.25, "ja": 0.1, "across": 0.5}
 """However well its words are covered, a statement needs this much from the judge.
 
@@ -52,6 +56,8 @@ class Support:
     """For each token, its best match in the sources."""
     rare_masses: Floats
     """How much of the statement each token is, if the sources' common words count for little."""
+    other_measure: Sequence[Token] = ()
+    """The statement's measure, if the passages have its words only in other terms."""
 
     @cached_property
     def lang(self) -> str:
@@ -100,69 +106,71 @@ class Support:
         """The amounts that the evidence lacks, and the dates and codes that the sources lack.
 
         A date may stand once at the head of a document. "One" is more often a word than a figure.
+        An amount is lacking too if it stands here without a date, and there with another.
         """
+        exact, here = dict(zip(self.query.tokens, self.exact, strict=True)), self.covered.copy()
+        for claimed in figures(self.query.text):
+            held, dates = exact[claimed.token], [t for t in claimed.label if is_a("date", t)]
+            if dates and any(held % 1) and not any(exact[dates[0]][held == 1]):
+                here[self.query.tokens.index(claimed.token)] = 0.0
         return [
             token
-            for token, here, anywhere in zip(
-                self.query.tokens, self.covered, self.anywhere, strict=True
-            )
+            for token, near, anywhere in zip(self.query.tokens, here, self.anywhere, strict=True)
             if token.quantity
-            and (here if is_a("number", token) else anywhere) < COVERED
-            and (token.key not in ("1", "1st", "Q1", "Q2", "Q3", "Q4") or token.text == "1")
+            and (near if is_a("number", token) else anywhere) < COVERED
+            and (token.key not in ("1", "1st", *QUARTERS) or token.text == "1")
         ]
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether a figure, its measure or most words are missing, whatever a judge would say."""
-        lacks_words = self.lacking > _MOST_LACKING and self.lang != "across"
-        lacks_words |= self._names_another_measure or not self.query.tokens
-        return bool(self.missing_figures) or lacks_words
-
-    @property
-    def _names_another_measure(self) -> bool:
-        """Whether the statement measures 営業利益 where the evidence has only 経常利益.
-
-        The Japanese judge takes compounds that end alike for one.
-        """
-        query = self.query
-        if self.lang != "ja" or not (any(query.directions) or figures(query.text)):
-            return False
-        has = dict(zip(query.tokens, self.exact.max(axis=1) >= COVERED, strict=True))
-        held = [name for p in self.passages for name, _ in _compounds(tokenize(p.text))]
-        return any(
-            other.endswith(name[-2:]) and not name.endswith(other)
-            for name, parts in _compounds(subject_of(query.text))[-1:]
-            if not all(has[part] for part in parts)
-            for other in held
+        """Whether a figure, a name, a measure or most words are missing, whatever a judge says."""
+        found = zip(self.query.tokens, self.covered, strict=True)
+        lacks_words = self.lang != "across" and (
+            self.lacking > _MOST_LACKING
+            or any(token.role == "name" and match < _UNKNOWN_NAME for token, match in found)
+            or self._denies_the_unmentioned
+        )
+        return bool(
+            self.missing_figures or self.other_measure or lacks_words or not self.found.size
         )
 
-    def reading(self, positions: Sequence[int], careful: bool) -> Answer:
-        """What a judge says of the statement, given some of the passages."""
+    @property
+    def _denies_the_unmentioned(self) -> bool:
+        """Judges accept that what the evidence never mentions is not so, or not allowed.
+
+        What is denied is the rest of the clause, without names, and above all its first word.
+        One passage must mention it.
+        """
+        tokens = tokenize(self.query.text) if self.lang == "en" else ()
+        for place, negation in enumerate(tokens):
+            if negation.role == "negation" and negation.form not in ("non", "without"):
+                rest = tokens[place + 1 :]
+                clause = takewhile(lambda t: t.role != "connective" and t.form not in ",;", rest)
+                words = (t for t in clause if t.kind == "content" and t.role != "name")
+                if denied := list(map(self.query.tokens.index, words)):
+                    matches = self.matches[denied]
+                    shares = np.average(matches, axis=0, weights=self.rare_masses[denied])
+                    if not any((shares >= _MENTIONED) & (matches[0] >= COVERED)):
+                        return True
+        return False
+
+    def reading(self, count: int, careful: bool = True) -> Answer:
+        """What a judge says of the statement, given so many of the most telling passages."""
+        order = list(dict.fromkeys([*self.telling(), *range(len(self.passages))]))
         query, judges = self.query, self.query.engine.judges
-        for text in premises(query, [self.passages[n] for n in positions]) if judges else ():
+        for text in premises(query, [self.passages[n] for n in order[:count]]) if judges else ():
             question = Question(text, query.text, "en" if self.lang == "en" else "ja")
             if judges and (answer := judges.ask([question], careful).get(question)):
                 return answer
         return Answer(0.0, 0.0)
 
     @cached_property
-    def entailment(self) -> float:
-        """The larger judge's, given all the evidence.
-
-        Japanese has one judge, which other passages distract, so the best passage alone counts too.
-        """
-        alone = self.close_reading.entailment if self.lang == "ja" else 0.0
-        return max(self._careful_reading.entailment, alone)
-
-    @cached_property
-    def _careful_reading(self) -> Answer:
-        return self.reading(range(len(self.passages)), careful=True)
-
-    @cached_property
-    def close_reading(self) -> Answer:
-        """The default judge's reading of the best passage alone."""
-        is_same = len(self.passages) == 1 and self.lang != "en"
-        return self._careful_reading if is_same else self.reading([0], careful=False)
+    def _readings(self) -> tuple[Answer, Answer]:
+        """The larger judge's, of all the evidence and of its core, since the rest may distract."""
+        core = min(len(self.telling()), 2) if self.lang == "en" else 1
+        whole = self.reading(len(self.passages))
+        is_all = core == len(self.passages) or self.lang == "across"
+        return whole, whole if is_all else self.reading(core)
 
     @cached_property
     def features(self) -> Features:
@@ -171,20 +179,21 @@ class Support:
         pairs = {pair for words in evidence for pair in _word_pairs(words)}
         is_denial = any(token.role == "negation" for token in tokens)
         copied = sum(pair in pairs for pair in _word_pairs(tokens)) / len(tokens)
-        content = [
-            match for t, match in zip(tokens, self.covered, strict=True) if carries_content(t)
-        ]
+        scattered = float(masses @ (self.covered - self.matches[:, 0]))
+        found = zip(tokens, self.covered, strict=True)
+        whole, core = self._readings
         return {
-            "entailment": log_odds(self.entailment),
-            "contradiction": log_odds(self._careful_reading.contradiction or 0.0),
-            "close contradiction": log_odds(self.close_reading.contradiction or 0.0),
+            "entailment": log_odds(whole.entailment),
+            "core entailment": log_odds(core.entailment),
+            "contradiction": log_odds(whole.contradiction or 0.0),
+            "core contradiction": log_odds(core.contradiction or 0.0),
             "covered": float(masses @ self.covered),
-            # Judges accept that what the evidence never mentions is not so, or not allowed.
-            "denies the unmentioned": is_denial * (1 - float(self.rare_masses @ self.covered)),
-            "worst match": min(content, default=1.0),
+            "worst match": min((match for t, match in found if carries_content(t)), default=1.0),
+            "unmatched denial": is_denial * (1 - float(self.rare_masses @ self.covered)),
             "negation": self._differs_in_negation,
+            "scattered": scattered,
             # Words that are copied from several sentences often join what does not belong together.
-            "spliced": copied * float(masses @ (self.covered - self.matches[:, 0])),
+            "spliced": copied * scattered,
         }
 
     @cached_property
@@ -196,7 +205,15 @@ class Support:
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
         chance = logistic(score(_weights()[self.lang], self.features))
-        return chance if self.entailment >= _LEAST_ENTAILMENT[self.lang] else min(chance, 0.49)
+        return chance if self._entailment >= _LEAST_ENTAILMENT[self.lang] else min(chance, 0.49)
+
+    @property
+    def _entailment(self) -> float:
+        """The core's if it has every word: other passages could then only mislead the judge."""
+        whole, core = (answer.entailment for answer in self._readings)
+        content = list(map(carries_content, self.query.tokens))
+        is_complete = all(self.matches[content][:, self.telling()[:2]].max(axis=1) >= COVERED)
+        return max(whole, core) if self.lang != "en" else core if is_complete else whole
 
     @property
     def _differs_in_negation(self) -> bool:
@@ -241,13 +258,6 @@ def _polarities(text: str) -> set[tuple[str, bool]]:
             found.add((token.key, negated))
         negated = token.role == "negation" or (negated and token.kind == "function")
     return found
-
-
-def _compounds(tokens: Sequence[Token]) -> list[tuple[str, list[Token]]]:
-    """Each run of nouns, as one word and in its parts."""
-    groups = groupby(tokens, lambda token: token.role in ("word", "modifier"))
-    runs = [list(run) for is_noun, run in groups if is_noun]
-    return [("".join(token.form for token in run), run) for run in runs]
 
 
 def _word_pairs(tokens: Sequence[Token]) -> list[tuple[str, str]]:

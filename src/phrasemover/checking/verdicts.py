@@ -1,6 +1,8 @@
 """From evidence to a verdict: supported, contradicted or not found."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ import numpy as np
 from phrasemover.checking import coverage
 from phrasemover.checking.coverage import COVERED, Query, overlap
 from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
+from phrasemover.checking.measures import Measure
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.sources import Candidates
 from phrasemover.checking.support import Support
@@ -21,7 +24,6 @@ from phrasemover.text.references import CONDITIONS
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
-_EVIDENCE = 5
 _LONGEST = 120
 """A statement of more tokens leaves the judge too little room, and is checked in halves."""
 _SMALL_EDITS, _SMALL_SHARE = 2, 0.3
@@ -46,24 +48,18 @@ def verdict_on(query: Query, search: Callable[[Query], Candidates]) -> Finding:
     """Find a statement's evidence, and say what it shows."""
     if len(query.tokens) > _LONGEST:
         return _in_halves(query, search)
-    return _finding(gathered(query, search(query)))
+    return Inquiry(gathered(query, search(query))).finding()
 
 
 def has_verdict(query: Query, passage: Passage, verdict: Verdict) -> bool:
-    """Whether one passage alone gives a statement this verdict.
-
-    The larger judge reads only what the words and the default judge leave possible.
-    """
+    """Whether one passage alone gives a statement this verdict, with no needless reading."""
     candidates = _as_candidates(query, [passage])
-    support = gathered(query, candidates)
-    if len(query.tokens) <= _LONGEST:
-        if verdict == "supported" and support.is_ruled_out:
-            return False
-        if verdict == "contradicted" and not (
-            support.missing_figures or _is_near_copy(support) or _is_denied(support)
-        ):
-            return False
-    return verdict_on(query, lambda _: candidates).verdict == verdict
+    if len(query.tokens) > _LONGEST:
+        return _in_halves(query, lambda _: candidates).verdict == verdict
+    inquiry = Inquiry(gathered(query, candidates))
+    if verdict == "supported":
+        return inquiry.chance >= _SUPPORTED
+    return inquiry.against is not None and inquiry.chance < _SUPPORTED
 
 
 def _as_candidates(query: Query, passages: list[Passage]) -> Candidates:
@@ -72,12 +68,21 @@ def _as_candidates(query: Query, passages: list[Passage]) -> Candidates:
 
 
 def gathered(query: Query, candidates: Candidates) -> Support:
-    """The candidates that together cover the most of the statement."""
+    """The candidates that together cover the most of the statement, and measure nothing else."""
     passages, encoded, weights = candidates
-    matches = query.matches(passages, encoded)
-    chosen = query.evidence(passages, encoded, matches, _EVIDENCE, weights)
-    evidence, masses = [passages[n] for n in chosen], query.rare_masses(passages, weights)
-    return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses)
+    matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
+
+    def support(chosen: list[int]) -> Support:
+        evidence = [passages[n] for n in chosen]
+        return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses)
+
+    choose = partial(query.evidence, passages, encoded, matches, masses)
+    measure = Measure(query, passages)
+    nearest, fitting = choose(), choose(measure.excludes)
+    named = [query.tokens.index(token) for token in measure.term if carries_content(token)]
+    if fitting == nearest or (matches[named][:, fitting] >= COVERED).any():
+        return support(fitting)
+    return replace(support(nearest), other_measure=measure.term)
 
 
 def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
@@ -95,38 +100,67 @@ def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
     return worse._replace(unsupported=(*first.unsupported, *moved))
 
 
-def _finding(support: Support) -> Finding:
-    query, comparison, disputed, against = support.query, None, [], None
-    if _is_near_copy(support):
+@dataclass(frozen=True)
+class Inquiry:
+    """What the evidence shows. Each question goes to a judge only when its answer is needed."""
+
+    support: Support
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """The one comparison's, if the statement is a small edit of the best passage."""
+        support, query = self.support, self.support.query
+        if support.other_measure or not _is_near_copy(support):
+            return None
         text = spelled_out(query.text, support.passages[0].text)
-        comparison = query.engine.compare([text], [query.text])[0]
-    if comparison and comparison.relation == "same" and not support.missing_figures:
-        chance = 1.0 - comparison.change / 2
-    elif comparison and comparison.relation != "same" and not _only_says_less(comparison):
-        chance = min(1.0 - comparison.change, 0.49) * (not support.missing_figures)
-        disputed = [edit.target for edit in comparison.edits if edit.target and edit.weight > 0.5]
-        against = 0 if comparison.relation == "opposite" else None
-    else:
-        chance = support.chance
-    if chance >= _SUPPORTED and _drops_condition(support):
-        chance = 0.49
-    if chance >= _SUPPORTED:
-        return Finding("supported", chance, (), *_ordered(support, 0))
-    if against is None:
-        against = _other_figure(support)
-    if against is None and not comparison and _is_denied(support):
-        against = 0
-    verdict: Verdict = "not found" if against is None else "contradicted"
-    evidence, deciding = _ordered(support, against or 0)
-    unsupported = _unsupported(support, against, disputed)
-    return Finding(verdict, chance, unsupported, evidence, deciding if against is None else 1)
+        return query.engine.compare([text], [query.text])[0]
 
+    @cached_property
+    def _is_changed(self) -> bool:
+        """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
+        found = self.comparison
+        if not found or found.relation == "same":
+            return False
+        weighty = (edit for edit in found.edits if edit.weight > 0.5)
+        return found.relation != "drops" or any(
+            edit.reason in ("negation", "certainty", "realised") or edit.step for edit in weighty
+        )
 
-def _ordered(support: Support, first: int) -> tuple[tuple[Passage, ...], int]:
-    """The evidence with the passages that add to the coverage first, and how many these are."""
-    deciding = support.telling(first)
-    order = dict.fromkeys([*deciding, *range(len(support.passages))])
-    return tuple(support.passages[position] for position in order), len(deciding)
+    @cached_property
+    def chance(self) -> float:
+        support = self.support
+        found = None if support.missing_figures else self.comparison
+        if found and self._is_changed:
+            return min(1.0 - found.change, 0.49)
+        chance = 1.0 - found.change / 2 if found and found.relation == "same" else support.chance
+        return 0.49 if chance >= _SUPPORTED and _drops_condition(support) else chance
+
+    @cached_property
+    def against(self) -> int | None:
+        """The passage that says otherwise of the same subject, if any."""
+        if self.support.other_measure:
+            return None
+        if self.comparison and self.comparison.relation == "opposite":
+            return 0
+        against = _other_figure(self.support)
+        return (
+            0 if against is None and not self.comparison and _is_denied(self.support) else against
+        )
+
+    def finding(self) -> Finding:
+        support, is_supported = self.support, self.chance >= _SUPPORTED
+        against = None if is_supported else self.against
+        telling = support.telling(against or 0)
+        order = dict.fromkeys([*telling, *range(len(support.passages))])
+        evidence = tuple(support.passages[position] for position in order)
+        if is_supported:
+            return Finding("supported", self.chance, (), evidence, len(telling))
+        edits = self.comparison.edits if self.comparison and self._is_changed else ()
+        disputed = [edit.target for edit in edits if edit.target and edit.weight > 0.5]
+        unsupported = _unsupported(support, against, disputed)
+        if against is None:
+            return Finding("not found", self.chance, unsupported, evidence, len(telling))
+        return Finding("contradicted", self.chance, unsupported, evidence, 1)
 
 
 def _is_near_copy(support: Support) -> bool:
@@ -173,15 +207,6 @@ def _drops_condition(support: Support) -> bool:
 
 def _is_punctuation(edit: TokenEdit) -> bool:
     return all(token.kind == "mark" for token in edit.old + edit.new)
-
-
-def _only_says_less(comparison: Comparison) -> bool:
-    """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
-    weighty = (edit for edit in comparison.edits if edit.weight > 0.5)
-    return comparison.relation == "drops" and all(
-        edit.reason not in ("negation", "certainty", "realised") and not edit.step
-        for edit in weighty
-    )
 
 
 def _other_figure(support: Support) -> int | None:
@@ -239,7 +264,11 @@ def _is_denied(support: Support) -> bool:
         for token, match in zip(query.tokens, support.exact[:, 0], strict=True)
     ]
     is_same_subject = _shared_subject(support, 0, disputed) >= _SAME_SUBJECT
-    return is_same_subject and (support.close_reading.contradiction or 0.0) > _SURE
+    # A negation on one side only is a second witness, so the judge need be less sure.
+    texts = query.text, support.passages[0].text
+    negated = {any(token.role == "negation" for token in tokenize(text)) for text in texts}
+    least = _SURE if len(negated) == 1 else 0.5
+    return is_same_subject and (support.reading(1, careful=False).contradiction or 0.0) > least
 
 
 def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:
@@ -262,7 +291,7 @@ def _unsupported(support: Support, against: int | None, disputed: list[Span]) ->
     is_across = support.lang == "across"
 
     def lacks_support(token: Token, match: float, same: float) -> bool:
-        if any(overlap(span, token) for span in disputed):
+        if token in support.other_measure or any(overlap(span, token) for span in disputed):
             return True
         if is_across:
             return bool(token.quantity) and match < COVERED

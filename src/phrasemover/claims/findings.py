@@ -9,7 +9,7 @@ from phrasemover.claims.align import TokenEdit, Tokens
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, senses, unshared
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.lexicon.wordings import Grade, find_grades
+from phrasemover.lexicon.wordings import CERTAINTIES, Grade, find_grades
 from phrasemover.text.en import grammar as english
 from phrasemover.text.ja import grammar as japanese
 from phrasemover.text.quantities import Quantity
@@ -93,6 +93,19 @@ class Finding:
     def negates(self) -> bool:
         """Whether the count of negations changed from even to odd, or back."""
         return sum(sense.role == "negation" for sense in self.both) % 2 == 1
+
+    @property
+    def conflict(self) -> str | None:
+        """ "negation" or "direction", if the edit turns a claim around in that way."""
+        if self.edit.kind == "swap":  # as when "rose" and "fell" trade places
+            old, new = (find_grades(None, " ".join(t.text for t in run)) for run in self.edit[1:3])
+            is_turned = any(
+                a.ladder == b.ladder and a.level * b.level < 0 for a in old for b in new
+            )
+            return "direction" if is_turned else None
+        if self.reverses and self.step and self.step[0].ladder not in CERTAINTIES:
+            return None if self.cancels else "direction"
+        return "negation" if (self.negates or self.reverses) and not self.cancels else None
 
     @property
     def exchanges_content(self) -> bool:

@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import islice
 from sys import intern
 
-from phrasemover.claims.findings import OPPOSED_PREFIXES, Finding, find
+from phrasemover.claims.findings import OPPOSED_PREFIXES, find
 from phrasemover.claims.pairs import Pair
-from phrasemover.lexicon.wordings import CERTAINTIES, find_grades
+from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.tokens import Token, tokenize
 
 _NEIGHBOURS = 2
@@ -45,19 +45,8 @@ class Stances:
 @lru_cache(2**16)
 def conflict(first: str, second: str) -> str | None:
     """Whether the comparison finds an edit that is a "negation", or a change of "direction"."""
-    pair = Pair(first, second)
-    kinds = (_kind(pair, finding) for finding in find(pair, None) if not finding.cancels)
+    kinds = (finding.conflict for finding in find(Pair(first, second), None))
     return max(filter(None, kinds), default=None)
-
-
-def _kind(pair: Pair, finding: Finding) -> str | None:
-    if finding.edit.kind == "swap":  # as when "rose" and "fell" trade places
-        old, new = (find_grades(None, " ".join(t.text for t in run)) for run in finding.edit[1:3])
-        is_turned = any(a.ladder == b.ladder and a.level * b.level < 0 for a in old for b in new)
-        return "direction" if is_turned else None
-    if finding.reverses and finding.step and finding.step[0].ladder not in CERTAINTIES:
-        return "direction"
-    return "negation" if finding.negates or finding.reverses else None
 
 
 def _keys(texts: Sequence[str]) -> Iterator[Hashable]:

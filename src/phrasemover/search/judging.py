@@ -1,13 +1,11 @@
 """Having the judge read a query's best texts: for a stance, or to rank under `claim`."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query
+from phrasemover.checking.coverage import Query
 from phrasemover.checking.verdicts import has_verdict
-from phrasemover.lexicon.wordings import find_synonyms
 from phrasemover.results.check import Passage, Verdict
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.pricing import SIMILARITIES
@@ -17,7 +15,6 @@ STANCES: dict[str, Verdict] = {"agree": "supported", "oppose": "contradicted"}
 """What `check` says of the query when a text with each stance is its only source."""
 
 _BATCH = 8
-_COMPOUND_SUBJECT = re.compile("[一-鿿ァ-ヴー]+(?=[はが])")
 
 
 class Judged(NamedTuple):
@@ -72,9 +69,7 @@ class Shortlist(NamedTuple):
         query, read = Query(judging, self.query), 0
         least = _BATCH if stance == "agree" else 0
         while (len(ranks) < k or read < least) and read < len(self.nearest):
-            passage = self.passages[read]
-            is_on_subject = not _names_another_thing(query, passage)
-            if is_on_subject and has_verdict(query, passage, STANCES[stance]):
+            if has_verdict(query, self.passages[read], STANCES[stance]):
                 ranks.append(read)
             read += 1
         ranked = [self.nearest[rank] for rank in ranks]
@@ -87,16 +82,3 @@ class Shortlist(NamedTuple):
             relations = ["same" if c.relation == "same" else "adds" for c in compared]
         hits = [hit._replace(relation=name) for hit, name in zip(ranked, relations, strict=True)]
         return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit))[:k], read)
-
-
-def _names_another_thing(query: Query, passage: Passage) -> bool:
-    """Whether a passage has only part of one of the query's terms, and no synonym for the whole.
-
-    Net income says nothing of operating income, though to a judge they look alike. The terms are
-    the lexicon's, and a compound that is the subject of a Japanese query.
-    """
-    terms = [range(t.start, t.end) for t in find_synonyms(query.engine.lexicon, query.text)]
-    terms += [range(*subject.span()) for subject in _COMPOUND_SUBJECT.finditer(query.text)]
-    matches = list(zip(query.tokens, query.exact(passage), strict=True))
-    held = ({match >= COVERED for token, match in matches if token.start in t} for t in terms)
-    return {True, False} in held

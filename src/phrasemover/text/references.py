@@ -11,3 +11,12 @@ COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比",
 """Beside a date, these make it the one that a figure is compared with."""
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
+QUARTERS = frozenset({"quarter", "Q1", "Q2", "Q3", "Q4"})
+COPULAS = ("is", "are", "was", "were", "of", *TOPIC_MARKS)
+"""These link a term to its amount."""
+TERM_JOINERS = ("of", "per", "for", "from", "の")
+"""These join nouns into one term, such as "cost of revenues"."""
+WHOLE_MEASURE = """total overall consolidated net reported diluted attributable company group annual
+    quarterly quarter year full fiscal period 連結 合計 全体 総 当社 同社 グループ
+    当 当期 前 前期 前年 同期 比 期 通期 年度 会計年度 事業年度 四半期"""
+"""These say whose a measure is, or of when, and leave it the same measure."""
