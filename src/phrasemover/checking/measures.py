@@ -5,6 +5,7 @@ takes the longer term for an instance of the shorter, as a black cat is a cat.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import compress, groupby
 
@@ -74,8 +75,9 @@ class Measure:
         # A report that never gives the bare term a figure has only a longer name for it.
         if len(self.passages) >= _REPORT and figures(self.query.text) and not self._naming:
             return False
-        if not any(added for _, added in self._alike(passage)):
-            return False
+        modifiers = np.take(self.query.exact(Passage(passage.text)), self._wanted[:-1])
+        if all(modifiers == 1) and not any(added for _, added in self._alike(passage)):
+            return False  # "Research" heads the row of research spending
         ours = _written(self.query.text, _words(self.term))
         return not any(_are_one(self.query, ours, theirs) for theirs, _ in self._alike(passage))
 
@@ -87,12 +89,20 @@ class Measure:
         """Whether it has the whole measure, if only in its context, or another word to add."""
         held = np.array(self.query.exact(passage)) >= COVERED
         words = _words(compress(self.query.tokens, held & ~np.array(self.query.directions)))
-        return all(held[self._wanted]) or any(word not in self.term for word in words)
+        label, is_row, _ = passage.text.partition(CELL_JOINER)
+        is_itemised = is_row and _words(tokenize(label))  # "Europe", in a table of sales
+        return (all(held[self._wanted]) and not is_itemised) or any(
+            word not in self.term for word in words
+        )
 
     def _is_named_in(self, passage: Passage) -> bool:
-        """Whether the passage has all the measure's words, in a term that adds none."""
-        is_plain = any(not _words(added) for _, added in self._alike(passage))
-        return is_plain and min(np.take(self.query.exact(passage), self._wanted)) >= COVERED
+        """Whether a term adds no word to the measure, and with its heading lacks none."""
+        group = passage.text.partition(CELL_JOINER)[0].rpartition(GROUP_JOINER)[0]
+        plain = (term for term, added in self._alike(passage) if not _words(added))
+        headed = (
+            replace(passage, text=term, section=(*passage.section[-1:], group)) for term in plain
+        )
+        return any(min(np.take(self.query.exact(p), self._wanted)) >= COVERED for p in headed)
 
     def _alike_terms(self, passage: Passage) -> list[tuple[str, Tokens]]:
         """The terms that share a word with the measure, each with the words that it adds.
@@ -109,7 +119,7 @@ class Measure:
                 after = tokenize(text)[tokenize(text).index(term[-1]) + 1 :][:_REACH]
                 is_told = any(overlap(span, token) for span in told for token in after)
                 if (is_told or not found) and self._shares_a_word(_written(text, term)):
-                    new = (t for t in term if t.kind == "content" and t.key not in own)
+                    new = (t for t in term if _is_word(t) and t.key not in own)
                     added = (t for t in new if not any(overlap(span, t) for span in known))
                     found.append((_written(text, _words(term) or term), (*added,)))
             if found:
@@ -157,7 +167,7 @@ def _terms(query: Query, text: str, is_label: bool = False) -> Iterator[Tokens]:
             return False
         token, before = tokens[place], tokens[max(place - 1, 0) : place]
         if token.role != "verb" or (token.tense == "ongoing" and token.text.isascii()):
-            return token.kind == "content"
+            return _is_word(token)
         # "Deferred revenue" has a participle, and "we reported revenue" a verb.
         has_subject = any(t.role in ("pronoun", "auxiliary", "name") for t in before)
         has_subject |= any(t.form in ("company", "group") for t in before)
@@ -182,10 +192,14 @@ def _words(term: Iterable[Token]) -> Tokens:
     return tuple(
         token
         for token in term
-        if token.kind == "content"
+        if _is_word(token)
         and token.form not in WHOLE_MEASURE.split()
         and not token.form.endswith("'s")
     )
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind == "content" or token.form == "other"
 
 
 def _written(text: str, term: Tokens) -> str:

@@ -29,15 +29,20 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.5
 """If more of a statement than this has no match, no judge is asked."""
-_MENTIONED = 0.58
-"""The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
+_UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
+"""Nor if more than this share of its content words have a match that is no better than chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
-_LEAST_ENTAILMENT = {"en": 0.25, "ja": 0.1, "across": 0.5}
+_MENTIONED = 0.58
+"""The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
+_LEAST_ENTAILMENT = {"ja": 0.1, "across": 0.5}
 """However well its words are covered, a statement needs this much from the judge.
 
 The Japanese judge gives low figures even to a mere change of politeness.
 """
+_EVEN_LENGTH = 3
+"""An English statement of so many content words needs 0.5. The judge accepts short statements
+far too readily, and long ones too seldom, so the odds that it must give fall with the length."""
 
 
 @cache
@@ -128,11 +133,21 @@ class Support:
         lacks_words = self.lang != "across" and (
             self.lacking > _MOST_LACKING
             or any(token.role == "name" and match < _UNKNOWN_NAME for token, match in found)
-            or self._denies_the_unmentioned
+            or (self.lang == "en" and self._lacks_content)
         )
         return bool(
             self.missing_figures or self.other_measure or lacks_words or not self.found.size
         )
+
+    @cached_property
+    def _content(self) -> Floats:
+        """The `matches` of the content words alone."""
+        return self.matches[list(map(carries_content, self.query.tokens))]
+
+    @property
+    def _lacks_content(self) -> bool:
+        unmatched = self._content.max(axis=1) < _UNMATCHED
+        return sum(unmatched) > _MOST_UNMATCHED * len(unmatched) or self._denies_the_unmentioned
 
     @property
     def _denies_the_unmentioned(self) -> bool:
@@ -141,7 +156,7 @@ class Support:
         What is denied is the rest of the clause, without names, and above all its first word.
         One passage must mention it.
         """
-        tokens = tokenize(self.query.text) if self.lang == "en" else ()
+        tokens = tokenize(self.query.text)
         for place, negation in enumerate(tokens):
             if negation.role == "negation" and negation.form not in ("non", "without"):
                 rest = tokens[place + 1 :]
@@ -180,7 +195,6 @@ class Support:
         is_denial = any(token.role == "negation" for token in tokens)
         copied = sum(pair in pairs for pair in _word_pairs(tokens)) / len(tokens)
         scattered = float(masses @ (self.covered - self.matches[:, 0]))
-        found = zip(tokens, self.covered, strict=True)
         whole, core = self._readings
         return {
             "entailment": log_odds(whole.entailment),
@@ -188,7 +202,7 @@ class Support:
             "contradiction": log_odds(whole.contradiction or 0.0),
             "core contradiction": log_odds(core.contradiction or 0.0),
             "covered": float(masses @ self.covered),
-            "worst match": min((match for t, match in found if carries_content(t)), default=1.0),
+            "worst match": float(self._content.max(axis=1).min(initial=1.0)),
             "unmatched denial": is_denial * (1 - float(self.rare_masses @ self.covered)),
             "negation": self._differs_in_negation,
             "scattered": scattered,
@@ -205,15 +219,17 @@ class Support:
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
         chance = logistic(score(_weights()[self.lang], self.features))
-        return chance if self._entailment >= _LEAST_ENTAILMENT[self.lang] else min(chance, 0.49)
+        return chance if self._is_entailed else min(chance, 0.49)
 
     @property
-    def _entailment(self) -> float:
-        """The core's if it has every word: other passages could then only mislead the judge."""
+    def _is_entailed(self) -> bool:
+        """The core decides if it has every word: other passages could then only mislead."""
         whole, core = (answer.entailment for answer in self._readings)
-        content = list(map(carries_content, self.query.tokens))
-        is_complete = all(self.matches[content][:, self.telling()[:2]].max(axis=1) >= COVERED)
-        return max(whole, core) if self.lang != "en" else core if is_complete else whole
+        if self.lang != "en":
+            return max(whole, core) >= _LEAST_ENTAILMENT[self.lang]
+        is_complete = all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED)
+        least = _EVEN_LENGTH / (_EVEN_LENGTH + len(self._content))
+        return (core if is_complete else whole) >= least
 
     @property
     def _differs_in_negation(self) -> bool:

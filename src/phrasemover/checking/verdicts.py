@@ -20,7 +20,7 @@ from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
-from phrasemover.text.references import CONDITIONS
+from phrasemover.text.references import CONDITIONS, SUPPOSING
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
@@ -264,11 +264,21 @@ def _is_denied(support: Support) -> bool:
         for token, match in zip(query.tokens, support.exact[:, 0], strict=True)
     ]
     is_same_subject = _shared_subject(support, 0, disputed) >= _SAME_SUBJECT
-    # A negation on one side only is a second witness, so the judge need be less sure.
-    texts = query.text, support.passages[0].text
-    negated = {any(token.role == "negation" for token in tokenize(text)) for text in texts}
-    least = _SURE if len(negated) == 1 else 0.5
-    return is_same_subject and (support.reading(1, careful=False).contradiction or 0.0) > least
+    said, held = tokenize(query.text), tokenize(support.passages[0].text)
+    # What may happen contradicts no fact, and a negation is a second witness beside the judge.
+    is_supposed = [any(token.form in SUPPOSING for token in side) for side in (said, held)]
+    is_supposed[0] |= any(token.role == "modal" for token in said)
+    if not is_same_subject or is_supposed == [False, True]:
+        return False
+    least = _SURE if _denies_a_word(said, held) == _denies_a_word(held, said) else 0.5
+    return (support.reading(1, careful=False).contradiction or 0.0) > least
+
+
+def _denies_a_word(tokens: Sequence[Token], other: Sequence[Token]) -> bool:
+    """Whether a negation stands within a few tokens of one of the other text's content words."""
+    keys = {token.key for token in other if token.kind == "content"}
+    negations = [place for place, token in enumerate(tokens) if token.role == "negation"]
+    return any(t.key in keys for n in negations for t in tokens[max(n - 3, 0) : n + 4])
 
 
 def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:

@@ -6,6 +6,7 @@ POSSESSIVES = ("its", "their", "his", "her")
 PRONOUNS = ("it", "they", "he", "she", *POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
 TOPIC_MARKS = ("は", "が")
 CONDITIONS = ("if", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
+SUPPOSING = ("if", "may", "might", "could", "would", "可能性", "場合")
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
 """Beside a date, these make it the one that a figure is compared with."""
