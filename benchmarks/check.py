@@ -1,6 +1,6 @@
 """How well `check` tells faithful texts from unfaithful ones, on held-out public data.
 
-    python benchmarks/check.py DATA [--parts accuracy evidence filings ...] [--count 120]
+    python benchmarks/check.py DATA [--parts accuracy evidence filings ...] [--count 240]
 
 The baseline is the same judge on every chunk of 350 tokens, as MiniCheck and AlignScore work: a
 sentence is supported if any chunk entails it. Times are processor times on one thread.
@@ -124,13 +124,13 @@ def filings(arguments):
 
 
 def japanese(arguments):
-    items = load(arguments.data, "jhars", "held", 2 * arguments.count)
+    items = load(arguments.data, "jhars", "held", arguments.count)
     report_set("JHARS, with seeded errors", items, "80% each")
 
 
 def others(arguments):
-    for name in ("findver", "ragtruth"):
-        items = load(arguments.data, name, "held", arguments.count // 2)
+    for name, share in (("findver", 8), ("ragtruth", 8), ("ragtruth-sentences", 2)):
+        items = load(arguments.data, name, "held", arguments.count // share)
         report_set(name, sorted(items, key=lambda item: item.source))
 
 
@@ -163,7 +163,7 @@ def speed(arguments):
         with torch.inference_mode():
             return [model(**tokens(c, text, return_tensors="pt")).logits for c in chunks(source)]
 
-    items, times = load(arguments.data, "wice", "held", arguments.count // 6), []
+    items, times = load(arguments.data, "wice", "held", arguments.count // 20), []
     for work in (lambda text, source: check(text, source, mover()), theirs):
         work("The firm sells pumps.", "Acme is a maker of pumps, and sells them in many lands.")
         start = time.process_time()
@@ -198,5 +198,5 @@ def process(arguments):
 
 if __name__ == "__main__":
     options = parser(__doc__)
-    options.add_argument("--count", type=int, default=120, help="the most texts of each set")
+    options.add_argument("--count", type=int, default=240, help="the most texts of each set")
     run_parts(options, [process, accuracy, evidence, filings, japanese, others, baseline, speed])

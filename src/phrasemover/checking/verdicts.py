@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.checking import coverage
-from phrasemover.checking.coverage import COVERED, Query, overlap
+from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
 from phrasemover.checking.measures import Measure
 from phrasemover.checking.premise import spelled_out
@@ -51,9 +51,11 @@ def verdict_on(query: Query, search: Callable[[Query], Candidates]) -> Finding:
     return Inquiry(gathered(query, search(query))).finding()
 
 
-def has_verdict(query: Query, passage: Passage, verdict: Verdict) -> bool:
+def has_verdict(query: Query, passage: Passage, verdict: Verdict, encoded: Encoded | None) -> bool:
     """Whether one passage alone gives a statement this verdict, with no needless reading."""
-    candidates = _as_candidates(query, [passage])
+    candidates = (
+        Candidates([passage], encoded, None) if encoded else _as_candidates(query, [passage])
+    )
     if len(query.tokens) > _LONGEST:
         return _in_halves(query, lambda _: candidates).verdict == verdict
     inquiry = Inquiry(gathered(query, candidates))
@@ -143,9 +145,8 @@ class Inquiry:
         if self.comparison and self.comparison.relation == "opposite":
             return 0
         against = _other_figure(self.support)
-        return (
-            0 if against is None and not self.comparison and _is_denied(self.support) else against
-        )
+        is_denied = against is None and not self.comparison and _is_denied(self.support)
+        return 0 if is_denied else against
 
     def finding(self) -> Finding:
         support, is_supported = self.support, self.chance >= _SUPPORTED

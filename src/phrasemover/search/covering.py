@@ -151,15 +151,26 @@ def _ranked(
         texts = readings(contents.engine, passage.text) if count > 1 else [passage.text]
         passages += [replace(passage, text=text) for text in (texts * count)[:count]]
     if stored_vectors:
-        batch = contents.collection.batch(stored)
-        clouds = batch.clouds
-        encoded = Encoded(clouds.table[clouds.rows], clouds.starts, batch.sentence_vectors)
+        encoded = _stored(contents, stored)
     else:
         encoded = joined(encode(contents.engine, [passage.text for passage in passages]))
     covered = np.max([query.scores(passages, encoded, weights) for query in queries], axis=0)
     # Rounded, so that copies of a text tie.
     distances = (1.0 - np.maximum.reduceat(covered, starts[:-1])).clip(0).round(5)
     return sorted(map(Ranked, distances.tolist(), positions.tolist()))
+
+
+def _stored(contents: Contents, readings: Integers) -> Encoded:
+    batch = contents.collection.batch(readings)
+    clouds = batch.clouds
+    return Encoded(clouds.table[clouds.rows], clouds.starts, batch.sentence_vectors)
+
+
+def vectors_at(contents: Contents, position: int) -> Encoded | None:
+    """A text's stored vectors, if they are those that `check` would compute."""
+    if not contents.by_coverage or contents.layout.compact:
+        return None
+    return _stored(contents, contents.collection.text_readings[position : position + 1])
 
 
 def passage_at(contents: Contents, position: int, selection: Selection, query: str) -> Passage:

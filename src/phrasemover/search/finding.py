@@ -1,12 +1,13 @@
 """One search from end to end: select by the filter, rank, judge, and describe the hits."""
 
+from functools import partial
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.results.check import Passage
 from phrasemover.results.hit import Hit, Hits
 from phrasemover.search import judging
-from phrasemover.search.covering import passage_at, rank_by_coverage, shortlist_size
+from phrasemover.search.covering import passage_at, rank_by_coverage, shortlist_size, vectors_at
 from phrasemover.search.filters import Where, conditions
 from phrasemover.search.index_contents import Contents
 from phrasemover.search.ranking import EncodedQuery, Ranked, encoded_query, rank
@@ -39,7 +40,8 @@ def find(
         shortlist = judging.Shortlist(engine, written, ranked, passages)
         if stance:  # Static vectors come without a judge, but a stance asks for one.
             reader = engine if engine.has_judge else engine.with_judge(True)
-            ranked, judged, capped = shortlist.with_stance(stance, k, reader)
+            vectors = partial(vectors_at, contents)
+            ranked, judged, capped = shortlist.with_stance(stance, k, reader, vectors)
         else:
             ranked, judged, capped = shortlist.by_claim(k)
         if capped and judged < selection.texts:

@@ -1,10 +1,11 @@
 """Having the judge read a query's best texts: for a stance, or to rank under `claim`."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from phrasemover.checking.coverage import Query
+from phrasemover.checking.coverage import Encoded, Query
 from phrasemover.checking.verdicts import has_verdict
 from phrasemover.results.check import Passage, Verdict
 from phrasemover.scoring.engine import Engine
@@ -60,7 +61,9 @@ class Shortlist(NamedTuple):
         positions = (self.nearest[rank].position for rank in ranks)
         return list(map(Ranked, (stage_one + costs).tolist(), positions, relations))
 
-    def with_stance(self, stance: str, k: int, judging: Engine) -> Judged:
+    def with_stance(
+        self, stance: str, k: int, judging: Engine, vectors_at: Callable[[int], Encoded | None]
+    ) -> Judged:
         """Check the query against each text alone, until k of them give the stance's verdict.
 
         The texts that make the very same claim come first, so a few are read even for one hit.
@@ -69,7 +72,8 @@ class Shortlist(NamedTuple):
         query, read = Query(judging, self.query), 0
         least = _BATCH if stance == "agree" else 0
         while (len(ranks) < k or read < least) and read < len(self.nearest):
-            if has_verdict(query, self.passages[read], STANCES[stance]):
+            encoded = vectors_at(self.nearest[read].position)
+            if has_verdict(query, self.passages[read], STANCES[stance], encoded):
                 ranks.append(read)
             read += 1
         ranked = [self.nearest[rank] for rank in ranks]
