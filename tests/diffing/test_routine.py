@@ -36,7 +36,7 @@ def last(result):
         ("Costs rose in 2023 compared to 2022.", "Costs rose in 2024 compared to 2023."),
         ("Costs rose in FY23.", "Costs rose in FY24."),
         ("Costs rose in Q4 2023.", "Costs rose in Q4 2024."),
-        ("Stock was low on December 31, 2023.", "Stock was low on December 31, 2024."),
+        ("Stock was low at December 31, 2023.", "Stock was low at December 31, 2024."),
     ],
 )
 def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):

@@ -162,13 +162,9 @@ def find_figures(text: str) -> Iterator[Figure]:
         gap = text[previous.token.end if previous else 0 : start]
         if _LENGTH_OF_TIME.search(before):
             continue
-        is_change = bool(
-            vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
-        )
-        if vocabulary.BEFORE_FALL.search(before) or vocabulary.AFTER_FALL.match(text, end):
-            value = -abs(value)
-        elif previous and previous.is_change and _SAME_CHANGE.fullmatch(gap):
-            is_change, value = True, -abs(value) if previous.value < 0 else value
+        turn = vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
+        goes_on = previous and previous.is_change and _SAME_CHANGE.fullmatch(gap)
+        is_fall = turn["fall"] if turn else goes_on and previous and previous.value < 0
         is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
         period = next((m for m in lengths if m.start > start), None)
         if previous and previous.is_change and _TO_LEVEL.fullmatch(gap):
@@ -177,11 +173,11 @@ def find_figures(text: str) -> Iterator[Figure]:
             measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 8], previous)
         previous = Figure(
             token,
-            value,
+            -abs(value) if is_fall else value,
             "%" if quantity.unit == "percentage point" else quantity.unit,
             measure,
             is_comparative=bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
-            is_change=is_change,
+            is_change=bool(turn or goes_on),
             is_loss=bool(is_loss),
             is_to_date=bool(has_quarter and period and period.is_to_date),
         )

@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from phrasemover.diffing import vocabulary
-from phrasemover.diffing.version import Version, single
+from phrasemover.diffing.version import Version, letters, single
 from phrasemover.text.tokens import tokenize
 
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
@@ -74,15 +74,17 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
         return ()
     looks_ahead = bool(vocabulary.LOOKS_AHEAD.search(text))
     is_past = not looks_ahead and (not text.endswith((".", "。", ";")) or _is_past(text))
+    is_all = len(bare) == 1 and not letters(text[: bare[0].start] + text[bare[0].end :])
     mentions: list[Mention] = []
     for found in bare:
         before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
         if mentions and _JOINED.fullmatch(text, mentions[-1].end, found.start):
             is_reported, is_term = mentions[-1].is_reported, mentions[-1].is_term
         else:
-            is_reported = bool(vocabulary.BEFORE_PERIOD.search(before)) or found.kind == "span"
+            is_reported = bool(vocabulary.BEFORE_PERIOD[is_past].search(before))
             is_term = bool(vocabulary.BEFORE_TERM.search(before))
-        is_reported = is_reported or is_heading_row or bool(vocabulary.AFTER_PERIOD.match(after))
+        stands_alone = is_heading_row or is_all or found.kind == "span"
+        is_reported |= stands_alone or bool(vocabulary.AFTER_PERIOD[is_past].match(after))
         is_term = is_term or bool(vocabulary.AFTER_TERM.match(after))
         # "Fiscal 2025" and "Q4" name a forecast's period as well as a report's.
         is_dated = is_reported and found.kind not in ("year", "quarter")
@@ -134,9 +136,9 @@ def periods_of(version: Version, run: range) -> tuple[Mention, ...]:
     return tuple(m._replace(is_term=m.is_term or m.start >= len(row.label)) for m in mentions)
 
 
-def without_periods(text: str, mentions: Iterable[Mention] | None = None) -> str:
+def without_periods(text: str) -> str:
     """The text with the kind of each period in its place."""
-    for mention in sorted(find_periods(text) if mentions is None else mentions, reverse=True):
+    for mention in reversed(find_periods(text)):
         text = f"{text[: mention.start]}<{mention.kind}>{text[mention.end :]}"
     return text
 
@@ -171,12 +173,10 @@ class Roll:
         self, old: Version, new: Version, sentences: Iterable[tuple[Sequence[Mention], ...]]
     ) -> None:
         witnesses: dict[int, list[Mention]] = defaultdict(list)
-        self._period_ends = set()
         self._told: Counter[tuple[str, float]] = Counter()
         """For each new period, how many sentences report on it."""
         for olds, news in sentences:
             self._told.update({(m.kind, m.months) for m in news if m.is_past and not m.is_term})
-            self._period_ends |= {m.months for m in news if m.is_reported and not m.is_term}
             moves = [(a, b) for a, b in in_step(olds, news) if not (a.is_term or b.is_term)]
             for step, mention in {_step(a, b): b for a, b in moves[::-1]}.items():
                 witnesses[step].append(mention)
@@ -224,9 +224,8 @@ class Roll:
             return self._explains_year(new, step, beside, self.end)
         age, length = self.end - new.months, min(3, *self.steps)
         ends_a_period = abs(age - length * round(age / length)) < _SLACK and age > -_SLACK
-        is_named = new.is_reported or new.months in self._period_ends
         is_inside = new.is_part and -_SLACK < age < step + _SLACK
-        return (is_inside or (ends_a_period and is_named)) and step in self.steps
+        return (is_inside or (ends_a_period and new.is_reported)) and step in self.steps
 
     def _explains_year(
         self, new: Mention, step: int, beside: Sequence[Mention], end: float

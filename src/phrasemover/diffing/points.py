@@ -36,7 +36,6 @@ class Scorer:
         self._is_alone = len(changes) == 1
         self._edits = Counter(key for c in reported for key in set(map(edit_key, c.reasons)) if key)
         self._said = [{_gist(v, place) for place in range(len(v))} for v in versions]
-        self._has_quarter = any(False in lengths_in(change.new or "") for change in reported)
         sums = [value for c in reported if not c.figures for value in sums_in(self._tokens(c))]
         cells = (m for c in reported if c.figures for m in c.movements if m.unit != "%")
         sums = sorted([*sums, *(abs(m.new_value or 0) for m in cells)], reverse=True)
@@ -61,18 +60,14 @@ class Scorer:
         if change.figures:
             points = weights.TABLE * max(gravities.values(), default=weights.ROW[self.figures_move])
         else:
-            gravest = max(
-                (gravities[r] for r in words), default=weights.REASONS.get(change.kind, 0)
-            )
+            gravest = max([weights.REASONS.get(change.kind, 0.0), *(gravities[r] for r in words)])
             prose = self._prose(change, gravest) if words or not movements else 0.0
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         section = weights.SECTIONS[section_sort(change)]
         points *= section if self.roll else max(section, 1.0)
         points *= math.prod(weights.DISCOUNTS[name] for name in self._discounts(change))
         # Beside another reason, the periods that a report names are no news.
-        news = [
-            r for r in gravities if r.kind != "date" or gravities[r] > weights.REASONS["pointer"]
-        ]
+        news = [r for r in gravities if r.kind != "date" or not self._only_points(r, change)]
         reasons = tuple(sorted(news or gravities, key=lambda reason: -gravities[reason]))
         return replace(change, distance=points, reasons=reasons, movements=tuple(movements))
 
@@ -80,12 +75,25 @@ class Scorer:
         kind = "quantifier" if reason.kind == "degree" and not reason.step else reason.kind
         kind = "meaning" if reason.old == reason.new else kind  # the same words in another place
         points = weights.REASONS.get(kind, weights.REASONS["meaning"])
-        if self.roll and (reason.kind == "place" or _only_points(reason, change)):
+        if self._only_points(reason, change):
             return weights.REASONS["pointer"]
         if change.figures and self.figures_move:
             return min(points, weights.ROW[True])
         recurs = self._edits[edit_key(reason)] > 1 and len(change.reasons) > 1
         return points * weights.RECURRING if recurs else points
+
+    def _only_points(self, reason: Reason, change: Change) -> bool:
+        """Whether an edit of a report only names another place, or another of its periods."""
+        if not self.roll or reason.kind not in ("date", "identifier", "number"):
+            return bool(self.roll) and reason.kind == "place"
+        for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
+            periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
+            spans = [r[:2] for r in find_references(text)] + [
+                m[:2] for m in periods if not m.is_term
+            ]
+            if not all(any(text[start:end] in word for start, end in spans) for word in words):
+                return False
+        return True
 
     def _prose(self, change: Change, gravity: float) -> float:
         """The points of a sentence for its wording, given those of its gravest reason."""
@@ -111,7 +119,7 @@ class Scorer:
             dates = [find_periods(side or "") for side in (change.old, change.new)]
             events = [{m.months for m in side if self.roll.is_new_event(m)} for side in dates]
             merits["event"] = bool(events[1] - events[0])
-        elif not change.term or (change.old and change.new):
+        else:
             is_negotiated = any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:])))
             reaches = any(not (reason.old and reason.new) for reason in change.reasons)
             merits["binding"] = bool(vocabulary.BINDING.search(text))
@@ -124,13 +132,12 @@ class Scorer:
         subject, heading = subject_of(text), "".join(change.section[-1:])
         is_bad = section != "lawsuits" and vocabulary.BAD_NEWS.search(heading)
         speaks_of_results = not subject and vocabulary.HEADLINE_WORD.search(text)
+        has_outlook = speaks_of_results or vocabulary.LOOKS_AHEAD.search(text)
         has = {
             "risk": section == "risks" or is_bad or merits["bad news"] > weights.RARE,
             "event": merits["event"],
             "obligation": section == "lawsuits",
-            "outlook": merits["new name"]
-            or speaks_of_results
-            or vocabulary.LOOKS_AHEAD.search(text),
+            "outlook": has_outlook or merits["new name"],
         }
         stakes = [measure_sort(subject, change), *filter(has.get, has)]
         return max(stakes, key=weights.STAKES.__getitem__)
@@ -138,9 +145,8 @@ class Scorer:
     def _discounts(self, change: Change) -> list[str]:
         """The keys of `weights.DISCOUNTS` that apply."""
         text, tokens, is_new = self._text(change), self._tokens(change), not change.old
-        is_alone = not (change.old and change.new)
         if change.figures:
-            return ["copy"] if self._is_carried(change) and self._is_copy(change) else []
+            return ["copy"] if change.movements and self._is_copy(change) else []
         says_nothing = vocabulary.NO_CHANGES.search(text)
         is_unfinished = text[-1] not in ".。!?;" and not self._is_alone
         is_line = is_unfinished and (len(tokens) <= _SHORT_LINE or not text[-1].isascii())
@@ -148,8 +154,8 @@ class Scorer:
         applies: dict[str, object] = {
             "no news": is_new and says_nothing and not vocabulary.EXCEPTION.search(text),
             "label": is_line or is_cells or change.place.block in ("heading", "furniture", "link"),
-            "copy": (is_alone or self._is_carried(change)) and self._is_copy(change),
-            "new definition": change.term and is_alone,
+            "copy": self._is_copy(change),
+            "new definition": change.term and not (change.old and change.new),
         }
         if self.roll:
             lengths = lengths_in(text) or lengths_in("".join(change.section[-1:]))
@@ -157,16 +163,16 @@ class Scorer:
             applies |= {
                 "hypothetical": is_new and not is_fact and vocabulary.HYPOTHETICAL.search(text),
                 "aged": not change.new and self._is_aged(change),
-                "year to date": self._has_quarter and lengths == {True},
+                "year to date": lengths == {True},
                 "refers back": vocabulary.REFERS_BACK.match(text),
                 "signpost": says_nothing or vocabulary.SIGNPOST.search(text),
             }
         return [name for name, holds in applies.items() if holds]
 
-    def _is_carried(self, change: Change) -> bool:
-        return self.figures_move and bool(change.movements)
-
     def _is_copy(self, change: Change) -> bool:
+        """Whether the other version says the same, of a lone sentence or of a comparative."""
+        if change.old and change.new and not (self.figures_move and change.movements):
+            return False
         side = int(change.new_place is not None)
         return _gist(self._versions[side], change.place.sentences[0]) in self._said[1 - side]
 
@@ -215,15 +221,3 @@ def _gist(version: Version, place: int) -> Hashable:
     """A sentence's values, if it has enough of them to be known by, or else its wording."""
     values = tuple(_VALUE.findall(version.wordings[place]))
     return values if len(values) > 1 else version.wordings[place]
-
-
-def _only_points(reason: Reason, change: Change) -> bool:
-    """Whether an edit only names other clauses, or other periods that its sentence reports on."""
-    if reason.kind not in ("date", "identifier", "number"):
-        return False
-    for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
-        periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
-        spans = [r[:2] for r in find_references(text)] + [m[:2] for m in periods if not m.is_term]
-        if not all(any(text[start:end] in word for start, end in spans) for word in words):
-            return False
-    return True

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.diffing.version import Partners, Version, letters, single
@@ -23,11 +24,17 @@ _ENGLISH = re.compile(
     re.VERBOSE,
 )
 _ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
-_OF_ANOTHER_TEXT = re.compile(rf"{_TITLE},? (?:of|under) (?:the (?!Agreement)|(?!Part )(?=[A-Z]))")
-_LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
-_JAPANESE = re.compile(
-    rf"(?<![法令則」項条])第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*"
+_OF_ANOTHER_TEXT = re.compile(
+    rf"{_TITLE},? (?:of (?!this |these |the Agreement|Part )|under (?:the|[A-Z])|[A-Z]{{3,}}\b)"
 )
+_NAMED_BEFORE = re.compile(
+    r"\w,? (?:\S*[A-Z][\w.]*[a-z.]|[A-Z]{3,}) $|(?:(?![ぁ-ん記至a-zA-Z])\w|」)の?$"
+)
+"""The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
+_THIS_TEXT = re.compile(r"本[一-龥]{1,4}の?$")
+_RANGE = re.compile(r" ?(?:to|through|[–-]|から|乃至|ないし) ?(?:\w+ )?")
+_LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
+_JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
 _BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
 _TITLE_LETTERS = 3
 
@@ -46,14 +53,20 @@ def find_references(text: str) -> tuple[Reference, ...]:
 
 def _references(text: str) -> Iterator[Reference]:
     for found in _ENGLISH.finditer(text):
-        if not _OF_ANOTHER_TEXT.match(text, found.end()):
+        if not _OF_ANOTHER_TEXT.match(text, found.end()) and not _follows_a_name(found):
             for one in _ONE_OF_THEM.finditer(text, *found.span("numbers")):
                 yield Reference(*one.span(1), _number(f"{found['word'] or ''} {one[1]}"))
     for found in _JAPANESE.finditer(text):
-        yield Reference(*found.span(), _number(found[0]))
+        if not _follows_a_name(found):
+            yield Reference(*found.span(), _number(found[0]))
     if "「" in text:  # Japanese reports quote a heading with its number: 「第５ 経理の状況」
         for found in _BEFORE_ITS_TITLE.finditer(text):
             yield Reference(*found.span(), _titled(found[0], found[1]))
+
+
+def _follows_a_name(found: re.Match[str]) -> bool:
+    before = found.string[max(found.start() - 40, 0) : found.start()]
+    return bool(_NAMED_BEFORE.search(before)) and not _THIS_TEXT.search(before)
 
 
 def _number(cited: str) -> Number:
@@ -89,7 +102,25 @@ class Renumbering:
         self._moves = {number: went.most_common(1)[0][0] for number, went in votes.items()}
         self._known = {_number(block.clause) for block in old.document.blocks if block.clause}
 
-    def explains(self, old: Reference, new: Reference) -> bool:
+    def moved(self, old: str, new: str) -> list[tuple[Reference, Reference]]:
+        """The references of a sentence that followed their clauses.
+
+        None did, if one was left behind, or if a range of clauses is now longer or shorter.
+        """
+        olds, offered, pairs = find_references(old), list(find_references(new)), []
+        stayed = {r.number for r in olds} & {r.number for r in offered}
+        for before in olds:
+            if after := next((r for r in offered if self._explains(before, r)), None):
+                del offered[: offered.index(after) + 1]
+                pairs.append((before, after))
+            elif (
+                before.number in stayed
+                and self._moves.get(before.number, before.number) != before.number
+            ):
+                return []
+        return pairs if _range_lengths(old) == _range_lengths(new) else []
+
+    def _explains(self, old: Reference, new: Reference) -> bool:
         """Whether the clause that the old reference points to now has the new number.
 
         Levels that are numbered inside a sentence, and so are no clauses, must stay the same.
@@ -100,6 +131,14 @@ class Renumbering:
                 return False
             before, after = before[:-1], after[:-1]
         return before != after and self._moves.get(before) == after
+
+
+def _range_lengths(text: str) -> list[int]:
+    return [
+        int(b.number[-1]) - int(a.number[-1])
+        for a, b in pairwise(find_references(text))
+        if _RANGE.fullmatch(text, a.end, b.start) and (a.number[-1] + b.number[-1]).isdecimal()
+    ]
 
 
 def _openings(version: Version) -> dict[str, int]:

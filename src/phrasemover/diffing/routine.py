@@ -130,23 +130,22 @@ class Proofs:
         for a, b in in_step(*mentions) if self.roll else ():
             if self.roll.explains(a, b, mentions[1]):
                 yield Substitution("period", (a.start, a.end), (b.start, b.end))
-        offered = list(find_references(self._new.body(match.new)))
-        for old in find_references(self._old.body(match.old)):
-            moved = (new for new in offered if self._renumbering.explains(old, new))
-            if new := next(moved, None):
-                del offered[: offered.index(new) + 1]
-                yield Substitution("numbering", (old.start, old.end), (new.start, new.end))
+        for old, new in self._renumbering.moved(
+            self._old.body(match.old), self._new.body(match.new)
+        ):
+            yield Substitution("numbering", old[:2], new[:2])
 
     def _terms(self, old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[str, str, str]]:
-        """The words of defined terms that gained or lost their capital inside a sentence."""
+        """The words of defined terms that gained or lost their capital, or changed in number."""
         if any(all(not token.text.islower() for token in side) for side in (old, new)):
             return  # a title, or a clause in capitals
-        for i, j, size in common_runs([t.form for t in old], [t.form for t in new]):
+        for i, j, size in common_runs([t.key for t in old], [t.key for t in new]):
             is_anchored = False  # by a word that stayed, since one word can meet another by chance
             for a, b in zip(old[i : i + size], new[j:], strict=False):
                 is_anchored = is_anchored or a.text == b.text
-                is_recased = a.text.islower() != b.text.islower() and "name" in (a.role, b.role)
-                if is_anchored and is_recased and self.definitions.has_word(a.text):
+                is_other = a.form != b.form or a.text.islower() != b.text.islower()
+                is_term = self.definitions.has_word(a.text) or a.text.isupper() or b.text.isupper()
+                if is_anchored and is_other and is_term and "name" in (a.role, b.role):
                     yield "term", a.text, b.text
 
 
@@ -159,9 +158,11 @@ def _regroupings(old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[s
     """The places where two texts of the same words have other marks that could regroup them."""
     words = [token for token in new if token.kind != "mark"]
     old_marks, new_marks = _marks_before(old), _marks_before(new)
-    for place, (a, b) in enumerate(zip(old_marks, new_marks, strict=True)):
-        is_value = place < len(words) and words[place].quantity
-        differing = (set(a) ^ set(b)) - (_DECORATION - {"-"} if is_value else _DECORATION)
+    marks = list(zip(old_marks, new_marks, strict=True))
+    has_moved = {("-", ""), ("", "-")} <= set(marks)  # small-business loans, small business-loans
+    for place, (a, b) in enumerate(marks):
+        dash_counts = has_moved or (place < len(words) and words[place].quantity)
+        differing = (set(a) ^ set(b)) - (_DECORATION - {"-"} if dash_counts else _DECORATION)
         if differing and not (differing <= _SEPARATORS and _is_idle(words, place, new_marks)):
             before = "".join(word.text for word in words[max(place - 1, 0) : place])
             after = "".join(word.text for word in words[place : place + 1])

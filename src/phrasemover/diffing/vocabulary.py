@@ -12,15 +12,22 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 # Periods. A BEFORE pattern is sought at the end of the text before a date.
-BEFORE_PERIOD = _pattern(
-    r"""(?: \b(?:ended|as\sof|at|fiscal(?:\syear)?|FY|year-end|for\sthe\syear|Q[1-4]
-        | (?:quarter|months|half)(?:\sof)?|compared\s(?:to|with)[^,;]{0,40})\s? | [自至]\s*)$"""
-)
+# "Fiscal 2025" may as well be a plan's period, so it counts only in a text that tells of the past.
+_BEFORE_PERIOD = r"""\b(?:ended|as\sof|(?:quarter|months|half)(?:\sof)?)\s$ | [自至]\s*$
+    | \bcompared\s(?:to|with)[^,;]{0,40}$"""
+_AFTER_PERIOD = r"\s?(?:現在|時点|form\s\d|annual\sreport)"
+BEFORE_PERIOD = {
+    False: _pattern(_BEFORE_PERIOD),
+    True: _pattern(
+        _BEFORE_PERIOD + r"|\b(?:at|fiscal(?:\syear)?|FY|year-end|the\syear|Q[1-4])\s?$"
+    ),
+}
+AFTER_PERIOD = {False: _pattern(_AFTER_PERIOD), True: _pattern(_AFTER_PERIOD + "|末|期|(?<=度)")}
 BEFORE_COMPARED = _pattern(r"\bcompared\s(?:to|with)[^,;]{0,40}$")
-AFTER_PERIOD = _pattern(r"\s?(?:現在|末|時点|期|(?<=度)|form\s\d|annual\sreport)")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
         | effective|valid|ends|ending|beg[aiu]n\w*|start\w*|founded|signed
+        | (?!compared)\w+ed\sto|set\sfor|appl(?:y|ies)\sfrom(?:\s\w+){3}
         | (?:matur|expir|terminat|renew|commenc)\w+)
     (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid))*
     [\s:-]*$"""
@@ -32,8 +39,9 @@ AFTER_TERM = _pattern(
 )
 LOOKS_AHEAD = _pattern(
     r"""\b(?:will|shall|must|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
+        |(?:agreed|committed|promised|undertook|required)\sto|planned
         |goals?|scheduled|projected|forecasts?|guidance|outlook)\b
-    | 予定|見込|見通|予想|目標|目指|計画して"""
+    | 予定|見込|見通|予想|目標|目指|計画し"""
 )
 PART_OF_YEAR = _pattern(r"\bmonths\s(?:ended|of)\b|\bquarter\b|\bQ[1-4]\b|(?:中間|半期)(?!.*末)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
@@ -74,22 +82,18 @@ OBLIGATION_MEASURE = _pattern(
 RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}")
 """The cells of a table that its file gives as if they were a sentence."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
-BEFORE_FALL = _pattern(
-    r"""\b(?:decreased?|declined?|fell|dropped|down|reduced|(?:unfavou?rable|negative)\s\w+)
-        (?:\sby|\sof)?(?:\sapproximately|\sabout)?\s$"""
-)
-BEFORE_LOSS = _pattern(r"\bloss\s(?:of|was)(?:\sapproximately|\sabout)?\s$|損失[はが]?$")
-AFTER_LOSS = _pattern(r"の?(?:損失|赤字|支出(?!が))|\sloss")
+_ABOUT = r"(?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"
 BEFORE_CHANGE = _pattern(
-    r"""\b(?:(?:in|de)creased?|declined?|rose|fell|grew|grow|dropped|up|down|reduced|changed\s\w+ly)
-        (?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"""
+    r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced|(?:unfavou?rable|negative)\s\w+)
+    | increased?|rose|grew|grow|up|(?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
+    + _ABOUT
 )
-_BRACKET = r"(?:[(（][\d.]+[％%][)）]|[)）])?"
-"""In 5億円（3％）の減少, the word after the bracket speaks of both figures."""
 AFTER_CHANGE = _pattern(
-    _BRACKET + r"(?:の|収入が|支出が)?(?:[増減]|上昇|低下|下落)|\s(?:in|de)crease"
+    r"""(?:[(（][\d.]+[％%][)）]|[)）])?  # in 5億円（3％）の減少, the last word speaks of both figures
+    (?:の|収入が|支出が)?(?:(?P<fall>減|低下|下落|\sdecrease)|増|上昇|\sincrease)"""
 )
-AFTER_FALL = _pattern(_BRACKET + r"の?(?:減少?|低下|下落)|\sdecrease")
+BEFORE_LOSS = _pattern(rf"\bloss\s(?:of|was){_ABOUT}|損失[はが]?$")
+AFTER_LOSS = _pattern(r"の?(?:損失|赤字|支出(?!が))|\sloss")
 BEFORE_COMPARATIVE = _pattern(
     r"""\b(?:compared\s(?:to|with)|versus|vs\.?|from|against)\s(?:[a-z]+\s){0,4}$
     | 前(?:年|期|連結|事業|中間)[^、。比]{0,10}[はの:：]\s?$"""

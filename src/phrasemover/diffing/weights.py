@@ -5,6 +5,8 @@ what its section is worth. The numbers are set by hand, and only order the list:
 whether a change is reported. A report is a document whose period moved on.
 """
 
+from phrasemover.results.diff import NO_NEWS
+
 # Bands. A reader may stop at the first rewording, so nothing of substance lies below one.
 ROUTINE = {
     "period": 0.008,  # first among the folded, since a reader may wish to check the dates
@@ -15,7 +17,7 @@ ROUTINE = {
     "update": 0.001,  # nothing happened to it; above 0 only because it is not `same`
 }
 REWORDED = 0.02, 0.1  # from a rewording beyond doubt to one that was nearly reported
-LEAST = 0.1  # what the least change of substance gets, however it is discounted
+LEAST = NO_NEWS  # what the least change of substance gets, however it is discounted
 WATCHED = 0.9  # a finding that the user follows comes first; all others stay under this
 KNEE = 0.7  # points above this are squeezed, so that many merits never reach the band above
 
@@ -69,7 +71,7 @@ STAKES = {  # in a report, by what the sentence is about
 RARE = 0.25  # bad news is a risk if the other version had its word under about twenty times
 DISCOUNTS = {
     "hypothetical": 0.85,  # a new sentence on what merely could happen, with no name or sum
-    "new definition": 0.85,  # a term that came or went acts through clauses, which are ranked too
+    "new definition": 0.7,  # a term that came or went acts through clauses, which are ranked too
     "aged": 0.65,  # a report drops the events and results of earlier periods as a matter of course
     "year to date": 0.8,  # most of it was reported before, and the quarter has its own sentence
     "refers back": 0.7,  # "The increase was due to" explains a figure that is ranked by itself

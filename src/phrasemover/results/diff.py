@@ -27,6 +27,8 @@ ROW_COLUMNS = (
     *("moved", "clause", *MOVEMENT_COLUMNS),
 )
 """The keys of each of `Diff.to_rows()`, in order."""
+NO_NEWS = 0.1
+"""The distance of "there have been no material changes". Rewordings lie below it."""
 _SCORED_ITEMS = 10
 
 
@@ -135,11 +137,12 @@ class Diff:
     def score(self) -> float:
         """How much the leading news matters, from 0 to 1, however much unchanged text there is.
 
-        It is the mean distance of the first ten items, of which the nth counts 1/n.
+        It is the mean distance of the first ten items, of which the nth counts 1/n. An item that
+        is no news counts as 0.
         """
-        ranked = enumerate(self.items[:_SCORED_ITEMS], 1)
+        ranked = enumerate((item.lead.distance for item in self.items[:_SCORED_ITEMS]), 1)
         most = sum(1 / rank for rank in range(1, _SCORED_ITEMS + 1))
-        return sum(item.lead.distance / rank for rank, item in ranked) / most
+        return sum(distance / rank for rank, distance in ranked if distance > NO_NEWS) / most
 
     @property
     def changes(self) -> list[Change]:

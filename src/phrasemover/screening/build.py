@@ -89,7 +89,8 @@ def screen(
                     found.append(row)
                     run.progress("comparing", len(found), len(pairs))
         screened = list(filter(None, found))
-        screened.sort(key=lambda pair: (-pair.score, pair.company, pair.new))
+        # Of two with no news, an update did not even restate its text.
+        screened.sort(key=lambda pair: (-pair.score, pair.is_update, pair.company, pair.new))
         result = Screen(screened, dict(sorted(run.left_out.items())), section)
         if store.folder:
             with table_writer(store.folder / "screen.csv", SCREEN_COLUMNS) as written:
