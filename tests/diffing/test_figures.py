@@ -70,6 +70,11 @@ TITLE = "# Annual report {}\n\n"
                 "営業利益: 210億円 → 168億円 (−20.0%)",
             ],
         ),
+        (
+            "The exposure, for which no loss is booked, is $4 million.",
+            "The exposure, for which no loss is booked, is $6 million.",
+            ["exposure: $4 million → $6 million (+50.0%)"],
+        ),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
         ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
     ],
@@ -128,3 +133,29 @@ def test_a_quarter_and_the_year_to_date_each_pair_with_their_own_kind(compared):
     )
     result = compared(" ".join(old), " ".join(new))
     assert {(c.old, c.new) for c in result.in_order} == {(old[0], new[1]), (old[1], new[0])}
+
+
+def test_a_total_does_not_pair_with_a_segment(compared):
+    old = table(2023, ("Pumps › Sales", "300", "200"), ("Sales", "300", "200"))
+    new = table(2024, ("Hoses › Sales", "40", "11"), ("Pumps › Sales", "350", "300"))
+    kinds = {change.figures.label: change.kind for change in compared(old, new).table_changes}
+    assert kinds == {"Hoses › Sales": "added", "Pumps › Sales": "changed", "Sales": "removed"}
+
+
+def test_a_sentence_pairs_with_last_periods_and_not_with_the_one_before(compared):
+    debt = "At December 31, {}, we had debt of ${} billion and leases of ${} billion."
+    said = {
+        row[0]: debt.format(*row) for row in ((2022, 1.5, 0.2), (2023, 2.5, 1.2), (2024, 3.5, 2.2))
+    }
+    old, new = (TITLE.format(year) + f"{said[year]}\n\n{said[year - 1]}" for year in (2023, 2024))
+    first = compared(old, new).findings[0].lead
+    assert (first.old, first.new) == (said[2023], said[2024])
+
+
+def test_a_quarter_is_not_set_against_a_year(compared):
+    text = "FORM {}\n\nNet sales were ${} million in the {}. We have debt of ${} million."
+    old = text.format("10-K", 400, "year ended December 31, 2024", 70)
+    result = compared(old, text.format("10-Q", 110, "three months ended March 31, 2025", 90))
+    assert [(m.measure, m.old_value, m.new_value) for m, _ in result.movements] == [
+        ("debt", 7e7, 9e7)
+    ]

@@ -8,6 +8,8 @@ import pytest
 
 from phrasemover import Mover, PhrasemoverError, PhrasemoverWarning, diff
 from phrasemover.diffing.comparer import Comparer
+from phrasemover.diffing.version import Version
+from phrasemover.readers import text_document
 from phrasemover.results.diff import ROW_COLUMNS
 from phrasemover.scoring.engine import Engine
 
@@ -192,10 +194,11 @@ def test_a_judge_from_a_folder_and_one_that_cannot_be_loaded(paths, mover, tiny_
 
 def test_a_version_is_encoded_once_for_both_its_neighbours(mover, monkeypatch, scripted):
     comparer, texts = Comparer(mover), [f"We own {count} plants." for count in (2, 3, 4)]
-    comparer.compare(*map(comparer.prepare, texts[:2]))
+    documents = list(map(text_document, texts))
+    comparer.compare(*map(Version, documents[:2]))
     encoded, encode = [], Engine.encode
     monkeypatch.setattr(Engine, "encode", lambda e, own: encoded.extend(own) or encode(e, own))
-    a, b, c = map(comparer.prepare, texts)
+    a, b, c = map(Version, documents)
     assert comparer.compare(a, b).counts["changed"] == comparer.compare(b, c).counts["changed"] == 1
     assert [text for text in encoded if text] == texts
 

@@ -60,6 +60,11 @@ def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):
         ("We expect a profit in fiscal 2023.", "We expect a profit in fiscal 2024."),
         ("The lease runs to December 31, 2023.", "The lease runs to December 31, 2024."),
         ("We opened no plant in 2023.", "We opened a plant in 2024."),
+        ("The sale was put off and moved to 2023.", "The sale was put off and moved to 2024."),
+        ("We agreed to repay it in 2023.", "We agreed to repay it in 2024."),
+        ("The option lapses at December 31, 2023.", "The option lapses at December 31, 2024."),
+        ("The rate holds for fiscal 2023.", "The rate holds for fiscal 2024."),
+        ("Closing: December 31, 2023", "Closing: December 31, 2024"),
         ("|Debt|Maturity|\n|-|-|\n|Loan|2023|", "|Debt|Maturity|\n|-|-|\n|Loan|2024|"),
     ],
 )
@@ -87,7 +92,12 @@ def test_quarters(compared, old, new, routine):
 
 @pytest.mark.parametrize(
     ("text", "routine"),
-    [("第{1}期の配当です。", "period"), ("{0}年3月までに返済します。", None)],
+    [
+        ("第{1}期の配当です。", "period"),
+        ("{0}年3月までに返済します。", None),
+        ("{0}年3月期に黒字化を目指します。", None),
+        ("開業を{0}年3月に延期しました。", None),
+    ],
 )
 def test_japanese_periods(compared, text, routine):
     old, new = ((報告書 + text).format(2020 + n, 9 + n) for n in (0, 1))
@@ -117,6 +127,12 @@ def test_a_rolled_period_is_left_out_of_the_comparison(compared):
         ("Section 9", "Section 7", None),
         ("Section 3", "Section 4 or 5", None),
         ("Chapter 3", "Chapter 4", None),
+        ("Sections 3 to 4", "Sections 4 to 5", "numbering"),
+        ("Sections 1 through 4", "Sections 1 through 5", None),
+        ("Sections 3 and 4", "Sections 3 and 5", None),
+        ("Article 3 GDPR", "Article 4 GDPR", None),
+        ("Revenue Code Section 3", "Revenue Code Section 4", None),
+        ("Section 3 of that lease", "Section 4 of that lease", None),
         ("Section 3 of the Clean Air Act", "Section 4 of the Clean Air Act", None),
     ],
 )
@@ -139,6 +155,16 @@ def test_japanese_references(compared, numbers):
     a, b, c = numbers
     assert last(compared(text.format(a, a), text.format(b, b))).routine == "numbering"
     assert last(compared(text.format(a, a), text.format(b, c))).routine is None
+    for name, routine in (("本契約", "numbering"), ("原契約", None), ("就業規則の", None)):
+        old, new = (text.replace("第{1}", name + "第{1}").format(n, n) for n in (a, b))
+        assert last(compared(old, new)).routine == routine
+
+
+@pytest.mark.parametrize(("between", "routine"), [("", None), ("- {} -", "furniture")])
+def test_a_number_between_dashes_is_a_page_number_only_in_a_series(compared, between, routine):
+    text = "Fees are due.\n\n- {} -\n\nIt is kept.\n\n" + between
+    result = compared(text.format(25, 26), text.format(75, 76), ".txt")
+    assert {change.routine for change in result.in_order if change.kind != "same"} == {routine}
 
 
 def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
@@ -150,6 +176,8 @@ def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
     ("old", "new", "reason"),
     [
         ("It binds its Affiliates.", "It binds its affiliates.", "term"),
+        ("It is under US law.", "It is under us law.", "term"),
+        ("We sell small-town halls.", "We sell small town-halls.", "grouping"),
         ("It binds its Agents.", "It binds its agents.", None),
         (
             "Packing for shipment or sale is exempt.",
@@ -225,6 +253,7 @@ def test_a_box_that_is_no_longer_filled_is_a_change(compared):
     ("new", "reason"),
     [
         ("It binds companies and affiliates.", "term: Affiliates → affiliates"),
+        ("It binds firms and Affiliate.", "term: Affiliates → Affiliate"),
         ("It binds firms ~~and Affiliates~~.", "struck: (none) → and Affiliates"),
     ],
 )

@@ -121,3 +121,38 @@ def test_risk_factors_are_found_in_either_language(compared):
     text = "# ３【事業等のリスク】\n\n工場は{}つあります。\n\n# ４【設備】\n\n倉庫は{}つあります。"
     result = compared(text.format(2, 2), text.format(3, 3), section="Risk Factors")
     assert [finding.lead.new for finding in result.findings] == ["工場は3つあります。"]
+
+
+REPORT = (
+    """# Annual report {0}
+
+## Results
+
+Net sales were ${1} million. Rent was ${2} million. Travel was ${2} million. Tax was ${2} million.
+
+## Legal Proceedings
+
+A buyer sued us over a valve. {3}
+
+## Business
+
+"""
+    + " ".join(f"We make {'big ' * n}pumps." for n in range(30))
+    + " {4}"
+)
+
+
+def test_a_report_leads_with_results_and_events_and_a_lawsuit_is_one_item(compared):
+    steps = "On May 5, 2024, a jury gave its verdict.\n\nBriefs come in autumn."
+    old = REPORT.format(2023, 900, 10, "", "")
+    result = compared(
+        old, REPORT.format(2024, 700, 13, steps, "Our culture prizes bold curiosity.")
+    )
+    leading = {item.lead.new.split()[0]: len(item.findings) for item in result.items[:2]}
+    assert leading == {"Net": 1, "On": 2}
+
+
+def test_a_statement_of_no_changes_scores_nothing(compared):
+    update = "# Item 1A. Risk Factors\n\nThere have been no material changes since our Form 10-K."
+    result = compared(RISKS, update)
+    assert (len(result.items), result.score) == (1, 0)

@@ -9,6 +9,7 @@ from phrasemover.diffing.comparer import (
     Progress,
     as_document,
 )
+from phrasemover.diffing.version import Version
 from phrasemover.mover import Mover
 from phrasemover.results.diff import Diff
 
@@ -41,4 +42,4 @@ def diff(
     """
     documents = as_document(old, "old"), as_document(new, "new")
     comparer = Comparer(mover, judge, section, progress, watch=watch, ignore=ignore, update=update)
-    return comparer.compare(*map(comparer.prepare, documents))
+    return comparer.compare(*map(Version, documents))

@@ -19,12 +19,12 @@ from phrasemover.diffing.points import Scorer
 from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
 from phrasemover.diffing.ruler import Ruler
-from phrasemover.diffing.sections import find_scopes
 from phrasemover.diffing.updates import Update, find_update, is_interim, sets_part_against_year
 from phrasemover.diffing.version import Partners, Version, single, wording
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover, require_mover
 from phrasemover.readers import Document, read_document, text_document
+from phrasemover.readers.sections import find_section, lies_under
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.diff import Change, Diff
 from phrasemover.scoring.engine import Engine
@@ -89,10 +89,6 @@ class Comparer:
         self.progress = progress or (lambda stage, done, total: None)
         self.interests = Interests(watch, ignore)
 
-    def prepare(self, source: DocumentSource) -> Version:
-        """However often the version is compared, none of its sentences is encoded twice."""
-        return Version(as_document(source, "a version"))
-
     def compare(self, old: Version, new: Version) -> Diff:
         lang = document_language([old.document, new.document])
         if lang not in self._engines:
@@ -120,7 +116,7 @@ class _Run:
 
     def result(self) -> Diff:
         old, new = self._versions
-        scopes = find_scopes(self._versions, self._options.section, self._warn)
+        scopes = self._scopes(self._options.section)
         update = find_update(old, new, scopes[1], self._options.update)
         matches = self._matches(scopes, update)
         if (stated_period(old) or math.inf) < (stated_period(new) or 0):
@@ -149,6 +145,17 @@ class _Run:
             update=update.reason if update and is_update else None,
             warnings=tuple(self._warnings),
         )
+
+    def _scopes(self, name: str | None) -> list[list[int]]:
+        """The places of the sentences to compare in each version: all, or those of a section."""
+        documents = [version.document for version in self._versions]
+        if name is None:
+            return [list(range(len(version))) for version in self._versions]
+        sections = find_section(documents, name, self._warn)
+        return [
+            [place for place, block in enumerate(version.blocks) if lies_under(block, paths)]
+            for version, paths in zip(self._versions, sections, strict=True)
+        ]
 
     def _matches(self, scopes: Sequence[list[int]], update: Update | None) -> list[Partners]:
         """Pair by keys first, so that only the sentences that are left need to be encoded."""

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from phrasemover.diffing import vocabulary, weights
@@ -107,37 +107,23 @@ def _name(old: Figure, new: Figure) -> str:
 def _paired(
     old: str, new: str, olds: Sequence[Figure], news: Sequence[Figure]
 ) -> list[tuple[Figure, Figure]]:
-    """By a measure that each side gives once; by the words around them; in order in a measure."""
-    free = [{figure.token: figure for figure in figures} for figures in (olds, news)]
-    pairs = []
-
-    def pair(a: Token, b: Token) -> None:
-        pairs.append((free[0].pop(a), free[1].pop(b)))
-
-    def by_measure(most: float) -> None:
-        groups: dict[object, tuple[list[Token], list[Token]]] = defaultdict(lambda: ([], []))
-        for side, figures in enumerate(free):
-            for token, f in figures.items():
-                groups[f.subject, f.unit, f.is_change, f.is_comparative][side].append(token)
-        for firsts, seconds in groups.values():
-            for a, b in zip(firsts, seconds, strict=False):
-                if len(firsts) == len(seconds) <= most:
-                    pair(a, b)
-
-    if len(olds) == len(news) == 1 and olds[0].unit == news[0].unit:
-        pair(olds[0].token, news[0].token)
-    by_measure(most=2)
+    """In order within a measure that both sides give as often; else by the words around them."""
+    groups: dict[object, tuple[list[Figure], list[Figure]]] = defaultdict(lambda: ([], []))
+    is_lone = len(olds) == len(news) == 1
+    for side, figures in enumerate((olds, news)):
+        for f in figures:
+            groups[f.unit, is_lone or (f.subject, f.is_change, f.is_comparative)][side].append(f)
+    pairs = [p for a, b in groups.values() if len(a) == len(b) for p in zip(a, b, strict=True)]
+    taken = set(map(id, chain(*pairs)))
+    free = [{f.token: f for f in side if id(f) not in taken} for side in (olds, news)]
     sides = [tokenize(old), tokenize(new)]
     slots = [
         [f"<{t.quantity.kind}{t.quantity.unit}>" if t.quantity else t.key for t in s] for s in sides
     ]
     for first, second, size in common_runs(*slots):
         for a, b in zip(sides[0][first : first + size], sides[1][second:], strict=False):
-            if size > 1 and a in free[0] and b in free[1]:
-                subjects = free[0][a].subject, free[1][b].subject
-                if subjects[0] & subjects[1] or not all(subjects):
-                    pair(a, b)
-    by_measure(most=len(olds))
+            if size > 1 and (x := free[0].get(a)) and (y := free[1].get(b)):
+                pairs += [(x, y)] if x.subject & y.subject or not (x.subject and y.subject) else []
     alike = [(a, b) for a, b in pairs if a.is_change == b.is_change]
     return sorted(alike, key=lambda pair: pair[1].token.start)
 
@@ -203,6 +189,7 @@ def _measure(
     ):
         return quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
+    verbs.sort(key=lambda verb: not text.endswith(", ", 0, verb.start()))
     for verb in verbs if not is_japanese(text) else reversed(verbs):
         ends = [-1, *(found.start() for found in _CLAUSE_END.finditer(text, 0, verb.start()))]
         # In "the claim, which we dispute, is", the subject ends at the comma before the last.

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from phrasemover.diffing.version import Headings, Version, enclosing
+from phrasemover.diffing.version import Version, enclosing
 from phrasemover.diffing.vocabulary import RISK_PROCESS, RISK_SECTION
+from phrasemover.readers.sections import Headings
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Change, Finding, Passage, RiskFactor, Section, Whole
 

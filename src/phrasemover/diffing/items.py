@@ -6,8 +6,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from phrasemover.diffing.periods import lengths_in
 from phrasemover.diffing.stakes import section_sort, subject_of, sums_in
 from phrasemover.diffing.subjects import Subjects
-from phrasemover.diffing.version import Headings, enclosing, letters
+from phrasemover.diffing.version import enclosing, letters
 from phrasemover.diffing.vocabulary import HEADLINE_WORD
+from phrasemover.readers.sections import Headings
 from phrasemover.results.diff import Change, Finding, Item, Movement, Reason
 
 _LABEL_PHRASES = 3

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -45,10 +46,11 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     def nearby(found: list[Pair]) -> list[bool]:
         return list(crossings(np.array(found), in_sequence(pairs)) <= _NEARBY)
 
-    names = [{_label_as_written(v, n) for n in range(len(v)) if v.blocks[n].row} for v in versions]
+    rows = [[place for place, role in enumerate(v.roles) if role == "row"] for v in versions]
+    labels = Counter((v, _label_in_section(v, n)) for s, v in enumerate(versions) for n in rows[s])
 
     def regrouped(found: list[Pair]) -> list[bool]:
-        return [_is_one_row(versions, pair, names) for pair in found]
+        return [_is_one_row(versions, pair, labels) for pair in found]
 
     pair(_for("prose", _wording))
     pair(_for("furniture", _wording))
@@ -62,19 +64,16 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     pair(_for("row", _label), nearby, regrouped)
     pair(_for("row", _figures), nearby)
     pair(_for("furniture", furniture_key))
-    rows = [
-        [place for place in sorted(places) if version.roles[place] == "row"]
-        for version, places in zip((old, new), free, strict=True)
-    ]
+    rows = [sorted(free[side].intersection(rows[side])) for side in (0, 1)]
     relabelled = _relabelled(old, new, rows, in_sequence(pairs))
     return [*pairs, *compress(relabelled, regrouped(relabelled))]
 
 
-def _is_one_row(versions: Sequence[Version], pair: Pair, names: Sequence[set[Hashable]]) -> bool:
+def _is_one_row(versions: Sequence[Version], pair: Pair, labels: Counter[Any]) -> bool:
     """Whether two rows with like labels can be one, although their groups may differ.
 
     A total is not a segment's row, nor one segment another. So a figure must be carried over, or
-    else one group must be part of the other, and neither name may stand in both versions.
+    else one group must be part of the other, and no other row nearby may have the label.
     """
     sides = list(zip(versions, pair, strict=True))
     rows = [row for version, place in sides if (row := version.blocks[place].row)]
@@ -82,10 +81,8 @@ def _is_one_row(versions: Sequence[Version], pair: Pair, names: Sequence[set[Has
     figures = [{cell.text for cell in row.values if len(cell.text) > 2} for row in rows]
     if old == new or figures[0] & figures[1]:
         return True
-    if len({cell.fact.members for row in rows for cell in row.values if cell.fact}) > 1:
-        return False
-    lasts = any(_label_as_written(*sides[side]) in names[1 - side] for side in (0, 1))
-    return not lasts and (old <= new or new <= old)
+    has_namesake = any(labels[v, _label_in_section(v, place)] > 1 for v, place in sides)
+    return not has_namesake and (old <= new or new <= old)
 
 
 def uncrossed(old: Version, new: Version, matches: Sequence[Partners]) -> list[Partners]:

@@ -56,7 +56,7 @@ class Pairing:
             places, [np.zeros((len(ns), 1), np.float32) for ns in places]
         )
         self.matches = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
-        evident = self._evident(pairs, overlaps, known)
+        evident = self._evident(pairs, overlaps)
         self.matches += [Partners.between(*pair) for pair in evident]
         left = [sorted(set(ns) - self._taken(side)) for side, ns in enumerate(places)]
         if all(left):

@@ -171,7 +171,7 @@ class Scorer:
 
     def _is_copy(self, change: Change) -> bool:
         """Whether the other version says the same, of a lone sentence or of a comparative."""
-        if change.old and change.new and not (self.figures_move and change.movements):
+        if change.old and change.new and not (self.roll and change.movements):
             return False
         side = int(change.new_place is not None)
         return _gist(self._versions[side], change.place.sentences[0]) in self._said[1 - side]

@@ -21,6 +21,7 @@ _CHANGE = re.compile(r"(?i)change|effect|増減|[期年]比")
 _EARLIER = re.compile(r"(?i)^(?!.*比).*前|\b(?:prior|previous|last) (?:year|period|quarter)$")
 _ABSENT = -1
 """In place of a column that one of the tables lacks."""
+_DATED = ("day", "month", "year", "count")
 _THIS_OR_LAST = re.compile("[前当]")
 _NOT_ITS_KIND = re.compile(r"[前当\d]|[^\w%$]")
 
@@ -70,11 +71,6 @@ class RowComparer:
                 values, weight = (old_text, new_text, None, None, ""), 0.0
             return Movement(row, *values, row, old_column, column, weight)
 
-        def is_carried(b: int) -> bool:
-            """Whether a value under no date stood in the next column a period earlier."""
-            value = _text(news.get(b))
-            return len(value) > 2 and value in (_text(olds.get(b - 1)), _text(olds.get(b + 1)))
-
         current, lesser = [], []
         has_quarter = any(column.spans == (3,) for column in after.values())
         for a, b in pairs:
@@ -83,7 +79,7 @@ class RowComparer:
             elif _ABSENT in (a, b) or before[a].spans != after[b].spans or not after[b].heading:
                 is_comparative = b in after and after[b].is_comparative
                 lesser.append(movement(a, b, 0.0 if is_comparative else weights.COMPARATIVE))
-            elif not after[b].is_comparative and (after[b].period or not is_carried(b)):
+            elif not after[b].is_comparative:
                 weight = weights.CHANGE[True] if _CHANGE.search(after[b].heading) else 1.0
                 is_to_date = has_quarter and max(after[b].spans, default=0) > 3
                 is_dated = after[b].period or _THIS_OR_LAST.search(after[b].heading)
@@ -114,15 +110,9 @@ class RowComparer:
                 if cell.column >= row.label_columns and cell.span == 1:
                     headings.setdefault(cell.column, cell.text)
         periods = {n: find_periods(heading, True) for n, heading in headings.items()}
-        ends = {
-            n: max(
-                (m.months for m in found if m.kind in ("day", "month", "year", "count")), default=0
-            )
-            for n, found in periods.items()
-        }
-        kinds = {
-            n: _NOT_ITS_KIND.sub("", without_periods(h).casefold()) for n, h in headings.items()
-        }
+        dated = {n: [m.months for m in periods[n] if m.kind in _DATED] for n in headings}
+        ends = {n: max(months, default=0) for n, months in dated.items()}
+        kinds = {n: _NOT_ITS_KIND.sub("", without_periods(h).lower()) for n, h in headings.items()}
         seen: Counter[str] = Counter()
         columns = {}
         for n, heading in sorted(headings.items()):
@@ -133,9 +123,8 @@ class RowComparer:
             period = ends[n] and (kinds[n], spans, ends[n])
             lengths = tuple(m.months for m in periods[n] if m.kind == "span")
             lengths = lengths or (3,) * bool(PART_OF_YEAR.search(heading))
-            columns[n] = _Column(
-                heading, (kinds[n], seen[kinds[n]]), period, lengths, is_comparative
-            )
+            slot = kinds[n], seen[kinds[n]]
+            columns[n] = _Column(heading, slot, period, lengths, is_comparative)
         return columns
 
 
@@ -165,9 +154,7 @@ def _value(cell: Cell | None, row: str) -> tuple[float | None, str]:
     if found := _FIGURE.fullmatch(text):
         currency, sign, inner_currency, digits, percent = found.groups()
         value = 0.0 if digits == "-" else float(digits.replace(",", ""))
-        is_share = (
-            PERCENTAGE.search(f"{row} {cell.unit} {cell.heading[-1:]}") and abs(value) < 1_000
-        )
+        is_share = value < 1_000 and PERCENTAGE.search(f"{row} {cell.unit} {cell.heading[-1:]}")
         unit = currency or inner_currency or ("%" if percent or is_share else "")
         return (-value if sign else value) * (1 if unit == "%" else cell.scale), unit
     quantities = [token.quantity for token in tokenize(cell.text) if token.quantity]

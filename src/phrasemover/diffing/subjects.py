@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 
-from phrasemover.diffing.phrases import Key, key_of, noun_phrases, quoted, word_runs
+from phrasemover.diffing.phrases import Key, Words, key_of, noun_phrases, quoted, word_runs
 from phrasemover.diffing.version import Version
 from phrasemover.diffing.vocabulary import BAD_NEWS
 from phrasemover.results.diff import Change, Finding
@@ -42,7 +42,7 @@ class Subjects:
     def _find_phrases(self, side: int, run: range) -> dict[Key, str]:
         version = self._versions[side]
         runs = word_runs(version.tokens(run)) if run else []
-        found = [(word,) for words in runs for word in words]
+        found: list[Words] = [(word,) for words in runs for word in words]
         found += [phrase for words in runs for phrase in noun_phrases(words)]
         return {key_of(words): quoted(version.body(run), words) for words in found}
 

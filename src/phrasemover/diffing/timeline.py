@@ -8,6 +8,7 @@ from itertools import pairwise
 from phrasemover.diffing.comparer import Comparer, DocumentSource
 from phrasemover.diffing.timeline_phrases import find_phrases, without_echoes
 from phrasemover.diffing.timeline_versions import Versions, read_versions
+from phrasemover.diffing.version import Version
 from phrasemover.mover import Mover
 from phrasemover.readers import Document
 from phrasemover.readers.sentences import unwrap
@@ -68,9 +69,9 @@ def compare_versions(
 
 
 def _diffs(documents: Sequence[Document], comparer: Comparer) -> Iterator[Diff]:
-    old = comparer.prepare(documents[0])
+    old = Version(documents[0])
     for document in documents[1:]:
-        new = comparer.prepare(document)
+        new = Version(document)
         if len(old.measures) < _SHARED_MEASURES:
             new.measures = old.measures
         yield comparer.compare(old, new)

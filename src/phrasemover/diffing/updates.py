@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from phrasemover.diffing.figures import find_figures
 from phrasemover.diffing.periods import find_periods
-from phrasemover.diffing.sections import without_item
 from phrasemover.diffing.version import Partners, Version, letters, single
 from phrasemover.diffing.vocabulary import NO_CHANGES, PART_OF_YEAR
+from phrasemover.readers.sections import without_item
 
 _ANNUAL = re.compile(r"(?i)10-K\w*|[24]0-F|有価証券報告書")
 _INTERIM = re.compile(r"(?i)10-Q|[68]-K|半期報告書|臨時報告書")

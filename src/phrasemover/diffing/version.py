@@ -7,14 +7,13 @@ from typing import Literal, NamedTuple
 
 from phrasemover.readers import Block, Document
 from phrasemover.readers.rows import Row
+from phrasemover.readers.sections import Headings
 from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.diff import Passage
 from phrasemover.scoring.measure import Measure
 from phrasemover.text.normalise import normalise
 from phrasemover.text.tokens import Token, tokenize
 
-Headings = tuple[str, ...]
-"""The path of a section, outermost first."""
 Role = Literal["prose", "row", "furniture"]
 """How a sentence is compared: by what it claims, cell by cell, or as part of the page's layout."""
 

@@ -79,17 +79,18 @@ OBLIGATION_MEASURE = _pattern(
     | ^(?:[\w-]+\s){0,2}employees$
     | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
 )
-RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}")
+RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}|[^ぁ-ん、]{100}")
 """The cells of a table that its file gives as if they were a sentence."""
 PERCENTAGE = _pattern(r"%|％|percent|growth|率")
 _ABOUT = r"(?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"
 BEFORE_CHANGE = _pattern(
-    r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced|(?:unfavou?rable|negative)\s\w+)
+    r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced
+        | (?:unfavou?rable|negative)\s\w+)
     | increased?|rose|grew|grow|up|(?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
     + _ABOUT
 )
 AFTER_CHANGE = _pattern(
-    r"""(?:[(（][\d.]+[％%][)）]|[)）])?  # in 5億円（3％）の減少, the last word speaks of both figures
+    r"""(?:[(（][\d.]+[％%][)）]|[)）])?  # in 5億円（3％）の減少, 減少 is of both figures
     (?:の|収入が|支出が)?(?:(?P<fall>減|低下|下落|\sdecrease)|増|上昇|\sincrease)"""
 )
 BEFORE_LOSS = _pattern(rf"\bloss\s(?:of|was){_ABOUT}|損失[はが]?$")

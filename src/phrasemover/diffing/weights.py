@@ -55,7 +55,7 @@ MERITS = {  # each with its most points, and the count that earns two thirds of 
     "uses": (0.1, 5),  # a definition acts on every clause that uses its term
     "binding": (0.06, 0.3),  # outside reports, it sets a right or a duty
     "negotiated": (0.1, 0.3),  # there, it is on liability, termination, fees or the like
-    "scope": (0.16, 0.3),  # and it now reaches further or less far, in words that look familiar
+    "scope": (0.22, 0.3),  # and it now reaches further or less far, in words that look familiar
 }
 DROPPED = {False: 0.6, True: 0.2}
 """What words that went count beside words that came, by whether they only aged."""

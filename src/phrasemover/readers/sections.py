@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from phrasemover.diffing.version import Headings, Version
 from phrasemover.errors import PhrasemoverError
-from phrasemover.readers import Document
+from phrasemover.readers.document import Block, Document
 from phrasemover.text.normalise import normalise
+
+Headings = tuple[str, ...]
+"""The path of a section, outermost first."""
 
 _ITEMS = re.compile(
     r"(?i)\W*items?\s(?:no\.?\s?)?"
@@ -26,16 +28,13 @@ _SHORTEST_TITLE = 2
 _MOST_LISTED = 80
 
 
-def find_scopes(
-    versions: Sequence[Version], name: str | None, warn: Callable[[str], None]
-) -> list[list[int]]:
-    """The places of the sentences to compare in each version: all, or those of a named section.
+def find_section(
+    documents: Sequence[Document], name: str, warn: Callable[[str], None]
+) -> list[set[Headings]]:
+    """The paths of a named section in an old and a new version of a document.
 
     An Item is also known by the title that an index, or the other document, gives it.
     """
-    if name is None:
-        return [list(range(len(version))) for version in versions]
-    documents = [version.document for version in versions]
     names = [
         name,
         *(n for pair in _COUNTERPARTS if _words(name) in map(_words, pair) for n in pair),
@@ -53,23 +52,20 @@ def find_scopes(
     if not any(chosen):
         headings = [b.section for d in documents for b in d.blocks if b.kind == "heading"]
         raise PhrasemoverError(f"no section is named {name!r}: {_listing(headings)}")
-    scopes = []
-    for which, version, paths in zip(("old", "new"), versions, chosen, strict=True):
+    for which, document, paths in zip(("old", "new"), documents, chosen, strict=True):
         if not paths:
             warn(f"the {which} document has no section named {name!r}")
-        elif pointer := _pointer(version, paths):
-            targets = _pointed_to(version.document, pointer, paths)
+        elif pointer := _pointer(document, paths):
+            targets = _pointed_to(document, pointer, paths)
             paths |= targets
             listed = "; ".join(sorted(path[-1] for path in targets))
             outcome = f"so it is compared with: {listed}" if targets else "which is not compared"
             warn(f"in the {which} document, {name!r} only points to another part, {outcome}")
-        scopes.append(_places(version, paths))
-    return scopes
+    return chosen
 
 
-def _places(version: Version, paths: set[Headings]) -> list[int]:
-    sections = enumerate(block.section for block in version.blocks)
-    return [place for place, under in sections if any(under[: len(p)] == p for p in paths)]
+def lies_under(block: Block, paths: Iterable[Headings]) -> bool:
+    return any(block.section[: len(path)] == path for path in paths)
 
 
 def _paths(document: Document) -> set[Headings]:
@@ -154,11 +150,10 @@ def _titled(document: Document, titles: Iterable[str]) -> set[Headings]:
     }
 
 
-def _pointer(version: Version, paths: set[Headings]) -> str | None:
+def _pointer(document: Document, paths: set[Headings]) -> str | None:
     """The text of a section that is short and sends the reader elsewhere."""
-    places = _places(version, paths)
-    kinds = ("paragraph", "list item")
-    text = " ".join(version.sentences[n].text for n in places if version.blocks[n].kind in kinds)
+    prose = (block for block in document.blocks if block.kind in ("paragraph", "list item"))
+    text = " ".join(block.text for block in prose if lies_under(block, paths))
     is_item = any(_ITEMS.match(path[-1]) or "【" in path[-1] for path in paths)
     return text if is_item and len(text) <= _LONGEST_POINTER and _POINTER.search(text) else None
 
