@@ -137,19 +137,27 @@ A buyer sued us over a valve. {3}
 ## Business
 
 """
-    + " ".join(f"We make {'big ' * n}pumps." for n in range(30))
+    + " ".join(f"We make big pumps of type T{n} in hall H{n}." for n in range(30))
     + " {4}"
 )
 
 
 def test_a_report_leads_with_results_and_events_and_a_lawsuit_is_one_item(compared):
     steps = "On May 5, 2024, a jury gave its verdict.\n\nBriefs come in autumn."
-    old = REPORT.format(2023, 900, 10, "", "")
+    old = REPORT.format(2023, 900, 10, "", "").replace("big", "large")
     result = compared(
         old, REPORT.format(2024, 700, 13, steps, "Our culture prizes bold curiosity.")
     )
     leading = {item.lead.new.split()[0]: len(item.findings) for item in result.items[:2]}
     assert leading == {"Net": 1, "On": 2}
+    assert ("Legal Proceedings",) in [item.phrases[:1] for item in result.items]
+
+
+def test_one_word_that_turns_a_standing_sentence_outranks_lesser_figures(compared):
+    old = REPORT.format(2023, 900, 10, "", "We were in compliance.")
+    result = compared(old, REPORT.format(2024, 905, 20, "", "We were not in compliance."))
+    ranked = [item.lead.new.split()[0] for item in result.items]
+    assert ranked.index("We") < ranked.index("Rent")
 
 
 def test_a_statement_of_no_changes_scores_nothing(compared):

@@ -12,6 +12,8 @@ from phrasemover.readers.sections import Headings
 from phrasemover.results.diff import Change, Finding, Item, Movement, Reason
 
 _LABEL_PHRASES = 3
+_SHORT_LIST = 20
+"""So few findings fit a screen, and need no grouping by their places."""
 _SHORT_SECTION = 25, 0.2
 """A section of so few sentences, and so small a share of all, has one subject, such as a loan."""
 _OF_ONE_SENTENCE = ("number", "direction", "negation", "opposite", "realised", "order")
@@ -26,6 +28,7 @@ def find_items(
     The best finding that is still free takes all that share a key with it. `report` has the changes
     of a periodic report, in which findings also belong together by their places.
     """
+    report = report if len(findings) > _SHORT_LIST else ()
     sections = _short_sections(report)
     topics = [subjects.topics(finding) for finding in findings]
     sums = [sums_in(subjects.tokens(finding.lead, 1)) for finding in findings]
@@ -53,10 +56,13 @@ def find_items(
         edit = next((r for r in finding.lead.reasons if repeats & sharing(edit_key(r))), None)
         subject = max(topics[position], key=lambda key: len(sharing(key)), default=None)
         related = set() if edit else sharing(subject, *_places(finding.lead, sections))
+        heading = finding.lead.section[-1:] if related - repeats - sharing(subject) else ()
         members = [position, *sorted(repeats | related)]
         free.difference_update(members)
         label = _label(Counter(text for member in members for text in topics[member].values()))
-        item = Item(tuple(findings[member] for member in members), label, edit)
+        item = Item(
+            tuple(findings[member] for member in members), (*heading, *label)[:_LABEL_PHRASES], edit
+        )
         yield item, {id(findings[member]) for member in repeats}
 
 
@@ -115,4 +121,4 @@ def _label(phrases: Counter[str]) -> tuple[str, ...]:
     for text in sorted(phrases, key=lambda text: (-phrases[text], -len(text))):
         if not any(text.lower() in c.lower() or c.lower() in text.lower() for c in chosen):
             chosen.append(text)
-    return tuple(chosen[:_LABEL_PHRASES])
+    return tuple(chosen)

@@ -18,6 +18,7 @@ from phrasemover.results.diff import Change, Movement, Reason
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token
 
+_REVERSALS = ("negation", "realised", "opposite", "direction", "certainty")
 _SHORT_LINE = 12
 """In tokens."""
 _VALUE = re.compile(r"\d+(?:[,.]\d+)+")
@@ -73,6 +74,8 @@ class Scorer:
 
     def _gravity(self, reason: Reason, change: Change) -> float:
         kind = "quantifier" if reason.kind == "degree" and not reason.step else reason.kind
+        if kind == "meaning" and change.relation == "opposite" and len(change.reasons) == 1:
+            kind = "opposite"
         kind = "meaning" if reason.old == reason.new else kind  # the same words in another place
         points = weights.REASONS.get(kind, weights.REASONS["meaning"])
         if self._only_points(reason, change):
@@ -101,7 +104,7 @@ class Scorer:
         for name, count in merits.items():
             most, scale = weights.MERITS[name]
             gravity += most * (1.0 - math.exp(-count / scale))
-        return gravity * weights.STAKES[self._stake(change, merits)] if self.roll else gravity
+        return gravity * (weights.STAKES[self._stake(change, merits)] if self.figures_move else 1)
 
     def _merits(self, change: Change) -> dict[str, float]:
         """How much of each of `weights.MERITS` a sentence has."""
@@ -117,8 +120,8 @@ class Scorer:
             merits["amount"] = weights.MEASURES[sort][0] * size
         if self.roll:
             dates = [find_periods(side or "") for side in (change.old, change.new)]
-            events = [{m.months for m in side if self.roll.is_new_event(m)} for side in dates]
-            merits["event"] = bool(events[1] - events[0])
+            before, after = (sum(map(self.roll.is_new_event, side)) for side in dates)
+            merits["event"] = after > before and all(r.kind != "date" for r in change.reasons)
         else:
             is_negotiated = any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:])))
             reaches = any(not (reason.old and reason.new) for reason in change.reasons)
@@ -133,7 +136,9 @@ class Scorer:
         is_bad = section != "lawsuits" and vocabulary.BAD_NEWS.search(heading)
         speaks_of_results = not subject and vocabulary.HEADLINE_WORD.search(text)
         has_outlook = speaks_of_results or vocabulary.LOOKS_AHEAD.search(text)
+        is_reversed = [reason.kind in _REVERSALS for reason in change.reasons] == [True]
         has = {
+            "reversal": is_reversed and not (subject and change.reasons[0].kind == "direction"),
             "risk": section == "risks" or is_bad or merits["bad news"] > weights.RARE,
             "event": merits["event"],
             "obligation": section == "lawsuits",

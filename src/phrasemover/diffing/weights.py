@@ -59,10 +59,11 @@ MERITS = {  # each with its most points, and the count that earns two thirds of 
 }
 DROPPED = {False: 0.6, True: 0.2}
 """What words that went count beside words that came, by whether they only aged."""
-STAKES = {  # in a report, by what the sentence is about
+STAKES = {  # among a report's many moved figures, by what the sentence is about
     "guidance": 1.1,  # what the company expects of its sales or profit moves prices most
     "headline": 1.0,  # sales, profit, cash flow, deliveries
     "risk": 1.0,  # it stands among the risks, or tells of bad news
+    "reversal": 1.0,  # one word turned a sentence that is otherwise repeated, so it was meant
     "event": 0.9,  # something happened on a date in the new period
     "obligation": 0.85,  # debt, commitments, lawsuits
     "outlook": 0.8,  # it speaks of results, of plans or of a new party

@@ -63,7 +63,7 @@ class Item:
     findings: tuple[Finding, ...]
     """Ranked. Most items have only one."""
     phrases: tuple[str, ...] = ()
-    """What they are about, the most telling phrase first. A lone finding may have none."""
+    """What they are about, the most telling phrase or their heading first. There may be none."""
     edit: Reason | None = None
     """The edit that recurs in every finding, such as a new name, if that is what joins them."""
 
