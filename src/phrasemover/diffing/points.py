@@ -21,6 +21,7 @@ from phrasemover.text.tokens import Token
 _REVERSALS = ("negation", "realised", "opposite", "direction", "certainty")
 _SHORT_LINE = 12
 """In tokens."""
+_FINISHED = re.compile(r"[.。!?;][”’\")）」¹²³⁰-⁹]*$")
 _VALUE = re.compile(r"\d+(?:[,.]\d+)+")
 
 
@@ -153,8 +154,8 @@ class Scorer:
         if change.figures:
             return ["copy"] if change.movements and self._is_copy(change) else []
         says_nothing = vocabulary.NO_CHANGES.search(text)
-        is_unfinished = text[-1] not in ".。!?;" and not self._is_alone
-        is_line = is_unfinished and (len(tokens) <= _SHORT_LINE or not text[-1].isascii())
+        is_unfinished = not (_FINISHED.search(text) or self._is_alone)
+        is_line = is_unfinished and (len(tokens) <= _SHORT_LINE or is_japanese(text))
         is_cells = is_japanese(text) and vocabulary.RUN_TOGETHER.search(text)
         applies: dict[str, object] = {
             "no news": is_new and says_nothing and not vocabulary.EXCEPTION.search(text),
