@@ -51,6 +51,11 @@ def test_a_verdict_on_the_same_measure_in_other_words():
         ("Revenue decreased.", "Revenue per subscriber increased, as prices went up in May."),
         ("Inflation was 3% in May.", "In May, core inflation was 3%, the bureau said."),
         ("Revenue increased.", "Other revenue increased by $3 million on higher fees."),
+        ("Gross margin improved.", "Our Megapack gross margin improved on lower costs."),
+        (
+            "営業利益は163億円だった。",
+            "当期純利益金額は16,306百万円、営業外収益は1,200百万円でした。",
+        ),
         ("Operating income fell.", "Net income rose."),
         ("営業利益が増加した。", "経常利益は前期比で増加しました。"),
         ("売上高が減少した。", "海外売上高は前期比で増加しました。"),

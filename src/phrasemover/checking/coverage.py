@@ -33,6 +33,7 @@ _NEARBY = 0.6  # a word of the passage's heading or lead-in
 COVERED = 0.5
 """The match from which a word counts as covered."""
 _FUNCTION_MASS = 0.2  # a function word's mass, as a share of a content word's
+_MOVEMENTS = ("change", "improvement")
 _EVIDENCE = 5
 # What a passage adds to the evidence, besides the mass that it newly covers.
 _OWN_COVERAGE = 0.3  # sources repeat themselves, and people cite each repetition
@@ -109,8 +110,8 @@ def _dates(text: str) -> list[Any]:
 
 
 def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
-    """The wordings that say that something rose or fell."""
-    return [grade for grade in find_grades(lexicon, text) if grade.ladder == "change"]
+    """The wordings that say that something rose or fell, or got better or worse."""
+    return [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
 
 
 def overlap(span: Any, token: Token) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from phrasemover.checking.coverage import COVERED, Query, directions, overlap, passage_keys
 from phrasemover.checking.figures import Tokens, figures
 from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER
-from phrasemover.claims.judging import Question
+from phrasemover.claims.judging import Answer, Question
 from phrasemover.lexicon.wordings import find_related, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
@@ -86,14 +86,17 @@ class Measure:
         return [p for p in self.passages if figures(p.text) and self._is_named_in(p)]
 
     def _has_more(self, passage: Passage) -> bool:
-        """Whether it has the whole measure, if only in its context, or another word to add."""
-        held = np.array(self.query.exact(passage)) >= COVERED
-        words = _words(compress(self.query.tokens, held & ~np.array(self.query.directions)))
+        """Whether it has the whole measure, if only in its context, or another word to add.
+
+        A row with a label of its own, such as "Europe" in a table of sales, has only that label.
+        """
         label, is_row, _ = passage.text.partition(CELL_JOINER)
-        is_itemised = is_row and _words(tokenize(label))  # "Europe", in a table of sales
-        return (all(held[self._wanted]) and not is_itemised) or any(
-            word not in self.term for word in words
-        )
+        read = replace(passage, section=passage.section[-1:])
+        if is_row and _words(tokenize(label)):
+            read = Passage(label)
+        held = np.array(self.query.exact(read)) >= COVERED
+        words = _words(compress(self.query.tokens, held & ~np.array(self.query.directions)))
+        return all(held[self._wanted]) or any(word not in self.term for word in words)
 
     def _is_named_in(self, passage: Passage) -> bool:
         """Whether a term adds no word to the measure, and with its heading lacks none."""
@@ -207,13 +210,11 @@ def _written(text: str, term: Tokens) -> str:
 
 
 def _are_one(query: Query, first: str, second: str) -> bool:
-    lang, frame = ("ja", "{}が増加した。") if is_japanese(first) else ("en", "{} increased.")
-    question, judges = (
-        Question(frame.format(first), frame.format(second), lang),
-        query.engine.judges,
-    )
+    """The Japanese judge is not asked, since it takes compounds that end alike for one."""
+    question = Question(f"{first} increased.", f"{second} increased.", "en")
+    judges = None if is_japanese(first) else query.engine.judges
     return judges is not None and all(
-        judges.ask([asked], careful)[asked].entailment >= _EQUIVALENT
+        judges.ask([asked], careful).get(asked, Answer(0.0, 0.0)).entailment >= _EQUIVALENT
         for careful in (False, True)
         for asked in (question, question.reversed())
     )

@@ -98,10 +98,11 @@ class Support:
         return float(self.query.masses @ (self.covered < COVERED))
 
     def telling(self, first: int = 0) -> list[int]:
-        """One passage, and those that add to its coverage."""
+        """One passage, and those that add to its coverage and share more than a stray word."""
         telling, covered = [first], self.matches[:, first]
         for position, matches in enumerate(self.matches.T):
-            if self.query.masses @ (matches - covered).clip(0) >= _TELLING:
+            is_chance = sum(self._content[:, position] >= COVERED) < min(3, len(self._content) / 2)
+            if self.query.masses @ (matches - covered).clip(0) >= _TELLING and not is_chance:
                 telling.append(position)
                 covered = np.maximum(covered, matches)
         return telling
