@@ -124,8 +124,7 @@ class Inquiry:
         if not found or found.relation == "same":
             return False
         weighty = (edit for edit in found.edits if edit.weight > 0.5)
-        says_less = found.relation == "drops" or all(e.kind == "deletion" for e in found.edits)
-        return not says_less or any(
+        return found.relation != "drops" or any(
             edit.reason in ("negation", "certainty", "realised") or edit.step for edit in weighty
         )
 
