@@ -75,6 +75,7 @@ TITLE = "# Annual report {}\n\n"
             "The exposure, for which no loss is booked, is $6 million.",
             ["exposure: $4 million → $6 million (+50.0%)"],
         ),
+        ("We launched the Falcon 9 today.", "We launched the Falcon 12 today.", []),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
         ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
     ],

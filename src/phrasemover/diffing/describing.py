@@ -38,7 +38,7 @@ class Describer:
     def __init__(
         self, old: Version, new: Version, definitions: Definitions, is_rolled: bool
     ) -> None:
-        self._versions, self._definitions = (old, new), definitions
+        self._versions, self._definitions, self._is_rolled = (old, new), definitions, is_rolled
         self._rows = RowComparer(old.document, new.document, is_rolled)
         self._known_furniture = [_furniture_keys(new, old), _furniture_keys(old, new)]
 
@@ -105,7 +105,8 @@ class Describer:
                 for reason in _reasons(revision.old, comparison.edits, extents, movements)
                 if not (revision.reasons and _is_only_form(reason))
             ]
-            if (cited := revision.other_references) and all(r.kind != cited.kind for r in others):
+            cited = None if self._is_rolled else revision.other_references
+            if cited and all(r.kind != cited.kind for r in others):
                 others.append(cited)
             reasons = (*revision.reasons, *_number_reason(movements), *others)
             change = replace(change, reasons=reasons, movements=tuple(movements))
@@ -198,10 +199,11 @@ def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
     if edit.reason == "realised" and len(others) > 1:
         return bool(vocabulary.LOOKS_AHEAD.search(old) or vocabulary.HYPOTHETICAL.search(old))
     spans = [span for span in (edit.source, edit.target) if span]
-    sides = [[token.kind for token in tokenize(span.text)] for span in spans]
-    words = sum(kinds.count("content") for kinds in sides)
+    sides = [tokenize(span.text) for span in spans]
+    words = sum(token.kind == "content" for tokens in sides for token in tokens)
     if edit.reason in _VALUES:
-        return words <= _PLAIN_WORDS and all("value" in kinds for kinds in sides)
+        kinds = [{token.quantity.kind for token in tokens if token.quantity} for tokens in sides]
+        return words <= _PLAIN_WORDS and all(edit.reason in found for found in kinds)
     return words <= _PLAIN_WORDS if len(others) <= _PLAIN_EDITS else len(spans) == 2 >= words
 
 

@@ -29,6 +29,8 @@ _COUNTED = re.compile(r"\d[一-龥]")
 """A Japanese number with what it counts, as in ４事業所."""
 _TO_ITS_NOUN = re.compile(r"(?: and \S+ \w+illion)?(?: (?:of|in)(?: its| our)?)? [“\"]?")
 _LENGTH_OF_TIME = re.compile(r"\b(?:next|last|past|trailing) $")
+_MODEL = re.compile(r"(?:[a-z,] [A-Z]\w*|\b[a-z]+[A-Z]\w*)[®™ ]+$")
+"""A name whose number is part of it, as in "the Model 3"."""
 _LOSS = re.compile(r"(?i)\bloss(?:es)?\b|損失|損益")
 
 
@@ -146,7 +148,7 @@ def find_figures(text: str) -> Iterator[Figure]:
         start, end, value = token.start, token.end, quantity.value
         before = text[max(0, start - _CONTEXT) : start]
         gap = text[previous.token.end if previous else 0 : start]
-        if _LENGTH_OF_TIME.search(before):
+        if _LENGTH_OF_TIME.search(before) or (token.text.isdigit() and _MODEL.search(before)):
             continue
         turn = vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
         goes_on = previous and previous.is_change and _SAME_CHANGE.fullmatch(gap)

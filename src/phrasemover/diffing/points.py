@@ -140,7 +140,7 @@ class Scorer:
         is_reversed = [reason.kind in _REVERSALS for reason in change.reasons] == [True]
         has = {
             "reversal": is_reversed and not (subject and change.reasons[0].kind == "direction"),
-            "risk": section == "risks" or is_bad or merits["bad news"] > weights.RARE,
+            "risk": section in ("risks", "events") or is_bad or merits["bad news"] > weights.RARE,
             "event": merits["event"],
             "obligation": section == "lawsuits",
             "outlook": has_outlook or merits["new name"],
@@ -170,7 +170,8 @@ class Scorer:
                 "hypothetical": is_new and not is_fact and vocabulary.HYPOTHETICAL.search(text),
                 "aged": not change.new and self._is_aged(change),
                 "year to date": lengths == {True},
-                "refers back": vocabulary.REFERS_BACK.match(text),
+                "refers back": vocabulary.REFERS_BACK.match(change.new or text),
+                "effort": not sums_in(tokens) and vocabulary.EFFORT.search(text),
                 "signpost": says_nothing or vocabulary.SIGNPOST.search(text),
             }
         return [name for name, holds in applies.items() if holds]
@@ -195,7 +196,7 @@ class Scorer:
         if self.figures_move and not (movement.old and movement.new) and (old or new):
             old, new = old or 0.0, new or 0.0  # an empty cell
         if old is None or new is None:
-            return weight * measure
+            return weight * measure * (weights.COMPARATIVE if self.figures_move else 1.0)
         base = max(abs(old), abs(new)) + (weights.PERCENT_FLOOR if movement.unit == "%" else 0)
         relative = abs(new - old) / base if base else 0.0
         felt = min(1.0, relative * (weights.FALL if least and new < old else 1.0))

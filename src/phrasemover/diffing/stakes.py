@@ -44,7 +44,7 @@ def measure_sort(measure: str, change: Change) -> str:
     is_headline = any(map(vocabulary.HEADLINE_MEASURE.search, names))
     if is_short and is_headline and not vocabulary.LESSER_MEASURE.search(measure):
         is_forecast = not change.figures and vocabulary.GUIDANCE.search(change.new or "")
-        is_note = section_sort(change) not in ("main", "risks")
+        is_note = section_sort(change) not in ("main", "risks", "events")
         return "headline" if not is_forecast else "other" if is_note else "guidance"
     return "obligation" if is_short and vocabulary.OBLIGATION_MEASURE.search(names[-1]) else "other"
 

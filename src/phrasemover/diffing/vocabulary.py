@@ -57,7 +57,7 @@ _HEADLINE = r"""\b(?:sales|revenues?|profits?|earnings|EBITDA|per\sshare|operati
         | capital\sexpenditures?|deliver(?:ed|ies)|produced|subscribers|members(?:hips)?)\b"""
 _JAPANESE_HEADLINE = r"""売上(?!原価|債権)|(?:営業|売上)収益
     | (?:営業|経常|純|当期|総)(?:利益|損失|損益)|EBIT
-    | 配当(?!.*受|金の)|受注|設備投資|営業活動|稼働率"""
+    | (?<!受取)配当(?!.*受|金の)|受注|設備投資|営業活動|稼働率"""
 HEADLINE_WORD = _pattern(f"{_HEADLINE}|{_JAPANESE_HEADLINE}")
 HEADLINE_MEASURE = _pattern(
     rf"""^(?:(?:(?!\s(?:of|as)\s).)*{_HEADLINE}|(?:income|loss)(?=\sfrom))
@@ -68,8 +68,8 @@ HEADLINE_MEASURE = _pattern(
 LESSER_MEASURE = _pattern(
     r"""\b(?:costs?\sof|deferred|unearned|retained|shares|percent\sof|financing|investing
         |net\soperating\sloss|comprehensive|before\s(?:\w+\s)?taxes
-        |intersegment|reconcil\w+|eliminations?|total\sof)\b
-    | ^個別|税引前|税金等調整前|包括利益|振り?替|内部|非支配"""
+        |intersegment|reconcil\w+|eliminations?|total\sof|changes\sin|adjustments)\b
+    | ^個別|税引前|税金等調整前|包括利益|振り?替|内部|非支配|引当|繰延"""
 )
 """What makes another measure of one of those, in its name or in that of its group."""
 OBLIGATION_MEASURE = _pattern(
@@ -145,9 +145,13 @@ NO_CHANGES = _pattern(
 EXCEPTION = _pattern(
     r"\b(?:except|other\sthan|apart|besides|but|although|however)\b|除き|以外|ほか"
 )
+EFFORT = _pattern(
+    r"""\bwe\s(?:strive|seek|work|(?:are|remain)\s(?:committed|focused))\b
+    | (?:努め|取り?組[んみ]|注力|図[っり]|推進)[してで]*(?:おり|まいり|い[きく]?)?ま(?:す|した)。"""
+)
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b
-    | as\s(?:discussed|described|noted|mentioned)\b|これは|主な(?:要因|内訳|内容)|その主な"""
+    | as\s(?:discussed|described|noted|mentioned)\b|[(（]注|これは|(?:その)?主な[要内]"""
 )
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 RISK_PROCESS = _pattern(r"risk\smanagement(?!\s[a-z]{3})|リスク(?:管理|マネジメント)")
@@ -159,12 +163,14 @@ SECTIONS = {
         | certification|human\scapital|compensation|governance|sustainability
         | forward-looking|10b5-1|unregistered|other\sinformation|\bESG\b|{RISK_PROCESS.pattern}
         | statements?\sof\s.*(?:equity|comprehensive)
-        | 会計方針|会計基準|表示方法|作成のための基本|収益を理解|報酬|サステナビリティ"""
+        | 会計方針|会計基準|表示方法|作成のための基本|収益を理解|報酬
+        | サステナビリティ|提出会社の|労働者|多様性|diversity"""
     ),
+    "events": _pattern(r"subsequent\sevent|後発事象|重要な契約"),
     "risks": _pattern(
-        rf"""{RISK_SECTION.pattern}|subsequent\sevent|going\sconcern|controls\sand\sprocedures
+        rf"""{RISK_SECTION.pattern}|going\sconcern|controls\sand\sprocedures
         | limitations?\s(?:of|on)\sliability
-        | 損害賠償|責任の制限|後発事象|継続企業|重要事象|重要な契約"""
+        | 損害賠償|責任の制限|継続企業|重要事象"""
     ),
     "main": _pattern(
         r"""statements?\sof|balance\ssheets?|discussion\sand\sanalysis|経営方針|対処すべき|経営成績

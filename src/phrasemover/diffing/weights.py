@@ -75,7 +75,8 @@ DISCOUNTS = {
     "new definition": 0.7,  # a term that came or went acts through clauses, which are ranked too
     "aged": 0.65,  # a report drops the events and results of earlier periods as a matter of course
     "year to date": 0.8,  # most of it was reported before, and the quarter has its own sentence
-    "refers back": 0.7,  # "The increase was due to" explains a figure that is ranked by itself
+    "refers back": 0.7,  # a note, or "This was due to", explains what is ranked by itself
+    "effort": 0.7,  # it only says that the company tries
     "label": 0.55,  # a heading, a link, a running head or a short line states little by itself
     "signpost": 0.55,  # it points to a table, another section, a standard or the economy
     "copy": 0.35,  # the other version says the same elsewhere, as it does of a comparative
@@ -114,7 +115,8 @@ TABLE = 0.9  # a sentence that reports the same figure says why it moved, so it 
 ROW = {True: 0.2, False: 0.5}  # a row that came or went: usual in a new period's tables, else not
 
 SECTIONS = {
-    "risks": 1.08,  # risk factors, subsequent events, major contracts and limits of liability
+    "risks": 1.08,  # risk factors, doubts and limits of liability
+    "events": 1.08,  # subsequent events and major contracts, which next time are old news
     "lawsuits": 1.0,  # although they stand among the notes
     "main": 1.0,
     "detail": 0.8,  # notes and exhibits give the detail of what the main text reports
