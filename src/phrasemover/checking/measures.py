@@ -44,7 +44,9 @@ def measure_of(query: Query) -> Tokens:
     before, link = tokens[: tokens.index(term[0])], tokens[tokens.index(term[-1]) + 1 : place]
     text, is_english = _written(query.text, term), not is_japanese(query.text)
     before = tuple(token for token in before if token.role not in ("article", "pronoun"))
-    if is_english and before and before[-1].role == "preposition":
+    is_linked = bool(link) and link[0].form in COPULAS
+    governors = ("preposition",) if told in moves or is_linked else ("preposition", "verb")
+    if is_english and before and before[-1].role in governors:
         return ()
     if find_synonyms(lexicon, text) or find_related(lexicon, text):
         return term
@@ -53,7 +55,7 @@ def measure_of(query: Query) -> Tokens:
             token.role in ("article", "pronoun", "word") for token in tokens[place + 1 : place + 2]
         )
         return () if has_object or _words(link) else term
-    return term if link and link[0].form in COPULAS and not _words(link) else ()
+    return term if is_linked and not _words(link) else ()
 
 
 class Measure:
