@@ -6,44 +6,19 @@ import random
 import re
 import sys
 import zlib
-from collections import defaultdict
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 import common
+from generated_edits import CHANGED, REORDERED, SAME, Editor, Example, among_rewordings, generated
 
-from phrasemover.lexicon.wordings import DIRECTIONS, find_grades
-from phrasemover.text.tokens import tokenize
-
-SAME = ("same",)
-CHANGED = ("adds", "drops", "opposite", "different")
-REORDERED = ("opposite", "different")
 MARKS = {"=": SAME, "!": CHANGED, "~": ("opposite",), "+": ("adds",), "/": ("different",)}
 INFERENCES = {
     "entailment": ("same", "drops"),
     "neutral": ("adds", "different"),
     "contradiction": ("opposite", "different"),
 }
-REQUALIFIED = [
-    (r"\bwas\b", "is"),
-    (r"\bwere\b", "are"),
-    (r"\b(?:may|might|could|should) (?!be|not|have)", ""),
-    (r"\b(?:will|would|could|may) be\b", "is"),
-    (r"\b(remain|expect|appear|continue|report|suggest|increase|decline)e?d\b", r"\1s"),
-    ("ました。", "ます。"),
-    ("ております。", "ておりました。"),
-    ("しました。", "する予定です。"),
-]
 SLOT = re.compile(r"\{(.)([^|{}]*)\|([^|{}]*)\}")
-
-
-class Example(NamedTuple):
-    old: str
-    new: str
-    allowed: tuple[str, ...]
-    """The relations that the label leaves possible."""
 
 
 def is_held_out(text: str) -> bool:
@@ -78,64 +53,6 @@ def written(name: str, held_out: bool):
             yield Example(original or old, new, MARKS[mark])
 
 
-def generated(sentences: list[str], count: int):
-    """Real sentences with one word exchanged for a word that another sentence has in its place."""
-    rng, in_place, rungs = random.Random(0), defaultdict(list), defaultdict(list)
-    for text in sentences:
-        for before, token in pairwise(tokenize(text)):
-            in_place[before.key, token.role, token.quantity and token.quantity.unit].append(token)
-        for grade in find_grades(None, text):
-            wording = text[grade.start : grade.end]
-            rungs[grade.ladder, tokenize(wording)[-1].tense].append((grade.level, wording))
-    kinds = {"word": ("different",), "value": ("opposite", "different"), "name": CHANGED}
-    kinds |= dict.fromkeys(("modal", "relation", "quantifier"), CHANGED)
-    for text, other in zip(sentences[:count], sentences[count:], strict=False):
-        tokens = tokenize(text)
-        place = rng.choice([n for n, token in enumerate(tokens) if token.role in kinds] or [0])
-        token = tokens[place]
-        key = tokens[place - 1].key, token.role, token.quantity and token.quantity.unit
-        others = [t.text for t in in_place[key] if t.key != token.key]
-        if others and token.role in kinds:
-            new = text[: token.start] + rng.choice(others) + text[token.end :]
-            yield Example(text, new, kinds[token.role])
-            if token.role == "value":
-                yield from other_subject(text, new, other)
-        for token in [t for t in tokens if t.form == "not"][:1]:
-            yield Example(text, text[: token.start] + text[token.end + 1 :], ("opposite",))
-        for grade in [g for g in find_grades(None, text) if g.ladder in DIRECTIONS][:1]:
-            rung = rungs[grade.ladder, tokenize(text[grade.start : grade.end])[-1].tense]
-            if opposites := [wording for level, wording in rung if level * grade.level < 0]:
-                new = text[: grade.start] + rng.choice(opposites) + text[grade.end :]
-                yield Example(text, new, ("opposite",))
-                yield from other_subject(text, new, other)
-        nouns = [
-            t for before, t in pairwise(tokens) if t.role == "word" and before.kind == "function"
-        ]
-        if len({t.key for t in nouns}) == len(nouns) > 1 and rng.random() < 0.3:
-            a, b = sorted(rng.sample(nouns, 2), key=lambda token: token.start)
-            pieces = text[: a.start], b.text, text[a.end : b.start], a.text, text[b.end :]
-            yield Example(text, "".join(pieces), REORDERED)
-        if rng.random() < 0.2:
-            yield Example(text, other, ("different",))
-
-
-def other_subject(text: str, contradiction: str, other: str):
-    """What would contradict a sentence does not, once it is said of something else."""
-    own, new = (
-        next((t for t in tokenize(s)[:3] if t.role == "word"), None) for s in (contradiction, other)
-    )
-    if own and new and own.key != new.key and text[: own.end] == contradiction[: own.end]:
-        changed = contradiction[: own.start] + new.text + contradiction[own.end :]
-        yield Example(text, changed, ("different",))
-
-
-def requalified(sentences: list[str]):
-    """Real sentences in another tense, or with a modal more or less."""
-    for old, new in REQUALIFIED:
-        for text in sample((text for text in sentences if re.search(old, text)), 12):
-            yield Example(text, re.sub(old, new, text, count=1), ("different",))
-
-
 def chabsa_sentences(data: Path) -> list[str]:
     reports = (json.loads(path.read_text("utf-8")) for path in sorted(data.glob("chabsa/*.json")))
     found = (row["sentence"] for report in reports for row in report["sentences"])
@@ -157,6 +74,15 @@ def arxiv(data: Path, split: str):
             yield Example(row["sentence-1"], row["sentence-2"], allowed)
 
 
+def iterater(data: Path):
+    """Edits for clarity or style are left out, since many of them change the claim."""
+    lines = (data / "revisions" / "iterater-train.jsonl").read_text("utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if 40 < len(row["before_sent"]) < 220]
+    for label, allowed, count in (("fluency", SAME, 300), ("meaning-changed", CHANGED, 150)):
+        for row in sample((row for row in rows if row["labels"] == label), count):
+            yield Example(row["before_sent"].strip(), row["after_sent"].strip(), allowed)
+
+
 def graded(columns, count: int):
     rows = list(zip(*columns, strict=True))
     for low, high, allowed, share in (
@@ -171,7 +97,8 @@ def graded(columns, count: int):
 def demetr(data: Path, split: str):
     rows = common.demetr(data, split)
     yield from dict.fromkeys(Example(row["text"], row["paraphrase"], SAME) for row in rows)
-    yield from sample((Example(row["text"], row["edit"], CHANGED) for row in rows), 200)
+    yield from sample((Example(row["text"], row["edit"], CHANGED) for row in rows), 120)
+    yield from sample((Example(row["paraphrase"], row["edit"], CHANGED) for row in rows), 250)
 
 
 def semantoneg(data: Path):
@@ -227,14 +154,19 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     Loose or noisy labels weigh less. The weights were chosen on these training pairs.
     """
     fed = [text for text in common.fed_sentences(data, 2_000) if 60 < len(text) < 220]
+    reports = chabsa_sentences(data)
+    english = Editor(fed + common.stsb(data, "train")[0])
+    japanese = Editor(reports + common.jsts(data, "train")[0][:3_000])
+    requalified = (edit for text in fed + reports for edit in english.requalified(text))
     sets = {
         "written, en": (0.8, 5.5, written("en", False)),
         "written, ja": (1.2, 1.2, written("ja", False)),
         "written, translations": (1.0, 1.5, written("translations", False)),
-        "generated, en": (0.3, 3.0, generated(fed, 200)),
-        "generated, ja": (0.3, 1.5, generated(chabsa_sentences(data), 120)),
-        "tenses and modals": (0.7, 4.0, requalified(fed + chabsa_sentences(data))),
+        "generated, en": (0.3, 3.0, generated(english, fed, 250)),
+        "generated, ja": (0.3, 1.5, generated(japanese, reports, 150)),
+        "tenses and modals": (0.7, 4.0, sample(requalified, 150)),
         "arXivEdits": (1.6, 0.55, arxiv(data, "train")),
+        "IteraTeR": (0.3, 1.5, iterater(data)),
         "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
         "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
         "JSICK": (0.4, 1.5, graded(common.jsick(data, "train"), 120)),
@@ -247,7 +179,14 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         "JaNLI": (0.4, 1.5, janli(data, False)),
         "JSeM": (0.3, 1.5, jsem(data)),
     }
-    return {name: (*weights, list(examples)) for name, (*weights, examples) in sets.items()}
+    sets = {name: (*weights, list(examples)) for name, (*weights, examples) in sets.items()}
+    for lang, editor, names in (
+        ("en", english, ("STS-B", "arXivEdits", "DEMETR", "PAWS")),
+        ("ja", japanese, ("JSTS", "JSICK", "TMUP")),
+    ):
+        paraphrases = [example for name in names for example in sets[name][2]]
+        sets[f"among rewordings, {lang}"] = (0.4, 2.0, list(among_rewordings(editor, paraphrases)))
+    return sets
 
 
 def held_out_sets(data: Path) -> dict[str, list[Example]]:
@@ -257,6 +196,7 @@ def held_out_sets(data: Path) -> dict[str, list[Example]]:
         "written, translations": written("translations", True),
         "arXivEdits": arxiv(data, "dev"),
         "STS-B": graded(common.stsb(data, "dev"), 60),
+        "DEMETR": demetr(data, "dev"),
         "PAWS": sample(paws(data, True), 100),
         "TMUP": tmup(data, True),
         "JaNLI": janli(data, True)[:80],
