@@ -64,12 +64,12 @@ def tsv(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def arxiv(data: Path, split: str):
-    """Edits of format alone are left out: many of them renumber a reference."""
+def arxiv(data: Path, split: str, with_format: bool = False):
+    """The pairs with an edit of content or of language alone; or else those with one of format."""
     rows = json.loads((data / "revisions" / f"arxivedits-{split}.json").read_text("utf-8"))
     for row in rows.values():
         intentions = {edit["intention"] for edit in row["edits-combination-0"].values()}
-        if "Content" in intentions or (intentions and "Format" not in intentions):
+        if intentions and with_format == ("Format" in intentions and "Content" not in intentions):
             allowed = CHANGED if "Content" in intentions else SAME
             yield Example(row["sentence-1"], row["sentence-2"], allowed)
 
@@ -166,6 +166,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         "generated, ja": (0.3, 1.5, generated(japanese, reports, 150)),
         "tenses and modals": (0.7, 4.0, sample(requalified, 150)),
         "arXivEdits": (1.6, 0.55, arxiv(data, "train")),
+        "arXivEdits, format": (0.8, 1.0, arxiv(data, "train", True)),
         "IteraTeR": (0.3, 1.5, iterater(data)),
         "STS-B": (0.4, 1.5, graded(common.stsb(data, "train"), 200)),
         "JSTS": (0.4, 1.5, graded(common.jsts(data, "train"), 120)),
@@ -195,6 +196,7 @@ def held_out_sets(data: Path) -> dict[str, list[Example]]:
         "written, ja": written("ja", True),
         "written, translations": written("translations", True),
         "arXivEdits": arxiv(data, "dev"),
+        "arXivEdits, format": arxiv(data, "dev", True),
         "STS-B": graded(common.stsb(data, "dev"), 60),
         "DEMETR": demetr(data, "dev"),
         "PAWS": sample(paws(data, True), 100),

@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+from numpy.typing import NDArray
+
 from phrasemover.claims.evidence import Evidence
 from phrasemover.claims.findings import find
-from phrasemover.claims.fitted import Features, Stage, any_of, log_odds, score
-from phrasemover.claims.judging import ENTAILED, Answer, Question
+from phrasemover.claims.fitted import Features, Stage, any_of, log_odds, logistic, score
+from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.pairs import Pair
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import Relation
 
-_DENIED = 0.05
-"""The entailment under which the default judge has firmly said no."""
-_MOST_CLOSE_UPS = 3
-"""More edits than this make a rewrite, whose phrases mean little apart from one another."""
-_REORDERED_COPY = 0.6
-"""The overlap of wording from which a reordered sentence is a copy, and no rewrite."""
 _MOST_IN_PARTS = 32
 """Of the edits of a pair too long for the judge. With more, the words alone decide."""
 
@@ -25,9 +22,10 @@ class Case:
         self.pair = pair
         self.findings = find(pair, lexicon, with_lists)
         self.evidence = Evidence(pair, self.findings)
-        self.features = [dict(features) for features in self.evidence.edits]
-        self.whole = dict(self.evidence.whole)
-        """The numbers of each edit and of the whole pair. The judges' answers are added."""
+        self.features = [dict(own) for own in (*self.evidence.edits, self.evidence.whole)]
+        """The numbers of each edit, and last of the whole pair. The judges' answers are added."""
+        self.states: NDArray[np.float32] | None = None
+        """Likewise a row for each, with the states of the default judges side by side."""
         self.answers: tuple[Answer, Answer] | None = None
         """The default judge's, from the old text to the new and back."""
         self.chances: list[float] = []
@@ -38,34 +36,43 @@ class Case:
         return any_of(self.chances)
 
     @property
-    def is_denied(self) -> bool:
-        """Whether the default judge firmly confirms a change, which no other may then overrule."""
-        return self.change >= 0.5 and any(a.entailment < _DENIED for a in self.answers or ())
+    def adapters(self) -> list[str]:
+        """The name of the adapter for each row of `states`."""
+        return [f"{self.pair.lang}, {part}" for part in ["edit"] * len(self.findings) + ["whole"]]
 
     def weigh(self, stage: Stage) -> None:
         self.chances = self.chances_under(stage)
 
     def chances_under(self, stage: Stage) -> list[float]:
-        *shares, rewritten = self.evidence.rewritten
-        chances = [
-            1.0 if finding.is_exact else stage.chance(features, share)
-            for finding, features, share in zip(self.findings, self.features, shares, strict=True)
-        ]
+        states = [None] * len(self.features) if self.states is None else self.states
+        rows = zip(self.features, self.evidence.rewritten, self.adapters, states, strict=True)
+        *chances, whole = (
+            logistic(stage.odds(features, rewritten) + stage.adapted(adapter, state))
+            for features, rewritten, adapter, state in rows
+        )
+        chances = [1.0 if f.is_exact else c for f, c in zip(self.findings, chances, strict=True)]
         if chances:  # doubt about the whole is charged to the likeliest edit
             likeliest = chances.index(max(chances))
-            chances[likeliest] = any_of([chances[likeliest], stage.chance(self.whole, rewritten)])
+            chances[likeliest] = any_of([chances[likeliest], whole])
         return chances
 
     def kind_of_change(self, stage: Stage) -> Relation:
         """The likeliest relation, given that the claim changed."""
         forward, backward = self.directions()
+        opposite = (score(stage.opposite, forward) + score(stage.opposite, backward)) / 2
         odds: dict[Relation, float] = {
             "different": 0.0,
             "adds": score(stage.adds, forward),
             "drops": score(stage.adds, backward),
-            "opposite": (score(stage.opposite, forward) + score(stage.opposite, backward)) / 2,
+            "opposite": opposite + stage.adapted(f"{self.pair.lang}, opposite", self.summary),
         }
         return max(odds, key=odds.__getitem__)
+
+    @property
+    def summary(self) -> NDArray[np.float32] | None:
+        """The default judge's mean state of the edits, and its state of the whole."""
+        states = _mean_states(*self.answers) if self.answers else None
+        return None if states is None else np.concatenate([states[:-1].mean(axis=0), states[-1]])
 
     def directions(self) -> tuple[Features, Features]:
         """The numbers from which the change is named, forwards and backwards."""
@@ -85,63 +92,56 @@ class Case:
         return forward, backward
 
     def whole_questions(self) -> list[Question]:
-        return self._both_ways(self.pair.whole)
+        """The pair both ways, with the places of its edits."""
+        old, new = self.pair.excerpts
+        ways = (old, new), (new, old)
+        return [Question(a.text, b.text, self.pair.lang, b.spans) for a, b in ways]
 
     def questions_in_parts(self) -> list[Question]:
         """The close-up of each edit, both ways."""
         edits = self.pair.edits if len(self.pair.edits) <= _MOST_IN_PARTS else []
-        return [q for edit in edits for q in self._both_ways(self.pair.close_up(edit))]
+        parts = map(self.pair.close_up, edits)
+        return [Question(*way, self.pair.lang) for part in parts for way in (part, part[::-1])]
 
-    def hear(self, questions: list[Question], answers: Mapping[Question, Answer]) -> None:
-        """Take in the default judge's answers. Of several parts, the least entailed counts."""
-        if questions and all(question in answers for question in questions):
-            ways = ([answers[question] for question in questions[way::2]] for way in (0, 1))
-            forward, backward = (min(way, key=lambda answer: answer.entailment) for way in ways)
-            self.answers = forward, backward
-            if self.evidence.is_unexplained:
-                self.whole |= self._entailment("whole: judge", False, forward, backward)
-                self.whole["whole: denial"] = max(
-                    0.0, -log_odds(min(a.entailment for a in self.answers))
-                )
-            for number in range(len(self.findings)):
-                self._add_answers(number, "judge", forward, backward)
-
-    def careful_questions(self) -> list[Question]:
-        """Two for each edit: its close-up, or the whole pair if it is a reordered copy.
-
-        A rewrite has none, since there the larger judge is slow and adds little.
-        """
-        if any(finding.edit.kind == "swap" or finding.cancels for finding in self.findings):
-            is_copy = self.pair.overlap >= _REORDERED_COPY
-            return self.whole_questions() * len(self.findings) if is_copy else []
-        return self.questions_in_parts() if len(self.findings) <= _MOST_CLOSE_UPS else []
-
-    def hear_carefully(self, questions: list[Question], answers: Mapping[Question, Answer]) -> bool:
-        """Take in the larger judge's answers, and say whether it read every edit.
-
-        A second direction that was not asked counts as entailed.
-        """
-        if not questions or any(question not in answers for question in questions[::2]):
+    def hear(
+        self, questions: list[Question], answers: Mapping[Question, Answer], careful: bool = False
+    ) -> bool:
+        """Take in a judge's answers, if it gave them all. Of parts, the least entailed counts."""
+        if not questions or any(question not in answers for question in questions):
             return False
-        for number in range(len(self.findings)):
-            heard = (answers.get(q, ENTAILED) for q in questions[2 * number : 2 * number + 2])
-            self._add_answers(number, "careful judge", *heard)
+        ways = ([answers[question] for question in questions[way::2]] for way in (0, 1))
+        forward, backward = (min(way, key=lambda answer: answer.entailment) for way in ways)
+        states = _mean_states(forward, backward)
+        if careful:
+            self.states = np.c_[self.states, states]
+        else:
+            self.answers, self.states = (forward, backward), states
+        self._add_entailment("careful judge" if careful else "judge", forward, backward)
         return True
 
-    def _add_answers(self, number: int, judge: str, *answers: Answer) -> None:
-        """No answer can clear a "not" that is the only turn in a pair."""
-        features = self.features[number]
-        if not (features.get("negates") and features["only turn"]):
-            features |= self._entailment(judge, self.findings[number].qualifies, *answers)
-
-    def _entailment(self, judge: str, qualifies: bool, *answers: Answer) -> Features:
+    def _add_entailment(self, judge: str, *answers: Answer) -> None:
         """Each language's judges have their own weights, and others again for qualifiers."""
         lang = "translation" if self.pair.is_translation else self.pair.lang
-        if qualifies:
-            lang += ", qualifier"
         lesser, greater = sorted(log_odds(answer.entailment) for answer in answers)
-        return {f"{judge}, {lang}, lesser": lesser, f"{judge}, {lang}, greater": greater}
 
-    def _both_ways(self, texts: tuple[str, str]) -> list[Question]:
-        question = Question(*texts, self.pair.lang)
-        return [question, question.reversed()]
+        def numbers(name: str) -> Features:
+            return {f"{name}, lesser": lesser, f"{name}, greater": greater}
+
+        for finding, features in zip(self.findings, self.features, strict=False):
+            # No entailment can clear a "not" that is the only turn in a pair.
+            if not (features.get("negates") and features["only turn"]):
+                features |= numbers(
+                    f"{judge}, {lang}" + (", qualifier" if finding.qualifies else "")
+                )
+        if self.evidence.is_unexplained:
+            self.features[-1] |= numbers(f"whole: {judge}, {lang}")
+            self.features[-1]["whole: denial"] = max(0.0, -lesser)
+
+
+def _mean_states(forward: Answer, backward: Answer) -> NDArray[np.float32] | None:
+    """The mean of both directions. Added or removed words have a state in only one of them."""
+    if forward.states is None or backward.states is None:
+        return None
+    both = np.array([forward.states, backward.states])
+    seen = both.any(axis=2, keepdims=True).sum(axis=0, dtype=np.float32)
+    return np.asarray(both.sum(axis=0) / seen.clip(1))

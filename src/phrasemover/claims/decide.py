@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from phrasemover.claims.case import Case
-from phrasemover.claims.fitted import fitted_model
-from phrasemover.claims.judging import Answer, Judges, Question
+from phrasemover.claims.fitted import Stage, fitted_model
+from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.reasons import explained_edits
 from phrasemover.lexicon.lexicon import Lexicon
@@ -31,16 +31,11 @@ def decide(
         doubtful = [case for case in cases if not model.words.is_sure(case.change)]
         unnamed = [case for case in cases if name_changes and case.change >= model.words.sure[1]]
         hear(doubtful + unnamed, judges)
-        doubtful = [case for case in doubtful if case.answers]
         for case in doubtful:
-            case.weigh(model.judged)
-        doubtful = [c for c in doubtful if not (model.judged.is_sure(c.change) or c.is_denied)]
-        answers: dict[Question, Answer] = {}
-        for both_ways in (False, True):  # one direction is often enough to show a change
-            heard = hear_carefully(doubtful, judges, answers, both_ways)
-            for case in heard:
-                case.weigh(model.careful)
-            doubtful = [case for case in heard if case.change < 0.5]
+            case.weigh(_stage(case))
+        doubtful = [case for case in doubtful if not model.adapted.is_sure(case.change)]
+        for case in hear_carefully(doubtful, judges):
+            case.weigh(model.careful)
     return [
         _comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)
     ]
@@ -55,28 +50,32 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
             case.hear(questions, answers)
 
 
-def hear_carefully(
-    cases: Sequence[Case], judges: Judges, answers: dict[Question, Answer], both_ways: bool
-) -> list[Case]:
-    """Have the larger judge read each edit, and give the cases that it could read.
+def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
+    """Have the larger judge read the pairs that it is for, and give those that it could read.
 
-    Only English has a larger judge, and a judge that the user chose stands alone. The new answers
-    are added to `answers`.
+    Only English has a larger judge, and a judge that the user chose stands alone.
     """
-    cases = [case for case in cases if case.pair.lang == "en" and not judges.name]
-    asked = [(case, case.careful_questions()) for case in cases]
-    wanted = (q for _, questions in asked for q in questions[:: 1 if both_ways else 2])
-    answers |= judges.ask(
-        [question for question in wanted if question not in answers], careful=True
-    )
-    return [case for case, questions in asked if case.hear_carefully(questions, answers)]
+    asked = [
+        (case, case.whole_questions())
+        for case in cases
+        if case.pair.lang == "en" and case.states is not None
+    ]
+    answers = judges.ask([question for _, own in asked for question in own], careful=True)
+    return [case for case, questions in asked if case.hear(questions, answers, careful=True)]
+
+
+def _stage(case: Case) -> Stage:
+    """The weights for as much as the first judge has told."""
+    model = fitted_model()
+    if not case.answers:
+        return model.words
+    return model.judged if case.answers[0].states is None else model.adapted
 
 
 def _kind_of_change(case: Case) -> Relation:
     """The judge helps to name a change only if it tells a contradiction from a difference."""
-    model = fitted_model()
-    is_judged = case.answers and case.answers[0].contradiction is not None
-    return case.kind_of_change(model.judged if is_judged else model.words)
+    has_two_labels = case.answers and case.answers[0].contradiction is None
+    return case.kind_of_change(fitted_model().words if has_two_labels else _stage(case))
 
 
 def _weights(case: Case) -> list[float]:

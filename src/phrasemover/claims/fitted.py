@@ -7,6 +7,9 @@ from importlib.resources import files
 from math import exp, log, prod
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 Features = dict[str, float]
 Weights = Mapping[str, float]
 
@@ -24,29 +27,43 @@ class Stage(NamedTuple):
     adds: Weights
     opposite: Weights
     """Of the log odds of these relations against "different". "drops" is "adds" backwards."""
+    adapters: Mapping[str, NDArray[np.float64]]
+    """Weights that turn a judge's states into more log odds, with a constant last. Their names
+    are a language and "edit", "whole" or "opposite"."""
     sure: tuple[float, float]
     """Outside these chances of a change, no further stage is asked."""
 
     def is_sure(self, change: float) -> bool:
         return not self.sure[0] < change < self.sure[1]
 
-    def chance(self, features: Features, rewritten: float) -> float:
-        """The chance that an edit changes the claim."""
-        return logistic(score(self.edit, features) + rewritten * score(self.rewritten, features))
+    def odds(self, features: Features, rewritten: float) -> float:
+        """The log odds that an edit changes the claim, before the judge's states are read."""
+        return score(self.edit, features) + rewritten * score(self.rewritten, features)
+
+    def adapted(self, name: str, state: NDArray[np.float32] | None) -> float:
+        """What a state adds to the log odds. Zeros stand for words that the judge did not see."""
+        weights = self.adapters.get(name)
+        if weights is None or state is None or not state.any():
+            return 0.0
+        return float(state @ weights[:-1] + weights[-1])
 
 
 class Model(NamedTuple):
     words: Stage
     """From the words alone. This is all that there is without a judge."""
     judged: Stage
-    """With the default judge's reading of the sentences."""
+    """With the probabilities of any judge."""
+    adapted: Stage
+    """With the default judge's probabilities and its states."""
     careful: Stage
-    """With the larger judge's reading of each edit too."""
+    """With those of the larger judge too."""
 
 
 @cache
 def fitted_model() -> Model:
     stored = json.loads((files("phrasemover") / "data" / "comparison.json").read_text("utf-8"))
+    for stage in stored.values():
+        stage["adapters"] = {name: np.array(own) for name, own in stage["adapters"].items()}
     return Model(*(Stage(**stored[name]) for name in Model._fields))
 
 

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, load_judge
+import numpy as np
+from numpy.typing import NDArray
+
+from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, Spans, load_judge
+
+LAYER = 10
+"""Of the 12 of each default judge. Its states still say which words lack support, whereas the last
+ones say little more than the labels do."""
 
 
 class Question(NamedTuple):
     premise: str
     hypothesis: str
     lang: str
-
-    def reversed(self) -> "Question":
-        return Question(self.hypothesis, self.premise, self.lang)
+    spans: Spans | None = None
+    """The parts of the hypothesis whose states are wanted."""
 
 
 class Answer(NamedTuple):
@@ -23,6 +29,8 @@ class Answer(NamedTuple):
     entailment: float
     contradiction: float | None
     """None from a judge with two labels."""
+    states: NDArray[np.float32] | None = None
+    """For each span and for the whole. Only the default judges give them."""
 
 
 ENTAILED = Answer(1.0, 0.0)
@@ -54,9 +62,11 @@ class Judges:
     def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
         judge = load_judge(name, self.precision, self.device)
         fitting = [q for q in questions if judge.fits(q.premise, q.hypothesis)]
-        premises, hypotheses = [q.premise for q in fitting], [q.hypothesis for q in fitting]
-        rows = judge.probabilities(premises, hypotheses, self.threads).tolist()
-        return {
-            question: Answer(entailment, contradiction if judge.tells_contradiction else None)
-            for question, (entailment, _, contradiction) in zip(fitting, rows, strict=True)
-        }
+        layer = LAYER if not self.name and any(q.spans is not None for q in fitting) else None
+        pairs = [(q.premise, q.hypothesis, q.spans or ()) for q in fitting]
+        answers = {}
+        for question, reading in zip(fitting, judge.read(pairs, self.threads, layer), strict=True):
+            entailment, _, contradiction = reading.probabilities.tolist()
+            told = contradiction if judge.tells_contradiction else None
+            answers[question] = Answer(entailment, told, reading.states)
+        return answers

@@ -1,10 +1,11 @@
 """Two sentences to compare, and the forms in which a judge reads them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from phrasemover.claims.align import TokenEdit, Tokens, carries_content, find_edits
 from phrasemover.text.language import is_japanese
@@ -17,6 +18,16 @@ SAME_FRAME = 0.4
 """The overlap of two short sentences that differ only in their last word or two."""
 _CLOSE_UP = {"en": 4, "ja": 7}
 """The tokens on each side of an edit in its close-up: about a phrase."""
+
+_Replacements = dict[tuple[int, int], str]
+
+
+class Excerpt(NamedTuple):
+    """One text of a pair as a judge reads it."""
+
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    """Where each edit stands in it. An edit without words on this side has an empty span."""
 
 
 @dataclass(frozen=True)
@@ -77,21 +88,31 @@ class Pair:
         return tokens[max(0, start - reach) : start], tokens[stop : stop + reach]
 
     @cached_property
-    def whole(self) -> tuple[str, str]:
+    def excerpts(self) -> tuple[Excerpt, Excerpt]:
         """Both texts around their edits, with harmless edits and equal values written alike."""
-        old, new = self._written_alike()
-        if self.is_translation:
-            return old, new
-        sides = tokenize(old), tokenize(new)
+        respellings = self._respellings()
+        texts = list(map(_replaced, (self.old, self.new), respellings))
+        sides = list(map(tokenize, texts))
         kept = common_ends(*([token.text for token in side] for side in sides))
         # Cutting off only a few words would save little, and leave a worse sentence.
         window = _WINDOW[self.lang]
         head, tail = (count - window if 2 * count > 3 * window else 0 for count in kept)
-        first, second = (
-            text[side[head].start if head else 0 : side[-tail - 1].end if tail else len(text)]
-            for text, side in zip((old, new), sides, strict=True)
-        )
-        return first, second
+
+        def excerpt(side: int) -> Excerpt:
+            text, tokens = texts[side], sides[side]
+            start = tokens[head].start if head else 0
+
+            def moved(place: int) -> int:
+                earlier = (
+                    len(r) - (b - a) for (a, b), r in respellings[side].items() if b <= place
+                )
+                return place + sum(earlier) - start
+
+            runs = (edit.new if side else edit.old for edit in self.edits)
+            spans = ((moved(run[0].start), moved(run[-1].end)) if run else (0, 0) for run in runs)
+            return Excerpt(text[start : tokens[-tail - 1].end if tail else None], tuple(spans))
+
+        return excerpt(0), excerpt(1)
 
     def close_up(self, edit: TokenEdit) -> tuple[str, str]:
         """The phrase around one edit, without it and with it. Judges miss less in a phrase."""
@@ -104,7 +125,7 @@ class Pair:
         )
         return first, second
 
-    def _written_alike(self) -> tuple[str, str]:
+    def _respellings(self) -> tuple[_Replacements, _Replacements]:
         spellings = {token.key: token.text for token in self.tokens[1] if token.quantity}
         in_old = {(t.start, t.end): spellings[t.key] for t in self.tokens[0] if t.key in spellings}
         in_new = {}
@@ -115,14 +136,14 @@ class Pair:
                 in_old[start, end] = _written(self.new, edit.new)
             else:
                 in_new[edit.new[0].start, edit.new[-1].end] = ""
-        return _replaced(self.old, in_old.items()), _replaced(self.new, in_new.items())
+        return in_old, in_new
 
 
 def _written(text: str, run: Sequence[Token]) -> str:
     return text[run[0].start : run[-1].end] if run else ""
 
 
-def _replaced(text: str, replacements: Iterable[tuple[tuple[int, int], str]]) -> str:
-    for (start, end), replacement in sorted(replacements, reverse=True):
+def _replaced(text: str, replacements: _Replacements) -> str:
+    for (start, end), replacement in sorted(replacements.items(), reverse=True):
         text = text[:start] + replacement + text[end:]
     return text

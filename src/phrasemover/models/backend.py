@@ -17,7 +17,7 @@ class Request:
     states: tuple[int, ...]
     heads: tuple[Head, ...] = ()
     logits: bool = False
-    """Run the classification head. Such a request asks for nothing else."""
+    """Run the classification head too. Such a request cannot ask for the last state."""
 
     @property
     def layers(self) -> list[int]:

@@ -1,10 +1,10 @@
 """The judge: an entailment model, which reads two texts together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from phrasemover.errors import PhrasemoverError
 from phrasemover.models.backend import Request
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
-from phrasemover.models.pair_tokenizer import PairTokenizer
+from phrasemover.models.pair_tokenizer import PairTokenizer, TokenizedPair
 from phrasemover.models.prepared import cache_key
 from phrasemover.models.runner import ModelRunner
 from phrasemover.models.tokenizer_files import tokenizable
@@ -30,8 +30,18 @@ _INT8_JUDGES = (*DEFAULT_JUDGES.values(), *CAREFUL_JUDGES.values())
 
 _LABEL_SETS = (("entail", "neutral", "contradict"), ("entail", "no"))
 """How the labels begin: all three, or entailment and not entailment."""
-_LOGITS = Request((), logits=True)
 _TOKENIZE_AT_ONCE = 2_048
+
+Spans = tuple[tuple[int, int], ...]
+
+
+class Reading(NamedTuple):
+    """What a judge makes of one pair."""
+
+    probabilities: NDArray[np.float64]
+    """Of entailment, neutral and contradiction. A judge with two labels gives 0 for the last."""
+    states: NDArray[np.float32] | None
+    """The mean state of the tokens in each span asked for, and last that of the first token."""
 
 
 def load_judge(
@@ -82,35 +92,60 @@ class Judge:
     def probabilities(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int | None = None
     ) -> NDArray[np.float64]:
-        """For each pair, the probabilities of entailment, neutral and contradiction.
+        """For each pair, the probabilities of entailment, neutral and contradiction."""
+        pairs = [(*pair, ()) for pair in zip(premises, hypotheses, strict=True)]
+        return np.reshape([found.probabilities for found in self.read(pairs, threads)], (-1, 3))
+
+    def read(
+        self,
+        pairs: Sequence[tuple[str, str, Spans]],
+        threads: int | None = None,
+        layer: int | None = None,
+    ) -> list[Reading]:
+        """Read each premise with its hypothesis, and keep a `layer`'s states of spans of that.
 
         A pair that does not `fit` is an error: no text is cut. A repeated pair is run once.
-        A judge with two labels gives 0 for contradiction.
         """
-        pairs = list(zip(map(tokenizable, premises), map(tokenizable, hypotheses), strict=True))
         distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
-        logits = np.empty((len(distinct), len(self._columns)))
+        request = Request(() if layer is None else (layer,), logits=True)
+        readings = {}
         for start in range(0, len(distinct), _TOKENIZE_AT_ONCE):
-            part = slice(start, start + _TOKENIZE_AT_ONCE)
-            logits[part] = self._logits(distinct[part], thread_count(threads))
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        odds = np.pad(odds, [(0, 0), (0, 3 - odds.shape[1])])
-        places = {pair: place for place, pair in enumerate(distinct)}
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))[[places[pair] for pair in pairs]]
+            part = distinct[start : start + _TOKENIZE_AT_ONCE]
+            for place, reading in self._run(part, request, thread_count(threads)):
+                readings[part[place]] = reading
+        return [readings[pair] for pair in pairs]
 
-    def _logits(self, pairs: list[tuple[str, str]], threads: int) -> NDArray[np.float64]:
-        rows, types = zip(*self._tokenizer.encode(pairs), strict=True)
+    def _run(
+        self, pairs: list[tuple[str, str, Spans]], request: Request, threads: int
+    ) -> Iterator[tuple[int, Reading]]:
+        tokenized = self._tokenizer.encode([(tokenizable(a), tokenizable(b)) for a, b, _ in pairs])
+        rows, types, _ = zip(*tokenized, strict=True)
         if (longest := max(map(len, rows))) > self.window:
             raise PhrasemoverError(
                 f"a pair of {longest:,} tokens is too long for the judge {self.name}, "
                 f"which reads at most {self.window:,}: split the texts"
             )
-        logits = np.empty((len(pairs), len(self._columns)))
-        for places, outputs in self._runner.run(rows, _LOGITS, threads, types):
+        for places, outputs in self._runner.run(rows, request, threads, types):
             if outputs.logits is None or outputs.logits.shape != (len(places), len(self._columns)):
                 raise PhrasemoverError(f"the judge {self.name} does not score each of its labels")
-            logits[places] = outputs.logits[:, self._columns]
-        return logits
+            logits = outputs.logits[:, self._columns].astype(np.float64)
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+            odds = np.pad(odds, [(0, 0), (0, 3 - odds.shape[1])])
+            for row, place in enumerate(places):
+                states = None
+                if outputs.states:
+                    states = _pooled(outputs.states[0][row], tokenized[place], pairs[place][2])
+                yield place, Reading(odds[row] / odds[row].sum(), states)
+
+
+def _pooled(states: NDArray[np.float32], pair: TokenizedPair, spans: Spans) -> NDArray[np.float32]:
+    """A span without tokens has zeros."""
+    pooled = np.zeros((len(spans) + 1, states.shape[1]), np.float32)
+    for row, (start, end) in enumerate(spans):
+        if inside := [place for place, a, b in pair.second if max(a, start) < min(b, end)]:
+            pooled[row] = states[inside].mean(axis=0)
+    pooled[-1] = states[0]
+    return pooled
 
 
 def _label_columns(folder: ModelFolder) -> list[int]:

@@ -39,9 +39,9 @@ class OnnxBackend:
             results = self._session.run(self._outputs, {name: feed[name] for name in self._inputs})
         except Exception as error:  # the runtime's errors share no base class
             raise _unusable(self._path, error) from error
-        if self._request.logits:
-            return Outputs([], [], results[0])
-        return Outputs(results[: len(self._request.states)], results[len(self._request.states) :])
+        logits = results.pop() if self._request.logits else None
+        states = len(self._request.states)
+        return Outputs(results[:states], results[states:], logits)
 
 
 def _graph(folder: ModelFolder, path: Path, int8: bool, outputs: list[str]) -> Path:
@@ -85,9 +85,8 @@ def export_parts(folder: ModelFolder, path: Path) -> list[Path]:
 
 
 def _output_names(request: Request) -> list[str]:
-    if request.logits:
-        return ["logits"]
-    return [f"state.{n}" for n in request.states] + [f"attention.{n}" for n in request.layers]
+    names = [f"state.{n}" for n in request.states] + [f"attention.{n}" for n in request.layers]
+    return [*names, "logits"] if request.logits else names
 
 
 def open_session(graph: Path, threads: int, source: Path, arena: bool = False) -> Any:

@@ -25,6 +25,8 @@ _SMALL_JOB = 8_000
 class TokenizedPair(NamedTuple):
     ids: NDArray[np.int64]
     types: NDArray[np.int64]
+    second: list[tuple[int, int, int]]
+    """For each token of the second text: its position, and where it starts and ends there."""
 
 
 class PairTokenizer:
@@ -87,4 +89,6 @@ def _encode_with_few_pieces(content: Any, pairs: Sequence[tuple[str, str]]) -> l
 
 
 def _arrays(ids: list[int], encoding: Any) -> TokenizedPair:
-    return TokenizedPair(np.array(ids, np.int64), np.array(encoding.type_ids, np.int64))
+    sides = enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
+    second = [(position, *offsets) for position, (side, offsets) in sides if side == 1]
+    return TokenizedPair(np.array(ids, np.int64), np.array(encoding.type_ids, np.int64), second)

@@ -77,11 +77,12 @@ class TorchBackend:
         with torch_threads(torch, self._threads), torch.inference_mode():
             result = self._model(
                 **{key: torch.from_numpy(a).to(self._model.device) for key, a in arrays.items()},
-                output_hidden_states=not request.logits,
+                output_hidden_states=bool(request.states) or not request.logits,
                 output_attentions=bool(request.layers),
             )
         if request.logits:
-            return Outputs([], [], result.logits.cpu().numpy())
+            inner = [result.hidden_states[state].cpu().numpy() for state in request.states]
+            return Outputs(inner, [], result.logits.cpu().numpy())
         # Some models list their last state before its final normalisation.
         states = [*result.hidden_states[:-1], result.last_hidden_state]
         return Outputs(

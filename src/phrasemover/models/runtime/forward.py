@@ -88,12 +88,11 @@ class KernelBackend:
                 )
             if layer + 1 in request.states:
                 states[layer + 1] = state
-        if request.logits:
-            return Outputs([], [], self._classify(state[starts[:-1]]))
+        logits = self._classify(state[starts[:-1]]) if request.logits else None
         padded = np.zeros((len(request.states), texts, longest, state.shape[1]), np.float32)
         for target, number in zip(padded, request.states, strict=True):
             target[real] = states[number]
-        return Outputs(list(padded), attention)
+        return Outputs(list(padded), attention, logits)
 
     def _attend(
         self,
