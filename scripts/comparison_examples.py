@@ -160,8 +160,9 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     requalified = (edit for text in fed + reports for edit in english.requalified(text))
     sets = {
         "written, en": (0.8, 5.5, written("en", False)),
-        "written, ja": (1.2, 1.2, written("ja", False)),
+        "written, ja": (1.0, 2.2, written("ja", False)),
         "written, translations": (1.0, 1.5, written("translations", False)),
+        "written, paraphrases": (1.2, 1.0, written("paraphrases", False)),
         "generated, en": (0.3, 3.0, generated(english, fed, 250)),
         "generated, ja": (0.3, 1.5, generated(japanese, reports, 150)),
         "tenses and modals": (0.7, 4.0, sample(requalified, 150)),
@@ -187,7 +188,8 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     ):
         paraphrases = [example for name in names for example in sets[name][2]]
         sets[f"among rewordings, {lang}"] = (0.4, 2.0, list(among_rewordings(editor, paraphrases)))
-    return sets
+    mistaken = [example for text in reports[-300:] for example in japanese.mistaken(text)]
+    return sets | {"nouns that look alike": (0.4, 2.0, mistaken)}
 
 
 def held_out_sets(data: Path) -> dict[str, list[Example]]:
@@ -195,6 +197,7 @@ def held_out_sets(data: Path) -> dict[str, list[Example]]:
         "written, en": written("en", True),
         "written, ja": written("ja", True),
         "written, translations": written("translations", True),
+        "written, paraphrases": written("paraphrases", True),
         "arXivEdits": arxiv(data, "dev"),
         "arXivEdits, format": arxiv(data, "dev", True),
         "STS-B": graded(common.stsb(data, "dev"), 60),

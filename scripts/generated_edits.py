@@ -7,6 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from phrasemover.lexicon.wordings import DIRECTIONS, find_grades
+from phrasemover.text.ja.words import synonym_groups
+from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import tokenize
 
 SAME = ("same",)
@@ -48,10 +50,13 @@ class Editor:
 
     def __init__(self, sentences: list[str]) -> None:
         self.rng = random.Random(0)
-        self.in_place, self.rungs, self.before = (defaultdict(list) for _ in range(3))
+        self.in_place, self.rungs, self.before, self.alike = (defaultdict(list) for _ in range(4))
         for text in sentences:
             for before, token in pairwise(tokenize(text)):
                 self.in_place[_place(before, token)].append(token)
+                for end in _ends(token.text) if _is_compound(token) else ():
+                    if token.text not in self.alike[end]:
+                        self.alike[end].append(token.text)
                 if before.role in ("word", "modifier") and token.role in ("word", "verb"):
                     self.before[token.form].append(text[before.start : token.start].lower())
             for grade in find_grades(None, text):
@@ -84,7 +89,7 @@ class Editor:
 
     def listed(self, text: str) -> list[Example]:
         """A noun becomes a list of two."""
-        tokens, joint = tokenize(text), " and " if text.isascii() else "や"
+        tokens, joint = tokenize(text), "や" if is_japanese(text) else " and "
         return self._one(
             Example(text, _with(text, token, token.text + joint + other.text), ADDS)
             for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
@@ -112,6 +117,18 @@ class Editor:
             if level * grade.level < 0
         )
 
+    def mistaken(self, text: str) -> list[Example]:
+        """A Japanese noun gives way to another that begins or ends with the same character."""
+        return self._one(
+            Example(text, _with(text, token, other), DIFFERENT)
+            for token in filter(_is_compound, tokenize(text))
+            for end in self._one(_ends(token.text))
+            for other in self._one(self.alike[end])
+            if not set(other) <= set(token.text)
+            and not set(token.text) <= set(other)
+            and not synonym_groups(other) & synonym_groups(token.text)
+        )
+
     def swapped(self, text: str) -> list[Example]:
         tokens = tokenize(text)
         nouns = [t for b, t in pairwise(tokens) if t.role == "word" and b.kind == "function"]
@@ -131,6 +148,14 @@ class Editor:
 
 def _place(before, token):
     return before.key, token.role, token.tense, token.quantity and token.quantity.unit
+
+
+def _is_compound(token) -> bool:
+    return token.role == "word" and bool(re.fullmatch("[一-鿿]{2,}", token.text))
+
+
+def _ends(word: str) -> list[str]:
+    return [f"{word[0]}-", f"-{word[-1]}"]
 
 
 def _with(text: str, span, replacement: str) -> str:

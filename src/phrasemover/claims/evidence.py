@@ -13,6 +13,7 @@ from phrasemover.claims.findings import Finding
 from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
+from phrasemover.text.ja.words import synonym_groups
 from phrasemover.text.runs import common_ends
 
 _NEAR_COPY = 0.8
@@ -148,6 +149,8 @@ class Evidence:
         before, after = finding.tenses
         shared = self._shared_keys
         step = finding.step
+        if self.pair.lang == "ja" and fewer:
+            features |= _of_japanese_words(lost, gained)
         return features | {
             "one-sided": not edit.old or not edit.new,
             "only listed wordings": not finding.both and letters[0] != letters[1],
@@ -159,6 +162,7 @@ class Evidence:
             "content on one side": bool(more and not fewer),
             "content repeated": bool(more) and all(s.first.key in shared for s in lost + gained),
             "one root": fewer > 0 and any(_share_root(a, b) for a in lost for b in gained),
+            "plural made singular": _changes_number(edit),
             "abbreviation": _abbreviates(lost, gained) or _abbreviates(gained, lost),
             "list item": more > fewer
             and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
@@ -250,6 +254,36 @@ def _share_root(a: Sense, b: Sense) -> bool:
     shared = common_ends(x, y)[0]
     return (
         a.is_content and shared >= (4 if x.isascii() else 1) and 2 * shared >= min(len(x), len(y))
+    )
+
+
+def _of_japanese_words(lost: Sequence[Sense], gained: Sequence[Sense]) -> Features:
+    """Compounds that share a part look alike to a judge, but often name a thing's counterpart."""
+    x, y = ("".join(sense.first.form for sense in side) for side in (lost, gained))
+    a, b = ({g for s in side for g in synonym_groups(s.first.form)} for side in (lost, gained))
+    head, tail = common_ends(x, y)
+    are_nouns = all(sense.role in ("word", "name") for sense in (*lost, *gained))
+    is_within = set(x) <= set(y) or set(y) <= set(x)
+    return {
+        "synonyms in the dictionary": bool(a & b),
+        "apart in the dictionary": bool(a and b and not a & b),
+        "characters kept": is_within,
+        "nouns": are_nouns and not a & b,
+        "nouns that end alike": are_nouns and tail > 0 and not is_within and not a & b,
+        "nouns that begin alike": are_nouns and head > 0 and not is_within and not a & b,
+    }
+
+
+def _changes_number(edit: TokenEdit) -> bool:
+    """Whether "a seller" stands for "sellers". Without the article it may only mend the grammar."""
+    return any(
+        any(token.form in ("a", "an") for token in singular)
+        and any(
+            a.key == b.key and b.form.endswith("s") and a.form != b.form
+            for a in singular
+            for b in plural
+        )
+        for singular, plural in ((edit.old, edit.new), (edit.new, edit.old))
     )
 
 

@@ -124,8 +124,11 @@ class Finding:
     def came_true(self) -> bool:
         """Whether a plan, a risk or a forecast has become a statement about the past."""
         before, after = self.tenses
+        was_under_way = before == {"ongoing"} and {"auxiliary", "verb"} <= {
+            token.role for token in self.edit.old if token.form.isascii()
+        }
         modal = [any(sense.role == "modal" for sense in side) for side in (self.lost, self.gained)]
-        return "past" in after and not modal[1] and (modal[0] or before == {"ongoing"})
+        return "past" in after and not modal[1] and (modal[0] or was_under_way)
 
     def mirrored(self) -> "Finding":
         edit, grades = self.edit.mirrored(), self.grades[::-1]

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError, require
@@ -74,6 +74,13 @@ def pieces(form: str) -> list[Word]:
     """What to look up when a table of vectors lacks the word: its shortest units."""
     short = words(form, "A")
     return short if len(short) > 1 else []
+
+
+@lru_cache(maxsize=2**14)
+def synonym_groups(form: str) -> frozenset[int]:
+    """The groups of synonyms in which Sudachi's dictionary lists a word."""
+    morphemes = _tokenizer("C").tokenize(form[:_PIECE_CHARACTERS])
+    return frozenset(morphemes[0].synonym_group_ids() if len(morphemes) == 1 else ())
 
 
 def stems(sentence: Sequence[Word]) -> list[str]:
