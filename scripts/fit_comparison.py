@@ -26,7 +26,7 @@ from phrasemover.claims.fitted import Stage, log_odds
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 
-LABEL_NOISE, TOLERANCE = 0.01, 1e-6
+LABEL_NOISE, TOLERANCE = 0.01, 1e-8
 OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.15
 WARINESS = 2.0
 """How much more a missed change costs without a judge, where doubt means changed."""
@@ -62,12 +62,17 @@ def rounded(names, values):
     }
 
 
-def bounds_of(name):
-    """More entailment is never evidence of a change, and more new content never against one."""
+def bounds_of(name, is_judged):
+    """More entailment is never evidence of a change, and more new content never against one.
+
+    Only a judge can tell that a rewrite, or a "not" with another word, says the same.
+    """
     if "judge" in name:
         return None, 0
     is_count = name.endswith(("extra content", "exchanged content", "content exchanged", "denial"))
-    return 0 if is_count and not name.startswith("pair's") else None, None
+    if is_judged:
+        return 0 if is_count and not name.startswith("pair's") else None, None
+    return 0 if is_count or name.startswith("negat") else None, None
 
 
 class StateTable:
@@ -141,7 +146,8 @@ def fit_edits(rows, with_states=False, near=None):
 
     start = centre.copy()
     start[[names.index("bias"), names.index("whole")]] -= 1
-    bounds = list(map(bounds_of, names)) * 2 + [(None, None)] * states.width
+    bounds = [bounds_of(name, bool(cases[0].answers)) for name in names] * 2
+    bounds += [(None, None)] * states.width
     found = minimize(loss, start, jac=True, bounds=bounds, tol=TOLERANCE).x
     *halves, adapting = np.split(found, [len(names), 2 * len(names)])
     return *(rounded(names, half) for half in halves), states.adapters(adapting)

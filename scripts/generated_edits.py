@@ -190,4 +190,4 @@ def among_rewordings(editor: Editor, examples: list[Example]):
     for old, new, allowed in examples:
         if allowed == SAME:
             for edit in editor.any_edit(new):
-                yield Example(old, edit.new, edit.allowed if edit.allowed == OPPOSITE else CHANGED)
+                yield Example(old, edit.new, edit.allowed + DIFFERENT * (edit.allowed == ADDS))

@@ -100,7 +100,7 @@ def test_an_edit_proved_harmless_hides_no_other_and_is_not_shown_to_the_judge():
     assert compared(old, hedged, harmless=proved).relation != "same"
     Credulous.asked.clear()
     compared(old, hedged, Credulous(), proved)
-    assert Credulous.asked and not any("2024" in "".join(question) for question in Credulous.asked)
+    assert Credulous.asked and not any("2024" in "".join(question[:2]) for question in Credulous.asked)
 
 
 def test_long_texts_are_compared_sentence_by_sentence():

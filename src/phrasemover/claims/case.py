@@ -1,6 +1,7 @@
 """One pair of sentences, with the evidence gathered on it so far."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,12 @@ _MOST_IN_PARTS = 32
 
 class Case:
     def __init__(self, pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> None:
-        self.pair = pair
         self.findings = find(pair, lexicon, with_lists)
+        if len(self.findings) < len(pair.edits):  # no judge is shown the edits that cancel
+            weighed = [finding.edit for finding in self.findings]
+            cancelled = (edit for edit in pair.edits if edit not in weighed)
+            pair = replace(pair, harmless=(*pair.harmless, *cancelled))
+        self.pair = pair
         self.evidence = Evidence(pair, self.findings)
         self.features = [dict(own) for own in (*self.evidence.edits, self.evidence.whole)]
         """The numbers of each edit, and last of the whole pair. The judges' answers are added."""

@@ -36,9 +36,7 @@ def decide(
         doubtful = [case for case in doubtful if not model.adapted.is_sure(case.change)]
         for case in hear_carefully(doubtful, judges):
             case.weigh(model.careful)
-    return [
-        _comparison(case, case.pair is not pair) for case, pair in zip(cases, pairs, strict=True)
-    ]
+    return [_comparison(case, pair.old > pair.new) for case, pair in zip(cases, pairs, strict=True)]
 
 
 def hear(cases: Sequence[Case], judges: Judges) -> None:

@@ -56,7 +56,7 @@ class Evidence:
     @property
     def is_unexplained(self) -> bool:
         """Whether a content word or a negation lacks a partner, which only a judge can clear."""
-        left = (s for f in self.findings if not f.cancels for s in f.both if s in self._unpaired)
+        left = (s for f in self.findings for s in f.both if s in self._unpaired)
         return self.pair.is_translation or any(s.is_content or s.role == "negation" for s in left)
 
     @cached_property
@@ -80,7 +80,7 @@ class Evidence:
         turning |= {s for f in findings if f.conflicts for s in f.both if s.role == "value"}
         sides = (self._gained, self._lost) if backward else (self._lost, self._gained)
         lost, gained = ([s for s in side if _says_more(s) and s not in turning] for side in sides)
-        turns = sum(f.reverses + f.negates for f in findings if not f.cancels)
+        turns = sum(f.reverses + f.negates for f in findings)
         subjects = [_subject(tokens) for tokens in self.pair.tokens]
         in_subject = [
             any(_says_more(s) and s.first in subject for s in self._unpaired)
@@ -130,8 +130,6 @@ class Evidence:
 
     def _of_edit(self, finding: Finding) -> Features:
         edit = finding.edit
-        if finding.cancels:
-            return {"cancelled": 1.0}
         if edit.kind == "swap":
             return self._of_swap(finding)
         sides = [
@@ -174,10 +172,9 @@ class Evidence:
             "came true": finding.came_true or finding.mirrored().came_true,
             "qualifies": finding.qualifies,
             "ongoing": ("ongoing" in before) != ("ongoing" in after),
-            "negates": finding.negates and not finding.exchanges_content,
-            "negates another word": finding.negates and finding.exchanges_content,
-            "only turn": self._turns == 1
-            and (finding.reverses or (finding.negates and not finding.exchanges_content)),
+            "negates": finding.denies,
+            "negates another word": finding.negates and not finding.denies,
+            "only turn": self._turns == 1 and (finding.reverses or finding.denies),
             "reverses": finding.reverses,
             "graded step": bool(step and step[0].level != step[1].level),
             "graded alike": bool(step and step[0].level == step[1].level),

@@ -17,6 +17,8 @@ from phrasemover.text.tokens import Token
 
 _REACH = 4
 """The tokens beside an edit that may form a listed wording with it, as "to" in "in order to"."""
+_PHRASE = 6
+"""The tokens from a measure to its figure, as in "a loss for the year of -5"."""
 _QUALIFIERS = ("modal", "quantifier", "relation", "connective")
 OPPOSED_PREFIXES = (
     *(("", prefix) for prefix in (*english.NEGATIVE_PREFIXES, *japanese.NEGATIVE_PREFIXES)),
@@ -37,8 +39,6 @@ class Finding:
     """Whether a value or a symbol of this edit has given way to another of its kind."""
     has_lone_value: bool = False
     """Whether it has a figure, date or identifier that the other text lacks."""
-    cancels: bool = False
-    """Whether another edit undoes it, as a lost minus sign does "profit" to "loss"."""
 
     @cached_property
     def step(self) -> tuple[Grade, Grade] | None:
@@ -78,8 +78,7 @@ class Finding:
         """Whether it changes if, how, when or of how many a claim holds. Judges overlook that."""
         is_graded = self.step[0].level != self.step[1].level if self.step else any(self.grades)
         has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
-        is_denial = self.negates and not self.exchanges_content
-        return has_qualifier or is_graded or is_denial or self.retenses
+        return has_qualifier or is_graded or self.denies or self.retenses
 
     @property
     def retenses(self) -> bool:
@@ -96,7 +95,7 @@ class Finding:
 
     @property
     def conflict(self) -> str | None:
-        """ "negation" or "direction", if the edit turns a claim around in that way."""
+        """How the edit turns a claim around, if it does: by "negation" or in "direction"."""
         if self.edit.kind == "swap":  # as when "rose" and "fell" trade places
             old, new = (find_grades(None, " ".join(t.text for t in run)) for run in self.edit[1:3])
             is_turned = any(
@@ -104,8 +103,23 @@ class Finding:
             )
             return "direction" if is_turned else None
         if self.reverses and self.step and self.step[0].ladder not in CERTAINTIES:
-            return None if self.cancels else "direction"
-        return "negation" if (self.negates or self.reverses) and not self.cancels else None
+            return "direction"
+        return "negation" if self.negates or self.reverses else None
+
+    @property
+    def denies(self) -> bool:
+        """Whether it negates what both texts say, and not a new word as "not dangerous" does.
+
+        An English negation applies to what follows it, and a Japanese one mostly to what precedes.
+        """
+        applies_to_own_word = self.exchanges_content and any(
+            a.role == "negation" and b.is_content
+            for side in (self.lost, self.gained)
+            for a in side
+            for b in side
+            if a.first.start < b.first.start or not a.first.form.isascii()
+        )
+        return self.negates and not applies_to_own_word
 
     @property
     def exchanges_content(self) -> bool:
@@ -136,7 +150,7 @@ class Finding:
 
 
 def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[Finding]:
-    """One finding for each of the pair's edits.
+    """One finding for each of the pair's edits, but for two that cancel each other.
 
     Fitting sets `with_lists` to False, to learn about the content words that no list knows.
     """
@@ -160,7 +174,7 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
         findings.append(
             Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone)
         )
-    return _with_signs_cancelled(findings)
+    return _without_cancelled(findings)
 
 
 def _is_symbol(token: Token) -> bool:
@@ -213,17 +227,14 @@ def _touched_grades(
     return (old, new) if edit.kind != "swap" else ([], [])
 
 
-def _with_signs_cancelled(findings: list[Finding]) -> list[Finding]:
+def _without_cancelled(findings: list[Finding]) -> list[Finding]:
     """Accounts write a loss either as a loss or as a negative profit."""
     reversals = [finding for finding in findings if finding.reverses]
     signs = [finding for finding in findings if _turns_sign(finding.edit)]
     if len(reversals) != 1 or len(signs) != 1:
         return findings
-    cancelling = reversals + signs
-    return [
-        replace(f, conflicts=False, has_lone_value=False, cancels=True) if f in cancelling else f
-        for f in findings
-    ]
+    is_one_phrase = abs(reversals[0].edit.places[0] - signs[0].edit.places[0]) <= _PHRASE
+    return [f for f in findings if not (is_one_phrase and f in reversals + signs)]
 
 
 def _turns_sign(edit: TokenEdit) -> bool:
