@@ -71,6 +71,8 @@ class Case:
             "drops": score(stage.adds, backward),
             "opposite": opposite + stage.adapted(f"{self.pair.lang}, opposite", self.summary),
         }
+        if forward.get("subject exchanged") and not self.answers:
+            del odds["opposite"]  # only a judge can tell that two subjects are one
         return max(odds, key=odds.__getitem__)
 
     @property

@@ -22,6 +22,9 @@ class Question(NamedTuple):
     spans: Spans | None = None
     """The parts of the hypothesis whose states are wanted."""
 
+    def reversed(self) -> "Question":
+        return Question(self.hypothesis, self.premise, self.lang)
+
 
 class Answer(NamedTuple):
     """A judge's probabilities."""
