@@ -156,8 +156,11 @@ def fit_edits(rows, with_states=False, near=None):
 def fit_relations(rows, with_states=False):
     """The weights `adds` and `opposite`, and the adapters of the latter.
 
-    A label may leave several relations possible.
+    A label may leave several relations possible. A paraphrase that is taken for a change should
+    at least not be called opposite.
     """
+    unopposed = ("different", "adds", "drops")
+    rows = [row._replace(allowed=unopposed) if row.allowed == SAME else row for row in rows]
     rows = [row for row in rows if 0 < len(set(row.allowed) & set(RELATIONS)) < len(RELATIONS)]
     vectorizer = DictVectorizer(sparse=False)
     ways = [features | {"bias": 1.0} for row in rows for features in row.case.directions()]

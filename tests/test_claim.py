@@ -13,7 +13,6 @@ from phrasemover import Index, Mover, PhrasemoverError, duplicates, tune
 from phrasemover.evaluation import learning, tuning
 from phrasemover.evaluation.labelled import labelled
 from phrasemover.methods import learned
-from phrasemover.models.judge import Judge
 from phrasemover.transport import learned as kernels
 
 VECTORS = tiny.random_vectors()
@@ -143,7 +142,7 @@ def shown(monkeypatch):
         opposed = [{"rose", "fell"} <= {*a.split()} ^ {*b.split()} for a, b in asked]
         return np.array([[0.0, 0.0, 1.0] if own else [1.0, 0.0, 0.0] for own in opposed])
 
-    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    tiny.script_judges(monkeypatch, probabilities)
     return pairs
 
 

@@ -105,17 +105,17 @@ def test_relations_are_those_of_align_and_cost_no_second_reading(
     xs = ["the cat sat", "the cat sat down", "profit rose", "the dog fell"]
     ys = ["the cat sat", "the cat sat", "profit fell", "the cat fell"]
     alignments = list(map(mover.align, xs, ys))
-    read, probabilities = [], judge.Judge.probabilities
+    read, read_pairs = [], judge.Judge.read
 
-    def counted(self, premises, hypotheses, *rest):
-        read.extend(zip(premises, hypotheses, strict=True))
-        return probabilities(self, premises, hypotheses, *rest)
+    def counted(self, pairs, *rest):
+        read.extend(pairs)
+        return read_pairs(self, pairs, *rest)
 
-    monkeypatch.setattr(judge.Judge, "probabilities", counted)
+    monkeypatch.setattr(judge.Judge, "read", counted)
     distances = mover.paired(xs, ys)
     for_distances = len(read)
     scores, _ = mover.scores(xs, ys, relate=True)
-    assert len(read) <= 2 * for_distances
+    assert 0 < len(read) <= 2 * for_distances
     assert scores.relations == [alignment.relation for alignment in alignments]
     assert scores.distances == pytest.approx(distances)
     assert Mover(onnx_bert, "wmd", judge=tiny_judge).relations(xs, ys)[0] == "same"

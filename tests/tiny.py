@@ -48,6 +48,17 @@ def write_tokenizer(folder):
     return len(pieces)
 
 
+def script_judges(monkeypatch, probabilities):
+    """Have every judge answer with `probabilities(judge, premises, hypotheses)`."""
+    from phrasemover.models.judge import Judge, Reading
+
+    def read(judge, pairs, *_):
+        rows = probabilities(judge, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        return [Reading(row, None) for row in rows]
+
+    monkeypatch.setattr(Judge, "read", read)
+
+
 def write_judge(folder, seed=0, labels=("contradiction", "entailment", "neutral"), window=128):
     """A BERT classifier of one layer, made without PyTorch. Its verdicts are random but fixed."""
     from safetensors.numpy import save_file

@@ -11,7 +11,6 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, check
 from phrasemover.cli import main
-from phrasemover.models.judge import Judge
 from phrasemover.readers import text_document
 
 REPORT = """# Results
@@ -39,7 +38,7 @@ def credulous(monkeypatch, tiny_judge):
         premises.extend(asked)
         return np.tile([1.0, 0.0, 0.0], (len(asked), 1))
 
-    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    tiny.script_judges(monkeypatch, probabilities)
     return Mover(tiny.random_vectors(64), judge=tiny_judge), premises
 
 

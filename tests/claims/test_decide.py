@@ -100,7 +100,37 @@ def test_an_edit_proved_harmless_hides_no_other_and_is_not_shown_to_the_judge():
     assert compared(old, hedged, harmless=proved).relation != "same"
     Credulous.asked.clear()
     compared(old, hedged, Credulous(), proved)
-    assert Credulous.asked and not any("2024" in "".join(question[:2]) for question in Credulous.asked)
+    assert Credulous.asked and not any(
+        "2024" in "".join(question[:2]) for question in Credulous.asked
+    )
+
+
+def test_a_judge_is_told_where_each_edit_stands_in_what_it_reads():
+    filler = "and the rooms on the third floor of the north building " * 3
+    old = f"In 2024 {filler}we paid $1.2 billion and may sell {filler}"
+    new = f"In fiscal 2025 {filler}we paid $1,200 million and must sell it {filler}"
+    pair = Pair(old, new, tuple(e for e in find_edits(old, new) if e.places[0] < 3))
+    words = [[own.text[slice(*span)] for span in own.spans] for own in pair.excerpts]
+    assert words == [["may", ""], ["must", "it"]]
+    assert len(pair.excerpts[0].text) < len(old) / 2
+
+
+@pytest.mark.parametrize("judges", [None, Credulous()])
+def test_a_negation_is_not_excused_by_the_word_before_it(judges):
+    old = "On Monday the court told the owners to publish the records that auditors reviewed."
+    new = "The court on Monday told the firms not to publish the records reviewed by auditors."
+    assert compared(old, new, judges).relation != "same"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Rates rose, hurting demand.", "Rates rose, which hurt demand."),
+        ("稼働率は低下しております。", "稼働率は低下傾向にありました。"),
+    ],
+)
+def test_a_participle_is_no_plan_that_came_true(old, new):
+    assert "realised" not in {edit.reason for edit in compared(old, new).edits}
 
 
 def test_long_texts_are_compared_sentence_by_sentence():

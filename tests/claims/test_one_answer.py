@@ -38,6 +38,19 @@ PAIRS = [
         SERVICES.format("maintain, improve, enhance and promote"),
         ("adds",),
     ),
+    (
+        "The north coast beaches face the ocean and stretch from Elm Bay to Westport.",
+        "The Venus beaches are on the ocean and run from Elm Bay to Westport.",
+        (*CHANGED, "opposite"),
+    ),
+    ("Joblessness rose in May.", "Unemployment fell in May.", ("opposite",)),
+    ("Inflation rose in May.", "Unemployment fell in May.", ("different",)),
+    ("当期の営業利益が増加した。", "当期の経常利益が増加した。", CHANGED),
+    (
+        "本契約の費用は、出資者がその全額を負担する。",
+        "本契約の費用は、営業者がその全額を負担する。",
+        CHANGED,
+    ),
     ("当期は増収となった。", "当期は減収となった。", ("opposite",)),
     ("売上高は増加した。", "営業利益は増加した。", CHANGED),
     ("設備投資は増加している。", "個人消費は減少している。", ("different",)),
@@ -68,6 +81,16 @@ def test_every_command_gives_one_answer(mover, old, new, allowed):
 def test_a_passive_has_one_edit(mover):
     (edit,) = mover.align("The bank raised rates.", "Rates were lowered by the bank.").edits
     assert (edit.source.text, edit.target.text, edit.reason) == ("raised", "lowered", "direction")
+
+
+def test_the_first_edit_of_a_paraphrase_is_the_one_that_changes_it(mover):
+    old = "Other subjects include the future state of Lisbon, which matters to both nations."
+    new = "Other topics include the future status of Oslo, which matters to both countries."
+    assert mover.align(old, new).edits[0].target.text == "Oslo"
+
+
+def test_a_paraphrase_in_doubt_is_not_called_opposite(mover):
+    assert mover.align("Profit rose sharply.", "Earnings jumped.").relation != "opposite"
 
 
 def test_a_negative_profit_is_a_loss_and_a_translation_is_the_same(mover):

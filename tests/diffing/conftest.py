@@ -28,7 +28,7 @@ def scripted(monkeypatch):
     """A comparison to which only a few synonyms are the same. Returns the pairs it was shown."""
     shown = []
 
-    def compare(engine, olds, news, *, harmless=None, name_changes=True, progress=None):
+    def compare(engine, olds, news, *, harmless=None, detail="relation", progress=None):
         shown.extend(zip(olds, news, strict=True))
         if progress:
             progress(len(olds))

@@ -22,6 +22,22 @@ def test_probabilities_are_those_of_a_cross_encoder_in_our_order(tiny_judge):
     assert (broken == replaced).all()
 
 
+@pytest.mark.parametrize("device", [None, "cpu:0"])
+def test_a_span_has_the_mean_state_of_its_tokens_in_the_hypothesis(tiny_judge, device):
+    from transformers import AutoModel, AutoTokenizer
+
+    pair = "the cat sat", "a dog fell down"
+    given = AutoTokenizer.from_pretrained(tiny_judge)(*pair, return_token_type_ids=True)
+    given = given.convert_to_tensors("pt", prepend_batch_axis=True)
+    output = AutoModel.from_pretrained(tiny_judge)(**given, output_hidden_states=True)
+    states = output.hidden_states[0][0].detach().numpy()
+    judge = load_judge(tiny_judge, device=device)
+    (reading,) = judge.read([(*pair, ((2, 10), (0, 0)))], layer=0)
+    expected = [states[-4:-2].mean(axis=0), np.zeros(16), states[0]]
+    np.testing.assert_allclose(reading.states, expected, atol=1e-4)
+    np.testing.assert_allclose(reading.probabilities, judge.probabilities(*zip(pair))[0])
+
+
 def test_the_order_of_labels_comes_from_the_config(tiny_judge, tmp_path):
     labels = ("ENTAILMENT", "NEUTRAL", "CONTRADICTION")
     usual, other = load_judge(tiny_judge), load_judge(tiny.write_judge(tmp_path, labels=labels))

@@ -8,7 +8,6 @@ import tiny
 
 from phrasemover import Index, Mover, PhrasemoverError, check
 from phrasemover.cli import main
-from phrasemover.models.judge import Judge
 from phrasemover.search import judging
 
 QUERY = "the bank rate rose"
@@ -28,7 +27,7 @@ def index(monkeypatch, tiny_judge):
     def probabilities(judge, premises, hypotheses, *_, **__):
         return np.reshape(list(map(answer, premises, hypotheses)), (-1, 3))
 
-    monkeypatch.setattr(Judge, "probabilities", probabilities)
+    tiny.script_judges(monkeypatch, probabilities)
     return Index.build(Mover(tiny.random_vectors(64), judge=tiny_judge), TEXTS)
 
 

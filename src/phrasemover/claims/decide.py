@@ -13,30 +13,42 @@ from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.reasons import explained_edits
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.results.comparison import MIRRORED, Comparison, Relation
+from phrasemover.results.comparison import MIRRORED, Comparison, Detail, Relation
+
+_MOST_TRIED = 12
+"""Of the edits of one pair. Each trial takes two readings."""
+_LEAST_DENIAL = 0.1
+"""What a change counts for, beside a certain denial, if the judge finds it entailed."""
 
 
 def decide(
-    pairs: Sequence[Pair], lexicon: Lexicon | None, judges: Judges | None, name_changes: bool = True
+    pairs: Sequence[Pair],
+    lexicon: Lexicon | None,
+    judges: Judges | None,
+    detail: Detail = "relation",
 ) -> list[Comparison]:
-    """Compare pairs of sentences. Exchanging the texts of a pair mirrors its result.
-
-    Without `name_changes`, no judge reads a pair only to tell which kind of change it has.
-    """
+    """Compare pairs of sentences. Exchanging the texts of a pair mirrors its result."""
     model = fitted_model()
     cases = [Case(pair.mirrored() if pair.old > pair.new else pair, lexicon) for pair in pairs]
     for case in cases:
         case.weigh(model.words)
     if judges:
         doubtful = [case for case in cases if not model.words.is_sure(case.change)]
-        unnamed = [case for case in cases if name_changes and case.change >= model.words.sure[1]]
-        hear(doubtful + unnamed, judges)
+        changed = [case for case in cases if case.change >= model.words.sure[1]]
+        hear(doubtful if detail == "sameness" else doubtful + changed, judges)
         for case in doubtful:
             case.weigh(_stage(case))
         doubtful = [case for case in doubtful if not model.adapted.is_sure(case.change)]
         for case in hear_carefully(doubtful, judges):
             case.weigh(model.careful)
-    return [_comparison(case, pair.old > pair.new) for case, pair in zip(cases, pairs, strict=True)]
+    return [
+        _comparison(
+            case,
+            pair.old > pair.new,
+            _tried_alone(case, lexicon, judges) if detail == "edits" and judges else None,
+        )
+        for case, pair in zip(cases, pairs, strict=True)
+    ]
 
 
 def hear(cases: Sequence[Case], judges: Judges) -> None:
@@ -76,21 +88,42 @@ def _kind_of_change(case: Case) -> Relation:
     return case.kind_of_change(fitted_model().words if has_two_labels else _stage(case))
 
 
-def _weights(case: Case) -> list[float]:
+def _tried_alone(
+    case: Case, lexicon: Lexicon | None, judges: Judges
+) -> list[tuple[float, float]] | None:
+    """Each edit's weight and importance, from a reading of the pair with the others made alike."""
+    pair = case.pair
+    if case.change < 0.5 or not 1 < len(pair.edits) <= _MOST_TRIED:
+        return None
+    others = ([other for other in pair.edits if other != edit] for edit in pair.edits)
+    trials = [Case(replace(pair, harmless=(*pair.harmless, *rest)), lexicon) for rest in others]
+    hear(trials, judges)
+    found = []
+    for trial in trials:
+        trial.weigh(_stage(trial))
+        denial = 1.0 - min((answer.entailment for answer in trial.answers or ()), default=0.0)
+        found.append((trial.change, trial.change * (_LEAST_DENIAL + denial)))
+    return found
+
+
+def _read_together(case: Case) -> list[tuple[float, float]]:
     """A judge's doubt about a whole sentence is charged to the likeliest of its edits alone."""
     by_words = case.chances_under(fitted_model().words)
     heaviest = max(case.chances, default=0.0)
     both = zip(case.chances, by_words, strict=True)
-    return [chance if chance == heaviest else min(chance, plain) for chance, plain in both]
+    weights = (chance if chance == heaviest else min(chance, plain) for chance, plain in both)
+    return [(weight, weight) for weight in weights]
 
 
-def _comparison(case: Case, is_mirrored: bool) -> Comparison:
+def _comparison(
+    case: Case, is_mirrored: bool, tried: list[tuple[float, float]] | None
+) -> Comparison:
     relation: Relation = _kind_of_change(case) if case.change >= 0.5 else "same"
     findings, pair, answers = case.findings, case.pair, case.answers
     if is_mirrored:
         relation, pair = MIRRORED.get(relation, relation), pair.mirrored()
         findings, answers = [f.mirrored() for f in findings], answers and answers[::-1]
-    edits = explained_edits(pair, findings, _weights(case))
+    edits = explained_edits(pair, findings, tried or _read_together(case))
     found = Comparison(relation, case.change, edits, pair.overlap)
     if not answers:
         return found

@@ -63,12 +63,16 @@ class Evidence:
     def rewritten(self) -> list[float]:
         """For each edit and the whole: 0 for a lone edit, rising to 1 as more words lack partners.
 
-        A qualifier in a near copy counts as alone, so that no other edit can hide it.
+        A qualifier in a near copy counts as alone, so that no other edit can hide it. So does a
+        "not" that nothing else in the pair undoes.
         """
         places: float = sum(not self._unpaired.isdisjoint(f.both) for f in self.findings)
         places += sum(finding.edit.kind == "swap" for finding in self.findings) / 2
         share, is_copy = 1.0 - max(places, 1) ** -0.5, self.pair.overlap >= _NEAR_COPY
-        return [0.0 if is_copy and f.qualifies else share for f in self.findings] + [share]
+        alone = (
+            (is_copy and f.qualifies) or (f.denies and self._turns == 1) for f in self.findings
+        )
+        return [0.0 if is_alone else share for is_alone in alone] + [share]
 
     def direction(self, backward: bool) -> Features:
         """The numbers from which a change is named. These do depend on which text is the old."""
@@ -82,10 +86,7 @@ class Evidence:
         lost, gained = ([s for s in side if _says_more(s) and s not in turning] for side in sides)
         turns = sum(f.reverses + f.negates for f in findings)
         subjects = [_subject(tokens) for tokens in self.pair.tokens]
-        in_subject = [
-            any(_says_more(s) and s.first in subject for s in self._unpaired)
-            for subject in subjects
-        ]
+        in_subject = [any(s.first in subject for s in lost + gained) for subject in subjects]
         both = [{s.role for s in side} for side in (lost, gained)]
         return {
             "japanese": self.pair.lang == "ja",

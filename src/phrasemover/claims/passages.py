@@ -11,7 +11,7 @@ from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.readers.sentences import split_sentences
-from phrasemover.results.comparison import Comparison, Relation
+from phrasemover.results.comparison import Comparison, Detail, Relation
 from phrasemover.results.units import Edit, Span, with_shares
 from phrasemover.text.tokens import tokenize
 
@@ -31,14 +31,17 @@ class _Partners(NamedTuple):
 
 
 def compare_texts(
-    pairs: Sequence[Pair], lexicon: Lexicon | None, judges: Judges | None, name_changes: bool = True
+    pairs: Sequence[Pair],
+    lexicon: Lexicon | None,
+    judges: Judges | None,
+    detail: Detail = "relation",
 ) -> list[Comparison]:
     """The one comparison of each pair. A long pair is the same only if all its sentences are."""
     splits = [_partners(pair) if _is_long(pair) else None for pair in pairs]
     short = []
     for pair, split in zip(pairs, splits, strict=True):
         short += [pair] if split is None else [Pair(a.text, b.text) for a, b in split if a and b]
-    decided = iter(decide(short, lexicon, judges, name_changes))
+    decided = iter(decide(short, lexicon, judges, detail))
     return [
         next(decided)
         if split is None
@@ -119,4 +122,5 @@ def _joined(parts: Sequence[Comparison]) -> Comparison:
     if len(relations) == 1:
         relation = changed[0].relation if changed else "same"
     change = max((part.change for part in parts), default=0.0)
-    return Comparison(relation, change, with_shares([e for part in parts for e in part.edits]))
+    edits = [replace(e, share=e.share * part.change) for part in parts for e in part.edits]
+    return Comparison(relation, change, with_shares(edits))

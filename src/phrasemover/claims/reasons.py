@@ -15,14 +15,17 @@ _EMPTY_ROLES = ("article", "pronoun", "auxiliary", "preposition", "coordinator",
 
 
 def explained_edits(
-    pair: Pair, findings: Sequence[Finding], chances: Sequence[float]
+    pair: Pair, findings: Sequence[Finding], weights: Sequence[tuple[float, float]]
 ) -> tuple[Edit, ...]:
-    """The weightiest first. Words that only moved are left out, if that hardly matters."""
+    """The edits, given each one's chance of changing the claim and its importance.
+
+    The most important come first. Words that only moved are left out, if that hardly matters.
+    """
     is_reordered = any(finding.edit.kind == "swap" for finding in findings)
-    weighed = list(zip(findings, chances, strict=True))
-    is_replaced = any(chance >= 0.5 and _has_other_content(f) for f, chance in weighed)
-    is_changed, edits = max(chances, default=0.0) >= 0.5, []
-    for finding, chance in weighed:
+    weighed = list(zip(findings, weights, strict=True))
+    is_replaced = any(chance >= 0.5 and _has_other_content(f) for f, (chance, _) in weighed)
+    is_changed, edits = any(chance >= 0.5 for chance, _ in weights), []
+    for finding, (chance, importance) in weighed:
         edit = finding.edit
         is_grammar = edit.kind == "swap" or not any(map(carries_content, edit.old + edit.new))
         is_slight = is_reordered and is_grammar and is_changed and chance < 0.5
@@ -34,7 +37,7 @@ def explained_edits(
         whole = reason in ("negation", "certainty", "realised") or not _has_other_content(finding)
         old, new = (run if whole else _trimmed(run) for run in (edit.old, edit.new))
         spans = _span(pair.old, old), _span(pair.new, new)
-        edits.append(Edit(*spans, 0.0, edit.kind, chance, reason, _step(finding)))
+        edits.append(Edit(*spans, importance, edit.kind, chance, reason, _step(finding)))
     return with_shares(edits)
 
 

@@ -172,7 +172,7 @@ def _distances(engine: Engine, left: _Shard, right: _Shard, a: Integers, b: Inte
 def _reasons(engine: Engine, pairs: list[tuple[str, str]]) -> tuple[list[str | None], float]:
     """Why each pair is kept apart, or None if it makes one claim; and the work that this took."""
     olds, news = zip(*pairs, strict=True)
-    comparisons = engine.compare(olds, news, name_changes=False)
+    comparisons = engine.compare(olds, news, detail="sameness")
     reasons = [
         None if found.relation == "same" else next((e.reason for e in found.edits), "meaning")
         for found in comparisons

@@ -212,7 +212,7 @@ class _Run:
             advance(0)
             try:
                 return self._engine.compare(
-                    olds, news, harmless=harmless, name_changes=False, progress=advance
+                    olds, news, harmless=harmless, detail="sameness", progress=advance
                 )
             except PhrasemoverError as error:
                 self._warn(

@@ -90,5 +90,5 @@ def _encode_with_few_pieces(content: Any, pairs: Sequence[tuple[str, str]]) -> l
 
 def _arrays(ids: list[int], encoding: Any) -> TokenizedPair:
     sides = enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
-    second = [(position, *offsets) for position, (side, offsets) in sides if side == 1]
+    second = [(position, a, b) for position, (side, (a, b)) in sides if side == 1]
     return TokenizedPair(np.array(ids, np.int64), np.array(encoding.type_ids, np.int64), second)

@@ -9,6 +9,9 @@ Relation = Literal["same", "adds", "drops", "opposite", "different"]
 """"adds" means that the second text says more than the first, and "drops" that it says less."""
 MIRRORED: dict[Relation, Relation] = {"adds": "drops", "drops": "adds"}
 """The relations that become another when the texts are exchanged."""
+Detail = Literal["sameness", "relation", "edits"]
+"""What a caller needs, from the quickest to find: whether the relation is "same"; which relation
+it is; or also each edit's own part in a change, for which the judge reads each edit alone."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Comparison:
     change: float
     """The chance that the claim changed, from 0 to 1."""
     edits: tuple[Edit, ...] = ()
-    """The weightiest first."""
+    """The largest share first."""
     overlap: float = 0.0
     """The share of their wording that the two texts have in common."""
     entailment: tuple[float, float] | None = None

@@ -78,10 +78,10 @@ class Edit:
 
 
 def with_shares(edits: Sequence[Edit]) -> tuple[Edit, ...]:
-    """The edits from the weightiest down, with shares in proportion to their weights."""
-    total = sum(edit.weight for edit in edits)
-    ordered = sorted(edits, key=lambda edit: -edit.weight)
-    return tuple(replace(edit, share=edit.weight / total) for edit in ordered)
+    """The edits from the largest share down, with their shares scaled to add up to 1."""
+    total = sum(edit.share for edit in edits)
+    ordered = sorted(edits, key=lambda edit: -edit.share)
+    return tuple(replace(edit, share=edit.share / total) for edit in ordered)
 
 
 @dataclass(frozen=True, eq=False)

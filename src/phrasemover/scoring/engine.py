@@ -15,7 +15,7 @@ from phrasemover.claims.pairs import Pair
 from phrasemover.claims.passages import compare_texts
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.judge import DEFAULT_JUDGES
-from phrasemover.results.comparison import UNRELATED, Comparison, Relation
+from phrasemover.results.comparison import UNRELATED, Comparison, Detail, Relation
 from phrasemover.results.units import Span
 from phrasemover.scoring.judged_readings import JudgedText, judged_readings
 from phrasemover.scoring.pricing import added_distances
@@ -80,20 +80,19 @@ class Engine(TransportEngine):
         news: Sequence[str],
         *,
         harmless: Sequence[Sequence[TokenEdit]] | None = None,
-        name_changes: bool = True,
+        detail: Detail = "relation",
         progress: Callable[[int], None] | None = None,
     ) -> list[Comparison]:
         """Whether each pair makes the same claim, and which edits decide it.
 
-        `harmless` has each pair's edits that the caller has proved to change nothing. A caller
-        that only asks whether the relation is "same" saves time without `name_changes`.
+        `harmless` has each pair's edits that the caller has proved to change nothing.
         `progress` is told how many more pairs are done.
         """
         proved = harmless or [()] * len(olds)
         comparisons = []
         for start in range(0, len(olds), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
-            comparisons += self._compare(olds[part], news[part], proved[part], name_changes)
+            comparisons += self._compare(olds[part], news[part], proved[part], detail)
             if progress:
                 progress(len(olds[part]))
         return comparisons
@@ -103,7 +102,7 @@ class Engine(TransportEngine):
         olds: Sequence[str],
         news: Sequence[str],
         harmless: Sequence[Sequence[TokenEdit]],
-        name_changes: bool,
+        detail: Detail,
     ) -> list[Comparison]:
         """Each pair is compared in its closest readings, with an idiom as what it means."""
         # Proved edits are places in the texts as written, so those pairs have no other reading.
@@ -115,7 +114,7 @@ class Engine(TransportEngine):
         pairs = [
             Pair(x.text, y.text, tuple(h)) for (x, y), h in zip(readings, harmless, strict=True)
         ]
-        found = compare_texts(pairs, self.lexicon, self.judges, name_changes)
+        found = compare_texts(pairs, self.lexicon, self.judges, detail)
         return [_as_written(one, *read) for one, read in zip(found, readings, strict=True)]
 
     def whole_distances(

@@ -29,10 +29,12 @@ class _EngineExplainer:
         return find_links(self.engine, alignment.source, alignment.target)
 
     def edits(self, alignment: Alignment) -> tuple[Edit, ...]:
-        if self.comparison is not UNRELATED:
-            return self.comparison.edits
-        texts = [alignment.source.text], [alignment.target.text]
-        return self.engine.with_judge(False).compare(*texts)[0].edits
+        texts, found = ([alignment.source.text], [alignment.target.text]), self.comparison
+        if found is UNRELATED:
+            found = self.engine.with_judge(False).compare(*texts)[0]
+        elif found.relation != "same" and len(found.edits) > 1:
+            found = self.engine.compare(*texts, detail="edits")[0]
+        return found.edits
 
     def changes(self, alignment: Alignment) -> WordChanges:
         return word_changes(alignment)

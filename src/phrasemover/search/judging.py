@@ -82,7 +82,7 @@ class Shortlist(NamedTuple):
         relations = ["opposite"] * len(ranks)
         if stance == "agree":
             texts = [self.passages[rank].text for rank in ranks]
-            compared = judging.compare([self.query] * len(texts), texts, name_changes=False)
+            compared = judging.compare([self.query] * len(texts), texts, detail="sameness")
             relations = ["same" if c.relation == "same" else "adds" for c in compared]
         hits = [hit._replace(relation=name) for hit, name in zip(ranked, relations, strict=True)]
         return Judged(sorted(hits, key=lambda hit: (hit.relation != "same", hit))[:k], read)
