@@ -63,6 +63,7 @@ def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):
         ("The sale was put off and moved to 2023.", "The sale was put off and moved to 2024."),
         ("We agreed to repay it in 2023.", "We agreed to repay it in 2024."),
         ("The option lapses at December 31, 2023.", "The option lapses at December 31, 2024."),
+        ("It is set and paid in 2023.", "It is set and paid in 2024."),
         ("The rate holds for fiscal 2023.", "The rate holds for fiscal 2024."),
         ("Closing: December 31, 2023", "Closing: December 31, 2024"),
         ("|Debt|Maturity|\n|-|-|\n|Loan|2023|", "|Debt|Maturity|\n|-|-|\n|Loan|2024|"),

@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from phrasemover.diffing import vocabulary
@@ -100,9 +100,9 @@ def lengths_in(text: str) -> set[bool]:
 
 
 def _is_past(text: str) -> bool:
-    """Whether a verb is in the past tense. That of "is sold" or "to be sold" is not."""
-    pairs = pairwise(tokenize(text))
-    return any(b.tense == "past" and a.form not in ("be", "is", "are") for a, b in pairs)
+    """Whether the first verb that shows a tense is in the past. "Is sold and paid" is not."""
+    verbs = (t for t in tokenize(text) if t.tense == "past" or t.form in ("be", "is", "are"))
+    return any(verb.tense == "past" for verb in islice(verbs, 1))
 
 
 def _bare_mentions(text: str) -> Iterator[Mention]:

@@ -147,9 +147,9 @@ def _text(cell: Cell | None) -> str:
 
 
 def _value(cell: Cell | None, row: str) -> tuple[float | None, str]:
-    """The number in a cell with its scale applied, and its unit. A dash is zero."""
+    """The number in a cell with its scale applied, and its unit. A dash is zero; a unit is none."""
     text = _text(cell)
-    if not cell or (_YEAR.fullmatch(text) and not cell.unit):
+    if not cell or not text.strip("百千万億兆円") or (_YEAR.fullmatch(text) and not cell.unit):
         return None, ""
     if found := _FIGURE.fullmatch(text):
         currency, sign, inner_currency, digits, percent = found.groups()
