@@ -65,8 +65,13 @@ def chunks(source):
     return found
 
 
+@cache
+def checked_text(text, source):
+    return check(text, sources_of(source), mover())
+
+
 def checked(item):
-    return check(item.text, sources_of(item.source), mover())
+    return checked_text(item.text, item.source)
 
 
 def balanced(items, accepted):
