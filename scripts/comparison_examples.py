@@ -192,6 +192,12 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     return sets | {"nouns that look alike": (0.4, 2.0, mistaken)}
 
 
+def rated_pairs(data: Path):
+    """Pairs with people's similarity from 0 to 5. train_claim.py fits the price on even rows."""
+    for read, count in ((common.stsb, 1_500), (common.jsts, 1_300), (common.jsick, 600)):
+        yield from sample(list(zip(*read(data, "train"), strict=True))[1::2], count)
+
+
 def held_out_sets(data: Path) -> dict[str, list[Example]]:
     sets = {
         "written, en": written("en", True),

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from comparison_examples import SAME, training_sets
+from comparison_examples import SAME, rated_pairs, training_sets
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
@@ -30,7 +30,7 @@ LABEL_NOISE, TOLERANCE = 0.01, 1e-8
 OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.15
 WARINESS = 2.0
 """How much more a missed change costs without a judge, where doubt means changed."""
-PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0, "state": 100.0}
+PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0, "state": 100.0, "gap": 2.0}
 """On the squares of the weights. "kept" multiplies it for those that a stage takes over."""
 SURE = {"words": (0.06, 0.998), "adapted": (0.13, 0.85)}
 """Outside these chances of a change a stage is seldom wrong on the training pairs."""
@@ -197,6 +197,24 @@ def fit_relations(rows, with_states=False):
     return *(rounded(names, half) for half in halves), states.adapters(adapting)
 
 
+def fit_gaps(rated, judges):
+    """The adapters that predict how far apart people rate a pair."""
+    cases = [Case(Pair(*sorted(texts)), None) for *texts, _ in rated]
+    hear([case for case in cases if case.findings], judges)
+    names = [f"{case.pair.lang}, gap" for case in cases]
+    states = StateTable(names, [case.summary for case in cases])
+    gaps = 1 - np.array([rating for *_, rating in rated]) / 5
+
+    def loss(weights):
+        odds = states.odds(weights)
+        misfit = np.sum(np.logaddexp(0, odds) - gaps * odds)
+        gradient = states.gradient(expit(odds) - gaps) + 2 * PENALTY["gap"] * weights
+        return misfit + PENALTY["gap"] * weights @ weights, gradient
+
+    found = minimize(loss, np.zeros(states.width), jac=True, method="L-BFGS-B", tol=TOLERANCE)
+    return states.adapters(found.x)
+
+
 def with_overlooked(rows):
     """Judges do overlook a lone modal, tense or added word, so each also counts as if they had."""
     copies = []
@@ -251,7 +269,10 @@ def write(stages):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
-    write(fit(list(rows_of(training_sets(parser.parse_args().data))), Judges()))
+    data = parser.parse_args().data
+    stages = fit(list(rows_of(training_sets(data))), Judges())
+    stages["adapted"].adapters.update(fit_gaps(list(rated_pairs(data)), Judges()))
+    write(stages)
 
 
 if __name__ == "__main__":

@@ -148,7 +148,9 @@ def main():
         train_stage_one(data, lang).save(path)
     engine, tasks = Mover(method=path, lang=lang).engine, []
     for columns in graded_sets(data, lang):
-        xs, ys, labels = (column[:: len(column) // JUDGED_PAIRS[lang]] for column in columns)
+        # Only even rows, since the comparison learns its gaps from the odd ones.
+        step = len(columns[0]) // JUDGED_PAIRS[lang] // 2 * 2
+        xs, ys, labels = (column[::step] for column in columns)
         tasks.append((judged(engine, xs, ys), np.array(labels)))
     claims = [
         [judged(engine, *map(list, zip(*pairs, strict=True))) for pairs in both]

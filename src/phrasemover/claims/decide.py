@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from phrasemover.claims.case import Case
-from phrasemover.claims.fitted import Stage, fitted_model
+from phrasemover.claims.fitted import Stage, fitted_model, logistic
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.reasons import explained_edits
@@ -129,4 +129,10 @@ def _comparison(
         return found
     entailment = answers[0].entailment, answers[1].entailment
     contradiction = max(answer.contradiction or 0.0 for answer in answers)
-    return replace(found, entailment=entailment, contradiction=contradiction)
+    return replace(found, entailment=entailment, contradiction=contradiction, gap=_gap(case))
+
+
+def _gap(case: Case) -> float | None:
+    if (summary := case.summary) is None:
+        return None
+    return logistic(fitted_model().adapted.adapted(f"{case.pair.lang}, gap", summary))

@@ -29,7 +29,7 @@ class Stage(NamedTuple):
     """Of the log odds of these relations against "different". "drops" is "adds" backwards."""
     adapters: Mapping[str, NDArray[np.float64]]
     """Weights that turn a judge's states into more log odds, with a constant last. Their names
-    are a language and "edit", "whole" or "opposite"."""
+    are a language and "edit", "whole", "opposite" or "gap"."""
     sure: tuple[float, float]
     """Outside these chances of a change, no further stage is asked."""
 

@@ -27,6 +27,8 @@ class Comparison:
     """The judge's probability from the first text to the second, and back, if it read them."""
     contradiction: float = 0.0
     """The judge's probability, in the direction where it is greater."""
+    gap: float | None = None
+    """How far apart people would rate the texts, from 0 to 1, if a default judge read them."""
     is_rough: bool = False
     """Whether an idiom was read as its gloss, which is seldom the word that a writer would use."""
 

@@ -67,15 +67,18 @@ def added_distances(grading: Grading, stage_one: Floats, found: Sequence[Compari
 def doubts(found: Sequence[Comparison]) -> Floats:
     """Five values from 0 to 1 for each pair.
 
-    They say that one direction is not entailed; that neither is; that one is contradicted; how
-    likely the claim changed; and that a near copy changed, whose few edits were meant to matter.
+    They say that one direction is not entailed; how far apart people would rate the texts, or
+    failing that, that neither is entailed; that one is contradicted; how likely the claim changed;
+    and that a near copy changed, whose few edits were meant to matter.
     """
     forward, backward, contradiction = np.reshape([_reading(own) for own in found], (-1, 3)).T
     lacking = _surprise(np.array([forward, backward]), _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction, _NEGLIGIBLE) ** _CONCAVITY
     change = np.array([own.change for own in found])
     near_copy = np.interp([own.overlap for own in found], _NEAR_COPY, [0.0, 1.0])
-    columns = lacking.max(axis=0), lacking.min(axis=0), opposed, change, change * near_copy
+    gaps = np.array([own.gap for own in found], float)
+    gaps = np.where(np.isnan(gaps), lacking.min(axis=0), gaps)
+    columns = lacking.max(axis=0), gaps, opposed, change, change * near_copy
     factors = [[_ROUGH_READING if own.is_rough else 1.0] for own in found]
     return np.asarray(np.column_stack(columns).clip(0) * np.reshape(factors, (-1, 1)))
 
