@@ -193,8 +193,11 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
 
 
 def rated_pairs(data: Path):
-    """Pairs with people's similarity from 0 to 5. train_claim.py fits the price on even rows."""
-    for read, count in ((common.stsb, 1_500), (common.jsts, 1_300), (common.jsick, 600)):
+    """Pairs with people's similarity from 0 to 5. train_claim.py fits the price on even rows.
+
+    English has none: there a fitted gap gained little on STS-B, and brought antonyms closer.
+    """
+    for read, count in ((common.jsts, 1_300), (common.jsick, 600)):
         yield from sample(list(zip(*read(data, "train"), strict=True))[1::2], count)
 
 

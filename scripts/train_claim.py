@@ -29,7 +29,7 @@ ROUNDS = 3
 JUDGED_PAIRS = {"en": 1_400, "ja": 500}
 CLAIMS_IMPORTANCE = {"en": 0.04, "ja": 0.02}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
-LARGEST_WEIGHT = 0.6
+LARGEST_WEIGHT = 1.2
 RELATED_LABEL = 2.5
 FADING_WIDTH = 0.15
 
@@ -118,7 +118,9 @@ def fit_curve(distances, labels):
         return np.exp(-((distance / scale) ** power))
 
     counts = np.bincount(labels.round().astype(int))[labels.round().astype(int)]
-    found = curve_fit(similarity, distances, labels / 5, (0.5, 2), np.sqrt(counts))[0]
+    found = curve_fit(
+        similarity, distances, labels / 5, (0.5, 2), np.sqrt(counts), bounds=(0.01, 9)
+    )[0]
     return tuple(float(f"{value:.3g}") for value in found)
 
 

@@ -30,6 +30,7 @@ PAIRS = [
             ("pays", "may pay", CHANGED),
             ("pays immediately", "pays promptly", CHANGED),
             ("pays on or before Friday", "pays before Friday", CHANGED),
+            ("pays the lender's costs", "pays the lenders' costs", CHANGED),
             ("pays prior to Friday", "pays before Friday", ("same",)),
         ]
     ),

@@ -133,6 +133,5 @@ def _comparison(
 
 
 def _gap(case: Case) -> float | None:
-    if (summary := case.summary) is None:
-        return None
-    return logistic(fitted_model().adapted.adapted(f"{case.pair.lang}, gap", summary))
+    stage, name = _stage(case), f"{case.pair.lang}, gap"
+    return logistic(stage.adapted(name, case.summary)) if name in stage.adapters else None

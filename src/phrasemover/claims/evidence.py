@@ -273,15 +273,16 @@ def _of_japanese_words(lost: Sequence[Sense], gained: Sequence[Sense]) -> Featur
 
 
 def _changes_number(edit: TokenEdit) -> bool:
-    """Whether "a seller" stands for "sellers". Without the article it may only mend the grammar."""
+    """Whether "a seller" or "seller's" stands for a plural. A bare noun may only mend grammar."""
     return any(
-        any(token.form in ("a", "an") for token in singular)
-        and any(
-            a.key == b.key and b.form.endswith("s") and a.form != b.form
-            for a in singular
-            for b in plural
-        )
+        one.key == many.key
+        and many.form.endswith("s")
+        and many.form != one.form
+        and "'" not in many.form
+        and (one.form.endswith("'s") or any(token.form in ("a", "an") for token in singular))
         for singular, plural in ((edit.old, edit.new), (edit.new, edit.old))
+        for one in singular
+        for many in plural
     )
 
 
