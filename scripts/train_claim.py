@@ -29,7 +29,7 @@ ROUNDS = 3
 JUDGED_PAIRS = {"en": 1_400, "ja": 500}
 CLAIMS_IMPORTANCE = {"en": 0.04, "ja": 0.02}
 """Against graded similarity, which forgives a contradiction; most of all in JSICK."""
-LARGEST_WEIGHT = 1.2
+LARGEST_WEIGHT = 0.6
 RELATED_LABEL = 2.5
 FADING_WIDTH = 0.15
 
@@ -74,7 +74,7 @@ def judged(engine, xs, ys):
     return Judged.of(moved, engine.compare_related(xs, ys, moved))
 
 
-def fit_grading(tasks, claims, importance, curve):
+def fit_grading(tasks, claims, importance):
     """Weights of one sign, by the same ranking loss as stage one's.
 
     The relations' ranges depend on the curve, and the curve on the weights, so they take turns.
@@ -101,7 +101,7 @@ def fit_grading(tasks, claims, importance, curve):
         return total
 
     fit_stage_one, count = fit_curve(first.stage_one, labels), first.doubts.shape[1]
-    parameters = [5.0] + [0.1] * count
+    curve, parameters = fit_stage_one, [5.0] + [0.1] * count
     for _ in range(ROUNDS):
         parameters = minimize(
             loss, parameters, bounds=[(0, None)] + [(0, LARGEST_WEIGHT)] * count
@@ -158,8 +158,7 @@ def main():
         [judged(engine, *map(list, zip(*pairs, strict=True))) for pairs in both]
         for both in claim_sets(data, lang)
     ]
-    curve = engine.settings.grading.judged_curve
-    grading = fit_grading(tasks, claims, CLAIMS_IMPORTANCE[lang], curve)
+    grading = fit_grading(tasks, claims, CLAIMS_IMPORTANCE[lang])
     stored = read_method(path)
     replace(stored, method=replace(stored.method, grading=grading)).save(path)
     print(grading)
