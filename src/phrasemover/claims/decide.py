@@ -15,6 +15,8 @@ from phrasemover.claims.reasons import explained_edits
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import MIRRORED, Comparison, Detail, Relation
 
+_FEW_EDITS = 3
+"""More make a rewrite, on which the larger judge is slow and adds nothing."""
 _MOST_TRIED = 12
 """Of the edits of one pair. Each trial takes two readings."""
 _LEAST_DENIAL = 0.1
@@ -39,6 +41,7 @@ def decide(
         for case in doubtful:
             case.weigh(_stage(case))
         doubtful = [case for case in doubtful if not model.adapted.is_sure(case.change)]
+        doubtful = [case for case in doubtful if len(case.findings) <= _FEW_EDITS]
         for case in hear_carefully(doubtful, judges):
             case.weigh(model.careful)
     return [
