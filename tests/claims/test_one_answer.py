@@ -15,6 +15,8 @@ PAIRS = [
     ("The bank raised rates.", "Rates were raised by the bank.", ("same",)),
     ("Our debt was $3.4 billion.", "Our debt was $3,400 million.", ("same",)),
     ("Net income was $72.9 billion.", "Income tax expense was $11.1 billion.", ("different",)),
+    ("Job gains were solid.", "Job gains were modest.", ("different",)),
+    ("Sales rose sharply.", "Sales rose slightly.", ("different",)),
     ("The company plans to appeal.", "The company has appealed.", CHANGED),
     ("Our deadline to appeal is March 4.", "We appealed on March 4.", CHANGED),
     ("We fly from Paris to Rome.", "We fly from Rome to Paris.", ("opposite", "different")),

@@ -71,9 +71,19 @@ class Case:
             "drops": score(stage.adds, backward),
             "opposite": opposite + stage.adapted(f"{self.pair.lang}, opposite", self.summary),
         }
-        if forward.get("subject exchanged") and not self.answers:
-            del odds["opposite"]  # only a judge can tell that two subjects are one
+        # Only a judge can tell that two subjects are one.
+        has_two_subjects = forward.get("subject exchanged") and not self.answers
+        if has_two_subjects or self._is_matter_of_degree:
+            del odds["opposite"]
         return max(odds, key=odds.__getitem__)
+
+    @property
+    def _is_matter_of_degree(self) -> bool:
+        """Whether the change is a step to one side of a ladder, which judges take for a denial."""
+        if any(f.reverses or f.negates or f.conflicts for f in self.findings):
+            return False
+        step = self.findings[self.chances.index(max(self.chances))].step
+        return bool(step and step[0].level != step[1].level)
 
     @property
     def summary(self) -> NDArray[np.float32] | None:
