@@ -82,8 +82,7 @@ class Case:
         """Whether the change is a step to one side of a ladder, which judges take for a denial."""
         if any(f.reverses or f.negates or f.conflicts for f in self.findings):
             return False
-        step = self.findings[self.chances.index(max(self.chances))].step
-        return bool(step and step[0].level != step[1].level)
+        return self.findings[self.chances.index(max(self.chances))].regrades
 
     @property
     def summary(self) -> NDArray[np.float32] | None:

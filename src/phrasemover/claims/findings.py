@@ -65,6 +65,11 @@ class Finding:
         return next(([a, b] for a, b in pairs if b.first.form in _opposites(a.first.form)), [])
 
     @property
+    def regrades(self) -> bool:
+        """Whether a graded wording gave way to another rung of its ladder."""
+        return self.step is not None and self.step[0].level != self.step[1].level
+
+    @property
     def is_exact(self) -> bool:
         """Whether its values alone show a change, so that there is nothing to weigh."""
         return self.conflicts or self.has_lone_value
@@ -76,7 +81,7 @@ class Finding:
     @property
     def qualifies(self) -> bool:
         """Whether it changes if, how, when or of how many a claim holds. Judges overlook that."""
-        is_graded = self.step[0].level != self.step[1].level if self.step else any(self.grades)
+        is_graded = self.regrades if self.step else any(self.grades)
         has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
         return has_qualifier or is_graded or self.denies or self.retenses
 

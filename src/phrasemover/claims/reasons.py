@@ -45,7 +45,7 @@ def _reason(finding: Finding) -> str:
     """The first of the reasons that fits. A reason describes an edit, and never decides."""
     senses, step = finding.both, finding.step
     roles = {sense.role for sense in senses}
-    ladder = step[0].ladder if step and step[0].level != step[1].level else None
+    ladder = step[0].ladder if step and finding.regrades else None
     values = [sense.first.quantity for sense in senses if sense.first.quantity]
     one_sided = {grade.ladder for side in finding.grades for grade in side if not step}
     if finding.edit.kind == "swap":
