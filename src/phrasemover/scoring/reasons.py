@@ -32,7 +32,7 @@ class _EngineExplainer:
         texts, found = ([alignment.source.text], [alignment.target.text]), self.comparison
         if found is UNRELATED:
             found = self.engine.with_judge(False).compare(*texts)[0]
-        elif found.relation != "same" and len(found.edits) > 1:
+        elif self.engine.has_judge and found.relation != "same" and len(found.edits) > 1:
             found = self.engine.compare(*texts, detail="edits")[0]
         return found.edits
 
