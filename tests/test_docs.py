@@ -17,6 +17,7 @@ from tiny import write_vectors
 
 from phrasemover.cli import main
 from phrasemover.text.ja import words as japanese
+from phrasemover.text.tokens import tokenize
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -37,6 +38,9 @@ def steps(page):
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    if page.name == "README.md":  # It must work without the [ja] extra.
+        tokenize.cache_clear()
+        monkeypatch.delattr(japanese, "_tokenizer")
     names = {}
     for step in steps(page):
         if isinstance(step, str):

@@ -18,7 +18,8 @@ Tokens = tuple[Token, ...]
 
 _ROUNDING = 0.05
 """The most that rounding may move a figure: 1.4 billion is not "1 billion", unless "about" it."""
-_HEDGES = {"approximately": 0, "約": 0, "more than": 1, "less than": -1, "almost": -1}
+_HEDGES = {"en": {"approximately": 0, "more than": 1, "less than": -1, "almost": -1}}
+_HEDGES["ja"] = _HEDGES["en"] | {"約": 0}
 """Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
 
 
@@ -156,7 +157,7 @@ def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
             start, end = min(grade.start, token.start), max(grade.end, token.end)
             return (1 if grade.level > 0 else -1), statement[start:end]
     for sense in senses(tokens[:place], lang)[-1:]:
-        for wording, side in _HEDGES.items():
+        for wording, side in _HEDGES[lang].items():
             if sense.names & senses(tokenize(wording), lang)[0].names:
                 return side, statement[sense.first.start : token.end]
     return None, token.text
