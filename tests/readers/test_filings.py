@@ -77,7 +77,8 @@ def test_a_figure_of_a_statement_that_is_not_tagged_is_kept(tmp_path):
 def test_xbrl_facts_outside_text_blocks_are_content(tmp_path):
     facts = "<ATextBlock>Profit: 150</ATextBlock><BTextBlock>Profit: 15</BTextBlock>"
     facts += "<Events>None arose.</Events><NetSales unitRef='u'>5000</NetSales>"
-    expected = ["Profit: 150", "Profit: 15", "None arose.", "Tagged facts", "Net Sales (u) | 5,000"]
+    expected = ["Profit: 150", "Profit: 15", "Events", "None arose."]
+    expected += ["Tagged facts", "Net Sales (u) | 5,000"]
     assert texts(read_saved(tmp_path, f"<xbrl>{facts}</xbrl>")) == expected
 
 

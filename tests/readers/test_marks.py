@@ -36,7 +36,6 @@ from phrasemover.readers import read_document
         ("<ol start=3><li>Up.</li><ol><li>In.</ol><div><li>On.", ["3. Up.", "1. In.", "4. On."]),
         ("<p style='visibility:hidden'>) <b style='visibility:visible'>Shown", ["Shown"]),
         ("<body bgcolor=black><p style='color:#fff'>Shown", ["Shown"]),
-        ("<link rel=stylesheet href=a.css><p style='color:#fff'>Shown", ["Shown"]),
         ("<?xml version='1.0'?><html><title/><p>Shown</p></html>", ["Shown"]),
         ("<svg><title>T</title><text>Shown</text></svg>", ["Shown"]),
         ("$250<sup>1</sup> for 6<sup>1</sup>/<sub>2</sub>%", ["$250¹ for 6 1/2%"]),

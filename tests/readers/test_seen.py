@@ -60,6 +60,13 @@ def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
     ("markup", "expected"),
     [
         ("10<sup>1.5</sup> and $250<sup>1)</sup>", ["10¹·⁵ and $250¹)"]),
+        ("2<sup>n</sup>, 2<sup>n+1</sup>, K<sub>a</sub>, CO<sub>2e", ["2^n, 2^(n+1), K_a, CO₂e"]),
+        ("Acme<sup>TM</sup> sales<sup>(a)</sup>, 1<sup>st</sup>", ["Acme™ sales(a), 1st"]),
+        ("<sup>1 Includes $5,000 of rent.</sup>", ["¹ Includes $5,000 of rent."]),
+        ("<p style='font:small-caps 9pt x'>Its <i style=font-variant:normal>rent", ["ITS rent"]),
+        ("Pay <bdo dir=rtl>(1<b>9</b>) <bdo dir=ltr>25</bdo></bdo> now", ["Pay 25 (91) now"]),
+        ("<p dir=rtl><i style=unicode-bidi:bidi-override>19</i>", ["91"]),
+        ("<bdo dir=rtl>שלום</bdo> <bdo dir=ltr>19</bdo> &#x202e;52", ["שלום 19 25"]),
         ("Done <progress max=9 value=5></progress>", ["Done 5"]),
         ("<select size=2><option label=may>x<option selected>must</select>", ["☐ may ☒ must"]),
         ("<style>li::marker{content:'☒ '}</style><ul><li>Paid", ["☒ Paid"]),
@@ -79,6 +86,51 @@ def test_html(tmp_path, markup, expected):
     assert texts(read_saved(tmp_path, markup, "a.html")) == expected
 
 
+@pytest.mark.parametrize(
+    ("inside", "expected"),
+    [
+        (run("as ", "<w:caps/>") + run("is", "<w:smallCaps/>"), "AS IS"),
+        ('<w:pPr><w:pStyle w:val="P"/></w:pPr>' + run("a") + run("b", '<w:caps w:val="0"/>'), "Ab"),
+        (
+            '<w:pPr><w:pStyle w:val="P"/></w:pPr>' + run("a") + run("b", '<w:rStyle w:val="C"/>'),
+            "Ab",
+        ),
+        (run("2") + run("n", '<w:vertAlign w:val="superscript"/>'), "2^n"),
+        (run("K") + run("a", '<w:position w:val="-6"/>'), "K_a"),
+        (f'{run("Pay ")}<w:bdo w:val="rtl">{run("19")}</w:bdo>{run(" now")}', "Pay 91 now"),
+    ],
+)
+def test_word(tmp_path, inside, expected):
+    styles = "".join(f'<w:style w:styleId="{s}"><w:rPr><w:caps/></w:rPr></w:style>' for s in "PC")
+    data = word_file(f"<w:p>{inside}</w:p>", styles=styles)
+    assert texts(read_saved(tmp_path, data, "a.docx")) == [expected]
+
+
+def test_an_override_in_plain_text_keeps_the_offsets(tmp_path):
+    document = read_saved(tmp_path, "Pay \u202e19\u202c now.", "a.txt")
+    assert document.text == "Pay \u200b91\u200b now."
+
+
+def test_a_product_in_markdown_keeps_its_signs(tmp_path):
+    document = read_saved(tmp_path, "It is 2*3*4, *not* 5**円**.", "a.md")
+    assert texts(document) == ["It is 2*3*4, not 5円."]
+
+
+def test_a_raised_letter_in_a_pdf():
+    assert read(written("BT/F 12 Tf 72 700 Td(Pay 2)Tj/F 8 Tf 5 Ts(n)Tj ET")).text == "Pay 2^n"
+
+
+@pytest.mark.parametrize(("cover", "is_named"), [("", True), ("1 g 65 690 40 25 re f 0 g", False)])
+def test_a_long_line_through_text_is_named_if_it_shows(cover, is_named):
+    document = read(written(f"20 704 m 570 704 l S {cover} BT/F 12 Tf 72 700 Td(Pay)Tj ET"))
+    assert (document.text, "long line" in str(document.warnings)) == ("Pay", is_named)
+
+
+def test_white_text_is_kept_where_an_outside_style_sheet_may_darken_the_page(tmp_path):
+    markup = "<link rel=stylesheet href=a.css><p style='color:#fff'>Shown"
+    assert read_saved(tmp_path, markup, "a.html").text == "Shown"
+
+
 def test_a_word_link_keeps_its_fragment(tmp_path):
     link = f'<w:p><w:hyperlink r:id="a" w:anchor="fees">{run("Pay")}</w:hyperlink></w:p>'
     data = word_file(link, f'<Relationship Id="a" Type="{R}/hyperlink" Target="a.html"/>')
@@ -91,6 +143,7 @@ def test_a_word_link_keeps_its_fragment(tmp_path):
         ("a.html", "<script>document.write('Rent')</script>", "scripts"),
         ("a.html", "<div><template shadowrootmode=open>Rent</template></div>", "scripts"),
         ("a.html", "<svg><path d='M0 4L3 9L9 0'/></svg>", "pictures"),
+        ("a.html", "<link rel=stylesheet href=a.css>", "style sheets"),
         ("a.html", "<ruby><rt>あずま</rt></ruby>", "readings"),
         ("a.docx", "<w:ruby><w:rt/></w:ruby>", "readings"),
         ("a.docx", "<w:pict><x:oval/></w:pict>", "pictures"),

@@ -11,6 +11,7 @@ from phrasemover.readers.labels import find_label
 from phrasemover.readers.marks import TICKED, UNTICKED
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\w[\w-]*:.*\n(?:.+\n)*?)--- *\n")
+_PRODUCT = re.compile(r"[0-9]\*+[0-9A-Za-z(]")
 _DEEPEST = 200
 _TAGS = """a abbr article aside b big blockquote br caption center cite code col colgroup dd del
     details div dl dt em figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr i iframe img
@@ -65,8 +66,20 @@ def _mend_line(inline: list[Any], opener: Any) -> None:
         ended = before.content.rstrip().endswith((".", ":", ";", "。", "; and", "; or", ">"))
         if joint.type == "softbreak" and ended and find_label(after.content.lstrip()):
             joint.type, joint.content = "html_inline", "<br><br>"
+    _keep_products(inline)
     if opener.meta.get("label"):
         inline.insert(0, inline[0].copy(type="html_inline", content=f"{_footnote_mark(opener)} "))
+
+
+def _keep_products(inline: list[Any]) -> None:
+    """Asterisks that follow a figure multiply: as emphasis they would turn 2*3*4 into 234."""
+    opened = []
+    texts = ["", *(token.content for token in inline), ""]
+    for before, mark, after in zip(texts, inline, texts[2:], strict=False):
+        if mark.nesting > 0:
+            opened.append(_PRODUCT.match(before[-1:] + mark.markup + after))
+        if mark.nesting and (opened[-1] if mark.nesting > 0 else opened.pop()):
+            mark.type, mark.content = "text", mark.markup
 
 
 def _keep_extra_cells(tokens: list[Any], lines: list[str]) -> None:

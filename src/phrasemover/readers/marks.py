@@ -1,6 +1,7 @@
 """How the readers write what a page shows by position, by a line or by a symbol font."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -10,7 +11,18 @@ from phrasemover.readers.drafts import PLAIN, Draft, Style, common_style
 from phrasemover.text.characters import tidy
 
 TICKED, UNTICKED = "☒", "☐"
+END_OF_OVERRIDE = "\u202c"
 
+_LEFT_TO_RIGHT, _RIGHT_TO_LEFT = "\u202d", "\u202e"
+_OVERRIDES = re.compile("[\u202c-\u202e]")
+_FORWARDS = re.compile("\u202d[^\u202c\u202d\n]*+\u202c|.")
+_BACKWARDS = re.compile("\u202e(?:\u202d[^\u202c\u202d\n]*+\u202c|[^\u202c\r\n])*+\u202c?")
+_MIRRORED = dict(zip("()[]{}<>≤≥", ")(][}{><≥≤", strict=True))
+_TRADE_MARKS = {"TM": "™", "SM": "℠"}
+_ORDINAL = re.compile(r"(?i)\d(?:st|nd|rd|th)\W?")
+_LEADING_DIGITS = re.compile(r"\s*[-+−]?[0-9][\W0-9]*")
+_TERM = re.compile(r"(?i)(?=.*[a-zα-ω])[-+−a-zα-ω\d][-+−/,.a-zα-ω\d]{,15}")
+"""An exponent, an index or the marks of notes, and not a line of small print."""
 _RAISED = str.maketrans("0123456789+-−,.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˒·")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEVEL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
@@ -32,13 +44,48 @@ _FONTS = {
 }
 
 
-def raised(text: str) -> str:
-    """Superscript text. Digits stay raised, so that $250¹ and 10⁶ do not become other numbers."""
-    return text.translate(_RAISED) if re.match(r"\s*[-+−]?[0-9]", text) else text
+def script(text: str, shift: int, before: str = "") -> str:
+    """Text that is raised (1) or lowered (-1), written so that it does not run into its base.
+
+    Digits keep their height, as in $250¹ and CO₂. Letters on a word or a figure get a sign, as in
+    2^n and x_i, unless they are an ordinal's ending or a trade mark, which read alike anywhere.
+    """
+    word = text.rstrip()
+    if shift > 0 and word in _TRADE_MARKS:
+        return _TRADE_MARKS[word] + text[len(word) :]
+    digits = _LEADING_DIGITS.match(text)
+    on_base = before[-1:].isalnum() or before[-1:] == ")"
+    is_ordinal = _ORDINAL.fullmatch(before[-1:] + word)
+    if shift and on_base and _TERM.fullmatch(word) and not (is_ordinal or (digits and shift < 0)):
+        return ("^" if shift > 0 else "_") + grouped(word) + text[len(word) :]
+    if shift and digits:
+        return digits[0].translate(_RAISED if shift > 0 else _LOWERED) + text[digits.end() :]
+    return text
 
 
-def lowered(text: str) -> str:
-    return text.translate(_LOWERED) if text.strip().isdecimal() else text
+def grouped(term: str) -> str:
+    """The term in brackets, if it has more than one part."""
+    return term if re.fullmatch(r"[\w.]*", term) else f"({term})"
+
+
+def override(right_to_left: bool) -> str:
+    """Unicode's code that forces the direction of the text, as far as `END_OF_OVERRIDE`."""
+    return _RIGHT_TO_LEFT if right_to_left else _LEFT_TO_RIGHT
+
+
+def as_displayed(text: str) -> str:
+    """The text with each stretch under a right-to-left override in the order that is seen.
+
+    Its length stays the same: zero-width spaces take the place of the control codes.
+    """
+
+    def turned(found: re.Match[str]) -> str:
+        if any(unicodedata.bidirectional(c) in ("R", "AL") for c in found[0]):
+            return found[0]  # Hebrew and Arabic are read from the right anyway.
+        pieces = _FORWARDS.findall(found[0])[::-1]
+        return "".join(_MIRRORED.get(piece, piece) for piece in pieces)
+
+    return text if text.isascii() else _OVERRIDES.sub("\u200b", _BACKWARDS.sub(turned, text))
 
 
 def with_fractions(text: str) -> str:
@@ -83,13 +130,17 @@ class Span(NamedTuple):
 def paragraph(spans: Sequence[Span]) -> Draft:
     """The spans as one draft, whose text is empty if they hold only white space."""
     if len(spans) == 1 and not spans[0].shift and not spans[0].struck:
-        return Draft(tidy(spans[0].text), spans[0].style)
+        return Draft(_on_one_line(spans[0].text), spans[0].style)
     parts = []
     for is_struck, stretch in groupby(spans, lambda span: span.struck):
-        text = "".join(
-            (str, raised, lowered)[shift]("".join(span.text for span in shifted))
-            for shift, shifted in groupby(stretch, lambda span: span.shift)
-        )
-        parts.append(struck(text) if is_struck else text)
+        texts = [""]
+        for shift, shifted in groupby(stretch, lambda span: span.shift):
+            text = "".join([span.text for span in shifted])
+            texts.append(script(text, shift, texts[-1]) if shift else text)
+        parts.append(struck("".join(texts)) if is_struck else "".join(texts))
     style = common_style([span[:2] for span in spans])
-    return Draft(with_fractions(tidy("".join(parts))), style)
+    return Draft(with_fractions(_on_one_line("".join(parts))), style)
+
+
+def _on_one_line(text: str) -> str:
+    return tidy(as_displayed(tidy(text)) if _OVERRIDES.search(text) else text)

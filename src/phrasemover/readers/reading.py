@@ -13,6 +13,7 @@ from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.formats import announced
 from phrasemover.readers.grid import grid_drafts
+from phrasemover.readers.marks import as_displayed
 from phrasemover.readers.plain import text_document
 from phrasemover.tables.names import ID, TEXT, find_named
 from phrasemover.tables.options import DETECT, ReadOptions
@@ -24,7 +25,9 @@ def read_document(path: StrPath, encoding: str | None = None) -> Document:
     found = open_document(path, ReadOptions(encoding))
     if isinstance(found, Table):
         return announced(_table_document(found))
-    return text_document(found.document(), found.name) if isinstance(found, TextFile) else found
+    if isinstance(found, TextFile):
+        return text_document(as_displayed(found.document()), found.name)
+    return found
 
 
 def _table_document(table: Table) -> Document:

@@ -79,6 +79,9 @@ def read_xbrl(data: bytes, reading: Reading) -> list[Draft]:
         ):
             continue
         elif len(text) > _LONGEST_VALUE or text.endswith((".", "。")):
+            # EDINET's sentences stand under a text block's heading. Elsewhere only a name says what
+            # one is about.
+            drafts += [] if is_edinet else [Draft(spaced(name), level=1)]
             drafts.append(Draft(tidy(text)))
         else:
             keys = (element.get("contextRef", ""), element.get("unitRef", ""))

@@ -20,7 +20,7 @@ from phrasemover.readers.html.css import (
 )
 from phrasemover.readers.html.looks import Inherited, Look, colour, in_case, look
 from phrasemover.readers.labels import is_marker
-from phrasemover.readers.marks import Span, in_font, paragraph
+from phrasemover.readers.marks import END_OF_OVERRIDE, Span, in_font, override, paragraph
 from phrasemover.readers.rows import Fact
 from phrasemover.readers.text_tables import with_tables
 from phrasemover.readers.xml import local_name
@@ -37,6 +37,7 @@ _OPERATORS = {"mfrac": "/", "msup": "^", "msub": "_"}
 _TABLE_PARTS = {"table": "table", "tr": "table-row", "td": "table-cell", "th": "table-cell"}
 _XHTML = re.compile(r"<\?xml|xmlns")
 _EMPTY_ELEMENT = re.compile(r"<(?!(?:br|td)\b)([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
+_OUTSIDE_STYLES = "link[rel~=stylesheet]"
 _SHORTEST_WRAPPED = 50
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -81,6 +82,8 @@ def read_html(
     tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
     if any(parts.shows_unread(node) for node in tree.css("script, template")):
         reading.omit("scripts and templates are not run, so any text that they add is left out")
+    if tree.css_first(_OUTSIDE_STYLES):
+        reading.omit("style sheets in other files are not read, and may hide, add or strike text")
     reader = _Reader(tree, reading, contexts or Contexts())
     drafts = reader.read()
     if paged:
@@ -96,7 +99,7 @@ class _Reader:
         self._tree, self._reading, self._contexts = tree, reading, contexts
         self._sheet, self._targets = StyleSheet(tree), parts.LinkTargets(tree)
         # A style sheet in another file may give white text a dark background.
-        paper = None if tree.css_first("link[rel~=stylesheet]") else colour("white")
+        paper = None if tree.css_first(_OUTSIDE_STYLES) else colour("white")
         self._open = [_Element("", Look(Inherited(background=paper)))]
         self._tables: list[parts.TableRows] = []
         self._counters = parts.Counters()
@@ -163,6 +166,8 @@ class _Reader:
             self.page_breaks.add(len(self._drafts))
         self._open.append(element)
         self._begin(element, parent, node, attributes)
+        if seen.overrides:
+            self._spans.append(Span(override(seen.inherited.right_to_left)))
         if seen.counts:
             self._counters.change(declared, len(self._open))
         if applied:
@@ -238,6 +243,8 @@ class _Reader:
         after = ")" if element.tag == "msqrt" else self._generated("after", node)
         if after or element.look.gap_after:
             self._text(after + " " * element.look.gap_after)
+        if element.look.overrides:
+            self._spans.append(Span(END_OF_OVERRIDE))
         if element.link:
             self._links += self._targets.named(tidy(node.text())[:200], element.link)
         if element.role:
@@ -288,8 +295,8 @@ class _Reader:
             return
         style, shift, struck, font, preformatted = seen.inherited[:5]
         text = in_font(text, font) if font else text
-        if seen.inherited.case:
-            text = in_case(text, seen.inherited.case, self._spans[-1].text if self._spans else "")
+        if seen.inherited.case or seen.inherited.small_capitals:
+            text = in_case(text, seen.inherited, self._spans[-1].text if self._spans else "")
         for number, part in enumerate(_BLANK_LINE.split(text) if preformatted else (text,)):
             if number:
                 self._flush()

@@ -9,7 +9,8 @@ from phrasemover.readers.drafts import PLAIN, Style
 _READ = """display visibility opacity overflow clip clip-path height max-height position top left
     color background background-color background-image font font-size font-weight font-style
     font-family text-decoration text-decoration-line vertical-align white-space content
-    counter-reset counter-increment counter-set text-transform
+    counter-reset counter-increment counter-set text-transform font-variant font-variant-caps
+    direction unicode-bidi
     list-style list-style-type padding padding-left margin-left padding-right margin-right
     text-indent break-before break-after page-break-before page-break-after"""
 PROPERTIES = frozenset(_READ.split())
@@ -30,6 +31,7 @@ _BROWSER = {
     "u": {"text-decoration": "underline"},
     "sup": {"vertical-align": "super"},
     "sub": {"vertical-align": "sub"},
+    "bdo": {"unicode-bidi": "isolate-override"},
     "noscript": {"display": "none"},
 }
 _POINTS = {"pt": 1.0, "px": 0.75, "": 0.75, "rem": 12.0, "mm": 2.835, "cm": 28.35, "in": 72.0}
@@ -55,6 +57,8 @@ class Inherited(NamedTuple):
     """Either colour is None where it is not known."""
     list_style: str = ""
     case: str = ""
+    small_capitals: bool = False
+    right_to_left: bool = False
 
 
 class Look(NamedTuple):
@@ -69,6 +73,8 @@ class Look(NamedTuple):
     break_after: bool = False
     counts: bool = False
     """Whether it changes a counter."""
+    overrides: bool = False
+    """Whether it forces its direction on every character."""
 
     @property
     def gap_before(self) -> bool:
@@ -84,8 +90,9 @@ def points(length: str, font_size: float) -> float:
     return float(found[1]) * unit
 
 
-def in_case(text: str, case: str, before: str) -> str:
-    """The text as `text-transform` shows it. It may go on with a word of the text `before` it."""
+def in_case(text: str, seen: Inherited, before: str) -> str:
+    """The text in the capitals that are shown. It may go on with a word of the text `before` it."""
+    case = "uppercase" if seen.small_capitals else seen.case
     if case == "capitalize":
         whole = _INITIAL.sub(lambda initial: initial[0].title(), before[-1:] + text)
         return whole[len(before[-1:].title()) :]
@@ -107,6 +114,8 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
     for name, value in sorted(declared, key=lambda declaration: "!" in declaration[1]):
         name = name.removeprefix("page-").removesuffix("-type")
         values[name] = value.lower().partition("!")[0].strip()
+        if values[name] == "inherit":
+            del values[name]
     inherited = _inherited(values, parent)
     size = inherited.style.size
     sides = (values.get("padding", "0") or "0").split()
@@ -126,6 +135,7 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
         values.get("break-before") in ("always", "page"),
         values.get("break-after") in ("always", "page"),
         any(name.startswith("counter-") for name in values),
+        "override" in values.get("unicode-bidi", ""),
     )
 
 
@@ -148,11 +158,12 @@ def _is_concealed(values: dict[str, str]) -> bool:
 
 def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
     style = _style(values, parent.style)
+    variant = values.get("font-variant-caps") or values.get("font-variant") or values.get("font")
     background = parent.background
     painted = values.get("background-color") or values.get("background", "none")
     if "background-image" in values or values.get("position") in ("absolute", "fixed"):
         background = None  # It may lie over a picture.
-    elif painted not in ("none", "transparent", "inherit"):
+    elif painted not in ("none", "transparent"):
         background = colour(painted)
     return Inherited(
         style,
@@ -169,6 +180,8 @@ def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
         background,
         values.get("list-style") or parent.list_style,
         values.get("text-transform") or parent.case,
+        parent.small_capitals if variant is None else "-caps" in variant,
+        {"rtl": True, "ltr": False}.get(values.get("direction", ""), parent.right_to_left),
     )
 
 

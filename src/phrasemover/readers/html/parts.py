@@ -37,9 +37,11 @@ def attribute_styles(tag: str, attributes: Mapping[str, str]) -> Declarations:
         styles.append(("list-style-type", _LIST_TYPES.get(attributes.get("type", ""), usual)))
     if "bgcolor" in attributes or "background" in attributes:
         styles.append(("background", attributes.get("background") or attributes["bgcolor"]))
+    if "dir" in attributes:
+        styles.append(("direction", attributes["dir"]))
     if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
         styles.append(("display", "none"))
-    return tuple((name, value) for name, value in styles if value)
+    return tuple((name, value) for name, value in styles if value) if styles else ()
 
 
 def field_text(node: Any, attributes: Mapping[str, str]) -> str:

@@ -125,6 +125,10 @@ class Characters:
         inside: NDArray[np.bool_] = (box.left <= x) & (x <= box.right)
         return inside & (box.top <= y) & (y <= box.bottom) & self.printed
 
+    def around(self, wanted: NDArray[np.bool_]) -> Box:
+        """The least box that holds some characters."""
+        return Box(*self.boxes[wanted, :2].min(0), *self.boxes[wanted, 2:].max(0))
+
     def is_implied(self, index: int) -> bool:
         """Whether PDFium made up the space from a gap between glyphs."""
         return bool(_is_generated(self._page, index))

@@ -33,6 +33,7 @@ _PRIVATE_BULLET = re.compile(r"(?m)^[\uf020-\uf0ff](?=\s)")
 HIDDEN = "text that cannot be seen (white, covered, clipped, hidden or off the page), left out"
 UNMAPPED = "characters that the font does not name, which may be misread"
 PICTURES = "pictures (scans, charts or drawings), whose contents are not read"
+CROSSED = "text with a long line through it, which is read as if it were not struck out"
 COMMENTS = "comments, which are not read"
 
 
@@ -107,7 +108,7 @@ def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int) ->
     angle = reader.angle
 
     rules = [rule.turned(angle) for rule in shapes.rules]
-    rules = [rule for rule in rules if not reader.mark_rule(rule)]
+    rules = [rule for rule in rules if not reader.mark_rule(rule, view)]
     for area in notes.strikes:
         reader.mark_struck(area)
     bare_links = [target for area, target in notes.links if not reader.mark_link(area, target)]
@@ -137,6 +138,7 @@ def _printed_page(page: Any, number: int, notes: Annotations, own_texts: int) ->
         HIDDEN: notes.has_hidden_text or (unseen & ~layer & ~cropped).any(),
         UNMAPPED: (characters.unmapped & shown).any() or any(shown[c.start()] for c in unknown),
         PICTURES: notes.has_drawings or shapes.pictures,
+        CROSSED: reader.crossed,
         COMMENTS: notes.has_comments,
     }
     turned = [numbered(part) for part in angles.values()]

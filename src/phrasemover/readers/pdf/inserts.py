@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phrasemover.readers.drafts import Style
 from phrasemover.readers.marks import TICKED, UNTICKED
@@ -16,28 +15,23 @@ from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import width
 
 BULLET = "•"
-_CONTRAST = 40
 _BLANK = re.compile(r"[\W_]+")
 
 
 def sign_text(box: Box, view: PageView) -> str:
     """The character that a small square or round shape looks like, if any."""
-
-    def is_marked(shades: NDArray[np.uint8]) -> bool:
-        return bool(len(shades) and np.ptp(shades) > _CONTRAST)
-
     x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
     sides = [Box(edge - 3, y - 0.5, edge + 3, y + 0.5) for edge in (box.left, box.right)]
     sides += [Box(x - 0.5, edge - 3, x + 0.5, edge + 3) for edge in (box.top, box.bottom)]
-    if not all(is_marked(view.shades(side)) for side in sides):
+    if not all(map(view.is_marked, sides)):
         return ""  # It does not show, or is part of a table's shading.
     if box.width < LARGEST_BULLET:
         return BULLET
     reach = 0.25 * box.width
-    inside = view.close_up(box).shades(Box(x - reach, y - reach, x + reach, y + reach))
-    if is_marked(inside):
+    close_up, inside = view.close_up(box), Box(x - reach, y - reach, x + reach, y + reach)
+    if close_up.is_marked(inside):
         return TICKED
-    if inside.min(initial=255) > 127:
+    if close_up.shades(inside).min(initial=255) > 127:
         return UNTICKED
     return BULLET if box.width < 9 else TICKED
 

@@ -8,7 +8,7 @@ from itertools import chain, pairwise, starmap
 
 from phrasemover.readers.drafts import common_style
 from phrasemover.readers.labels import is_marker
-from phrasemover.readers.marks import lowered, raised
+from phrasemover.readers.marks import script
 from phrasemover.readers.pdf.words import PrintedWord
 from phrasemover.text.characters import JAPANESE, width
 from phrasemover.text.sentence_ends import JAPANESE_PROSE
@@ -52,9 +52,12 @@ class Run:
             main = [word for word in words if word.style.size > 0.9 * largest]
         longest = max(main, key=lambda word: len(word.text))
         self.baseline, self.order = longest.baseline, longest.order
+        spaces = ["", *starmap(_space, pairwise(words))]
         if len(main) < len(words):
-            texts = [_as_script(word, longest) for word in words]
-        self._parts = list(zip(["", *starmap(_space, pairwise(words))], texts, strict=True))
+            befores = (space or text for space, text in zip(spaces, ["", *texts], strict=False))
+            shifts = (_shift(word, longest) for word in words)
+            texts = list(map(script, texts, shifts, befores))
+        self._parts = list(zip(spaces, texts, strict=True))
         self.text = "".join(chain.from_iterable(self._parts))
 
     @property
@@ -68,11 +71,11 @@ class Run:
         )
 
 
-def _as_script(word: PrintedWord, main: PrintedWord) -> str:
+def _shift(word: PrintedWord, main: PrintedWord) -> int:
     rise = (main.baseline - word.baseline) / main.style.size
     if word.style.size > 0.9 * main.style.size or -0.1 < rise < 0.15:
-        return word.text
-    return raised(word.text) if rise > 0 else lowered(word.text)
+        return 0
+    return 1 if rise > 0 else -1
 
 
 def _space(before: PrintedWord, after: PrintedWord) -> str:

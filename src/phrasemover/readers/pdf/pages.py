@@ -10,7 +10,7 @@ from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Style
 from phrasemover.readers.pdf.characters import Box
-from phrasemover.readers.pdf.file import COMMENTS, HIDDEN, PICTURES, UNMAPPED, read_pages
+from phrasemover.readers.pdf.file import COMMENTS, CROSSED, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout, runs_of
 from phrasemover.readers.pdf.lines import Line, Run, column_runs, find_columns
 from phrasemover.readers.pdf.margins import Page, set_furniture_aside
@@ -79,7 +79,7 @@ def _warnings(pages: Sequence[Page], name: str) -> Iterator[str]:
         raise PhrasemoverError(
             f"{name} has no text that can be read, as in a scan: run text recognition (OCR) on it"
         )
-    for omission in (_NO_TEXT, PICTURES, UNMAPPED, HIDDEN, COMMENTS):
+    for omission in (_NO_TEXT, PICTURES, UNMAPPED, HIDDEN, CROSSED, COMMENTS):
         numbers = [page.number for page in pages if omission in page.printed.omissions]
         if omission in (PICTURES, UNMAPPED):
             numbers = [number for number in numbers if number not in empty]

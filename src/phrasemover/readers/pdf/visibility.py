@@ -20,6 +20,8 @@ Flags = NDArray[np.bool_]
 
 _FAINTEST = 8
 """The least difference in one colour, out of 255, that shows."""
+_CONTRAST = 40
+"""The least that stands out."""
 _CLOSE_UP = 3
 """Pixels to the point, at which the characters that seem to leave no ink are drawn again."""
 _MOST_CLOSE_UPS = 6
@@ -89,6 +91,11 @@ class PageView:
         """How light each pixel in the box is, with the text left off."""
         left, top, right, bottom = self._pixels(np.array(box))[0]
         return self._background[top:bottom, left:right, :3].min(2).ravel()
+
+    def is_marked(self, box: Box) -> bool:
+        """Whether something other than text stands out in the box."""
+        shades = self.shades(box)
+        return bool(len(shades) and np.ptp(shades) > _CONTRAST)
 
     def unseen(self, characters: Characters) -> Flags:
         """For each character: whether the page looks the same without it."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from phrasemover.readers.drafts import Style
 from phrasemover.readers.pdf.characters import Box, Characters, turned
+from phrasemover.readers.pdf.visibility import PageView
 from phrasemover.text.characters import JAPANESE
 
 # PDFium writes a hyphen at a line end as one of two codes, and runs the lines together.
@@ -62,11 +63,13 @@ class Words:
         self._marks = np.zeros(len(shown), int)
         self._walls = np.zeros(len(shown), int)
         """How many vertical rules stand at the left of each character."""
+        self.crossed = False
+        """Whether a line runs through words and far beyond, as a strike or a grid's line may."""
         self._links = [""]
         self._places: dict[int, NDArray[np.float64]] = {}
         self._jumps: dict[int, list[float]] = {}
 
-    def mark_rule(self, rule: Box) -> bool:
+    def mark_rule(self, rule: Box, view: PageView) -> bool:
         """Mark the text that a rule divides, underlines or strikes; say if it is a strike."""
         if rule.height > rule.width:
             beside = (rule.top < self._baselines) & (self._baselines < rule.bottom)
@@ -83,7 +86,9 @@ class Words:
         along &= (rule.left < self._middles) & (self._middles < rule.right)
         spare = rule.width - (self._ends[along, 0].max() - self._starts[along, 0].min())
         rise = (baseline - height) / size
-        if 0.15 < rise < 0.6 and spare < max(size, 0.4 * rule.width):
+        if 0.15 < rise < 0.6 and spare >= max(size, 0.4 * rule.width):
+            self.crossed |= view.is_marked(self._characters.around(along))
+        elif 0.15 < rise < 0.6:
             self._marks[along] |= _STRUCK
             return True
         if -0.2 < rise <= 0 and spare < 0.4 * size:

@@ -10,6 +10,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from phrasemover.io.source import open_archive
@@ -18,10 +19,21 @@ from phrasemover.readers.columns import GridCell
 from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, Style
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
-from phrasemover.readers.marks import Span, in_font, paragraph, raised
+from phrasemover.readers.marks import END_OF_OVERRIDE, Span, in_font, override, paragraph, script
 from phrasemover.readers.text_tables import with_tables
 from phrasemover.readers.word import drawn
-from phrasemover.readers.word.package import Lists, Part, R, Styles, W, find, is_on, value, whole
+from phrasemover.readers.word.package import (
+    Lists,
+    Part,
+    R,
+    Styles,
+    W,
+    find,
+    is_on,
+    is_toggled,
+    value,
+    whole,
+)
 from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
 
@@ -32,6 +44,8 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "br": "\n", "cr"
 _PICTURES = ("blip", "imagedata", "chart", "relIds", "OLEObject")
 _LEFT_OUT = {"commentReference": "comments are left out", "rt": RUBY, "contentPart": PICTURES}
 _LEFT_OUT["subDoc"] = "an inserted file is not read"
+_LIFT = 6
+"""In half points: text that is moved so far up or down is a superscript or a subscript."""
 
 
 class _Look(NamedTuple):
@@ -41,6 +55,7 @@ class _Look(NamedTuple):
     font: str = ""
     hidden: bool = False
     white: bool = False
+    capitals: bool = False
 
 
 @dataclass
@@ -160,12 +175,16 @@ class _Reader:
             self._read_drawing(element, story)
         elif name == "altChunk":
             story.drafts += self._inserted_file(story.part.part(element.get(f"{R}id")), story)
+        elif name == "bdo":
+            story.spans.append(Span(override(element.get(f"{W}val") == "rtl")))
+            self._read_all(element, story, look)
+            story.spans.append(Span(END_OF_OVERRIDE))
         elif name in _LEFT_OUT:
             self._omit(_LEFT_OUT[name], story)
         elif note := self.notes.pop((name, element.get(f"{W}id")), None):
             # A note follows its paragraph, so counting within that keeps later marks from changing.
             story.note_marks += 1
-            self._note_mark = raised(str(story.note_marks))
+            self._note_mark = script(str(story.note_marks), 1)
             if element.get(f"{W}customMarkFollows") not in ("1", "true", "on"):
                 self._write(self._note_mark, story, look._replace(font=""))
             drafts, self._note_mark = self.story(*note), ""
@@ -189,7 +208,8 @@ class _Reader:
             if look.hidden or (look.white and story.on_paper):
                 return self._omit(HIDDEN, story)
             story.page, self._turned = story.page or self.page, False
-        story.spans.append(Span(in_font(text, look.font), *look[:3]))
+        text = in_font(text, look.font)
+        story.spans.append(Span(text.upper() if look.capitals else text, *look[:3]))
 
     def _omit(self, what: str, story: _Story) -> None:
         line = "".join(span.text for span in story.spans[-9:])
@@ -284,16 +304,18 @@ class _Reader:
         if key not in self._looks:
             named = self._styles.chain(value([run], "rPr/rStyle"))
             sources = [run, *named, *styles[1:], self._styles.defaults]
-            emphasis = (is_on(sources, f"rPr/{switch}") for switch in "biu")
+            is_set = partial(is_toggled, run, (named, styles[1:]), self._styles.defaults)
+            size, lift = whole(sources, "rPr/sz", 20) / 2, whole(sources, "rPr/position", 0)
             shift = {"superscript": 1, "subscript": -1}.get(value(sources, "rPr/vertAlign") or "")
             shaded = story.shaded or value(sources, "rPr/shd") or is_on(sources, "rPr/highlight")
             self._looks[key] = _Look(
-                Style(whole(sources, "rPr/sz", 20) / 2, *emphasis),
-                shift or int(whole(sources, "rPr/position", 0) >= 6),
-                is_on(sources, "rPr/strike") or is_on(sources, "rPr/dstrike"),
+                Style(size, is_set("b"), is_set("i"), is_on(sources, "rPr/u")),
+                shift or (lift >= _LIFT) - (lift <= -_LIFT),
+                is_set("strike") or is_on(sources, "rPr/dstrike"),
                 value(sources, "rPr/rFonts", "ascii") or "",
-                is_on(sources, "rPr/vanish"),
+                is_set("vanish"),
                 (value(sources, "rPr/color") or "").upper() == "FFFFFF" and not shaded,
+                is_set("caps") or is_set("smallCaps"),
             )
         return self._looks[key]
 

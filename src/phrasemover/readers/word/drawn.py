@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from phrasemover.readers.marks import TICKED, UNTICKED, in_font, lowered, raised
+from phrasemover.readers.marks import TICKED, UNTICKED, grouped, in_font, script
 from phrasemover.readers.word.package import W, find, is_on, whole
 from phrasemover.readers.xml import local_name
 
@@ -66,16 +66,12 @@ def equation(element: Any) -> str:
             + signs.get("endChr", ")")
         )
     if name == "f":
-        return "/".join(map(_grouped, parts))
+        return "/".join(map(grouped, parts))
     if name in ("sup", "sub", "deg") and text:
-        shifted = lowered(text) if name == "sub" else raised(text)
-        return shifted if shifted != text else ("_" if name == "sub" else "^") + _grouped(text)
+        shifted = script(text, -1 if name == "sub" else 1) if text[-1].isdecimal() else text
+        return shifted if shifted != text else ("_" if name == "sub" else "^") + grouped(text)
     if name == "rad" and parts:
-        return "".join(parts[:-1]) + "√" + _grouped(parts[-1])
+        return "".join(parts[:-1]) + "√" + grouped(parts[-1])
     if name == "nary":
         return signs.get("chr", "∫") + " ".join(parts)
     return " ".join(parts) if name in ("m", "mr", "eqArr", "func") else text + signs.get("chr", "")
-
-
-def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[\w.]*", text) else f"({text})"
