@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from phrasemover.readers.drafts import Draft
@@ -50,7 +50,16 @@ def filled_cells(row: Sequence[GridCell]) -> list[GridCell]:
         if not text:
             continue
         joined = _SPACED_SIGN.sub(r"\1", text) if " " in text and len(text) < 30 else text
-        cell = replace(cell, text=joined)
+        cell = GridCell(
+            cell.drafts,
+            cell.left,
+            cell.right,
+            cell.header,
+            cell.indent,
+            cell.rows,
+            cell.fact,
+            joined,
+        )
         before = cells[-1].text if cells else " "
         if _BEFORE_FIGURE.fullmatch(before) and _STARTS_FIGURE.match(text):
             cell.text, cell.left = before + cell.text, cells.pop().left

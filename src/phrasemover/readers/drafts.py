@@ -58,7 +58,7 @@ class Draft:
 
 def common_style(spans: Sequence[tuple[str, Style]]) -> Style:
     """The size of most of the text, and the emphasis that nearly all of its letters have."""
-    if len(spans) == 1:
+    if len({style for _, style in spans}) == 1:
         return spans[0][1]
     letters: Counter[Style] = Counter()
     for text, style in spans:

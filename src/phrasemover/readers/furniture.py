@@ -16,7 +16,7 @@ PAGE_NUMBER = re.compile(
     rf"|{_DASH} ?{_FOLIO} ?{_DASH}|\[\d{{1,3}}\]"
 )
 FOOTER = re.compile(
-    r"[^|]*[^\W\d][^|]*(?:\|[^|]+)?\| ?(?:Page )?\d{1,3}|\d{1,3} ?\|[^|]*[^\W\d][^|]*"
+    r"(?=[^|]*?[^\W\d])[^|]*+(?:\|[^|]+)?\| ?(?:Page )?\d{1,3}|\d{1,3} ?\|[^|]*[^\W\d][^|]*"
     r"|(?:.*[-–—|·•] )?Page \d{1,4}(?: of \d{1,4})?"
 )
 """The form of a title with a page number."""

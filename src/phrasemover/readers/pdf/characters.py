@@ -41,7 +41,9 @@ class Box(NamedTuple):
     @classmethod
     def of_pdf(cls, left: float, bottom: float, right: float, top: float) -> "Box":
         """From a PDF's rectangle, in which heights grow up the page."""
-        return cls(min(left, right), -max(bottom, top), max(left, right), -min(bottom, top))
+        if left > right:
+            left, right = right, left
+        return cls(left, -top, right, -bottom) if top > bottom else cls(left, -bottom, right, -top)
 
     @property
     def width(self) -> float:
@@ -65,6 +67,8 @@ class Box(NamedTuple):
 
 def turned(points: NDArray[np.float64], angle: int) -> NDArray[np.float64]:
     """Points as their distances along and below a line of text that runs at this angle."""
+    if not angle:
+        return points
     cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return points @ np.array([[cosine, sine], [-sine, cosine]])
 

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import repeat
 from typing import Any
 
@@ -19,6 +20,12 @@ def unchecked(function: Any) -> Any:
 
     Each must be a C int or a ctypes object of the right type. A pointer comes back as an address.
     """
+    return _unchecked(function.__name__)
+
+
+@cache
+def _unchecked(name: str) -> Any:
+    function = getattr(pdfium, name)
     result = ctypes.c_size_t if hasattr(function.restype, "contents") else function.restype
     quick = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
     quick.argtypes = None  # type: ignore[assignment]
@@ -45,10 +52,10 @@ def handle(item: int) -> Any:
     return ctypes.cast(item, pdfium.FPDF_PAGEOBJECT)
 
 
-def page_objects(page: Any) -> tuple[list[int], list[tuple[Any, int, Any]]]:
-    """The addresses of the text objects; and the others, with their types and forms' matrices."""
+def page_objects(page: Any) -> tuple[list[int], list[tuple[int, int, Any]]]:
+    """The addresses of the text objects; and of the others, with type and form matrix."""
     texts: list[int] = []
-    others: list[tuple[Any, int, Any]] = []
+    others: list[tuple[int, int, Any]] = []
 
     def walk(get: Any, parent: Any, count: int, matrix: Any) -> None:
         items = list(map(unchecked(get), repeat(parent), range(count)))
@@ -59,7 +66,7 @@ def page_objects(page: Any) -> tuple[list[int], list[tuple[Any, int, Any]]]:
                 inside = pdfium.FPDFFormObj_CountObjects(form := handle(item))
                 walk(pdfium.FPDFFormObj_GetObject, form, inside, matrix_of(form, matrix))
             else:
-                others.append((handle(item), kind, matrix))
+                others.append((item, kind, matrix))
 
     walk(pdfium.FPDFPage_GetObject, page.raw, pdfium.FPDFPage_CountObjects(page.raw), None)
     return texts, others
@@ -69,6 +76,13 @@ def matrix_of(item: Any, form: Any) -> Any:
     """From an object's coordinates to the page's."""
     pdfium.FPDFPageObj_GetMatrix(item, raw := pdfium.FS_MATRIX())
     return PdfMatrix.from_raw(raw).multiply(form) if form else PdfMatrix.from_raw(raw)
+
+
+def bounds_of(items: list[int]) -> NDArray[np.float64]:
+    """The left, bottom, right and top of each object, in the coordinates of its page or form."""
+    bounds = np.zeros((len(items), 4), np.float32)
+    call_each(pdfium.FPDFPageObj_GetBounds, items, *columns_of(bounds))
+    return np.nan_to_num(bounds).astype(float)
 
 
 def is_embedded(text: Any) -> bool:
@@ -81,9 +95,7 @@ def keep_every_glyph(texts: list[int]) -> None:
     It drops one that has no width, such as a character that neither the file nor this machine has
     a font for. It also drops one that overlaps its twin, as the second f of an italic "ff" does.
     """
-    bounds = np.zeros((len(texts), 4), np.float32)
-    call_each(pdfium.FPDFPageObj_GetBounds, texts, *columns_of(bounds))
-    left, bottom, right, top = np.nan_to_num(bounds).astype(float).T
+    left, bottom, right, top = bounds_of(texts).T
     widths, shifts = right - left, np.roll(left, -1) - left
     twins = (abs(widths - np.roll(widths, -1)) < 0.01) & (bottom == np.roll(bottom, -1))
     twins &= (0.15 * (top - bottom) < shifts) & (shifts < 0.6 * widths)

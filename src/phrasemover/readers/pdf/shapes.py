@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from ctypes import byref
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -9,7 +10,15 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from phrasemover.readers.pdf.characters import Box, finite
-from phrasemover.readers.pdf.objects import matrix_of
+from phrasemover.readers.pdf.objects import bounds_of, handle, matrix_of, unchecked
+
+_draw_mode = unchecked(pdfium.FPDFPath_GetDrawMode)
+_stroke_colour = unchecked(pdfium.FPDFPageObj_GetStrokeColor)
+_fill_colour = unchecked(pdfium.FPDFPageObj_GetFillColor)
+_count_segments = unchecked(pdfium.FPDFPath_CountSegments)
+_segment = unchecked(pdfium.FPDFPath_GetPathSegment)
+_segment_type = unchecked(pdfium.FPDFPathSegment_GetType)
+_segment_point = unchecked(pdfium.FPDFPathSegment_GetPoint)
 
 _THICKEST_RULE = 3.2
 _SMALLEST_PICTURE = 5
@@ -34,12 +43,11 @@ class Shapes:
     """Images, and drawings with slanting lines or many curves."""
 
 
-def find_shapes(objects: list[tuple[Any, int, Any]], page: Box) -> Shapes:
+def find_shapes(objects: list[tuple[int, int, Any]], page: Box) -> Shapes:
     shapes = Shapes()
-    bounds = [ctypes.c_float() for _ in range(4)]
-    for item, kind, form in objects:
-        pdfium.FPDFPageObj_GetBounds(item, *bounds)
-        corners = [bound.value for bound in bounds]
+    bounds = bounds_of([address for address, _, _ in objects]).tolist()
+    for (address, kind, form), corners in zip(objects, bounds, strict=True):
+        item = ctypes.c_void_p(address)
         box = Box.of_pdf(*map(finite, form.on_rect(*corners) if form else corners))
         across = min(box.right, page.right) - max(box.left, page.left)
         down = min(box.bottom, page.bottom) - max(box.top, page.top)
@@ -92,26 +100,24 @@ def _joined(rules: list[Box]) -> list[Box]:
 
 
 def _is_stroked(path: Any) -> bool:
-    pdfium.FPDFPath_GetDrawMode(path, ctypes.c_int(), stroked := ctypes.c_int())
+    stroked = ctypes.c_int()
+    _draw_mode(path, byref(ctypes.c_int()), byref(stroked))
     return bool(stroked.value)
 
 
 def _is_dark(path: Any) -> bool:
     """Whether a path would show on white paper."""
     colour = [ctypes.c_uint() for _ in range(4)]
-    if _is_stroked(path):
-        pdfium.FPDFPageObj_GetStrokeColor(path, *colour)
-    else:
-        pdfium.FPDFPageObj_GetFillColor(path, *colour)
+    (_stroke_colour if _is_stroked(path) else _fill_colour)(path, *map(byref, colour))
     return colour[3].value > 0 and min(part.value for part in colour[:3]) < 245
 
 
 def _outline(path: Any, form: Any) -> tuple[bool, list[Box]]:
     """Whether a path is a drawing, as a tick or a ring is; and its straight sides and thin bars."""
-    if not _is_stroked(path) and pdfium.FPDFPath_CountSegments(path) <= 5:
+    if not _is_stroked(path) and _count_segments(path) <= 5:
         return False, []  # shading
     curves, rules = 0, []
-    for points in _subpaths(path, matrix_of(path, form)):
+    for points in _subpaths(path, matrix_of(handle(path.value), form)):
         xs, ys, _ = zip(*points, strict=True)
         outline = Box.of_pdf(min(xs), min(ys), max(xs), max(ys))
         if min(outline.width, outline.height) < _THICKEST_RULE:
@@ -129,13 +135,13 @@ def _subpaths(path: Any, matrix: Any) -> Iterator[list[tuple[float, float, bool]
     """The points of each connected part, with whether a curve leads to them."""
     points: list[tuple[float, float, bool]] = []
     x, y = ctypes.c_float(), ctypes.c_float()
-    for index in range(pdfium.FPDFPath_CountSegments(path)):
-        segment = pdfium.FPDFPath_GetPathSegment(path, index)
-        kind = pdfium.FPDFPathSegment_GetType(segment)
+    for index in range(_count_segments(path)):
+        segment = ctypes.c_void_p(_segment(path, index))
+        kind = _segment_type(segment)
         if kind == pdfium.FPDF_SEGMENT_MOVETO and points:
             yield points
             points = []
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        _segment_point(segment, byref(x), byref(y))
         across, up = map(finite, matrix.on_point(x.value, y.value))
         points.append((across, up, kind == pdfium.FPDF_SEGMENT_BEZIERTO))
     if points:

@@ -57,7 +57,8 @@ class Words:
         self._vertical = japanese and not self.angle and 2 * (across < down / 4).sum() > len(down)
         self.angle = _DOWNWARDS if self._vertical else self.angle
         corners = turned(characters.boxes.reshape(-1, 2, 2), self.angle)
-        self._starts, self._ends = corners.min(1), corners.max(1)
+        self._starts = np.minimum(corners[:, 0], corners[:, 1])
+        self._ends = np.maximum(corners[:, 0], corners[:, 1])
         self._middles = (self._starts[:, 0] + self._ends[:, 0]) / 2
         self._baselines = turned(characters.origins, self.angle)[:, 1]
         self._marks = np.zeros(len(shown), int)
