@@ -208,6 +208,12 @@ def test_pickled_scikit_learn_steps():
         assert step.transform(["fund went south"]).toarray() == pytest.approx(expected, abs=1e-3)
 
 
+def test_pickled_alignments_have_their_changes():
+    for alignment in unpickled("alignments-v2"):  # the second had its changes read before
+        assert [word.text for word in alignment.changes.target if word.edited] == ["fell"]
+        assert [edit.target.text for edit in alignment.edits] == ["fell"]
+
+
 def test_a_saved_wmd_similarity():
     loaded = WmdSimilarity.load(SAMPLES / "wmd-similarity-v2.pickle")
     assert (loaded[["bank", "rates"]][0], len(loaded), loaded.num_best) == ((3, 1.0), 5, 2)

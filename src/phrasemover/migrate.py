@@ -2,7 +2,7 @@
 
     indexes 1 and 2        `upgrade_index`
     method files 1 and 2   `upgrade_method`
-    pickles                `serve_old_pickles`, `index_state` and `neighbors_state`
+    pickles                `serve_old_pickles`, `index_state`, `neighbors_state`, `alignment_state`
 
 Lexicon files have not changed, and neither has the pickle of a `WmdSimilarity`. Everything here
 takes and gives plain data, so that it holds however the rest of the package is arranged.
@@ -17,7 +17,7 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 _PAPERS_METHODS = ("wmd", "wrd", "mwmd", "gw", "fgw", "wsmd")
@@ -147,6 +147,7 @@ _MACHINERY = """methods.builtin methods.claim methods.files methods.grading meth
     scoring.engine search.store.arrays search.store.folder search.store.layout text.english
     text.japanese text.language text.matcher text.reading transport.learned"""
 _MOVED = {"Lexicon": "phrasemover.lexicon.lexicon", "Entries": "phrasemover.lexicon.entries"}
+_MOVED |= dict.fromkeys(("ScoredWord", "WordChanges"), "phrasemover.results.units")
 _unpickling = threading.RLock()
 _displaced: dict[str, ModuleType | None] = {}
 
@@ -189,7 +190,7 @@ class _OldModule(ModuleType):
 
 def serve_old_pickles() -> None:
     """Let `pickle.load` find the modules that old pickles name first, and that are gone."""
-    for name in ("search.contents", "text.entries", "text.lexicon"):
+    for name in ("results.changes", "search.contents", "text.entries", "text.lexicon"):
         sys.modules.setdefault(f"phrasemover.{name}", _OldModule(f"phrasemover.{name}"))
 
 
@@ -276,6 +277,14 @@ def _plain(value: Any) -> Any:
         return value
     cached = "arguments", "entries", "digest", "mass_network", "cost_network"
     return {name: field for name, field in vars(value).items() if name not in cached}
+
+
+def alignment_state(state: dict[str, Any]) -> dict[str, Any]:
+    """The state of a pickled Alignment. An old one lacks its `changes`, unless they were read."""
+    if "changes" in state:
+        return state
+    scoring = importlib.import_module("phrasemover.scoring.word_changes")
+    return state | {"changes": scoring.word_changes(SimpleNamespace(**state))}
 
 
 def neighbors_state(state: dict[str, Any]) -> dict[str, Any]:

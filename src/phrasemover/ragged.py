@@ -39,7 +39,7 @@ class Ragged(NamedTuple):
 def starts_of(lengths: Sequence[int] | NDArray[Any]) -> Integers:
     """Where each of some consecutive runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    starts[1:] = np.cumsum(lengths)
+    starts[1:] = np.asarray(lengths).cumsum()
     return starts
 
 

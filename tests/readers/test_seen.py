@@ -1,8 +1,13 @@
 """Changes that show by place, by a drawing or by a field reach the text, or else a warning."""
 
+import io
+
+import openpyxl
 import pytest
 from documents import R, read_saved, run, texts, word_file
 from pdfs import read, written
+
+from phrasemover.readers.workbook import with_signs
 
 HEAD = ["Charge", "Landlord", "Tenant"]
 
@@ -54,6 +59,49 @@ def test_the_other_columns_of_a_table_of_texts_are_named(tmp_path):
     document = read_saved(tmp_path, "id,text,amount\n1,The rent is due.,5\n", "a.csv")
     assert document.text == "The rent is due."
     assert document.warnings == ("only the column text is read, and not amount",)
+
+
+def test_what_stands_around_the_records_is_read_or_named(tmp_path):
+    document = read_saved(tmp_path, "Lease of May,\n\nid,text\n1,Rent is due.\n", "a.csv")
+    assert texts(document) == ["Lease of May", "Rent is due."]
+    data = '{"fee": 5, "lease": {"term": 9, "clauses": [{"text": "Rent is due."}]}}'
+    warnings = read_saved(tmp_path, data, "a.json").warnings
+    assert warnings == ("only its records are read, and not fee, term",)
+
+
+def test_a_workbook_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Flat", "Rent", "Tax"], ["East", 5000, 0.07], ["West", 7000, "=C2"]):
+        book.active.append(row)
+    book.active["B2"].number_format, book.active["C2"].number_format = '"€"#,##0', "0%"
+    book.active["B3"].font = openpyxl.styles.Font(strike=True)
+    book.active["A2"].comment = openpyxl.comments.Comment("waived", "")
+    for title in ("Terms", "Draft"):
+        book.create_sheet(title).append(["text"])
+        book[title].append(["Notice is 30 days."])
+    book["Draft"].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    document = read_saved(tmp_path, data.getvalue(), "a.xlsx")
+    rows = ["Flat | Rent | Tax", "East | €5,000 | 7%", "West | [struck out: 7000]"]
+    assert texts(document) == ["Sheet", *rows, "Terms", "Notice is 30 days."]
+    assert [w.split()[0] for w in document.warnings] == ["comments", "formulas", "hidden"]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "expected"),
+    [
+        (-1234.5, '_("$"* #,##0.00_);[Red]_("$"* \\(#,##0.00\\);_("$"* "-"??_)', "$(1,234.5)"),
+        (-3, "#,##0;[Red]#,##0", "-3"),
+        (-3, '#,##0"円";"△"#,##0"円"', "△3円"),
+        (2_500_000, '0.0,,"m"', "2.5m"),
+        (5, "[$£-809]0", "£5"),
+        (5, '0"%"', "5%"),
+        (5, 'General" days"', "5 days"),
+        (0.25, "# ?/?", "0.25"),
+    ],
+)
+def test_a_figure_of_a_workbook_has_the_signs_of_its_format(value, number_format, expected):
+    assert with_signs(value, number_format) == expected
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def _block_records(document: Document) -> Iterator[Record]:
     return (Record(None, block.text, {}) for block in kept)
 
 
-def _names_text(cells: list[Any]) -> bool:
+def names_text(cells: list[Any]) -> bool:
     return bool(find_named(cells, TEXT) or find_paired(cells))
 
 
@@ -78,7 +78,7 @@ def is_table(path: StrPath) -> bool:
 
 def open_texts(source: InputFile, options: ReadOptions) -> Table | TextFile:
     """The file as a table if it is one, else as plain text."""
-    is_header = header_test(options, _names_text)
+    is_header = header_test(options, names_text)
     opened = open_grid(source, options, is_header)
     if isinstance(opened, Grid):
         return Table(opened, options, is_header)
@@ -168,7 +168,7 @@ def _folder_records(
 
 
 def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Record]:
-    opened = open_document(path, options)
+    opened = unpacked_filing(path) or open_document(InputFile(path), options)
     if isinstance(opened, Document):
         yield Record(name, opened.content, {})
     elif isinstance(opened, TextFile):
@@ -180,15 +180,13 @@ def _file_records(path: Path, name: str, options: ReadOptions) -> Iterator[Recor
             yield record._replace(id=f"{name}#{record.id or position}")
 
 
-def open_document(path: StrPath, options: ReadOptions) -> Document | Table | TextFile:
+def open_document(source: InputFile, options: ReadOptions) -> Document | Table | TextFile:
     """A file in a document format, a table or plain text. Text is a table only by its name."""
-    if filing := unpacked_filing(path):
-        return filing
-    if kind := document_format(source := InputFile(path)):
+    if kind := document_format(source):
         return formatted_document(source, kind, options.encoding)
     if source.suffix in _DELIMITED:
         return open_texts(source, options)
-    is_header = header_test(options, _names_text)
+    is_header = header_test(options, names_text)
     opened = open_grid(source, options, is_header)
     return Table(opened, options, is_header) if isinstance(opened, Grid) else opened
 

@@ -1,5 +1,7 @@
 """An alignment for the terminal."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -42,12 +44,17 @@ def _reasons(alignment: Alignment, everything: bool) -> Table:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="bold", no_wrap=True)
     grid.add_column(overflow="fold")
-    edits = shown_edits(alignment)
+    edits, is_same = shown_edits(alignment), alignment.relation == "same"
+    title = "reworded" if is_same else "edits"
+
+    def share(some: Sequence[Edit]) -> str:
+        """No edit of the same claim bears a share of any change."""
+        return "" if is_same else f"{sum(edit.share for edit in some):4.0%}  "
+
     for place, edit in enumerate(listed := edits if everything else edits[:LISTED_EDITS]):
-        grid.add_row("" if place else "edits", Text(f"{edit.share:4.0%}  ") + _edit(edit))
+        grid.add_row("" if place else title, Text(share([edit])) + _edit(edit))
     if rest := edits[len(listed) :]:
-        share = f"{sum(edit.share for edit in rest):4.0%}"
-        grid.add_row("", Text(f"{share}  {len(rest)} more (--all lists them)", "dim"))
+        grid.add_row("", Text(f"{share(rest)}{len(rest)} more (--all lists them)", "dim"))
     links = [
         Text(one_line(old), "dim")
         if old.casefold() == new.casefold()

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover import migrate
 from phrasemover.results.units import AlignedText, Edit, Flow, Link, Skipped, WordChanges
 
 
@@ -54,6 +55,9 @@ class Alignment:
         """A pickle or a copy holds what the explainer finds, and not its model."""
         found = {"links": self.links, "edits": self.edits, "changes": self.changes}
         return {**vars(self), **found, "explainer": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(migrate.alignment_state(state))
 
     @cached_property
     def plan(self) -> NDArray[np.float64]:

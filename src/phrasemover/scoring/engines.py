@@ -102,7 +102,8 @@ class Engines:
         """Which items need the Japanese engine. A pair needs it if either of its texts does."""
         if self.lang != "auto":
             return np.full(len(items), self.lang == "ja")
-        return np.array([is_japanese(_text(item)) for item in items], bool)
+        texts = map(" ".join if set(map(type, items)) == {list} else _text, items)
+        return np.array([not text.isascii() and is_japanese(text) for text in texts], bool)
 
     def groups(self, japanese: NDArray[np.bool_]) -> Iterable[tuple[Engine, list[int]]]:
         """Each engine that is needed, with the positions that it serves."""

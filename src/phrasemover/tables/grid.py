@@ -1,6 +1,6 @@
 """Every format as numbered rows of cells, before anything is known about the columns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,8 @@ class Grid:
     """The column names, where the format keeps them apart from the rows."""
     separator: str | None = None
     """Of delimited text; empty when lines are not split."""
+    other_keys: Sequence[str] = ()
+    """Of JSON: what the file holds beside its records."""
 
 
 def open_grid(source: InputFile, options: ReadOptions, is_header: HeaderTest) -> Grid | TextFile:
@@ -40,7 +42,7 @@ def open_grid(source: InputFile, options: ReadOptions, is_header: HeaderTest) ->
 
 
 def _json_grid(file: TextFile, key: str | None, is_header: HeaderTest) -> Grid:
-    records, unit = jsons.json_records(file, key, is_header)
+    records, unit, other_keys = jsons.json_records(file, key, is_header)
     keys: dict[str, Any] = {}
     loose = None
     for number, record in records():
@@ -59,7 +61,7 @@ def _json_grid(file: TextFile, key: str | None, is_header: HeaderTest) -> Grid:
     def rows() -> Iterator[Row]:
         return ((number, plain_value(cells(record))) for number, record in records())
 
-    return Grid(file.name, rows, unit, plain_value(list(keys)) or None)
+    return Grid(file.name, rows, unit, plain_value(list(keys)) or None, None, other_keys)
 
 
 def split_grid(file: TextFile, separator: str, quotes: bool | None) -> Grid:

@@ -33,17 +33,30 @@ def _unwrapped(text: str) -> str:
     return _WRAPPING.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
-def json_records(file: TextFile, key: str | None, is_header: HeaderTest) -> tuple[Records, str]:
-    """A function that yields numbered records, and what their numbers count."""
+def json_records(
+    file: TextFile, key: str | None, is_header: HeaderTest
+) -> tuple[Records, str, list[str]]:
+    """A function that yields numbered records, what their numbers count, and other keys."""
     if _is_json_lines(file):
-        return lambda: _json_lines(file), "line"
+        return lambda: _json_lines(file), "line", []
     text = file.read(limits.LOADED_BYTES)
     if len(text) > limits.LOADED_BYTES:
         raise too_large(file.name, limits.LOADED_BYTES)
     values = _parse_all(_unwrapped(text), file.name, 1)
+    records = values
     if len(values) == 1 and (key is not None or not _is_record(values[0], is_header)):
-        values = _records_in(values[0], file.name, key)
-    return lambda: enumerate(values, 1), "record"
+        records = _records_in(values[0], file.name, key)
+    other_keys = _keys_beside(values[0], records) if values else None
+    return lambda: enumerate(records, 1), "record", other_keys or []
+
+
+def _keys_beside(holder: Any, records: list[Any], depth: int = 3) -> list[str] | None:
+    """The other keys of the objects that enclose the records; None if this one does not."""
+    for key, item in holder.items() if isinstance(holder, dict) and depth else ():
+        inner = [] if item is records else _keys_beside(item, records, depth - 1)
+        if inner is not None:
+            return [other for other in holder if other != key] + inner
+    return None
 
 
 def _is_json_lines(file: TextFile) -> bool:

@@ -71,7 +71,8 @@ def _column_values(column: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def _workbook(source: InputFile) -> Iterator[Any]:
+def open_workbook(source: InputFile, formulas: bool = False) -> Iterator[Any]:
+    """With `formulas`, a cell holds its formula and not the value that was saved with it."""
     from openpyxl.cell.text import Text
     from openpyxl.reader.excel import ExcelReader
     from openpyxl.xml.constants import SHARED_STRINGS
@@ -90,33 +91,38 @@ def _workbook(source: InputFile) -> Iterator[Any]:
     with reading_as(source, ".xlsx workbook") as stream:
         open_archive(stream, source.name, limits.LOADED_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
-            reader = Reader(stream, read_only=True, data_only=True)
+            reader = Reader(stream, read_only=True, data_only=not formulas)
             reader.read()
         with closing(reader.wb) as book:
             yield book
 
 
 def workbook_rows(source: InputFile, wanted: str | None, is_header: HeaderTest) -> list[Row]:
-    """The rows of one sheet. They are kept, since parsing is slow and holds all text anyway."""
-    rows, size = [], 0
-    with _workbook(source) as book:
-        for row in _sheet_rows(book[_choose_sheet(book, source.name, wanted, is_header)]):
-            rows.append(row)
-            size += 8 * len(row[1])
-            if size > limits.LOADED_BYTES:
-                raise too_large(source.name, limits.LOADED_BYTES)
-    return rows
+    with open_workbook(source) as book:
+        sheet = book[_choose_sheet(book, source.name, wanted, is_header)]
+        return held_rows(_sheet_rows(sheet), source.name)
+
+
+def held_rows(rows: Iterator[Row], name: str) -> list[Row]:
+    """A sheet's rows are kept, since parsing is slow and holds all text anyway."""
+    held, size = [], 0
+    for row in rows:
+        held.append(row)
+        size += 8 * len(row[1])
+        if size > limits.LOADED_BYTES:
+            raise too_large(name, limits.LOADED_BYTES)
+    return held
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = [_sheet_value(value) for value in values]
+        cells = [sheet_value(value) for value in values]
         if width := used_width(cells):
             yield number, cells[:width]
 
 
-def _sheet_value(value: Any) -> Any:
+def sheet_value(value: Any) -> Any:
     if isinstance(value, str) and ("_x" in value or "\r" in value):
         units = SHEET_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
         text = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

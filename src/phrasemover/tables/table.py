@@ -34,7 +34,7 @@ class Table:
     """Rows of equal length under distinct column names. Making one reads the file through."""
 
     def __init__(self, grid: Grid, options: ReadOptions, is_header: HeaderTest) -> None:
-        self.name, self.unit = grid.name, grid.unit
+        self.name, self.unit, self.other_keys = grid.name, grid.unit, grid.other_keys
         self._grid = grid
         names, self._skip = grid.header, 0
         if names is None:

@@ -1,7 +1,9 @@
 """Texts from the containers that Python callers have."""
 
 import numbers
+from collections import deque
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from typing import Any
 
 from phrasemover.errors import PhrasemoverError
@@ -15,10 +17,12 @@ def as_texts(values: Any, name: str) -> list[Any]:
     Lists, tuples, generators, NumPy arrays and pandas, Polars and Arrow columns are accepted.
     `name` is the argument's name, for messages.
     """
-    return [
-        item if type(item) is str else _item(item, name, at)
-        for at, item in enumerate(_iterable(values, name))
-    ]
+    items = list(_iterable(values, name))
+    if set(map(type, items)) == {list}:
+        with suppress(TypeError):  # A token that is no string is named below.
+            deque(map("".join, items), 0)
+            return items
+    return [item if type(item) is str else _item(item, name, at) for at, item in enumerate(items)]
 
 
 def _iterable(values: Any, name: str) -> Iterable[Any]:
