@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from phrasemover import Index, Lexicon, Mover, PhrasemoverError, methods
+from phrasemover import Index, Lexicon, Mover, PhrasemoverError, PhrasemoverWarning, methods
 from phrasemover.cli import main
 from phrasemover.compat.gensim import WmdSimilarity
 from phrasemover.compat.sklearn import NeighborsTransformer
@@ -143,6 +143,12 @@ def test_places_metadata_lexicon_and_fit_carry_over(fresh_passages, tmp_path, ca
     with pytest.raises(SystemExit, match="0"):
         main(["index", str(tmp_path / "docs"), "-o", str(folder)])
     assert_same_hits(Index.load(folder).search("fund fell"), fresh_passages)
+
+
+def test_rows_that_were_stored_without_columns_ask_for_a_new_run(tmp_path):
+    index = Index.load(copied("v2-rows", tmp_path))
+    with pytest.warns(PhrasemoverWarning, match="run `index` on the documents again"):
+        assert "| bank | 40 |" in [passage.text for passage in index.passages_for("bank", 5)]
 
 
 def test_meaning_asked_for_by_name_keeps_its_distances(tmp_path):

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemover.errors import warn
 from phrasemover.results.check import Passage
 from phrasemover.results.hit import SECTION_JOINER, Id, Place
 from phrasemover.search.store.arrays import Store
@@ -120,8 +121,15 @@ class Places:
         """The passage at one place, with all that it is read by."""
         document = self._listed[self._owners[row]]
         position, start, end, section, page = self.rows[row].tolist()
+        text = records.text(position)
+        if not document.reader and " | " in text:
+            # The empty cells were dropped, so only the file can say which column a figure is in.
+            warn(
+                "an earlier release stored this index's table rows without their columns, so "
+                "their figures cannot be confirmed: run `index` on the documents again"
+            )
         return Passage(
-            *(records.text(position), document.id, tuple(document.sections[section])),
+            *(text, document.id, tuple(document.sections[section])),
             *(page or None, start, end),
             company=self.company_of(row),
             period=date.fromisoformat(document.period) if document.period else None,
