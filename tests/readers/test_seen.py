@@ -159,6 +159,13 @@ def test_an_override_in_plain_text_keeps_the_offsets(tmp_path):
     assert document.text == "Pay \u200b91\u200b now."
 
 
+@pytest.mark.parametrize(("numbers", "counts"), [([1], True), ([25], False), ([25, 26], True)])
+def test_a_number_at_a_form_feed_is_a_page_number_only_if_it_counts(tmp_path, numbers, counts):
+    text = "".join(f"The fee is due.\n\n- {number} -\n\f" for number in numbers) + "It ends."
+    block = read_saved(tmp_path, text, "a.txt").blocks[1]
+    assert (block.kind == "furniture") == counts
+
+
 def test_a_product_in_markdown_keeps_its_signs(tmp_path):
     document = read_saved(tmp_path, "It is 2*3*4, *not* 5**円**.", "a.md")
     assert texts(document) == ["It is 2*3*4, not 5円."]
@@ -192,6 +199,7 @@ def test_a_word_link_keeps_its_fragment(tmp_path):
         ("a.html", "<div><template shadowrootmode=open>Rent</template></div>", "scripts"),
         ("a.html", "<svg><path d='M0 4L3 9L9 0'/></svg>", "pictures"),
         ("a.html", "<link rel=stylesheet href=a.css>", "style sheets"),
+        ("a.html", "<div style='display:flex;flex-direction:row-reverse'></div>", "boxes"),
         ("a.html", "<ruby><rt>あずま</rt></ruby>", "readings"),
         ("a.docx", "<w:ruby><w:rt/></w:ruby>", "readings"),
         ("a.docx", "<w:pict><x:oval/></w:pict>", "pictures"),

@@ -155,14 +155,18 @@ def _furniture(lines: list[_Line]) -> set[_Line]:
         edges.setdefault(page, []).append(lines[i].text)
     running = running_lines(edges)
     numbers |= {i for i, page in near.items() if (page, lines[i].text) in running}
-    # A number alone at a form feed has the place of a page number as well as its form.
-    numbers |= {
-        i
-        for feed in feeds
-        for i in (feed - 1, feed)
-        if lines[i].set_off and PAGE_NUMBER.fullmatch(lines[i].text)
-    }
-    return {lines[i] for i in numbers}
+    beside_feeds = [line for feed in feeds for line in lines[feed - 1 : feed + 1]]
+    return {lines[i] for i in numbers} | _numbers_at_feeds(beside_feeds)
+
+
+def _numbers_at_feeds(beside: list[_Line]) -> set[_Line]:
+    """Of the lines beside form feeds, the numbers that are their page's, or rise with the pages."""
+    alone = [line for line in beside if line.set_off and PAGE_NUMBER.fullmatch(line.text)]
+    by_page: dict[int, list[str]] = {}
+    for line in alone:
+        by_page.setdefault(line.page, []).append(line.text)
+    running = running_lines(by_page)
+    return {line for line in alone if (line.page, line.text) in running}
 
 
 def _is_cut(line: _Line, following: _Line) -> bool:

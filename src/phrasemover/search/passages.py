@@ -31,7 +31,7 @@ from phrasemover.search.store.places import (
 from phrasemover.search.store.records import Entry, Records
 
 _SAMPLED_DOCUMENTS = 8
-_READER = 2
+_READER = 3
 """Raise it when documents are cut differently, so that a rerun reads unchanged files again."""
 
 

@@ -168,6 +168,8 @@ class _Reader:
         self._begin(element, parent, node, attributes)
         if seen.overrides:
             self._spans.append(Span(override(seen.inherited.right_to_left)))
+        if seen.reorders:
+            self._omit("boxes that a style puts in another order are read as they are written")
         if seen.counts:
             self._counters.change(declared, len(self._open))
         if applied:

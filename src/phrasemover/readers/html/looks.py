@@ -10,7 +10,7 @@ _READ = """display visibility opacity overflow clip clip-path height max-height 
     color background background-color background-image font font-size font-weight font-style
     font-family text-decoration text-decoration-line vertical-align white-space content
     counter-reset counter-increment counter-set text-transform font-variant font-variant-caps
-    direction unicode-bidi
+    direction unicode-bidi order flex-direction flex-flow
     list-style list-style-type padding padding-left margin-left padding-right margin-right
     text-indent break-before break-after page-break-before page-break-after"""
 PROPERTIES = frozenset(_READ.split())
@@ -75,6 +75,8 @@ class Look(NamedTuple):
     """Whether it changes a counter."""
     overrides: bool = False
     """Whether it forces its direction on every character."""
+    reorders: bool = False
+    """Whether it, or what it holds, is laid out in another order than it is written in."""
 
     @property
     def gap_before(self) -> bool:
@@ -136,6 +138,8 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
         values.get("break-after") in ("always", "page"),
         any(name.startswith("counter-") for name in values),
         "override" in values.get("unicode-bidi", ""),
+        "reverse" in values.get("flex-direction", "") + values.get("flex-flow", "")
+        or bool(points(values.get("order", ""), size)),
     )
 
 

@@ -10,30 +10,19 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from phrasemover.io.source import open_archive
 from phrasemover.io.text import decoded
 from phrasemover.readers.columns import GridCell
-from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading, Style
+from phrasemover.readers.drafts import HIDDEN, PICTURES, RUBY, Draft, Reading
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.html import read_html
 from phrasemover.readers.marks import END_OF_OVERRIDE, Span, in_font, override, paragraph, script
 from phrasemover.readers.text_tables import with_tables
 from phrasemover.readers.word import drawn
-from phrasemover.readers.word.package import (
-    Lists,
-    Part,
-    R,
-    Styles,
-    W,
-    find,
-    is_on,
-    is_toggled,
-    value,
-    whole,
-)
+from phrasemover.readers.word.looks import Look, Looks
+from phrasemover.readers.word.package import Lists, Part, R, Styles, W, find, is_on, value, whole
 from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
 
@@ -44,18 +33,6 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "br": "\n", "cr"
 _PICTURES = ("blip", "imagedata", "chart", "relIds", "OLEObject")
 _LEFT_OUT = {"commentReference": "comments are left out", "rt": RUBY, "contentPart": PICTURES}
 _LEFT_OUT["subDoc"] = "an inserted file is not read"
-_LIFT = 6
-"""In half points: text that is moved so far up or down is a superscript or a subscript."""
-
-
-class _Look(NamedTuple):
-    style: Style = Style()
-    shift: int = 0
-    struck: bool = False
-    font: str = ""
-    hidden: bool = False
-    white: bool = False
-    capitals: bool = False
 
 
 @dataclass
@@ -121,7 +98,7 @@ class _Reader:
         }
         """Those that have not been read yet."""
         self._reading, self._styles, self._lists = reading, Styles(main), Lists(main)
-        self._looks: dict[tuple[object, ...], _Look] = {}
+        self._looks = Looks(self._styles)
         self._following: list[Draft] = []
         """The notes and text boxes of the paragraph or the table that is being read."""
         self._turned, self._last_text, self._note_mark = True, "", ""
@@ -133,7 +110,7 @@ class _Reader:
             self._reading.omit("it has tracked changes, which are read as if accepted")
         story, outer = _Story(part, on_paper), self._following
         self._following = []
-        self._read_all(container, story, _Look())
+        self._read_all(container, story, Look())
         self._end_paragraph(story, [])
         self._following = outer
         if not story.tabbed:
@@ -141,16 +118,16 @@ class _Reader:
         lines = [story.tabbed.get(number, ".") for number in range(len(story.drafts))]
         return with_tables(story.drafts, lines)
 
-    def _read_all(self, parent: Any, story: _Story, look: _Look) -> None:
+    def _read_all(self, parent: Any, story: _Story, look: Look) -> None:
         for element in parent:
             name = local_name(element.tag) if isinstance(element.tag, str) else "delText"
             if name not in _NO_TEXT and not name.endswith(("Pr", "PrEx")):
                 self._read(element, name, story, look)
 
-    def _read(self, element: Any, name: str, story: _Story, look: _Look) -> None:
+    def _read(self, element: Any, name: str, story: _Story, look: Look) -> None:
         start = len(story.spans)
         if name == "r":
-            self._read_all(element, story, self._look(element, story))
+            self._read_all(element, story, self._looks.of(element, story.styles, story.shaded))
         elif name == "p":
             self._read_paragraph(element, story)
         elif name == "tbl":
@@ -201,7 +178,7 @@ class _Reader:
             elif name == "fldSimple":
                 self._link(drawn.link_target(element.get(f"{W}instr", "")), start, story)
 
-    def _write(self, text: str, story: _Story, look: _Look) -> None:
+    def _write(self, text: str, story: _Story, look: Look) -> None:
         if not text or any(each.result is None for each in story.fields[-9:]):
             return
         if not text.isspace():
@@ -220,7 +197,7 @@ class _Reader:
         if words != target.removeprefix("mailto:"):
             story.links.append((words[:200], target))
 
-    def _read_field(self, element: Any, story: _Story, look: _Look) -> None:
+    def _read_field(self, element: Any, story: _Story, look: Look) -> None:
         kind = element.get(f"{W}fldCharType")
         if kind == "begin":
             self._write(drawn.form_value(element), story, look._replace(font=""))
@@ -297,34 +274,12 @@ class _Reader:
         self.page += not self._turned  # Word notes a typed break once more.
         self._turned = True
 
-    def _look(self, run: Any, story: _Story) -> _Look:
-        stated, styles = find(run, "rPr"), story.styles
-        items = () if stated is None else ((item.tag, *item.values()) for item in stated)
-        key = (*styles[1:2], story.shaded, *items)
-        if key not in self._looks:
-            named = self._styles.chain(value([run], "rPr/rStyle"))
-            sources = [run, *named, *styles[1:], self._styles.defaults]
-            is_set = partial(is_toggled, run, (named, styles[1:]), self._styles.defaults)
-            size, lift = whole(sources, "rPr/sz", 20) / 2, whole(sources, "rPr/position", 0)
-            shift = {"superscript": 1, "subscript": -1}.get(value(sources, "rPr/vertAlign") or "")
-            shaded = story.shaded or value(sources, "rPr/shd") or is_on(sources, "rPr/highlight")
-            self._looks[key] = _Look(
-                Style(size, is_set("b"), is_set("i"), is_on(sources, "rPr/u")),
-                shift or (lift >= _LIFT) - (lift <= -_LIFT),
-                is_set("strike") or is_on(sources, "rPr/dstrike"),
-                value(sources, "rPr/rFonts", "ascii") or "",
-                is_set("vanish"),
-                (value(sources, "rPr/color") or "").upper() == "FFFFFF" and not shaded,
-                is_set("caps") or is_set("smallCaps"),
-            )
-        return self._looks[key]
-
     def _read_paragraph(self, element: Any, story: _Story) -> None:
         story.styles = [element, *self._styles.chain(value([element], "pPr/pStyle") or "Normal")]
         story.shaded = value(story.styles, "pPr/shd") is not None
         if is_on(story.styles, "pPr/pageBreakBefore"):
             self._turn_page()
-        self._read_all(element, story, _Look())
+        self._read_all(element, story, Look())
         for unended in story.fields[-9:]:  # A field that lacks its end hides no later paragraph.
             unended.result = 0
         # A paragraph whose mark was deleted runs on into the next.

@@ -78,14 +78,6 @@ def is_on(elements: Sequence[Any], path: str) -> bool:
     return value(elements, path) not in (None, "0", "false", "off", "none")
 
 
-def is_toggled(run: Any, chains: Sequence[Sequence[Any]], defaults: Any, switch: str) -> bool:
-    """A switch such as "caps". Where the run does not set it, two styles that do cancel out."""
-    path = f"rPr/{switch}"
-    if value([run], path) is not None:
-        return is_on([run], path)
-    return is_on([defaults], path) or sum(is_on(chain, path) for chain in chains) == 1
-
-
 def _by(parts: Sequence[Any], tag: str, key: str) -> dict[str | None, Any]:
     return {element.get(W + key): element for part in parts for element in part.iter(W + tag)}
 
