@@ -10,6 +10,12 @@ from pdfs import read, written
 from phrasemover.readers.workbook import with_signs
 
 HEAD = ["Charge", "Landlord", "Tenant"]
+UNSEEN = ["background:black", "color:rgb(254 254 254)", "opacity:.01", "width:0;overflow:hidden"]
+UNSEEN += ["-webkit-text-fill-color:#0000", "filter:blur(9px)", "text-indent:-9999px"]
+UNSEEN_IN_WORD = [
+    '<w:highlight w:val="black"/>',
+    '<w:color w:val="ff0000"/><w:shd w:fill="FF0000"/>',
+]
 
 
 def tabbed_in_word(rows):
@@ -125,6 +131,9 @@ def test_a_figure_of_a_workbook_has_the_signs_of_its_format(value, number_format
         ),
         ("<b style=text-transform:uppercase>as <i style=text-transform:none>is", ["AS is"]),
         ("<base href=//a.example/b/><a href=pay>Pay</a>", ["Pay", "Link: Pay → //a.example/b/pay"]),
+        ("<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2", ["(a+1)/2"]),
+        ("<math><msubsup><mi>x</mi><mn>1</mn><mn>2</mn></msubsup>", ["x_1^2"]),
+        ("<body text=white bgcolor=black><q>Safe</q>", ["“Safe”"]),
         ("<math><msqrt><mi>x</mi></msqrt></math>", ["√(x)"]),
         ("<p><a href=#b>Terms</a><p id=b>Fees.", ["Terms", "Link: Terms → #Fees.", "Fees."]),
         ("<p><a href=#b>Note 5</a><p><a name=b></a>Note 5. Debt", ["Note 5", "Note 5. Debt"]),
@@ -152,6 +161,24 @@ def test_word(tmp_path, inside, expected):
     styles = "".join(f'<w:style w:styleId="{s}"><w:rPr><w:caps/></w:rPr></w:style>' for s in "PC")
     data = word_file(f"<w:p>{inside}</w:p>", styles=styles)
     assert texts(read_saved(tmp_path, data, "a.docx")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("style", "shading", "expected"),
+    [
+        ("", "", "A"),
+        ("", '<w:shd w:val="clear" w:fill="1F3864"/>', "A | B"),
+        ('<w:tblStylePr><w:tcPr><w:shd w:fill="1F3864"/></w:tcPr></w:tblStylePr>', "", "A | B"),
+        ("<w:rPr><w:strike/></w:rPr>", "", "[struck out: A]"),
+    ],
+)
+def test_a_word_cell_has_the_shading_and_the_styles_around_it(tmp_path, style, shading, expected):
+    runs = run("a"), run("b", '<w:color w:val="FFFFFF"/>')
+    cells = "".join(f"<w:tc><w:tcPr>{shading}</w:tcPr><w:p>{r}</w:p></w:tc>" for r in runs)
+    table = f'<w:tbl><w:tblPr><w:tblStyle w:val="T"/></w:tblPr><w:tr>{cells}</w:tr></w:tbl>'
+    styles = f'<w:style w:styleId="T">{style}</w:style><w:style w:type="paragraph" w:default="1" '
+    styles += 'w:styleId="a"><w:rPr><w:caps/></w:rPr></w:style>'
+    assert texts(read_saved(tmp_path, word_file(table, styles=styles), "a.docx")) == [expected]
 
 
 def test_an_override_in_plain_text_keeps_the_offsets(tmp_path):
@@ -200,6 +227,9 @@ def test_a_word_link_keeps_its_fragment(tmp_path):
         ("a.html", "<svg><path d='M0 4L3 9L9 0'/></svg>", "pictures"),
         ("a.html", "<link rel=stylesheet href=a.css>", "style sheets"),
         ("a.html", "<div style='display:flex;flex-direction:row-reverse'></div>", "boxes"),
+        ("a.html", "<style>@import 'a.css';</style>", "style sheets"),
+        *(("a.html", f"<b style='{style}'>Rent</b>", "text that is hidden") for style in UNSEEN),
+        *(("a.docx", run("Rent", unseen), "text that is hidden") for unseen in UNSEEN_IN_WORD),
         ("a.html", "<ruby><rt>あずま</rt></ruby>", "readings"),
         ("a.docx", "<w:ruby><w:rt/></w:ruby>", "readings"),
         ("a.docx", "<w:pict><x:oval/></w:pict>", "pictures"),

@@ -12,6 +12,10 @@ from phrasemover.text.characters import tidy
 
 TICKED, UNTICKED = "☒", "☐"
 END_OF_OVERRIDE = "\u202c"
+FAINTEST = 0.03
+"""The least difference in a colour, or the least opacity, that shows."""
+SMALLEST = 0.7
+"""In points: smaller type is a speck."""
 
 _LEFT_TO_RIGHT, _RIGHT_TO_LEFT = "\u202d", "\u202e"
 _OVERRIDES = re.compile("[\u202c-\u202e]")
@@ -61,6 +65,11 @@ def script(text: str, shift: int, before: str = "") -> str:
     if shift and digits:
         return digits[0].translate(_RAISED if shift > 0 else _LOWERED) + text[digits.end() :]
     return text
+
+
+def blends(ink: Sequence[float], backing: Sequence[float]) -> bool:
+    """Whether text cannot be told from what lies behind it. Both have red, green and blue to 1."""
+    return all(abs(a - b) < FAINTEST for a, b in zip(ink[:3], backing[:3], strict=True))
 
 
 def grouped(term: str) -> str:

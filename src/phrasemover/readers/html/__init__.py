@@ -33,11 +33,9 @@ _NEVER_SHOWN |= {"desc", "metadata", "annotation", "script", "template", "rt"}
 _EMBEDDED = {"img", "iframe", "frame", "embed", "object", "canvas", "video", "audio"}
 _EMBEDDED |= {"image", "path", "line", "polyline", "polygon", "rect", "circle", "ellipse"}
 _FIELDS = ("input", "select", "progress", "meter")
-_OPERATORS = {"mfrac": "/", "msup": "^", "msub": "_"}
 _TABLE_PARTS = {"table": "table", "tr": "table-row", "td": "table-cell", "th": "table-cell"}
 _XHTML = re.compile(r"<\?xml|xmlns")
 _EMPTY_ELEMENT = re.compile(r"<(?!(?:br|td)\b)([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
-_OUTSIDE_STYLES = "link[rel~=stylesheet]"
 _SHORTEST_WRAPPED = 50
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -82,8 +80,6 @@ def read_html(
     tree = LexborHTMLParser(markup.encode("utf-8", "replace"))
     if any(parts.shows_unread(node) for node in tree.css("script, template")):
         reading.omit("scripts and templates are not run, so any text that they add is left out")
-    if tree.css_first(_OUTSIDE_STYLES):
-        reading.omit("style sheets in other files are not read, and may hide, add or strike text")
     reader = _Reader(tree, reading, contexts or Contexts())
     drafts = reader.read()
     if paged:
@@ -98,9 +94,11 @@ class _Reader:
         """Both as the number of drafts that come before."""
         self._tree, self._reading, self._contexts = tree, reading, contexts
         self._sheet, self._targets = StyleSheet(tree), parts.LinkTargets(tree)
-        # A style sheet in another file may give white text a dark background.
-        paper = None if tree.css_first(_OUTSIDE_STYLES) else colour("white")
-        self._open = [_Element("", Look(Inherited(background=paper)))]
+        page = Inherited(colour=colour("black"), background=colour("white"))
+        if parts.has_outside_styles(tree):
+            reading.omit("style sheets in other files are not read, and may hide or add text")
+            page = Inherited()  # Either colour may be set there.
+        self._open = [_Element("", Look(page))]
         self._tables: list[parts.TableRows] = []
         self._counters = parts.Counters()
         self._drafts: list[Draft] = []
@@ -176,7 +174,7 @@ class _Reader:
             self._marker = self._generated("marker", node).strip() or self._marker
             if before := self._generated("before", node):
                 self._text(before)
-        if tag in _FIELDS or tag in _EMBEDDED:
+        if tag in _FIELDS or tag in _EMBEDDED or tag == "math":
             self._end(node)
             return False
         return True
@@ -200,8 +198,6 @@ class _Reader:
         self, element: _Element, parent: _Element, node: Any, attributes: dict[str, str]
     ) -> None:
         tag = element.tag
-        if parent.tag in _OPERATORS and next(node.parent.iter()).mem_id != node.mem_id:
-            self._spans.append(Span(_OPERATORS[parent.tag]))
         if element.role == "table":
             self._tables.append(parts.TableRows())
         elif element.role == "table-row":
@@ -230,8 +226,8 @@ class _Reader:
             self._marker = parts.item_number(number, element.look.inherited.list_style)
         elif tag in ("a", "area") and not attributes.get("href", "").startswith("javascript:"):
             element.link = attributes.get("href", "").strip()
-        elif tag == "msqrt":
-            self._text("√(")
+        elif tag in ("math", "q"):
+            self._text(parts.formula(node) if tag == "math" else "“")
         elif tag in _FIELDS:
             self._text(f" {parts.field_text(node, attributes)} ")
         elif tag in _EMBEDDED and parts.integer(attributes.get("height"), 9) > 2:
@@ -242,7 +238,7 @@ class _Reader:
 
     def _end(self, node: Any) -> None:
         element = self._open[-1]
-        after = ")" if element.tag == "msqrt" else self._generated("after", node)
+        after = "”" if element.tag == "q" else self._generated("after", node)
         if after or element.look.gap_after:
             self._text(after + " " * element.look.gap_after)
         if element.look.overrides:

@@ -5,12 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from phrasemover.readers.drafts import PLAIN, Style
+from phrasemover.readers.marks import FAINTEST, SMALLEST, blends
 
 _READ = """display visibility opacity overflow clip clip-path height max-height position top left
     color background background-color background-image font font-size font-weight font-style
     font-family text-decoration text-decoration-line vertical-align white-space content
     counter-reset counter-increment counter-set text-transform font-variant font-variant-caps
-    direction unicode-bidi order flex-direction flex-flow
+    direction unicode-bidi order flex-direction flex-flow width max-width transform filter
+    content-visibility -webkit-text-fill-color -webkit-text-security color-scheme
     list-style list-style-type padding padding-left margin-left padding-right margin-right
     text-indent break-before break-after page-break-before page-break-after"""
 PROPERTIES = frozenset(_READ.split())
@@ -31,6 +33,7 @@ _BROWSER = {
     "u": {"text-decoration": "underline"},
     "sup": {"vertical-align": "super"},
     "sub": {"vertical-align": "sub"},
+    "a": {"color": "blue"},
     "bdo": {"unicode-bidi": "isolate-override"},
     "noscript": {"display": "none"},
 }
@@ -38,9 +41,21 @@ _POINTS = {"pt": 1.0, "px": 0.75, "": 0.75, "rem": 12.0, "mm": 2.835, "cm": 28.3
 _LENGTH = re.compile(r"(?<![\d.])(-?(?:\d{1,6}(?:\.\d+)?|\.\d+))(pt|px|rem|mm|cm|in|em|%|\b)")
 _FONT_SIZE = re.compile(r"[\d.]{1,12}(?:pt|px|r?em|%)")
 _INITIAL = re.compile(r"(?<![\w'’])\w")
+_SIZES = "height", "max-height", "width", "max-width"
+_HIDING = {
+    "opacity": r"^(?:0?\.0[0-2]\d*|0(?:\.0)?%?)$",
+    "transform": r"scale[xy]?\(0\)",
+    "filter": r"blur\((?:[4-9]|\d\d+)px|opacity\(0%?\)",
+    "content-visibility": "hidden",
+    "-webkit-text-security": "disc|circle|square",
+}
+"""The values of each property with which nothing of an element can be read."""
 _GAP = 3.0
 """Padding of this many points parts two words as a space does."""
 _OFF_THE_PAGE = -1500
+
+Colour = tuple[float, ...] | None
+"""Red, green, blue and opacity, from 0 to 1; None where it is not known."""
 
 
 class Inherited(NamedTuple):
@@ -52,9 +67,8 @@ class Inherited(NamedTuple):
     font: str = ""
     preformatted: bool = False
     visible: bool = True
-    colour: object = None
-    background: object = None
-    """Either colour is None where it is not known."""
+    colour: Colour = None
+    background: Colour = None
     list_style: str = ""
     case: str = ""
     small_capitals: bool = False
@@ -102,11 +116,13 @@ def in_case(text: str, seen: Inherited, before: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def colour(value: str) -> object:
-    from tinycss2.color3 import parse_color
+def colour(value: str) -> Colour:
+    from tinycss2.color4 import Color, parse_color
 
     parsed = parse_color(value)
-    return parsed if isinstance(parsed, tuple) else None
+    if not isinstance(parsed, Color) or parsed.space not in ("srgb", "hsl", "hwb"):
+        return None
+    return (*(part or 0.0 for part in parsed.to("srgb").coordinates), parsed.alpha)
 
 
 @lru_cache(maxsize=8192)
@@ -124,14 +140,12 @@ def look(tag: str, declared: tuple[tuple[str, str], ...], parent: Inherited) -> 
     padding = values.get("padding-left") or sides[{1: 0, 4: 3}.get(len(sides), 1)]
     lefts = (padding, values.get("margin-left", ""), values.get("text-indent", ""))
     rights = (values.get("padding-right", ""), values.get("margin-right", ""))
-    unseen = inherited.background and inherited.colour in (
-        inherited.background,
-        colour("transparent"),
-    )
+    ink, backing = inherited.colour, inherited.background
+    unseen = ink and backing and backing[3] == 1 and (ink[3] < FAINTEST or blends(ink, backing))
     return Look(
         inherited,
         "none" if _is_concealed(values) else values.get("display") or "inline",
-        bool(unseen) or not inherited.visible or size < 0.7,
+        bool(unseen) or not inherited.visible or size < SMALLEST,
         sum(points(length, size) for length in lefts),
         sum(points(length, size) for length in rights) >= _GAP,
         values.get("break-before") in ("always", "page"),
@@ -150,8 +164,9 @@ def _is_concealed(values: dict[str, str]) -> bool:
     clip = values.get("clip", "") + values.get("clip-path", "")
     placed = values.get("position") in ("absolute", "fixed")
     return bool(
-        is_zero("opacity")
-        or (values.get("overflow") == "hidden" and (is_zero("height") or is_zero("max-height")))
+        (values.get("overflow") == "hidden" and any(map(is_zero, _SIZES)))
+        or any(re.search(hiding, values.get(name, "")) for name, hiding in _HIDING.items())
+        or points(values.get("text-indent", ""), 12) < _OFF_THE_PAGE
         or (placed and re.match(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%", clip))
         or (
             placed
@@ -163,6 +178,7 @@ def _is_concealed(values: dict[str, str]) -> bool:
 def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
     style = _style(values, parent.style)
     variant = values.get("font-variant-caps") or values.get("font-variant") or values.get("font")
+    ink = values.get("-webkit-text-fill-color") or values.get("color")
     background = parent.background
     painted = values.get("background-color") or values.get("background", "none")
     if "background-image" in values or values.get("position") in ("absolute", "fixed"):
@@ -180,7 +196,7 @@ def _inherited(values: dict[str, str], parent: Inherited) -> Inherited:
         {"visible": True, "hidden": False, "collapse": False}.get(
             values.get("visibility", ""), parent.visible
         ),
-        colour(values["color"]) if "color" in values else parent.colour,
+        colour(ink) if ink else None if "dark" in values.get("color-scheme", "") else parent.colour,
         background,
         values.get("list-style") or parent.list_style,
         values.get("text-transform") or parent.case,

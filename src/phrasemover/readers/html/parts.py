@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urljoin
 
 from phrasemover.readers.columns import GridCell
 from phrasemover.readers.html.css import Declarations
 from phrasemover.readers.labels import numeral
-from phrasemover.readers.marks import TICKED, UNTICKED
+from phrasemover.readers.marks import TICKED, UNTICKED, grouped
 from phrasemover.text.characters import tidy
 
 _FONT_SIZES = dict(zip("1234567", (7.5, 10, 12, 13.5, 18, 24, 36), strict=True))
@@ -20,6 +21,9 @@ for _case in ("lower", "upper"):
     _NUMERALS |= dict.fromkeys((f"{_case}-alpha", f"{_case}-latin"), f"{_case}Letter")
     _NUMERALS[f"{_case}-roman"] = f"{_case}Roman"
 _COUNTER = re.compile(r"([^\W\d][\w-]*)\s*([-+]?\d{1,9})?")
+_OPERATORS = {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": "_^"}
+_OPERATORS |= {"mover": "^", "munder": "_", "munderover": "_^"}
+_DEEPEST_FORMULA = 50
 _WIDEST_SPAN = 1000
 _ANCHOR_CHARACTERS = 300
 _WRITES = re.compile(r"\.(?:write|inner[HT]|textContent|append|insert|html\(|text\()")
@@ -32,6 +36,8 @@ def attribute_styles(tag: str, attributes: Mapping[str, str]) -> Declarations:
         styles += [("font-family", attributes.get("face")), ("color", attributes.get("color"))]
         if size := _FONT_SIZES.get(attributes.get("size", "")):
             styles.append(("font-size", f"{size}pt"))
+    elif tag == "body":
+        styles.append(("color", attributes.get("text")))
     elif tag in ("ol", "ul", "li"):
         usual = {"ol": "decimal", "ul": "disc"}.get(tag)
         styles.append(("list-style-type", _LIST_TYPES.get(attributes.get("type", ""), usual)))
@@ -60,6 +66,20 @@ def field_text(node: Any, attributes: Mapping[str, str]) -> str:
     if kind in ("hidden", "password", "file", "image"):
         return ""
     return attributes.get("value") or attributes.get("placeholder", "")
+
+
+def formula(node: Any, depth: int = 0) -> str:
+    """MathML on one line, as in (a+b)/2."""
+    shown = [child for child in node.iter() if not child.tag.startswith(("annotation", "-"))]
+    if not shown or depth > _DEEPEST_FORMULA:
+        return str(node.text())
+    terms = [formula(child, depth + 1) for child in shown]
+    if node.tag == "mroot" and len(terms) == 2:
+        return f"{grouped(terms[0])}^(1/{grouped(terms[1])})"
+    if signs := _OPERATORS.get(node.tag):
+        return "".join(map("".join, zip_longest(("", *signs), map(grouped, terms), fillvalue="")))
+    whole = (" " if node.tag in ("mtable", "mtr") else "").join(terms)
+    return f"√({whole})" if node.tag == "msqrt" else whole
 
 
 class Counters:
@@ -128,6 +148,11 @@ def item_number(number: int, list_style: str) -> str:
         return quoted[2].strip()
     written = _numeral(number, list_style)
     return written and f"{written}."
+
+
+def has_outside_styles(tree: Any) -> bool:
+    imports = ("@import" in style.text() for style in tree.css("style"))
+    return bool(tree.css_first("link[rel~=stylesheet]")) or any(imports)
 
 
 def shows_unread(node: Any) -> bool:

@@ -8,7 +8,7 @@ import email.policy
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +21,7 @@ from phrasemover.readers.html import read_html
 from phrasemover.readers.marks import END_OF_OVERRIDE, Span, in_font, override, paragraph, script
 from phrasemover.readers.text_tables import with_tables
 from phrasemover.readers.word import drawn
-from phrasemover.readers.word.looks import Look, Looks
+from phrasemover.readers.word.looks import PAPER, Look, Looks, shade
 from phrasemover.readers.word.package import Lists, Part, R, Styles, W, find, is_on, value, whole
 from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy
@@ -47,8 +47,9 @@ class _Story:
     """A flow of text: the body, a cell, a note or a text box."""
 
     part: Part
-    on_paper: bool
-    """Whether nothing lies behind it, so that white text cannot be seen."""
+    backing: str
+    """The colour behind it; empty if that is not known."""
+    table_styles: Sequence[Any]
     drafts: list[Draft] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     links: list[tuple[str, str]] = field(default_factory=list)
@@ -57,7 +58,7 @@ class _Story:
     fields: list[_Field] = field(default_factory=list)
     note_marks: int = 0
     styles: list[Any] = field(default_factory=list)
-    shaded: bool = False
+    shade: str = ""
     page: int | None = None
     """The last four are those of the open paragraph."""
 
@@ -67,7 +68,7 @@ def read_docx(archive: zipfile.ZipFile, reading: Reading) -> list[Draft]:
     main = next(iter(Part(archive).related("officeDocument")), Part(archive, "word/document.xml"))
     reader = _Reader(main, reading)
     root = main.xml()
-    drafts = reader.story(root, main, on_paper=find(root, "background") is None)
+    drafts = reader.story(root, main, PAPER if find(root, "background") is None else "")
     paged = reader.page > 1
     others = [d for note, part in list(reader.notes.values()) for d in reader.story(note, part)]
     for part in main.related("header") + main.related("footer"):
@@ -104,11 +105,12 @@ class _Reader:
         self._turned, self._last_text, self._note_mark = True, "", ""
 
     def story(
-        self, container: Any, part: Part, on_paper: bool = False, cell: bool = False
+        self, container: Any, part: Part, backing: str = "", table: Sequence[Any] | None = None
     ) -> list[Draft]:
-        if not cell and next(container.iter(*_TRACKED), None) is not None:
+        """For a cell, `table` has the styles of its table."""
+        if table is None and next(container.iter(*_TRACKED), None) is not None:
             self._reading.omit("it has tracked changes, which are read as if accepted")
-        story, outer = _Story(part, on_paper), self._following
+        story, outer = _Story(part, backing, table or ()), self._following
         self._following = []
         self._read_all(container, story, Look())
         self._end_paragraph(story, [])
@@ -127,12 +129,12 @@ class _Reader:
     def _read(self, element: Any, name: str, story: _Story, look: Look) -> None:
         start = len(story.spans)
         if name == "r":
-            self._read_all(element, story, self._looks.of(element, story.styles, story.shaded))
+            self._read_all(element, story, self._looks.of(element, story.styles, story.shade))
         elif name == "p":
             self._read_paragraph(element, story)
         elif name == "tbl":
             self._end_paragraph(story, [])
-            story.drafts += self._table(element, story.part)
+            story.drafts += self._table(element, story)
         elif name in _CHARACTERS or name == "lastRenderedPageBreak":
             if element.get(f"{W}type") == "page" or name not in _CHARACTERS:
                 self._turn_page()
@@ -182,7 +184,7 @@ class _Reader:
         if not text or any(each.result is None for each in story.fields[-9:]):
             return
         if not text.isspace():
-            if look.hidden or (look.white and story.on_paper):
+            if look.hidden:
                 return self._omit(HIDDEN, story)
             story.page, self._turned = story.page or self.page, False
         text = in_font(text, look.font)
@@ -244,7 +246,11 @@ class _Reader:
             return read_html(text, self._reading, paged=False)
         return [paragraph([Span(line)]) for line in text.splitlines()]
 
-    def _table(self, table: Any, part: Part) -> list[Draft]:
+    def _table(self, table: Any, story: _Story) -> list[Draft]:
+        styles = self._styles.chain(value([table], "tblPr/tblStyle"))
+        # A table's style may shade some of its rows or columns.
+        is_banded = any(style.find(f".//{W}shd") is not None for style in styles)
+        behind = "" if is_banded else shade([table], "tblPr", story.backing)
         rows: list[list[GridCell]] = []
         above: dict[int, GridCell] = {}
         for row in _within(table, "tr"):
@@ -255,7 +261,8 @@ class _Reader:
             for element in _within(row, "tc"):
                 right = left + max(1, whole([element], "tcPr/gridSpan", 1))
                 indent = whole([element], "p/pPr/ind", 0, "left") / 20
-                drafts = [draft for draft in self.story(element, part, cell=True) if draft.text]
+                backing = shade([element], "tcPr", shade([row], "tblPrEx", behind))
+                drafts = [d for d in self.story(element, story.part, backing, styles) if d.text]
                 if (
                     value([element], "tcPr/vMerge") in ("1", "continue")
                     and left in above
@@ -275,8 +282,9 @@ class _Reader:
         self._turned = True
 
     def _read_paragraph(self, element: Any, story: _Story) -> None:
-        story.styles = [element, *self._styles.chain(value([element], "pPr/pStyle") or "Normal")]
-        story.shaded = value(story.styles, "pPr/shd") is not None
+        named = self._styles.chain(value([element], "pPr/pStyle") or self._styles.usual)
+        story.styles = [element, *named, *story.table_styles]
+        story.shade = shade(story.styles, "pPr", story.backing)
         if is_on(story.styles, "pPr/pageBreakBefore"):
             self._turn_page()
         self._read_all(element, story, Look())

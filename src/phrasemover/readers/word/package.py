@@ -87,6 +87,10 @@ class Styles:
         parts = [part.xml() for part in main.related("styles")]
         self._styles = _by(parts, "style", "styleId")
         self.defaults = find(parts[0], "docDefaults/rPrDefault") if parts else None
+        marked = (s for s in self._styles.values() if s.get(f"{W}default") in ("1", "true", "on"))
+        usual = (s.get(f"{W}styleId") for s in marked if s.get(f"{W}type") == "paragraph")
+        self.usual: str = next(usual, "Normal")
+        """The style of a paragraph that names none. Its id depends on Word's language."""
 
     def chain(self, name: str | None) -> list[Any]:
         """The named style, and those that it is based on."""
