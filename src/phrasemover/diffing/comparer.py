@@ -1,6 +1,5 @@
 """The steps of a diff, from two versions of a document to their ranked changes."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -10,11 +9,10 @@ from phrasemover.batching import batches
 from phrasemover.diffing.describing import Describer
 from phrasemover.diffing.findings import find_outline, find_risk_factors
 from phrasemover.diffing.interests import Interests
-from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends, uncrossed
+from phrasemover.diffing.keyed import pair_by_keys, same_but_for_line_ends
 from phrasemover.diffing.moves import find_moves
 from phrasemover.diffing.order import in_sequence
 from phrasemover.diffing.pairing import Pairing
-from phrasemover.diffing.periods import stated_period
 from phrasemover.diffing.points import Scorer
 from phrasemover.diffing.ranking import ranked
 from phrasemover.diffing.routine import Proofs, Revision
@@ -119,8 +117,6 @@ class _Run:
         scopes = self._scopes(self._options.section)
         update = find_update(old, new, scopes[1], self._options.update)
         matches = self._matches(scopes, update)
-        if (stated_period(old) or math.inf) < (stated_period(new) or 0):
-            matches = uncrossed(old, new, matches)
         if is_interim(old, new):
             matches = [match for match in matches if not sets_part_against_year(old, new, match)]
         moves = find_moves(old, new, matches)

@@ -15,12 +15,8 @@ _DEFINITION = re.compile(
     | 「([^「」]{{1,30}})」とは""",
     re.VERBOSE,
 )
-_IN_PASSING = re.compile(
-    rf"\((?:[^()“\"]{{0,40}}\s)?{_QUOTED}[^()]{{0,60}}\)|「([^「」]{{1,30}})」とい[うい]"
-)
-_INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+(?= [a-z]|[,.;’'])")
-_HABIT = 2
-"""A word that is capitalised in mid-sentence so often is a term that is defined elsewhere."""
+_CAPITALISED = re.compile(r"\b[A-Z][A-Za-z]+")
+_QUOTED_NAME = re.compile(r"[“\"‘']\**([A-Z][\w -]{0,60})")
 
 
 def defined_in(sentence: str) -> str | None:
@@ -35,14 +31,13 @@ class Definitions:
 
     @cached_property
     def _words(self) -> set[str]:
+        """Those in quotes, and those that a version capitalises twice, wherever it defines them."""
         words = set()
-        for version in (self._old, self._new):
-            text = version.document.text
-            for pattern in (_DEFINITION, _IN_PASSING):
-                words |= {w for m in pattern.finditer(text) for w in m[m.lastindex or 0].split()}
-            capitalised = Counter(_INSIDE_A_SENTENCE.findall(text))
-            words |= {word for word, count in capitalised.items() if count >= _HABIT}
-        return set(map(_singular, words))
+        for text in (self._old.document.text, self._new.document.text):
+            uses = Counter(map(_singular, _CAPITALISED.findall(text)))
+            words |= {word for word, count in uses.items() if count > 1}
+            words.update(map(_singular, " ".join(_QUOTED_NAME.findall(text)).split()))
+        return words
 
     def has_word(self, word: str) -> bool:
         """Whether a word, in any case, is part of a defined term of either version."""

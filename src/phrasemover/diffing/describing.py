@@ -11,6 +11,7 @@ from phrasemover.diffing import vocabulary
 from phrasemover.diffing.definitions import Definitions, defined_in
 from phrasemover.diffing.figures import prose_movements
 from phrasemover.diffing.keyed import furniture_key
+from phrasemover.diffing.periods import find_periods
 from phrasemover.diffing.phrases import quoted
 from phrasemover.diffing.routine import Revision
 from phrasemover.diffing.rows import RowComparer
@@ -184,7 +185,8 @@ def _reasons(
         if movements and edit.reason == "number" and is_paired:
             continue
         old, new = ((span.text,) if span else () for span in spans)
-        reason = Reason(edit.reason, old, new, edit.step)
+        is_period = edit.reason == "identifier" and all(map(find_periods, old + new))
+        reason = Reason("date" if is_period else edit.reason, old, new, edit.step)
         reason = reason if _is_plain(text, edit, edits) else Reason("meaning", old, new)
         if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
             seen.add(reason)
@@ -203,7 +205,7 @@ def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
     words = sum(token.kind == "content" for tokens in sides for token in tokens)
     if edit.reason in _VALUES:
         kinds = [{token.quantity.kind for token in tokens if token.quantity} for tokens in sides]
-        return words <= _PLAIN_WORDS and all(edit.reason in found for found in kinds)
+        return words <= len(spans) and all(edit.reason in found for found in kinds)
     return words <= _PLAIN_WORDS if len(others) <= _PLAIN_EDITS else len(spans) == 2 >= words
 
 

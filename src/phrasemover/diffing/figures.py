@@ -28,9 +28,13 @@ _TO_LEVEL = re.compile(r",? to |[^は]{0,12}(?:[増減][加少]|上昇|低下)�
 _COUNTED = re.compile(r"\d[一-龥]")
 """A Japanese number with what it counts, as in ４事業所."""
 _TO_ITS_NOUN = re.compile(r"(?: and \S+ \w+illion)?(?: (?:of|in)(?: its| our)?)? [“\"]?")
+_AND_ANOTHER, _ANOTHER_AND = re.compile(r" and \W?\d"), re.compile(r"(?:\d%?|illion) and $")
 _LENGTH_OF_TIME = re.compile(r"\b(?:next|last|past|trailing) $")
 _MODEL = re.compile(r"(?:[a-z,] [A-Z]\w*|\b[a-z]+[A-Z]\w*)[®™ ]+$")
 """A name whose number is part of it, as in "the Model 3"."""
+_JOINT = re.compile(
+    r" (?:of|and|for|by|from) |の|及び|による|における|向け|・|(?:の結果|により).{1,4}た"
+)
 _LOSS = re.compile(r"(?i)\bloss(?:es)?\b|損失|損益")
 
 
@@ -46,6 +50,8 @@ class Figure(NamedTuple):
     is_loss: bool
     is_to_date: bool
     """Whether it is for the year to date, in a sentence that also gives the quarter."""
+    is_aside: bool
+    """Whether it stands in brackets."""
 
     @property
     def subject(self) -> frozenset[str]:
@@ -76,6 +82,7 @@ def prose_movements(old: str, new: str) -> Moved:
     moved = [(a, b) for a, b in pairs if (a.value, a.is_loss) != (b.value, b.is_loss)]
     earlier = {(abs(a.value), a.unit) for a, _ in moved}
     current = [(a, b) for a, b in moved if (abs(b.value), b.unit) not in earlier] or moved
+    current = [(a, b) for a, b in current if not b.is_comparative] or current
     spans = [[m.months for m in find_periods(text) if m.kind == "span"] for text in (old, new)]
     levels = {b.measure for _, b in current if not b.is_change}
     movements, named = [], set()
@@ -87,7 +94,7 @@ def prose_movements(old: str, new: str) -> Moved:
         if b.is_change and (b.unit != "%" or b.measure in levels):
             weight *= weights.CHANGE[b.measure in levels]
         key = b.measure, b.unit, b.is_change
-        weight *= weights.LATER_FIGURE if b.is_to_date or key in named else 1.0
+        weight *= weights.LATER_FIGURE if b.is_to_date or b.is_aside or key in named else 1.0
         named.add(key)
         # A loss is negative beside a profit. From loss to loss, it is the loss that is measured.
         is_turn = a.is_loss != b.is_loss
@@ -126,7 +133,7 @@ def _paired(
         for a, b in zip(sides[0][first : first + size], sides[1][second:], strict=False):
             if size > 1 and (x := free[0].get(a)) and (y := free[1].get(b)):
                 pairs += [(x, y)] if x.subject & y.subject or not (x.subject and y.subject) else []
-    alike = [(a, b) for a, b in pairs if a.is_change == b.is_change]
+    alike = [(a, b) for a, b in pairs if (a.is_change, a.is_aside) == (b.is_change, b.is_aside)]
     return sorted(alike, key=lambda pair: pair[1].token.start)
 
 
@@ -164,13 +171,28 @@ def find_figures(text: str) -> Iterator[Figure]:
             -abs(value) if is_fall else value,
             "%" if quantity.unit == "percentage point" else quantity.unit,
             measure,
-            is_comparative=bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
+            is_comparative=_is_earlier(text, start, end)
+            or bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
             is_change=bool(turn or goes_on),
             is_loss=bool(is_loss),
             is_to_date=bool(has_quarter and period and period.is_to_date),
+            is_aside=_depth(text[:start]) > 0 and not (turn or goes_on),
         )
         yield previous
         done = place + 1
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "(（")) - sum(map(text.count, ")）"))
+
+
+def _is_earlier(text: str, start: int, end: int) -> bool:
+    """In "$5 and $7 as of May 1 and June 1", whether a figure goes with the earlier date."""
+    dates = [m.months for m in find_periods(text) if m.start > end and m.kind in ("day", "year")]
+    is_first, is_second = _AND_ANOTHER.match(text, end), _ANOTHER_AND.search(text, 0, start)
+    if len(dates) < 2 or not (is_first or is_second):
+        return False
+    return dates[0] < dates[1] if is_first else dates[1] < dates[0]
 
 
 def _measure(
@@ -222,8 +244,8 @@ def _subject(text: str, runs: Sequence[tuple[Token, ...]]) -> str:
         return text[runs[0][0].start : runs[-1][-1].end]
     first = last = 0 if is_english else len(runs) - 1
     joints = [text[a[-1].end : b[0].start] for a, b in pairwise(runs)]
-    while last < len(joints) and joints[last] in (" of ", " and ", " for ", " by ", " from "):
+    while last < len(joints) and _JOINT.fullmatch(joints[last]):
         last += 1
-    while first > 0 and joints[first - 1] in ("の", "及び", "による", "における", "向け", "・"):
+    while first > 0 and _JOINT.fullmatch(joints[first - 1]):
         first -= 1
     return text[runs[first][0].start : runs[last][-1].end]

@@ -50,6 +50,7 @@ def find_items(
         # A figure that is only the third of this finding may be all that a later one says.
         moved = (m for change in finding.changes for m in change.movements if m.weight)
         repeats = sharing(*sums[position], *(key for m in moved for key in _figure_keys(m)))
+        repeats |= sharing(*_sum_keys(finding.lead, sums[position]))
         if finding.is_table:  # a sentence on another row says why that moved
             repeats = {other for other in repeats if findings[other].is_table}
         repeats |= sharing(*_statements(finding, sums[position]))
@@ -92,11 +93,18 @@ def _statements(finding: Finding, sums: Sequence[float]) -> Iterator[Hashable]:
         yield from _figure_keys(lead.movements[0])
     if lead.new and not lead.old and lengths_in(lead.new):  # the quarter, and the year to date
         yield subject_of(lead.new)
+    yield from _sum_keys(lead, sums[:1])
     if len(changes) == 1:  # a sum of four digits or more is seldom met by chance
         yield from (value for value in sums[:1] if len(f"{value:.0f}".rstrip("0")) > 3)
     edits = set(map(edit_key, lead.reasons))
     if len(edits) == 1 and (not finding.is_table or len(changes) == 1):
         yield edits.pop()
+
+
+def _sum_keys(change: Change, sums: Sequence[float]) -> Iterator[Hashable]:
+    """A sum of a headline measure, by which a sentence on it is known in another section."""
+    words = HEADLINE_WORD.findall(subject_of(change.new).lower()) if change.new and sums else []
+    return ((f"{value:.2e}", word) for value in sums for word in words[-1:])
 
 
 def edit_key(reason: Reason) -> Hashable:
@@ -110,7 +118,7 @@ def _figure_keys(movement: Movement) -> Iterator[Hashable]:
     values = [abs(value) for value in (movement.old_value, movement.new_value) if value]
     rough, exact = (tuple(f"{value:.{digits}e}" for value in values) for digits in (1, 2))
     if len(set(exact)) == 2:
-        name = movement.measure.lower()
+        name = movement.measure.lower().rpartition(" › ")[2]
         yield rough, [name, *HEADLINE_WORD.findall(name)][-1]
         yield exact if any(value[3] != "0" for value in exact) else None
 

@@ -1,8 +1,9 @@
 """Pairing by keys, with no model: identical sentences, table rows and page furniture."""
 
+import math
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from itertools import compress
@@ -11,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from phrasemover.diffing.order import Pair, crossings, in_sequence, twins
-from phrasemover.diffing.periods import periods_of, without_periods
+from phrasemover.diffing.periods import find_periods, periods_of, stated_period, without_periods
 from phrasemover.diffing.references import find_references
-from phrasemover.diffing.version import Partners, Version, letters, single, wording
+from phrasemover.diffing.version import Version, letters, single, wording
 
 Key = Callable[[Version, int], Hashable]
 """The key of a version's sentence, or None if it is not to be paired in this way."""
@@ -52,6 +53,11 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     def regrouped(found: list[Pair]) -> list[bool]:
         return [_is_one_row(versions, pair, labels) for pair in found]
 
+    if (stated_period(old) or math.inf) < (stated_period(new) or 0):
+        # Last period's sentence comes back as the comparative, and must not pair with itself.
+        keys = {v: [_pattern(v, place) for place in range(len(v))] for v in versions}
+        uses = Counter(keys[old]), Counter(keys[new])
+        pair(lambda v, n: keys[v][n] if uses[0][keys[v][n]] == uses[1][keys[v][n]] == 2 else None)
     pair(_for("prose", _wording))
     pair(_for("furniture", _wording))
     pair(_for("row", _label_as_written), nearby)
@@ -83,30 +89,6 @@ def _is_one_row(versions: Sequence[Version], pair: Pair, labels: Counter[Any]) -
         return True
     has_namesake = any(labels[v, _label_in_section(v, place)] > 1 for v, place in sides)
     return not has_namesake and (old <= new or new <= old)
-
-
-def uncrossed(old: Version, new: Version, matches: Sequence[Partners]) -> list[Partners]:
-    """Pair this period with this period, where a report words two periods alike.
-
-    Last period's sentence comes back as the comparative, and so pairs with itself. That leaves
-    the new period's sentence with the one from two periods before, and the two pairs cross.
-    """
-    siblings = defaultdict(list)
-    for position, match in enumerate(matches):
-        if old.roles[match.old[0]] == "prose" and any(map(str.isdigit, old.body(match.old))):
-            key = letters(without_periods(old.body(match.old)))
-            siblings[old.titles[match.old[0]], key].append(position)
-    result = list(matches)
-    for first, second in (positions for positions in siblings.values() if len(positions) == 2):
-        (a, b), (c, d) = matches[first], matches[second]
-        is_kept = [_values(old, x) == _values(new, y) for x, y in ((a, b), (c, d))]
-        if (a[0] < c[0]) != (b[0] < d[0]) and is_kept[0] != is_kept[1]:
-            result[first], result[second] = Partners(a, d), Partners(c, b)
-    return result
-
-
-def _values(version: Version, run: range) -> list[str]:
-    return [token.key for token in version.tokens(run) if token.quantity]
 
 
 def _relabelled(
@@ -167,6 +149,13 @@ def _outline(version: Version, place: int) -> Hashable:
     for start, end, kind in sorted(marks, reverse=True):
         body = f"{body[:start]}<{kind}>{body[end:]}"
     return version.titles[place], wording(body)
+
+
+def _pattern(version: Version, place: int) -> Hashable:
+    """The heading and the letters of a sentence on a period, whatever its dates and figures."""
+    body = version.body(single(place))
+    is_dated = version.roles[place] == "prose" and any(m.is_reported for m in find_periods(body))
+    return (version.titles[place], letters(without_periods(body))) if is_dated else None
 
 
 def furniture_key(version: Version, place: int) -> str:

@@ -1,5 +1,6 @@
-"""The moves that change what a sentence means: to another list, row or column."""
+"""The moves that change what a sentence means: to another list, heading, antecedent or cell."""
 
+import re
 from collections.abc import Sequence
 
 from phrasemover.diffing.version import Partners, Version, letters, single
@@ -7,33 +8,58 @@ from phrasemover.readers import Block
 from phrasemover.readers.rows import Row
 from phrasemover.results.diff import Reason
 
+_LEANS_BACK = re.compile(r"(?:It|Its|They|Their|Such|Th(?:is|ese) [a-z]+)\b|これ[はらに]|当該|同社")
+_SHORT_HEADING = 30
+
 
 def find_moves(old: Version, new: Version, matches: Sequence[Partners]) -> dict[Partners, Reason]:
-    """An item has moved if its old lead-in and its new one each stand in both versions."""
-    lead_ins = _lead_ins(old), _lead_ins(new)
-    names = [
-        {place: letters(version.body(single(place))) for place in set(found.values()) - {-1}}
-        for version, found in zip((old, new), lead_ins, strict=True)
-    ]
-    lasting = {
-        letters(old.body(match.old))
-        for match in matches
-        if (match.old[0] in names[0] or match.new[0] in names[1])
-        and letters(old.body(match.old)) == letters(new.body(match.new))
+    """The matches whose sentences lean on something else now, although both still stand.
+
+    A list item leans on its lead-in, and a sentence that opens with "It" on the one before.
+    """
+    supports = _supports(old), _supports(new)
+    went = {a: match.new for match in matches for a in match.old}
+    came = {b: match.old for match in matches for b in match.new}
+    lasting = {letters(old.body(m.old)) for m in matches} & {
+        letters(new.body(m.new)) for m in matches
     }
     cells = _lasting_cells(old, new) | _lasting_cells(new, old)
+    crossings = {(old.titles[match.old[0]], new.titles[match.new[0]]) for match in matches}
     moves = {}
     for match in matches:
-        a, b = (found.get(run[0], -1) for found, run in zip(lead_ins, match, strict=True))
-        if len({names[0].get(a), names[1].get(b)} & lasting) == 2:
-            moves[match] = Reason("place", (old.body(single(a)),), (new.body(single(b)),))
-        elif reason := _other_cell(old, new, match, cells):
+        a, b = (found.get(run[0], -1) for found, run in zip(supports, match, strict=True))
+        texts = (old.body(single(a)), new.body(single(b))) if a in went and b in came else ()
+        if len(set(map(letters, texts)) & lasting) == 2 and b not in went[a]:
+            moves[match] = Reason("place", texts[:1], texts[1:])
+        elif reason := _other_cell(old, new, match, cells) or _rival(old, new, match, crossings):
             moves[match] = reason
     return moves
 
 
-def _lead_ins(version: Version) -> dict[int, int]:
-    """For the sentences of list items, the place of the heading or colon that they complete."""
+def _rival(
+    old: Version, new: Version, match: Partners, crossings: set[tuple[str, str]]
+) -> Reason | None:
+    """A move between two short headings of one series, as from "Buyer's duties" to "Seller's".
+
+    They are a series if they end alike, or if sentences went both ways between them.
+    """
+    a, b = old.titles[match.old[0]], new.titles[match.new[0]]
+    paths = old.blocks[match.old[0]].section, new.blocks[match.new[0]].section
+    if (
+        a == b
+        or not (a and b)
+        or not crossings >= {(a, a), (b, b)}
+        or paths[0][:-1] != paths[1][:-1]
+    ):
+        return None
+    is_series = a[-3:] == b[-3:] or (b, a) in crossings
+    if is_series and len(a + b) <= 2 * _SHORT_HEADING and new.roles[match.new[0]] == "prose":
+        return Reason("place", paths[0][-1:], paths[1][-1:])
+    return None
+
+
+def _supports(version: Version) -> dict[int, int]:
+    """For each sentence that leans on another, the place of that heading, lead-in or sentence."""
     found, heading, colon = {}, -1, None
     for place, block in enumerate(version.blocks):
         if block.kind == "list item":
@@ -44,6 +70,9 @@ def _lead_ins(version: Version) -> dict[int, int]:
             found[place] = heading if colon is None or is_own or is_over else colon
         elif block.kind not in ("furniture", "link"):
             heading, colon = place if block.kind == "heading" else heading, None
+        if place and _LEANS_BACK.match(version.sentences[place].text):
+            is_inside = version.blocks[place - 1] is block
+            found.update({place: place - 1} if is_inside else {})
         if version.wordings[place].endswith(":"):
             colon = place
             found.pop(place, None)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from phrasemover.diffing.order import Pair, in_sequence
 from phrasemover.diffing.periods import lengths_in
 from phrasemover.diffing.regrouping import regroupings
 from phrasemover.diffing.ruler import Ruler
+from phrasemover.diffing.stakes import subject_of
 from phrasemover.diffing.version import Partners, Version, single
+from phrasemover.diffing.vocabulary import OTHER_BASIS
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Vectors
 
@@ -20,6 +23,8 @@ _HEADING_WITH_SENTENCE = 0.15
 _OTHER_SECTION = 0.12  # across two sections, if both documents have both
 _OTHER_PARAGRAPH = 0.15  # across two paragraphs that are each plainly paired with another
 _OTHER_PERIOD = 0.15  # a sentence on a quarter with one on the year to date
+_OTHER_BASIS = 0.25  # a pro-forma figure with an actual one
+_OTHER_MEASURE = 0.25  # sentences on two measures, if both documents speak of both
 _IN_AN_UPDATE = 0.15  # any pair in an update, where most old sentences have no successor
 _PLAIN = 0.25
 """The cost under which a pair is beyond doubt."""
@@ -28,6 +33,16 @@ _EVIDENT = 0.7, 0.2
 shares with any other."""
 _TRANSLATION = 0.25
 """The relative distance that a change of language adds by itself."""
+
+
+class _Topic(NamedTuple):
+    measure: str
+    lengths: set[bool]
+    is_actual: bool
+
+
+def _topic(line: str) -> _Topic:
+    return _Topic(subject_of(line).casefold(), lengths_in(line), not OTHER_BASIS.search(line))
 
 
 class Pairing:
@@ -48,10 +63,13 @@ class Pairing:
         self._versions, self._is_update = versions, is_update
         self._bags = make_bags(versions, places)
         self._lasting = set(versions[0].titles) & set(versions[1].titles)
-        self._lengths = [
-            {n: lengths_in(version.body(single(n))) for n in chosen}
+        self._lines = [
+            {n: version.body(single(n)) for n in chosen}
             for version, chosen in zip(versions, places, strict=True)
         ]
+        self._topics = [{n: _topic(line) for n, line in side.items()} for side in self._lines]
+        old, new = ({topic.measure for topic in side.values()} for side in self._topics)
+        self._measures = (old & new) - {""}
         pairs, overlaps = self._shortlist(
             places, [np.zeros((len(ns), 1), np.float32) for ns in places]
         )
@@ -95,22 +113,23 @@ class Pairing:
 
     def _surcharge(self, a: int, b: int) -> float:
         old, new = self._versions
-        titles, lengths = {old.titles[a], new.titles[b]}, (self._lengths[0][a], self._lengths[1][b])
+        titles, (x, y) = {old.titles[a], new.titles[b]}, (self._topics[0][a], self._topics[1][b])
         is_heading = old.blocks[a].kind == "heading", new.blocks[b].kind == "heading"
         return (
             _HEADING_WITH_SENTENCE * (is_heading[0] != is_heading[1])
             + _OTHER_SECTION * (len(titles) > 1 and titles <= self._lasting)
-            + _OTHER_PERIOD * (all(lengths) and not lengths[0] & lengths[1])
+            + _OTHER_PERIOD * bool(x.lengths and y.lengths and not x.lengths & y.lengths)
+            + _OTHER_BASIS * (x.is_actual != y.is_actual)
+            + _OTHER_MEASURE * (len({x.measure, y.measure} & self._measures) == 2)
         )
 
     def _by_transport(
         self, places: Sequence[list[int]], ruler: Ruler, known: list[Pair], evident: list[Pair]
     ) -> list[Partners]:
         old, new = self._versions
-        lines = [
-            {n: v.body(single(n)) for n in ns} for v, ns in zip((old, new), places, strict=True)
-        ]
-        pairs, overlaps = self._shortlist(places, [ruler.centroids([*ls.values()]) for ls in lines])
+        lines = self._lines
+        means = [ruler.centroids([lines[side][n] for n in places[side]]) for side in (0, 1)]
+        pairs, overlaps = self._shortlist(places, means)
         olds, news = ([lines[side][pair[side]] for pair in pairs] for side in (0, 1))
         relative = list(map(ruler.relative, ruler.distances(olds, news).tolist(), overlaps))
         costs = pair_costs(np.array(relative), np.array(overlaps))

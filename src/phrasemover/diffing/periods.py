@@ -2,7 +2,7 @@
 
 The documents have rolled forward if they state later periods, or if several of their sentences
 move a period by the same step. A date is then rolled if it moved by that step, is one of their
-periods, is spoken of as reported or past, and is no deadline, target, maturity or term.
+periods, is no deadline, target, maturity or term, and its sentence reports on that period.
 """
 
 import math
@@ -10,7 +10,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from phrasemover.diffing import vocabulary
@@ -33,6 +32,7 @@ _NAMED = re.compile(
 _MONTHS_EACH = {"quarter": 3, "span": 1, "year": 12, "count": 12}
 _JOINED = re.compile(r",? ?(?:and|to|or|及び|および|と|、)? ?")
 _STRETCH = re.compile(r"<day> ?(?:to|[-–—~～]) ?<day>:?")
+_STATE_VERBS = ("be", "is", "are", "has", "have")
 _WITNESSES = 3
 """So many different sentences show a step together. Two could be one date corrected twice."""
 _SLACK = 0.4
@@ -57,7 +57,9 @@ class Mention(NamedTuple):
     is_term: bool = False
     """Whether its words make it a deadline, a target, a maturity or the start of a term."""
     is_past: bool = False
-    """Whether its text tells of what has happened, or is a mere title."""
+    """Whether its sentence tells of what has happened."""
+    is_described: bool = False
+    """Whether its text says how things stood in that period, as every report does anew."""
     is_part: bool = False
     """Whether it bounds a stretch of days that is all that a table row is called."""
 
@@ -73,25 +75,46 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
     if not (bare := sorted(_bare_mentions(text))):
         return ()
     looks_ahead = bool(vocabulary.LOOKS_AHEAD.search(text))
-    is_past = not looks_ahead and (not text.endswith((".", "。", ";")) or _is_past(text))
+    is_sentence = text.endswith((".", "。", ";")) and not is_heading_row
+    is_past = not looks_ahead and _tense(text) == "past"
     is_all = len(bare) == 1 and not letters(text[: bare[0].start] + text[bare[0].end :])
+    describes = _describes(text, bare) if is_sentence else bool(vocabulary.PRESENTS.search(text))
     mentions: list[Mention] = []
     for found in bare:
         before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
         if mentions and _JOINED.fullmatch(text, mentions[-1].end, found.start):
             is_reported, is_term = mentions[-1].is_reported, mentions[-1].is_term
         else:
-            is_reported = bool(vocabulary.BEFORE_PERIOD[is_past].search(before))
+            is_reported = bool(vocabulary.BEFORE_PERIOD.search(before))
             is_term = bool(vocabulary.BEFORE_TERM.search(before))
         stands_alone = is_heading_row or is_all or found.kind == "span"
-        is_reported |= stands_alone or bool(vocabulary.AFTER_PERIOD[is_past].match(after))
+        is_reported |= stands_alone or bool(vocabulary.AFTER_PERIOD.match(after))
         is_term = is_term or bool(vocabulary.AFTER_TERM.match(after))
         # "Fiscal 2025" and "Q4" name a forecast's period as well as a report's.
         is_dated = is_reported and found.kind not in ("year", "quarter")
         is_compared = is_reported and bool(vocabulary.BEFORE_COMPARED.search(before))
         is_term = is_term or (looks_ahead and not (is_dated or is_compared))
-        mentions.append(found._replace(is_reported=is_reported, is_term=is_term, is_past=is_past))
+        is_title = not is_sentence and (is_dated or stands_alone or not letters(before))
+        traits = is_reported, is_term, is_past, describes or is_title
+        mentions.append(Mention(*found[:4], *traits))
     return tuple(mentions)
+
+
+def _describes(sentence: str, mentions: Sequence[Mention]) -> bool:
+    """Whether a sentence reports on a period, and does not date an event or set a term.
+
+    It does if it presents a table or a report; or if it tells of a state or of the past, and
+    measures, denies or compares something. "The plan is frozen as of May 31" does none of these.
+    """
+    tense, tokens = _tense(sentence), tokenize(sentence)
+    if vocabulary.PRESENTS.search(sentence) or vocabulary.OPENS_WITH_PERIOD.match(sentence):
+        return True
+    return bool(tense) and bool(
+        vocabulary.MEASURES_SOMETHING.search(sentence)
+        or any(t.role == "negation" or (t.quantity and t.quantity.kind == "number") for t in tokens)
+        or len({m.months for m in mentions if m.kind in ("day", "year")}) > 1
+        or (tense == "past" and vocabulary.DURING.search(sentence))
+    )
 
 
 def lengths_in(text: str) -> set[bool]:
@@ -99,10 +122,14 @@ def lengths_in(text: str) -> set[bool]:
     return {m.is_to_date for m in find_periods(text) if m.kind in ("quarter", "span")}
 
 
-def _is_past(text: str) -> bool:
-    """Whether the first verb that shows a tense is in the past. "Is sold and paid" is not."""
-    verbs = (t for t in tokenize(text) if t.tense == "past" or t.form in ("be", "is", "are"))
-    return any(verb.tense == "past" for verb in islice(verbs, 1))
+def _tense(text: str) -> Literal["past", "state", ""]:
+    """By the first verb that shows one. "Is sold and paid" is a state, and "vests" is neither."""
+    for token in tokenize(text):
+        if token.form in _STATE_VERBS or token.tense == "past":
+            return "past" if token.tense == "past" else "state"
+    return (
+        "state" if text.endswith(("です。", "ありません。", "おります。", "おりません。")) else ""
+    )
 
 
 def _bare_mentions(text: str) -> Iterator[Mention]:
@@ -127,10 +154,12 @@ def _months(year: int | None, month: int | None, day: int | None) -> float:
 
 def periods_of(version: Version, run: range) -> tuple[Mention, ...]:
     """The mentions in a sentence's body. A date in a table's data cell is a term of its row."""
-    row, text = version.blocks[run[0]].row, version.body(run)
+    block, text = version.blocks[run[0]], version.body(run)
+    row = block.row
     mentions = find_periods(text, bool(row and row.role == "header"))
-    if row and _STRETCH.fullmatch(without_periods(row.label or text)):
-        mentions = tuple(m._replace(is_part=True) for m in mentions)
+    is_part = bool(row and _STRETCH.fullmatch(without_periods(row.label or text)))
+    if is_part or block.kind in ("heading", "furniture"):
+        mentions = tuple(m._replace(is_described=True, is_part=is_part) for m in mentions)
     if not row or not row.values:
         return mentions
     return tuple(m._replace(is_term=m.is_term or m.start >= len(row.label)) for m in mentions)
@@ -173,10 +202,10 @@ class Roll:
         self, old: Version, new: Version, sentences: Iterable[tuple[Sequence[Mention], ...]]
     ) -> None:
         witnesses: dict[int, list[Mention]] = defaultdict(list)
-        self._told: Counter[tuple[str, float]] = Counter()
-        """For each new period, how many sentences report on it."""
+        self._years: Counter[float] = Counter()
+        """For each year, how many new sentences tell of it in the past tense."""
         for olds, news in sentences:
-            self._told.update({(m.kind, m.months) for m in news if m.is_past and not m.is_term})
+            self._years.update({m.months for m in news if m.is_past and m.kind == "year"})
             moves = [(a, b) for a, b in in_step(olds, news) if not (a.is_term or b.is_term)]
             for step, mention in {_step(a, b): b for a, b in moves[::-1]}.items():
                 witnesses[step].append(mention)
@@ -185,11 +214,11 @@ class Roll:
             for step, mentions in witnesses.items()
             if step > 0 and len(mentions) >= _WITNESSES and any(m.is_reported for m in mentions)
         }
-        self._start, self.end = stated_period(old), stated_period(new)
+        self.start, self.end = stated_period(old), stated_period(new)
         self.steps = set(shown)
         """In months. Beside the step of the period, its comparatives may move by a whole year."""
-        if self._start and self.end:
-            step = round(self.end - self._start)
+        if self.start and self.end:
+            step = round(self.end - self.start)
             self.steps = {step, *(self.steps & {12})} if step > 0 else set()
         self.end = self.end or _likely_end([m for mentions in shown.values() for m in mentions])
 
@@ -199,7 +228,7 @@ class Roll:
     def is_new_event(self, mention: Mention) -> bool:
         """Whether a date tells when something happened, since the old version's period ended."""
         is_event = mention.kind in ("day", "month") and not (mention.is_reported or mention.is_term)
-        return is_event and mention.is_past and mention.months > (self._start or math.inf)
+        return is_event and mention.is_past and mention.months > (self.start or math.inf)
 
     def explains(self, old: Mention, new: Mention, beside: Sequence[Mention]) -> bool:
         """Whether the documents prove that one mention is the other rolled forward.
@@ -209,12 +238,10 @@ class Roll:
         step = _step(old, new)
         if old.kind != new.kind or step <= 0 or not self.steps:
             return False
-        is_own = new.kind == "day" and (old.months, new.months) == (self._start, self.end)
+        is_own = new.kind == "day" and (old.months, new.months) == (self.start, self.end)
         if (old.is_term or new.is_term) and not (is_own and new.is_reported):
             return False
-        is_usual = self._told[new.kind, new.months] >= _WITNESSES
-        is_name = new.kind in ("year", "quarter", "count")
-        if not (new.is_reported or new.is_past or new.kind == "count" or (is_usual and is_name)):
+        if not new.is_described:
             return False
         if new.kind in ("season", "quarter", "span"):
             return step in {each % 12 for each in self.steps}
@@ -233,10 +260,10 @@ class Roll:
         """An earlier year alone, as in "we sold it in 2022", dates an event and is no period."""
         age = end - new.months
         # A fiscal year may be named after the calendar year in which it will end.
-        has_begun = age > -12 or (age > -24 and self._told["year", new.months] >= _WITNESSES)
+        has_begun = age > -12 or (age > -24 and self._years[new.months] >= _WITNESSES)
         latest = max(m.months for m in beside if m.kind in ("day", "month", "year"))
         is_period = new.is_reported or end - latest < 12 - _SLACK
-        turned = self._start and (end - _SLACK) // 12 > (self._start - _SLACK) // 12
+        turned = self.start and (end - _SLACK) // 12 > (self.start - _SLACK) // 12
         steps = self.steps | ({12} if turned and max(self.steps) < 12 else set())
         is_recent = age <= 12 * _YEARS_BACK[new.is_reported] + _SLACK
         return has_begun and is_period and is_recent and step in steps

@@ -2,23 +2,28 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.figures import find_figures
-from phrasemover.diffing.items import edit_key
 from phrasemover.diffing.periods import Roll, find_periods, lengths_in
 from phrasemover.diffing.references import find_references
 from phrasemover.diffing.stakes import is_sum, measure_sort, section_sort, subject_of, sums_in
 from phrasemover.diffing.subjects import Subjects
-from phrasemover.diffing.version import Version
+from phrasemover.diffing.version import Version, enclosing, letters
+from phrasemover.readers.sections import Headings
 from phrasemover.results.diff import Change, Movement, Reason
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token
 
 _REVERSALS = ("negation", "realised", "opposite", "direction", "certainty")
+_EXPECTED = ("bad news", "event", "outlook", "other")
+"""The stakes that say little in a section that is rewritten for every report."""
+_LONG_SECTION = 20
+"""In sentences."""
+_FEW_WORDS = 3
 _SHORT_LINE = 12
 """In tokens."""
 _FINISHED = re.compile(r"[.。!?;][”’\")）」¹²³⁰-⁹]*$")
@@ -36,8 +41,10 @@ class Scorer:
         self.figures_move = bool(roll) and moved > weights.FEW_FIGURES
         """Whether a figure that moved is only to be expected."""
         self._is_alone = len(changes) == 1
-        self._edits = Counter(key for c in reported for key in set(map(edit_key, c.reasons)) if key)
-        self._said = [{_gist(v, place) for place in range(len(v))} for v in versions]
+        self._edits = Counter(key for c in reported for key in set(map(_habit, c.reasons)))
+        self._said = [{*v.wordings, *_VALUE.findall(v.document.text)} for v in versions]
+        self._old_titles = set(versions[0].titles)
+        self._turnover = _turnover(changes)
         sums = [value for c in reported if not c.figures for value in sums_in(self._tokens(c))]
         cells = (m for c in reported if c.figures for m in c.movements if m.unit != "%")
         sums = sorted([*sums, *(abs(m.new_value or 0) for m in cells)], reverse=True)
@@ -66,7 +73,7 @@ class Scorer:
             prose = self._prose(change, gravest) if words or not movements else 0.0
             points = max(prose, figures) + weights.SECOND_REASON * min(prose, figures)
         section = weights.SECTIONS[section_sort(change)]
-        points *= section if self.roll else max(section, 1.0)
+        points *= section if self.figures_move else max(section, 1.0)
         points *= math.prod(weights.DISCOUNTS[name] for name in self._discounts(change))
         # Beside another reason, the periods that a report names are no news.
         news = [r for r in gravities if r.kind != "date" or not self._only_points(r, change)]
@@ -83,13 +90,12 @@ class Scorer:
             return weights.REASONS["pointer"]
         if change.figures and self.figures_move:
             return min(points, weights.ROW[True])
-        recurs = self._edits[edit_key(reason)] > 1 and len(change.reasons) > 1
-        return points * weights.RECURRING if recurs else points
+        return points / self._edits[_habit(reason)] ** weights.RECURRING if self.roll else points
 
     def _only_points(self, reason: Reason, change: Change) -> bool:
         """Whether an edit of a report only names another place, or another of its periods."""
         if not self.roll or reason.kind not in ("date", "identifier", "number"):
-            return bool(self.roll) and reason.kind == "place"
+            return self.figures_move and reason.kind in ("place", "term")
         for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
             periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
             spans = [r[:2] for r in find_references(text)] + [
@@ -105,14 +111,21 @@ class Scorer:
         for name, count in merits.items():
             most, scale = weights.MERITS[name]
             gravity += most * (1.0 - math.exp(-count / scale))
-        return gravity * (weights.STAKES[self._stake(change, merits)] if self.figures_move else 1)
+        if not self.figures_move:
+            return gravity
+        stake = self._stake(change, merits)
+        if stake not in _EXPECTED or merits["bad news"] > weights.UNHEARD_OF:
+            return gravity * weights.STAKES[stake]
+        paths = [path for path in enclosing(change.section) if path in self._turnover]
+        usual = weights.TURNOVER * self._turnover[paths[-1]] if paths else 0.0
+        return gravity * weights.STAKES[stake] * (1.0 - usual * max(0.0, 1 - 2 * merits["amount"]))
 
     def _merits(self, change: Change) -> dict[str, float]:
         """How much of each of `weights.MERITS` a sentence has."""
         text, dropped = self._text(change), weights.DROPPED[self._is_aged(change)]
         went, came = (self.subjects.news(change, side) for side in (0, 1))
         merits = {name: came[name] + dropped * went[name] for name in came}
-        merits["uses"] = len(change.uses)
+        merits |= {"uses": len(change.uses), "amount": 0}
         if not change.old:  # or else its figures are weighed as movements
             sort, sums = measure_sort(subject_of(text), change), sums_in(self._tokens(change))
             has_rate = any(figure.unit == "%" for figure in find_figures(text))
@@ -134,18 +147,22 @@ class Scorer:
         """The greatest of `weights.STAKES` that a sentence of a report has."""
         text, section = self._text(change), section_sort(change)
         subject, heading = subject_of(text), "".join(change.section[-1:])
-        is_bad = section != "lawsuits" and vocabulary.BAD_NEWS.search(heading)
+        is_bad = letters(heading) not in self._old_titles and vocabulary.BAD_NEWS.search(heading)
         speaks_of_results = not subject and vocabulary.HEADLINE_WORD.search(text)
         has_outlook = speaks_of_results or vocabulary.LOOKS_AHEAD.search(text)
-        is_reversed = [reason.kind in _REVERSALS for reason in change.reasons] == [True]
+        turns = [r.kind in _REVERSALS and self._edits[_habit(r)] == 1 for r in change.reasons]
+        is_reversed = turns == [True] and merits["new wording"] <= _FEW_WORDS
         has = {
             "reversal": is_reversed and not (subject and change.reasons[0].kind == "direction"),
-            "risk": section in ("risks", "events") or is_bad or merits["bad news"] > weights.RARE,
+            "risk": section in ("risks", "events") or is_bad,
+            "bad news": merits["bad news"] > weights.RARE,
             "event": merits["event"],
-            "obligation": section == "lawsuits",
+            "lawsuit": section == "lawsuits",
             "outlook": has_outlook or merits["new name"],
         }
-        stakes = [measure_sort(subject, change), *filter(has.get, has)]
+        # The figures of a sentence are weighed by themselves, and its words only explain them.
+        stakes = ["other" if change.movements else measure_sort(subject, change)]
+        stakes += filter(has.get, has)
         return max(stakes, key=weights.STAKES.__getitem__)
 
     def _discounts(self, change: Change) -> list[str]:
@@ -159,18 +176,20 @@ class Scorer:
         is_cells = is_japanese(text) and vocabulary.RUN_TOGETHER.search(text)
         applies: dict[str, object] = {
             "no news": is_new and says_nothing and not vocabulary.EXCEPTION.search(text),
-            "label": is_line or is_cells or change.place.block in ("heading", "furniture", "link"),
-            "copy": self._is_copy(change),
+            "label": is_line or is_cells or change.place.block in ("heading", "furniture"),
+            "copy": change.place.block == "link" or self._is_copy(change),
             "new definition": change.term and not (change.old and change.new),
         }
         if self.roll:
             lengths = lengths_in(text) or lengths_in("".join(change.section[-1:]))
+            is_prominent = section_sort(change) in ("risks", "events")
             is_fact = any(token.quantity or token.role == "name" for token in tokens)
             applies |= {
                 "hypothetical": is_new and not is_fact and vocabulary.HYPOTHETICAL.search(text),
-                "aged": not change.new and self._is_aged(change),
+                "aged": self._is_aged(change) and (not change.new or self._is_past(text)),
                 "year to date": lengths == {True},
-                "refers back": vocabulary.REFERS_BACK.match(change.new or text),
+                "refers back": vocabulary.REFERS_BACK.match(change.new or text)
+                and not is_prominent,
                 "effort": not sums_in(tokens) and vocabulary.EFFORT.search(text),
                 "signpost": says_nothing or vocabulary.SIGNPOST.search(text),
             }
@@ -181,12 +200,22 @@ class Scorer:
         if change.old and change.new and not (self.roll and change.movements):
             return False
         side = int(change.new_place is not None)
-        return _gist(self._versions[side], change.place.sentences[0]) in self._said[1 - side]
+        text = self._versions[side].wordings[change.place.sentences[0]]
+        values = _VALUE.findall(text)
+        is_known = len(values) > 1 and self._said[1 - side].issuperset(values)
+        return is_known or text in self._said[1 - side]
 
     def _is_aged(self, change: Change) -> bool:
-        """Whether what a report no longer says is only old news, and no risk or outlook."""
-        looks_ahead = vocabulary.LOOKS_AHEAD.search(change.old or "")
-        return self.figures_move and section_sort(change) != "risks" and not looks_ahead
+        """Whether what a report no longer says is only old news, and no risk or guidance."""
+        old = change.old or ""
+        is_guidance = vocabulary.LOOKS_AHEAD.search(old) and vocabulary.HEADLINE_WORD.search(old)
+        return self.figures_move and section_sort(change) != "risks" and not is_guidance
+
+    def _is_past(self, text: str) -> bool:
+        """Whether a sentence speaks only of what the old report covered, or on another basis."""
+        dates = [m for m in find_periods(text) if m.kind in ("day", "month", "year")]
+        is_old = dates and all(m.months <= (self.roll.start or 0) for m in dates)
+        return bool(is_old or vocabulary.OTHER_BASIS.search(text))
 
     def _weight(self, movement: Movement, change: Change) -> float:
         """A movement comes with a weight for how well its two periods compare."""
@@ -224,7 +253,22 @@ class Scorer:
         return self.subjects.tokens(change, change.new_place is not None)
 
 
-def _gist(version: Version, place: int) -> Hashable:
-    """A sentence's values, if it has enough of them to be known by, or else its wording."""
-    values = tuple(_VALUE.findall(version.wordings[place]))
-    return values if len(values) > 1 else version.wordings[place]
+def _habit(reason: Reason) -> Hashable:
+    """The same for each time that an edit is made, and for all dates that move equally far."""
+    dates = [find_periods(text) for text in (*reason.old, *reason.new)]
+    if reason.kind == "date" and len(dates) == 2 and all(dates):
+        return round(dates[1][0].months - dates[0][0].months)
+    return reason.old, reason.new
+
+
+def _turnover(changes: Sequence[Change]) -> dict[Headings, float]:
+    """For each long section that both versions have, the share of its sentences that changed."""
+    sections = defaultdict(list)
+    for change in (c for c in changes if not c.figures and c.kind != "omitted"):
+        for path in enclosing(change.section):
+            sections[path].append(change)
+    return {
+        path: sum(change.is_substantive for change in members) / len(members)
+        for path, members in sections.items()
+        if len(members) >= _LONG_SECTION and any(c.old and c.new for c in members)
+    }

@@ -25,10 +25,16 @@ _ENGLISH = re.compile(
 )
 _ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
 _OF_ANOTHER_TEXT = re.compile(
-    rf"{_TITLE},? (?:of (?!this |these |the Agreement|Part )|under (?:the|[A-Z])|[A-Z]{{3,}}\b)"
+    rf"""{_TITLE.replace(" ", "[ ]")},?\s(?:of\s(?!this\s|these\s|the\sAgreement|Part\s)|there(?:of|in|to)
+        | (?:under|in|to)\s(?:the\s(?!Agreement|Notes)|(?!Part|Item|Section))[A-Z]|[A-Z]{{3,}}\b)
+    | \s\([A-Z][^()]*\d{{3}}""",
+    re.VERBOSE,
 )
 _NAMED_BEFORE = re.compile(
-    r"\w,? (?:\S*[A-Z][\w.]*[a-z.]|[A-Z]{3,}) $|(?:(?![ぁ-ん記至a-zA-Z])\w|」)の?$"
+    r"""(?:\w,?\s(?:\S*[A-Z][\w.]*[a-z.]|[A-Z]{3,})|\b(?:its|their|such|said)
+        | (?:Exhibit|Schedule|Appendix|Annex)\s\w{1,3},)\s$
+    | (?:(?![ぁ-ん記至a-zA-Z])\w|[」）])の?$""",
+    re.VERBOSE,
 )
 """The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
 _THIS_TEXT = re.compile(r"本[一-龥]{1,4}の?$")
@@ -37,6 +43,8 @@ _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．
 _JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
 _BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
 _TITLE_LETTERS = 3
+_NOTE_MARK = re.compile(r"(?<![\d⁻])(?<!\bm)(?<![ck]m)(?<!ft)[¹²³⁴-⁹][⁰¹²³⁴-⁹]?")
+"""Raised digits that are no power of a number or of a unit."""
 
 
 class Reference(NamedTuple):
@@ -59,6 +67,8 @@ def _references(text: str) -> Iterator[Reference]:
     for found in _JAPANESE.finditer(text):
         if not _follows_a_name(found):
             yield Reference(*found.span(), _number(found[0]))
+    for found in _NOTE_MARK.finditer(text):
+        yield Reference(*found.span(), ("footnote", found[0]))
     if "「" in text:  # Japanese reports quote a heading with its number: 「第５ 経理の状況」
         for found in _BEFORE_ITS_TITLE.finditer(text):
             yield Reference(*found.span(), _titled(found[0], found[1]))
@@ -96,6 +106,9 @@ class Renumbering:
             labels = old.label(single(a)), new.label(single(b))
             if (before := old.blocks[a].clause) and (after := new.blocks[b].clause):
                 votes[_number(before)][_number(after)] += 1 + all(labels)
+            marks = [_NOTE_MARK.match(v.sentences[n].text) for v, n in ((old, a), (new, b))]
+            if marks[0] and marks[1]:
+                votes["footnote", marks[0][0]]["footnote", marks[1][0]] += 1
             if all(labels):
                 titles = old.body(single(a)), new.body(single(b))
                 votes[_titled(labels[0], titles[0])][_titled(labels[1], titles[1])] += 1

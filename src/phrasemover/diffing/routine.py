@@ -194,7 +194,10 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
     if is_listed[place]:  # a serial comma, after a plain item of a list
         return start > 0 and all(word.kind == "content" for word in phrase) and len(phrase) == 1
     is_opening = not start and len(phrase) <= _SHORT_PHRASE and phrase[0].kind == "function"
-    after_particle = words[place - 1].kind == "function" and not words[place - 1].form.isascii()
+    last = words[place - 1]
+    if last.role == "negation" or (last.tense and not last.form.isascii()) or words[place].tense:
+        return False  # it sets off a clause that would otherwise narrow its noun
+    after_particle = last.kind == "function" and not last.form.isascii()
     if not any(is_listed[start:place]) and (is_opening or after_particle):
         return True
     return not any(is_listed) and not any(

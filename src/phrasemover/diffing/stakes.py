@@ -66,4 +66,4 @@ def sums_in(tokens: Sequence[Token]) -> list[float]:
 
 def is_sum(movement: Movement) -> bool:
     """A table seldom gives each cell its currency, so any large value there is taken as money."""
-    return movement.unit in _MONEY or abs(movement.new_value or movement.old_value or 0) >= 1e7
+    return movement.unit in _MONEY or abs(movement.new_value or movement.old_value or 0) >= 1e6

@@ -12,36 +12,56 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 # Periods. A BEFORE pattern is sought at the end of the text before a date.
-# "Fiscal 2025" may as well be a plan's period, so it counts only in a text that tells of the past.
-_BEFORE_PERIOD = r"""\b(?:ended|as\sof|(?:quarter|months|half)(?:\sof)?)\s$ | [自至]\s*$
-    | \bcompared\s(?:to|with)[^,;]{0,40}$"""
-_AFTER_PERIOD = r"\s?(?:現在|時点|form\s\d|annual\sreport)"
-BEFORE_PERIOD = {
-    False: _pattern(_BEFORE_PERIOD),
-    True: _pattern(
-        _BEFORE_PERIOD + r"|\b(?:at|fiscal(?:\syear)?|FY|year-end|the\syear|Q[1-4])\s?$"
-    ),
-}
-AFTER_PERIOD = {False: _pattern(_AFTER_PERIOD), True: _pattern(_AFTER_PERIOD + "|末|期|(?<=度)")}
+BEFORE_PERIOD = _pattern(
+    r"""\b(?:(?:quarter|year|month|week|period)s?(?:\sthen)?\sended|as\sof|at|year-end|the\syear
+        |(?:quarter|months|half)(?:\sof)?|fiscal(?:\syear)?|FY|Q[1-4])\s?$
+    | [自至]\s*$ | \bcompared\s(?:to|with)[^,;]{0,40}$"""
+)
+AFTER_PERIOD = _pattern(r"\s?(?:現在|時点|form\s\d|annual\sreport)|末|期|(?<=度)")
+DURING = _pattern(
+    r"\bduring\s|\bin\s(?:\S+\s){0,3}?(?:fiscal|quarter|months|year|FY|Q[1-4])|[期度]に"
+)
+"""Past events that are placed in a named period are told anew by each report."""
+OPENS_WITH_PERIOD = _pattern(r"(?:as\sof|at|during|for\sthe)\s|[^、はを]{4,20}(?:現在|時点)で?、")
+OTHER_BASIS = _pattern(
+    r"""\b(?:pro\sforma|non-GAAP|constant\scurrency|excluding\sthe\s(?:effect|impact))
+    | 実質的|^前(?:連結会計|事業)年度(?!.*[当比])"""
+)
+"""What sets a sentence's figures apart from the actual ones of the period."""
+MEASURES_SOMETHING = _pattern(
+    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact|unchanged
+        |consist\w+|(?:im)?material|concluded|continued)\b
+    | \b(?:was|were|had|remained)\s(?!to\b|on\b|held|sold|paid|made|\w+(?:ed|able)\b)
+    | [増減][加少収益]|上昇|低下|推移|(?<!計画|予定|見込)で(?:した|す)。"""
+)
+"""A trend, or a state such as "was low". A passive such as "was granted" tells of one event."""
+PRESENTS = _pattern(
+    r"""\b(?:tables?|follow(?:s|ing)?|below|see|refer|discuss\w+|given|shown|presented|summar\w+
+        |audited|report(?:s|ed)?|results|proxy|form\s\d+-\w)\b
+    | とおり|通り|示し|記載|参照|報告書"""
+)
+"""The words with which a report speaks of its own parts, or of an earlier report."""
 BEFORE_COMPARED = _pattern(r"\bcompared\s(?:to|with)[^,;]{0,40}$")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
         | effective|valid|ends|ending|beg[aiu]n\w*|start\w*|founded|signed
         | (?!compared)\w+ed\sto|set\sfor|appl(?:y|ies)\sfrom(?:\s\w+){3}
-        | (?:matur|expir|terminat|renew|commenc)\w+)
+        | (?:matur|expir|terminat|renew|commenc|repay)\w*)
     (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid))*
-    [\s:-]*$"""
+    [\s:-]*$
+    | (?:任期|期限|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
 )
 AFTER_TERM = _pattern(
-    r"""\s(?:senior\s)?(?:notes|bonds|deadline|target|maturit|plan\b)
+    r"""\s(?:(?-i:[A-Z])\w+\s){0,3}(?:senior\s)?
+        (?:notes|bonds|deadline|target|maturit|plan\b|agreement|loan|facility|baseline)
     | 末?日?(?:まで(?!\s?[)）])|以降|を?(?:期限|満期|目途|めど)
         | (?:から|より|に|付で?)(?:適用|施行|開始|発効|効力|終了|満了))"""
 )
 LOOKS_AHEAD = _pattern(
-    r"""\b(?:will|shall|must|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
+    r"""\b(?:will|would|shall|should|must|hop(?:e|es|ed)|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
         |(?:agreed|committed|promised|undertook|required)\sto|planned
-        |goals?|scheduled|projected|forecasts?|guidance|outlook)\b
-    | 予定|見込|見通|予想|目標|目指|計画し"""
+        |on\strack|goals?|scheduled|projected|forecasts?|guidance|outlook)\b
+    | 予定|見込|見通|予想|目標|目指|計画[しで]"""
 )
 PART_OF_YEAR = _pattern(r"\bmonths\s(?:ended|of)\b|\bquarter\b|\bQ[1-4]\b|(?:中間|半期)(?!.*末)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
@@ -75,25 +95,27 @@ LESSER_MEASURE = _pattern(
 OBLIGATION_MEASURE = _pattern(
     r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
         |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|headcount
-        |cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
+        |commercial\spaper|credit\sfacilit\w+|(?:financ|invest)ing\sactivities|cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
     | ^(?:[\w-]+\s){0,2}employees$
-    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び"""
+    | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び|(?:投資|財務)活動"""
 )
 RUN_TOGETHER = _pattern(r"[^ぁ-ん、a-z]{45}|[^ぁ-ん、]{100}")
 """The cells of a table that its file gives as if they were a sentence."""
-PERCENTAGE = _pattern(r"%|％|percent|growth|率")
+PERCENTAGE = _pattern(r"(?<!\d)[%％]|percent|growth|率")
 _ABOUT = r"(?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"
 BEFORE_CHANGE = _pattern(
     r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced
         | (?:unfavou?rable|negative)\s\w+)
-    | increased?|rose|grew|grow|up|(?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
+    | increased?|improved|worsened|rose|grew|grow|up|(?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
     + _ABOUT
 )
 AFTER_CHANGE = _pattern(
     r"""(?:[(（][\d.]+[％%][)）]|[)）])?  # in 5億円（3％）の減少, 減少 is of both figures
-    (?:の|収入が|支出が)?(?:(?P<fall>減|低下|下落|\sdecrease)|増|上昇|\sincrease)"""
+    (?:ヶ所|[名室件店社台])?(?:の|収入が|支出が)?(?:(?P<fall>減|低下|下落|\sdecrease)|増|上昇|\sincrease)"""
 )
-BEFORE_LOSS = _pattern(rf"\bloss\s(?:of|was){_ABOUT}|損失[はが]?$")
+BEFORE_LOSS = _pattern(
+    rf"(?:\bloss|\sused\sin\s\w+\sactivities)\s(?:of|was){_ABOUT}|(?:損失|使用した資金)[はが]?、?$"
+)
 AFTER_LOSS = _pattern(r"の?(?:損失|赤字|支出(?!が))|\sloss")
 BEFORE_COMPARATIVE = _pattern(
     r"""\b(?:compared\s(?:to|with)|versus|vs\.?|from|against)\s(?:[a-z]+\s){0,4}$
@@ -105,7 +127,7 @@ MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
     | (?:year|quarter|month|period)s?|q[1-4]
-    | [前当同](?:年|期|連結|事業|中間).*|増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
+    | [前当同](?:年|期|連結|事業|中間|$).*|連結|会計|年度末?|末|現在|増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
 )
 
 # What readers stop at, and what they skip.
@@ -133,7 +155,7 @@ NEGOTIATED = _pattern(
 SIGNPOST = _pattern(
     r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
         | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)
-        | ASU|FASB|forward-looking)
+        | ASU|FASB|forward-looking|form\s10-[KQ])
     | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針
     | (?:[我わ]が国|世界|国内|日本)の?経済[はに]"""
 )
@@ -151,7 +173,7 @@ EFFORT = _pattern(
 )
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b
-    | as\s(?:discussed|described|noted|mentioned)\b|[(（]注|これは|(?:その)?主な[要内]"""
+    | as\s(?:discussed|described|noted|mentioned)\b|[(（]注|\(\d\)\s|[１-９]．|これは|(?:その)?主な[要内]"""
 )
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 RISK_PROCESS = _pattern(r"risk\smanagement(?!\s[a-z]{3})|リスク(?:管理|マネジメント)")
@@ -159,14 +181,14 @@ PER_SHARE = _pattern(r"per\s(?:\w+\s)?share|株当たり")
 SECTIONS = {
     "lawsuits": _pattern(r"legal\sproceedings|litigation|contingenc|訴訟|偶発"),
     "background": _pattern(
-        rf"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b|exhibits?\b|signatures?
-        | certification|human\scapital|compensation|governance|sustainability
-        | forward-looking|10b5-1|unregistered|other\sinformation|\bESG\b|{RISK_PROCESS.pattern}
+        rf"""accounting\s(?:polic|estimates|pronounce|standards)|\bASU\b
+        | human\scapital|compensation|governance|sustainability
+        | forward-looking|unregistered|\bESG\b|{RISK_PROCESS.pattern}
         | statements?\sof\s.*(?:equity|comprehensive)
         | 会計方針|会計基準|表示方法|作成のための基本|収益を理解|報酬
         | サステナビリティ|提出会社の|労働者|多様性|diversity"""
     ),
-    "events": _pattern(r"subsequent\sevent|後発事象|重要な契約"),
+    "events": _pattern(r"subsequent\sevent|business\scombination|後発事象|重要な契約|企業結合"),
     "risks": _pattern(
         rf"""{RISK_SECTION.pattern}|going\sconcern|controls\sand\sprocedures
         | limitations?\s(?:of|on)\sliability
@@ -180,6 +202,6 @@ SECTIONS = {
         r"""^notes?\s(?:to|\d)|financial\sstatements|\.\s+business$|market\srisk
         | (?:関係|情報等?)[)）]$|注記|セグメント情報|従業員の状況"""
     ),
-    "formal": _pattern("【"),
+    "formal": _pattern(r"【|exhibits?\b|signatures?|certification|10b5-1|other\sinformation"),
 }
 """The sorts of sections, by their headings. The first that fits a heading is its sort."""

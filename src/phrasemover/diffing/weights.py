@@ -62,14 +62,18 @@ DROPPED = {False: 0.6, True: 0.2}
 STAKES = {  # among a report's many moved figures, by what the sentence is about
     "guidance": 1.1,  # what the company expects of its sales or profit moves prices most
     "headline": 1.0,  # sales, profit, cash flow, deliveries
-    "risk": 1.0,  # it stands among the risks, or tells of bad news
+    "risk": 1.0,  # it stands among the risks, or under a heading of bad news
+    "bad news": 0.99,
     "reversal": 1.0,  # one word turned a sentence that is otherwise repeated, so it was meant
     "event": 0.9,  # something happened on a date in the new period
-    "obligation": 0.85,  # debt, commitments, lawsuits
+    "obligation": 0.85,  # debt and commitments
+    "lawsuit": 0.91,  # a step in a case, dated or not
     "outlook": 0.8,  # it speaks of results, of plans or of a new party
     "other": 0.6,  # a lesser line of the accounts, or a description
 }
 RARE = 0.25  # bad news is a risk if the other version had its word under about twenty times
+UNHEARD_OF = 0.55  # and it is news in any section if that had the word once at most
+TURNOVER = 0.35  # the discount on a sentence with no sum, if all of its section was rewritten
 DISCOUNTS = {
     "hypothetical": 0.85,  # a new sentence on what merely could happen, with no name or sum
     "new definition": 0.7,  # a term that came or went acts through clauses, which are ranked too
@@ -82,7 +86,7 @@ DISCOUNTS = {
     "copy": 0.35,  # the other version says the same elsewhere, as it does of a comparative
     "no news": 0.0,  # "there have been no material changes" is listed, but after all that is news
 }
-RECURRING = 0.6  # an edit that other sentences make too, where the sentence has news of its own
+RECURRING = 0.25  # an edit that a report makes n times is a habit: it is divided by n to this power
 SECOND_REASON = 0.15  # the share added of the lesser of a sentence's wording and its figures
 
 # Figures. A movement's weight is its size × its measure × its materiality × how well it compares.
@@ -101,7 +105,7 @@ MEASURES = {  # each with the size that its least move counts as, since some fig
     "obligation": (0.7, 0.0),
     "other": (0.35, 0.0),
 }
-MATERIAL = 1e-3, 0.3, 0.2
+MATERIAL = 1e-3, 0.6, 0.2
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
 LARGEST_SUMS = 0.05  # the company's size is the sum that this share of its sums exceed
