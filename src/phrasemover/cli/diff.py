@@ -15,6 +15,7 @@ from phrasemover.cli.page import Html, page_writer
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
 from phrasemover.readers import Document, read_document
+from phrasemover.readers.corpus import distinct_tails
 
 if TYPE_CHECKING:
     from phrasemover.mover import Mover
@@ -99,7 +100,7 @@ def diff(
         write_page = outputs.enter_context(page_writer(html, inputs))
         write_output = outputs.enter_context(diff_writer(output, inputs, every_sentence))
         mover = pairing_mover(settings, versions)
-        with _stages() as report:
+        with stages() as report:
             result = diffing.diff(
                 *versions,
                 mover,
@@ -109,7 +110,8 @@ def diff(
                 update=update,
                 progress=report,
             )
-        write_page(lambda: result.to_html(*_names(old, new)))
+        paths = [Path("standard input" if name == "-" else name) for name in (old, new)]
+        write_page(lambda: result.to_html(*map(distinct_tails(paths).__getitem__, paths)))
         write_output(result)
     if output and not table_printed:
         notice(f"wrote {output}")
@@ -120,20 +122,27 @@ def diff(
         notice(f"signature: {result.signature}")
 
 
+def in_int8(settings: MoverOptions) -> MoverOptions:
+    """The default model pairs sentences in int8, unless the user chose how it runs."""
+    is_chosen = settings.model or settings.method or settings.device or settings.precision
+    return settings if is_chosen else replace(settings, precision="int8")
+
+
 def pairing_mover(settings: MoverOptions, documents: Iterable[Document]) -> "Mover":
-    """The Mover for comparing documents. The default model pairs their sentences in int8."""
+    """The Mover for comparing these documents."""
     from phrasemover.diffing import document_language
 
-    if not (settings.model or settings.method or settings.device or settings.precision):
-        settings = replace(settings, precision="int8")
     # The Japanese model reads English too, so any one document can call for it.
     sample = max(documents, key=lambda document: document_language([document]) == "ja")
-    return settings.build([block.text for block in sample.blocks])
+    return in_int8(settings).build([block.text for block in sample.blocks])
 
 
 @contextmanager
-def _stages() -> Iterator[Callable[[str, int, int], None]]:
-    """Yield a function that shows progress: a bar for each stage, or in a log, a line."""
+def stages(logged: str | None = None) -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function that shows a bar for each stage. A log gets a line for each long stage.
+
+    Of the stage that is `logged`, it gets a line for each item.
+    """
     shown, counted = ("", 0), 0
     advance: Callable[[int], None]
 
@@ -146,14 +155,8 @@ def _stages() -> Iterator[Callable[[str, int, int], None]]:
                 notice(f"{stage}: {total:,} to do")
         advance(done - counted)
         counted = done
+        if stage == logged and not sys.stderr.isatty():
+            notice(f"{stage}: {done:,} of {total:,} done")
 
     with ExitStack() as bar:
         yield report
-
-
-def _names(old: str, new: str) -> list[str]:
-    """A page is passed on to others, so it shows no more of the paths than tells them apart."""
-    parts = [Path("standard input" if path == "-" else path).parts for path in (old, new)]
-    depths = range(1, max(map(len, parts)) + 1)
-    depth = next((depth for depth in depths if parts[0][-depth:] != parts[1][-depth:]), 1)
-    return [str(Path(*path[-depth:])) for path in parts]

@@ -1,16 +1,13 @@
 """phrasemover screen: which companies' filings changed most."""
 
-import sys
-from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from phrasemover.cli.console import notice, print_json, progress
-from phrasemover.cli.diff import Ignore, Section, Watch
+from phrasemover.cli.console import notice, print_json
+from phrasemover.cli.diff import Ignore, Section, Watch, in_int8, stages
 from phrasemover.cli.options import Encoding, Json, MoverOptions, Scheduler
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
@@ -66,15 +63,13 @@ def screen(
     from phrasemover import screening
     from phrasemover.results.screen import SCREEN_COLUMNS
 
-    if not (settings.model or settings.method or settings.device or settings.precision):
-        settings = replace(settings, precision="int8")  # as `diff` does
     into = into or Path(f"{folder.resolve().name}-screen")
     inputs = [folder, metadata, *settings.inputs]
     with ExitStack() as stack:
         table = output and stack.enter_context(table_writer(output, SCREEN_COLUMNS, inputs))
         result = screening.screen(
             folder,
-            settings.build(),
+            in_int8(settings).build(),
             into=into,
             metadata=metadata,
             latest=latest,
@@ -83,7 +78,7 @@ def screen(
             ignore=ignore or (),
             encoding=encoding,
             scheduler=scheduler,
-            progress=_reporter(stack.enter_context(ExitStack())),
+            progress=stack.enter_context(stages(logged="comparing")),
         )
         for name, reason in result.left_out.items():
             notice(f"left out: {name}: {reason}")
@@ -99,23 +94,6 @@ def screen(
     if warned := sum(bool(pair.warnings) for pair in result.pairs):
         notice(f"pairs with warnings, which their pages and rows give: {warned:,}")
     notice(f"wrote {into / 'index.html'} and {into / 'screen.csv'}")
-
-
-def _reporter(bar: ExitStack) -> Callable[[str, int, int], None]:
-    """Shows a bar for each stage or, in a log, a line for each pair."""
-    advance: Callable[[int], None]
-
-    def report(stage: str, done: int, total: int) -> None:
-        nonlocal advance
-        if done:
-            advance(1)
-        else:
-            bar.close()
-            advance = bar.enter_context(progress(stage, total))
-        if not sys.stderr.isatty() and (stage == "comparing" or not done):
-            notice(f"{stage}: {done:,} of {total:,} done")
-
-    return report
 
 
 def _print_ranking(result: "Screen") -> None:

@@ -27,6 +27,7 @@ _COLOURS = {
     "same": "dim",
     "omitted": "dim",
 }
+_TABLE_COLUMNS = {"row": "", "column": "dim", "old": "red", "new": "green", "change": ""}
 _PASSAGE_WIDTH = 400
 """How much of an added or removed passage is shown before it is folded, in terminal cells."""
 _FOLDED = {"findings": 3, "figures": 4, "reasons": 4, "uses": 12}
@@ -166,13 +167,7 @@ def _table(finding: Finding, folded: bool) -> Iterator[RenderableType]:
     if folded:
         rows = sorted(rows, key=lambda row: -row.distance)[: _FOLDED["figures"]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name, style in (
-        ("row", ""),
-        ("column", "dim"),
-        ("old", "red"),
-        ("new", "green"),
-        ("change", ""),
-    ):
+    for name, style in _TABLE_COLUMNS.items():
         table.add_column(name, overflow="fold", style=style)
     for row in rows:
         assert row.figures
@@ -181,15 +176,8 @@ def _table(finding: Finding, folded: bool) -> Iterator[RenderableType]:
             for m in row.movements
         ]
         if row.kind in ("added", "removed"):
-            lines = [
-                (
-                    row.figures.label,
-                    "",
-                    " | ".join(row.figures.old),
-                    " | ".join(row.figures.new),
-                    row.kind,
-                )
-            ]
+            old, new = map(" | ".join, (row.figures.old, row.figures.new))
+            lines = [(row.figures.label, "", old, new, row.kind)]
         elif not lines or len(row.reasons) > 1:  # its label or its headings changed too
             lines.append((row.figures.label, "", row.old or "", row.new or "", ""))
         for line in lines[: 1 if folded else None]:
