@@ -75,6 +75,17 @@ TITLE = "# Annual report {}\n\n"
             "The exposure, for which no loss is booked, is $6 million.",
             ["exposure: $4 million → $6 million (+50.0%)"],
         ),
+        (
+            "Cash was $96 and $58 as of December 31, 2021 and June 30, 2022.",
+            "Cash was $70 and $64 as of December 31, 2022 and June 30, 2023.",
+            ["Cash: $58 → $64 (+10.3%)"],
+        ),
+        (
+            "営業活動の結果得られた資金は80億円でした。",
+            "営業活動の結果使用した資金は15億円でした。",
+            ["営業活動の結果得られた資金: 80億円 → −15億円 (−9.5 billion)"],
+        ),
+        ("Profit was $14 million.", "Without a sale (profit of $82 million), it fell.", []),
         ("We launched the Falcon 9 today.", "We launched the Falcon 12 today.", []),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
         ("See Sections 7 and 8.", "See Sections 7 and 9.", []),
@@ -134,6 +145,16 @@ def test_a_quarter_and_the_year_to_date_each_pair_with_their_own_kind(compared):
     )
     result = compared(" ".join(old), " ".join(new))
     assert {(c.old, c.new) for c in result.in_order} == {(old[0], new[1]), (old[1], new[0])}
+
+
+def test_sentences_pair_by_their_measures_and_not_by_their_explanations(compared):
+    said = [
+        "{} sales rose 5% on strong demand for pumps.",
+        "{} sales fell 3% on weak valve orders.",
+    ]
+    text = " ".join(said)
+    result = compared(text.format("Europe", "Asia"), text.format("Asia", "Europe"))
+    assert all(c.old[:4] == c.new[:4] for c in result.in_order if c.old and c.new)
 
 
 def test_a_total_does_not_pair_with_a_segment(compared):

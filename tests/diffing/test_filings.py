@@ -195,7 +195,7 @@ def test_a_judge_from_a_folder_and_one_that_cannot_be_loaded(paths, mover, tiny_
 def test_a_version_is_encoded_once_for_both_its_neighbours(mover, monkeypatch, scripted):
     comparer, texts = Comparer(mover), [f"We own {count} plants." for count in (2, 3, 4)]
     documents = list(map(text_document, texts))
-    comparer.compare(*map(Version, documents[:2]))
+    comparer.compare(*(Version(text_document(f"We make {n} pumps.")) for n in (2, 3)))
     encoded, encode = [], Engine.encode
     monkeypatch.setattr(Engine, "encode", lambda e, own: encoded.extend(own) or encode(e, own))
     a, b, c = map(Version, documents)

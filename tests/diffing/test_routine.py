@@ -65,6 +65,12 @@ def test_a_period_that_moves_with_the_documents_is_routine(compared, old, new):
         ("The option lapses at December 31, 2023.", "The option lapses at December 31, 2024."),
         ("It is set and paid in 2023.", "It is set and paid in 2024."),
         ("The rate holds for fiscal 2023.", "The rate holds for fiscal 2024."),
+        ("It is frozen as of December 31, 2023.", "It is frozen as of December 31, 2024."),
+        ("It is available as of December 31, 2023.", "It is available as of December 31, 2024."),
+        ("The patent was granted in 2023.", "The patent was granted in 2024."),
+        ("We waived it for fiscal 2023.", "We waived it for fiscal 2024."),
+        ("We owed nothing on the 2023 Term Loan.", "We owed nothing on the 2024 Term Loan."),
+        ("Break-even in 2023", "Break-even in 2024"),
         ("Closing: December 31, 2023", "Closing: December 31, 2024"),
         ("|Debt|Maturity|\n|-|-|\n|Loan|2023|", "|Debt|Maturity|\n|-|-|\n|Loan|2024|"),
     ],
@@ -98,6 +104,9 @@ def test_quarters(compared, old, new, routine):
         ("{0}年3月までに返済します。", None),
         ("{0}年3月期に黒字化を目指します。", None),
         ("開業を{0}年3月に延期しました。", None),
+        ("黒字化は{0}年3月期です。", None),
+        ("契約期間（自 2019年4月1日 至 {0}年3月31日）", None),
+        ("{0}年3月期に設備の売却はありません。", "period"),
     ],
 )
 def test_japanese_periods(compared, text, routine):
@@ -133,6 +142,9 @@ def test_a_rolled_period_is_left_out_of_the_comparison(compared):
         ("Sections 3 and 4", "Sections 3 and 5", None),
         ("Article 3 GDPR", "Article 4 GDPR", None),
         ("Revenue Code Section 3", "Revenue Code Section 4", None),
+        ("Exhibit A, Section 3", "Exhibit A, Section 4", None),
+        ("Section 3 thereof", "Section 4 thereof", None),
+        ("Section 3 in the Master Lease", "Section 4 in the Master Lease", None),
         ("Section 3 of that lease", "Section 4 of that lease", None),
         ("Section 3 of the Clean Air Act", "Section 4 of the Clean Air Act", None),
     ],
@@ -168,6 +180,19 @@ def test_a_number_between_dashes_is_a_page_number_only_in_a_series(compared, bet
     assert {change.routine for change in result.in_order if change.kind != "same"} == {routine}
 
 
+@pytest.mark.parametrize(("notes", "routine"), [("23", "numbering"), ("12", None)])
+def test_a_footnote_mark_is_renumbered_only_with_its_note(compared, notes, routine):
+    text = "<p><sup>{}</sup> Rates may rise.<p><sup>{}</sup> Duties are extra.<p>Pay now.<sup>{}"
+    result = compared(text.format(1, 2, 1), text.format(*notes, 2), ".html")
+    assert (last(result).kind, last(result).routine) == ("changed", routine)
+
+
+def test_a_term_is_known_by_its_capitals_however_it_is_defined(compared):
+    text = "**Deliverables** are the reports.\n\nThe buyer owns the {}."
+    change = last(compared(text.format("Deliverables"), text.format("deliverables")))
+    assert [reason.kind for reason in change.reasons] == ["term"]
+
+
 def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
     change = last(compared("1.5 TB of storage is included.", "2.5 TB of storage is included."))
     assert (change.kind, change.routine) == ("changed", None)
@@ -185,6 +210,7 @@ def test_a_figure_that_opens_a_line_is_no_clause_number(compared):
             "Packing for shipment, or sale is exempt.",
             "grouping",
         ),
+        ("We pay damages caused by staff.", "We pay damages, caused by staff.", "grouping"),
         ("Goods, which are late, are free.", "Goods which are late are free.", "grouping"),
         ("We sell pumps, valves and hoses.", "We sell pumps, valves, and hoses.", None),
         ("In addition we sell pumps and hoses.", "In addition, we sell pumps and hoses.", None),
@@ -236,9 +262,24 @@ def test_a_number_in_furniture_is_a_page_number_only_if_it_varies(compared):
             "|Landlord|Tenant|\n|-|-|\n|Walls|Glass|\n||Roof|",
             "column: column 1 → column 2",
         ),
+        (
+            "# Buyer duties\n\nPay. Insure it.\n\n# Seller duties\n\nShip.",
+            "# Buyer duties\n\nPay.\n\n# Seller duties\n\nShip. Insure it.",
+            "place: Buyer duties → Seller duties",
+        ),
+        (
+            "# Europe\n\nDemand was strong.\n\n# Asia\n\nDemand was weak.",
+            "# Europe\n\nDemand was weak.\n\n# Asia\n\nDemand was strong.",
+            "place: Europe → Asia",
+        ),
+        (
+            "The loan is secured. The bond is not. It matures soon.",
+            "The loan is secured. It matures soon. The bond is not.",
+            "place: The bond is not. → The loan is secured.",
+        ),
     ],
 )
-def test_the_same_words_in_another_list_or_column_are_a_change(compared, old, new, reason):
+def test_the_same_words_in_another_setting_are_a_change(compared, old, new, reason):
     assert reason in [str(r) for f in compared(old, new).findings for r in f.lead.reasons]
 
 

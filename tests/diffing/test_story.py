@@ -160,6 +160,16 @@ def test_one_word_that_turns_a_standing_sentence_outranks_lesser_figures(compare
     assert ranked.index("We") < ranked.index("Rent")
 
 
+def test_dates_that_all_move_alike_rank_below_one_that_moves_alone(compared):
+    parts = ("pump", "valve", "hose", "seal")
+    text = "# Annual report {0}\n\n" + " ".join(
+        f"The {p} launch was on May 5, {{0}}." for p in parts
+    )
+    text += " The plant opens in {1}."
+    result = compared(text.format(2023, 2026), text.format(2024, 2030))
+    assert result.findings[0].lead.new == "The plant opens in 2030."
+
+
 def test_a_statement_of_no_changes_scores_nothing(compared):
     update = "# Item 1A. Risk Factors\n\nThere have been no material changes since our Form 10-K."
     result = compared(RISKS, update)

@@ -1,11 +1,11 @@
 """The steps of a diff, from two versions of a document to their ranked changes."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from phrasemover import limits
-from phrasemover.batching import batches
 from phrasemover.diffing.describing import Describer
 from phrasemover.diffing.findings import find_outline, find_risk_factors
 from phrasemover.diffing.interests import Interests
@@ -26,7 +26,9 @@ from phrasemover.readers.sections import find_section, lies_under
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.diff import Change, Diff
 from phrasemover.scoring.engine import Engine
+from phrasemover.scoring.measure import Measure
 from phrasemover.text.language import detect_language
+from phrasemover.text.tokens import tokenize
 
 DocumentSource = str | os.PathLike[str] | Document
 JudgeChoice = str | os.PathLike[str] | bool | None
@@ -38,6 +40,8 @@ _LONGEST_SENTENCE = 1_500
 _MOST_ALIGNED = 200
 """With more edited sentences, none is encoded only for the scores of its words."""
 _BATCH = 256
+_KEPT_MEASURES = 5_000
+"""Up to this many encoded sentences are kept for later versions, which may repeat them."""
 
 
 def as_document(source: DocumentSource, name: str) -> Document:
@@ -83,6 +87,7 @@ class Comparer:
             raise PhrasemoverError(f"update must be True, False or None, not {update!r}")
         self._mover = Mover(precision="int8") if mover is None else require_mover(mover)
         self._engines: dict[str, Engine] = {}
+        self._measures: dict[str, dict[str, Measure]] = defaultdict(dict)
         self.judge, self.section, self.update = judge, section, update
         self.progress = progress or (lambda stage, done, total: None)
         self.interests = Interests(watch, ignore)
@@ -94,17 +99,23 @@ class Comparer:
             mover = mover.with_method("meaning") if mover.method_is_default else mover
             engine = mover.engines.for_language(lang)
             self._engines[lang] = engine if self.judge is None else engine.with_judge(self.judge)
-        return _Run(self, self._engines[lang], old, new).result()
+        measures = self._measures[lang]
+        if len(measures) > _KEPT_MEASURES:
+            measures.clear()
+        return _Run(self, self._engines[lang], measures, old, new).result()
 
 
 class _Run:
     """One diff in the making."""
 
-    def __init__(self, options: Comparer, engine: Engine, old: Version, new: Version) -> None:
-        self._options, self._engine, self._versions = options, engine, (old, new)
+    def __init__(
+        self, options: Comparer, engine: Engine, measures: dict[str, Measure], *versions: Version
+    ) -> None:
+        self._options, self._engine, self._versions = options, engine, versions
+        self._measures = measures
         self._warnings = [
             f"the {which} document: {warning}"
-            for which, version in (("old", old), ("new", new))
+            for which, version in zip(("old", "new"), versions, strict=True)
             for warning in version.document.warnings
         ]
 
@@ -167,7 +178,9 @@ class _Run:
         return matches + Pairing(self._versions, prose, self._for_pairing, keyed, is_update).matches
 
     def _for_pairing(self, places: Sequence[list[int]]) -> Ruler:
-        ruler = self._ruler([list(map(single, chosen)) for chosen in places])
+        ruler = self._ruler(
+            v.body(single(n)) for v, ns in zip(self._versions, places, strict=True) for n in ns
+        )
         if unusable := ruler.unusable:
             self._warn(
                 f"the model cannot score {len(unusable):,} of the sentences, so they are paired by "
@@ -177,23 +190,19 @@ class _Run:
 
     def _edited(self, revisions: Sequence[Revision], describer: Describer) -> list[Change]:
         """Only prose that is not routine is aligned by transport and compared."""
-        prose = [r for r in revisions if not r.routine and self._is_prose(r.match)]
-        aligned = prose if len(prose) <= _MOST_ALIGNED else list(filter(self._is_encoded, prose))
-        ruler = self._ruler([[revision.match[side] for revision in aligned] for side in (0, 1)])
+        roles = self._versions[0].roles, self._versions[1].roles
+        unsettled = (revision for revision in revisions if not revision.routine)
+        prose = [
+            r for r in unsettled if "prose" in (roles[0][r.match.old[0]], roles[1][r.match.new[0]])
+        ]
+        texts = [text for revision in prose for text in (revision.old, revision.new)]
+        ruler = self._ruler(t for t in texts if len(prose) <= _MOST_ALIGNED or t in self._measures)
         comparisons = dict(zip((r.match for r in prose), self._compared(prose), strict=True))
         changes = []
         for revision in revisions:
             alignment = ruler.align(revision.old, revision.new)
             changes.append(describer.edited(revision, alignment, comparisons.get(revision.match)))
         return changes
-
-    def _is_encoded(self, revision: Revision) -> bool:
-        sides = zip(self._versions, (revision.old, revision.new), strict=True)
-        return all((self._engine.lang, text) in version.measures for version, text in sides)
-
-    def _is_prose(self, match: Partners) -> bool:
-        sides = zip(self._versions, match, strict=True)
-        return any(version.roles[run[0]] == "prose" for version, run in sides)
 
     def _compared(self, revisions: Sequence[Revision]) -> list[Comparison]:
         """Without its judge the comparison reports more, so a diff can go on if that is missing."""
@@ -217,24 +226,18 @@ class _Run:
                 self._engine = self._engine.with_judge(False)
         return self._engine.compare(olds, news, harmless=harmless) if revisions else []
 
-    def _ruler(self, runs: Sequence[Iterable[range]]) -> Ruler:
-        """Encode whichever of these runs of sentences their version has not had encoded yet."""
-        wanted = {
-            (self._engine.lang, version.body(run)): (version, len(version.tokens(run)))
-            for version, chosen in zip(self._versions, runs, strict=True)
-            for run in chosen
-        }
-        known = {key: v.measures[key] for v in self._versions for key in wanted & v.measures.keys()}
+    def _ruler(self, texts: Iterable[str]) -> Ruler:
+        """Encode whichever of the texts have not been encoded yet."""
+        wanted = dict.fromkeys(texts)
         # Texts of equal length need little padding.
-        missing = sorted((key for key in wanted if key not in known), key=lambda key: len(key[1]))
-        done = 0
-        for batch in batches(missing, _BATCH):
+        missing = sorted((text for text in wanted if text not in self._measures), key=len)
+        for done in range(0, len(missing), _BATCH):
             self._options.progress("encoding", done, len(missing))
-            texts = [key[1] if wanted[key][1] <= _LONGEST_SENTENCE else None for key in batch]
-            for key, measure in zip(batch, self._engine.measures(texts), strict=True):
-                known[key] = wanted[key][0].measures[key] = measure
-            self._options.progress("encoding", done := done + len(batch), len(missing))
-        return Ruler(self._engine, {key[1]: known[key] for key in wanted})
+            batch = missing[done : done + _BATCH]
+            fitting = [text if len(tokenize(text)) <= _LONGEST_SENTENCE else None for text in batch]
+            self._measures.update(zip(batch, self._engine.measures(fitting), strict=True))
+            self._options.progress("encoding", done + len(batch), len(missing))
+        return Ruler(self._engine, {text: self._measures[text] for text in wanted})
 
 
 def _is_same(old: Version, new: Version, match: Partners) -> bool:

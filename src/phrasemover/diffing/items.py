@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from phrasemover.diffing.periods import lengths_in
+from phrasemover.diffing.phrases import distinct
 from phrasemover.diffing.stakes import section_sort, subject_of, sums_in
 from phrasemover.diffing.subjects import Subjects
 from phrasemover.diffing.version import enclosing, letters
@@ -49,21 +50,20 @@ def find_items(
         free.remove(position)
         # A figure that is only the third of this finding may be all that a later one says.
         moved = (m for change in finding.changes for m in change.movements if m.weight)
-        repeats = sharing(*sums[position], *(key for m in moved for key in _figure_keys(m)))
-        repeats |= sharing(*_sum_keys(finding.lead, sums[position]))
+        told = [key for movement in moved for key in _figure_keys(movement)]
+        repeats = sharing(*told, *_sum_keys(finding.lead, sums[position]))
         if finding.is_table:  # a sentence on another row says why that moved
             repeats = {other for other in repeats if findings[other].is_table}
         repeats |= sharing(*_statements(finding, sums[position]))
-        edit = next((r for r in finding.lead.reasons if repeats & sharing(edit_key(r))), None)
+        edit = next((r for r in finding.lead.reasons if repeats & sharing(_edit_key(r))), None)
         subject = max(topics[position], key=lambda key: len(sharing(key)), default=None)
         related = set() if edit else sharing(subject, *_places(finding.lead, sections))
         heading = finding.lead.section[-1:] if related - repeats - sharing(subject) else ()
         members = [position, *sorted(repeats | related)]
         free.difference_update(members)
-        label = _label(Counter(text for member in members for text in topics[member].values()))
-        item = Item(
-            tuple(findings[member] for member in members), (*heading, *label)[:_LABEL_PHRASES], edit
-        )
+        uses = Counter(text for member in members for text in topics[member].values())
+        label = distinct(sorted(uses, key=lambda text: (-uses[text], -len(text))))
+        item = Item(tuple(findings[n] for n in members), (*heading, *label)[:_LABEL_PHRASES], edit)
         yield item, {id(findings[member]) for member in repeats}
 
 
@@ -94,20 +94,20 @@ def _statements(finding: Finding, sums: Sequence[float]) -> Iterator[Hashable]:
     if lead.new and not lead.old and lengths_in(lead.new):  # the quarter, and the year to date
         yield subject_of(lead.new)
     yield from _sum_keys(lead, sums[:1])
-    if len(changes) == 1:  # a sum of four digits or more is seldom met by chance
-        yield from (value for value in sums[:1] if len(f"{value:.0f}".rstrip("0")) > 3)
-    edits = set(map(edit_key, lead.reasons))
+    edits = set(map(_edit_key, lead.reasons))
     if len(edits) == 1 and (not finding.is_table or len(changes) == 1):
         yield edits.pop()
 
 
 def _sum_keys(change: Change, sums: Sequence[float]) -> Iterator[Hashable]:
-    """A sum of a headline measure, by which a sentence on it is known in another section."""
+    """A sum of four digits or more is seldom met by chance. A rounder one needs its measure."""
     words = HEADLINE_WORD.findall(subject_of(change.new).lower()) if change.new and sums else []
-    return ((f"{value:.2e}", word) for value in sums for word in words[-1:])
+    for value in sums:
+        is_precise = len(f"{value:.0f}".rstrip("0")) > 3
+        yield value if is_precise else (value, words[-1]) if words else None
 
 
-def edit_key(reason: Reason) -> Hashable:
+def _edit_key(reason: Reason) -> Hashable:
     """The same for each time that an edit recurs, or None if it is news each time."""
     words = tuple(text.casefold() for text in reason.old), tuple(t.casefold() for t in reason.new)
     return None if reason.kind in _OF_ONE_SENTENCE else words
@@ -121,12 +121,3 @@ def _figure_keys(movement: Movement) -> Iterator[Hashable]:
         name = movement.measure.lower().rpartition(" › ")[2]
         yield rough, [name, *HEADLINE_WORD.findall(name)][-1]
         yield exact if any(value[3] != "0" for value in exact) else None
-
-
-def _label(phrases: Counter[str]) -> tuple[str, ...]:
-    """The commonest phrases, and of those the longest, with none a part of another."""
-    chosen: list[str] = []
-    for text in sorted(phrases, key=lambda text: (-phrases[text], -len(text))):
-        if not any(text.lower() in c.lower() or c.lower() in text.lower() for c in chosen):
-            chosen.append(text)
-    return tuple(chosen)

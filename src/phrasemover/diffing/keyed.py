@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 
 from phrasemover.diffing.order import Pair, crossings, in_sequence, twins
-from phrasemover.diffing.periods import find_periods, periods_of, stated_period, without_periods
-from phrasemover.diffing.references import find_references
+from phrasemover.diffing.periods import lengths_in, periods_of, stated_period, without_periods
 from phrasemover.diffing.version import Version, letters, single, wording
 
 Key = Callable[[Version, int], Hashable]
@@ -21,6 +20,7 @@ Key = Callable[[Version, int], Hashable]
 
 _LINE_END_HYPHEN = re.compile(r"(?<=[A-Za-z])[-‐]\s*\n\s*(?=[A-Za-z])")
 _NOTE_MARK = re.compile(r"[(（](?:注\s?)?[\da-z]?[)）]|※\d*|[*¹²³⁴-⁹]")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d年")
 _EITHER = "\ue000"
 _LIKE_LABEL = 0.7
 _NEARBY = 3
@@ -53,9 +53,13 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     def regrouped(found: list[Pair]) -> list[bool]:
         return [_is_one_row(versions, pair, labels) for pair in found]
 
+    def relabelled(found: list[Pair]) -> list[bool]:
+        words = ((_words(old, a), _words(new, b)) for a, b in found)
+        return [SequenceMatcher(None, *both).ratio() >= _LIKE_LABEL for both in words]
+
     if (stated_period(old) or math.inf) < (stated_period(new) or 0):
         # Last period's sentence comes back as the comparative, and must not pair with itself.
-        keys = {v: [_pattern(v, place) for place in range(len(v))] for v in versions}
+        keys = {v: [_gist_if_reported(v, place) for place in range(len(v))] for v in versions}
         uses = Counter(keys[old]), Counter(keys[new])
         pair(lambda v, n: keys[v][n] if uses[0][keys[v][n]] == uses[1][keys[v][n]] == 2 else None)
     pair(_for("prose", _wording))
@@ -63,16 +67,15 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     pair(_for("row", _label_as_written), nearby)
     pair(_for("row", _label_in_section), nearby, regrouped)
     pair(_wording)
-    pair(_unhyphenated, lambda found: [same_but_for_line_ends(old, new, *pair) for pair in found])
-    pair(_for("prose", _outline))
+    pair(_for("prose", _gist))
     pair(_for("row", _label_as_written))
     pair(_for("row", _label_in_section), regrouped)
     pair(_for("row", _label), nearby, regrouped)
     pair(_for("row", _figures), nearby)
     pair(_for("furniture", furniture_key))
-    rows = [sorted(free[side].intersection(rows[side])) for side in (0, 1)]
-    relabelled = _relabelled(old, new, rows, in_sequence(pairs))
-    return [*pairs, *compress(relabelled, regrouped(relabelled))]
+    anchors = dict(zip(versions, zip((-1, -1), *in_sequence(pairs), strict=True), strict=True))
+    pair(_for("row", lambda v, n: bisect_left(anchors[v], n)), relabelled, regrouped)
+    return pairs
 
 
 def _is_one_row(versions: Sequence[Version], pair: Pair, labels: Counter[Any]) -> bool:
@@ -89,27 +92,6 @@ def _is_one_row(versions: Sequence[Version], pair: Pair, labels: Counter[Any]) -
         return True
     has_namesake = any(labels[v, _label_in_section(v, place)] > 1 for v, place in sides)
     return not has_namesake and (old <= new or new <= old)
-
-
-def _relabelled(
-    old: Version, new: Version, rows: list[list[int]], anchors: list[Pair]
-) -> list[Pair]:
-    """Pair the rows that stand between the same neighbours and have most of a label in common."""
-    gaps: dict[int, tuple[list[int], list[int]]] = {}
-    for side in (0, 1):
-        places = [anchor[side] for anchor in anchors]
-        for row in rows[side]:
-            gaps.setdefault(bisect_left(places, row), ([], []))[side].append(row)
-    pairs = []
-    for olds, news in gaps.values():
-        start = 0
-        for a in olds:
-            for offset, b in enumerate(news[start : start + _NEARBY], start):
-                if SequenceMatcher(None, _words(old, a), _words(new, b)).ratio() >= _LIKE_LABEL:
-                    pairs.append((a, b))
-                    start = offset + 1
-                    break
-    return pairs
 
 
 def same_but_for_line_ends(old: Version, new: Version, a: int, b: int) -> bool:
@@ -136,26 +118,18 @@ def _wording(version: Version, place: int) -> str:
     return version.wordings[place]
 
 
-def _unhyphenated(version: Version, place: int) -> str:
-    return version.wordings[place].replace("-", "")
-
-
-def _outline(version: Version, place: int) -> Hashable:
-    """A sentence's heading, and its wording without its number, its periods and its references."""
+def _gist(version: Version, place: int) -> Hashable:
+    """A sentence's heading and content words, which stay when its figures and periods move."""
     run = single(place)
-    body = version.body(run)
-    marks: list[tuple[int, int, str]] = [(m.start, m.end, m.kind) for m in periods_of(version, run)]
-    marks += [(found.start, found.end, "reference") for found in find_references(body)]
-    for start, end, kind in sorted(marks, reverse=True):
-        body = f"{body[:start]}<{kind}>{body[end:]}"
-    return version.titles[place], wording(body)
+    words = "".join(t.key for t in version.tokens(run) if t.kind == "content" and t.key.isalpha())
+    lengths = frozenset(lengths_in(version.body(run)))
+    return (version.titles[place], words.replace("損失", "利益"), lengths) if words else None
 
 
-def _pattern(version: Version, place: int) -> Hashable:
-    """The heading and the letters of a sentence on a period, whatever its dates and figures."""
-    body = version.body(single(place))
-    is_dated = version.roles[place] == "prose" and any(m.is_reported for m in find_periods(body))
-    return (version.titles[place], letters(without_periods(body))) if is_dated else None
+def _gist_if_reported(version: Version, place: int) -> Hashable:
+    is_dated = version.roles[place] == "prose" and _YEAR.search(version.wordings[place])
+    is_reported = is_dated and any(m.is_reported for m in periods_of(version, single(place)))
+    return _gist(version, place) if is_reported else None
 
 
 def furniture_key(version: Version, place: int) -> str:

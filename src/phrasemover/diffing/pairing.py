@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemover.diffing.bags import make_bags, overlap
+from phrasemover.diffing.figures import find_figures
 from phrasemover.diffing.matching import best_pairs, detours, pair_costs, shortlist
 from phrasemover.diffing.order import Pair, in_sequence
 from phrasemover.diffing.periods import lengths_in
@@ -24,7 +25,7 @@ _OTHER_SECTION = 0.12  # across two sections, if both documents have both
 _OTHER_PARAGRAPH = 0.15  # across two paragraphs that are each plainly paired with another
 _OTHER_PERIOD = 0.15  # a sentence on a quarter with one on the year to date
 _OTHER_BASIS = 0.25  # a pro-forma figure with an actual one
-_OTHER_MEASURE = 0.25  # sentences on two measures, if both documents speak of both
+_OTHER_MEASURE = 0.45  # sentences on different measures, if both documents speak of both
 _IN_AN_UPDATE = 0.15  # any pair in an update, where most old sentences have no successor
 _PLAIN = 0.25
 """The cost under which a pair is beyond doubt."""
@@ -36,13 +37,14 @@ _TRANSLATION = 0.25
 
 
 class _Topic(NamedTuple):
-    measure: str
+    measures: set[str]
     lengths: set[bool]
     is_actual: bool
 
 
 def _topic(line: str) -> _Topic:
-    return _Topic(subject_of(line).casefold(), lengths_in(line), not OTHER_BASIS.search(line))
+    names = {subject_of(line), *(figure.measure for figure in find_figures(line))} - {""}
+    return _Topic(set(map(str.casefold, names)), lengths_in(line), not OTHER_BASIS.search(line))
 
 
 class Pairing:
@@ -62,14 +64,14 @@ class Pairing:
     ) -> None:
         self._versions, self._is_update = versions, is_update
         self._bags = make_bags(versions, places)
-        self._lasting = set(versions[0].titles) & set(versions[1].titles)
+        self._titles = set(versions[0].titles) & set(versions[1].titles)
         self._lines = [
             {n: version.body(single(n)) for n in chosen}
             for version, chosen in zip(versions, places, strict=True)
         ]
         self._topics = [{n: _topic(line) for n, line in side.items()} for side in self._lines]
-        old, new = ({topic.measure for topic in side.values()} for side in self._topics)
-        self._measures = (old & new) - {""}
+        old, new = ({m for t in side.values() for m in t.measures} for side in self._topics)
+        self._measures = old & new
         pairs, overlaps = self._shortlist(
             places, [np.zeros((len(ns), 1), np.float32) for ns in places]
         )
@@ -114,13 +116,14 @@ class Pairing:
     def _surcharge(self, a: int, b: int) -> float:
         old, new = self._versions
         titles, (x, y) = {old.titles[a], new.titles[b]}, (self._topics[0][a], self._topics[1][b])
+        lasting = x.measures & self._measures, y.measures & self._measures
         is_heading = old.blocks[a].kind == "heading", new.blocks[b].kind == "heading"
         return (
             _HEADING_WITH_SENTENCE * (is_heading[0] != is_heading[1])
-            + _OTHER_SECTION * (len(titles) > 1 and titles <= self._lasting)
+            + _OTHER_SECTION * (len(titles) > 1 and titles <= self._titles)
             + _OTHER_PERIOD * bool(x.lengths and y.lengths and not x.lengths & y.lengths)
             + _OTHER_BASIS * (x.is_actual != y.is_actual)
-            + _OTHER_MEASURE * (len({x.measure, y.measure} & self._measures) == 2)
+            + _OTHER_MEASURE * (all(lasting) and not x.measures & y.measures)
         )
 
     def _by_transport(

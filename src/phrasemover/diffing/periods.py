@@ -32,7 +32,7 @@ _NAMED = re.compile(
 _MONTHS_EACH = {"quarter": 3, "span": 1, "year": 12, "count": 12}
 _JOINED = re.compile(r",? ?(?:and|to|or|及び|および|と|、)? ?")
 _STRETCH = re.compile(r"<day> ?(?:to|[-–—~～]) ?<day>:?")
-_STATE_VERBS = ("be", "is", "are", "has", "have")
+_JAPANESE_STATE = re.compile("(?:です|[あお]りま(?:す|せん))。$")
 _WITNESSES = 3
 """So many different sentences show a step together. Two could be one date corrected twice."""
 _SLACK = 0.4
@@ -76,40 +76,40 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
         return ()
     looks_ahead = bool(vocabulary.LOOKS_AHEAD.search(text))
     is_sentence = text.endswith((".", "。", ";")) and not is_heading_row
-    is_past = not looks_ahead and _tense(text) == "past"
+    tense = "" if looks_ahead else _tense(text)
     is_all = len(bare) == 1 and not letters(text[: bare[0].start] + text[bare[0].end :])
-    describes = _describes(text, bare) if is_sentence else bool(vocabulary.PRESENTS.search(text))
+    is_framed = vocabulary.PRESENTS.search(text) or vocabulary.OPENS_WITH_PERIOD.match(text)
+    has_finding = is_sentence and tense and _has_finding(text, bare, tense)
     mentions: list[Mention] = []
     for found in bare:
         before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
         if mentions and _JOINED.fullmatch(text, mentions[-1].end, found.start):
             is_reported, is_term = mentions[-1].is_reported, mentions[-1].is_term
         else:
-            is_reported = bool(vocabulary.BEFORE_PERIOD.search(before))
+            is_compared = bool(vocabulary.BEFORE_COMPARED.search(before))
+            is_reported = is_compared or bool(vocabulary.BEFORE_PERIOD.search(before))
             is_term = bool(vocabulary.BEFORE_TERM.search(before))
         stands_alone = is_heading_row or is_all or found.kind == "span"
         is_reported |= stands_alone or bool(vocabulary.AFTER_PERIOD.match(after))
         is_term = is_term or bool(vocabulary.AFTER_TERM.match(after))
         # "Fiscal 2025" and "Q4" name a forecast's period as well as a report's.
-        is_dated = is_reported and found.kind not in ("year", "quarter")
-        is_compared = is_reported and bool(vocabulary.BEFORE_COMPARED.search(before))
+        is_dated = found.kind == "count" or (is_reported and found.kind not in ("year", "quarter"))
         is_term = is_term or (looks_ahead and not (is_dated or is_compared))
         is_title = not is_sentence and (is_dated or stands_alone or not letters(before))
-        traits = is_reported, is_term, is_past, describes or is_title
+        # The present tense reports only on a day: "there is no rent in 2025" sets a term.
+        is_described = is_title or is_framed or (has_finding and (tense == "past" or is_dated))
+        traits = is_reported, is_term, tense == "past", bool(is_described)
         mentions.append(Mention(*found[:4], *traits))
     return tuple(mentions)
 
 
-def _describes(sentence: str, mentions: Sequence[Mention]) -> bool:
-    """Whether a sentence reports on a period, and does not date an event or set a term.
+def _has_finding(sentence: str, mentions: Sequence[Mention], tense: str) -> bool:
+    """Whether a sentence measures, denies or compares something, as a report on a period does.
 
-    It does if it presents a table or a report; or if it tells of a state or of the past, and
-    measures, denies or compares something. "The plan is frozen as of May 31" does none of these.
+    "The plan is frozen as of May 31" does none of these: it dates an event.
     """
-    tense, tokens = _tense(sentence), tokenize(sentence)
-    if vocabulary.PRESENTS.search(sentence) or vocabulary.OPENS_WITH_PERIOD.match(sentence):
-        return True
-    return bool(tense) and bool(
+    tokens = tokenize(sentence)
+    return bool(
         vocabulary.MEASURES_SOMETHING.search(sentence)
         or any(t.role == "negation" or (t.quantity and t.quantity.kind == "number") for t in tokens)
         or len({m.months for m in mentions if m.kind in ("day", "year")}) > 1
@@ -123,13 +123,17 @@ def lengths_in(text: str) -> set[bool]:
 
 
 def _tense(text: str) -> Literal["past", "state", ""]:
-    """By the first verb that shows one. "Is sold and paid" is a state, and "vests" is neither."""
-    for token in tokenize(text):
-        if token.form in _STATE_VERBS or token.tense == "past":
-            return "past" if token.tense == "past" else "state"
-    return (
-        "state" if text.endswith(("です。", "ありません。", "おります。", "おりません。")) else ""
-    )
+    """By the first verb that shows one. "Is sold" is a state, "has sold" past, "vests" neither."""
+    tokens = tokenize(text)
+    for place, token in enumerate(tokens):
+        is_perfect = token.form in ("has", "have") and any(
+            t.tense == "past" for t in tokens[place:][:3]
+        )
+        if token.tense == "past" or is_perfect:
+            return "past"
+        if token.form in ("is", "are", "has", "have") or token.role == "modal":
+            return "" if token.role == "modal" else "state"
+    return "state" if _JAPANESE_STATE.search(text) else ""
 
 
 def _bare_mentions(text: str) -> Iterator[Mention]:

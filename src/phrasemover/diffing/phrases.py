@@ -1,7 +1,7 @@
 """The phrases of a sentence: runs of content words, by which subjects are named and followed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from phrasemover.text.en.function_words import FUNCTION_WORDS
@@ -66,6 +66,15 @@ def parts(run: tuple[Word, ...]) -> Iterator[tuple[Word, ...]]:
     for start in range(len(run)):
         for stop in range(start + 1, min(start + _LONGEST, len(run)) + 1):
             yield run[start:stop]
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    """The texts that are neither part of an earlier one, nor have an earlier one as a part."""
+    kept: dict[str, str] = {}
+    for text in texts:
+        if not any(text.casefold() in other or other in text.casefold() for other in kept):
+            kept[text.casefold()] = text
+    return list(kept.values())
 
 
 def key_of(words: Sequence[Token]) -> Key:

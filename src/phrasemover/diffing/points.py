@@ -76,7 +76,7 @@ class Scorer:
         points *= section if self.figures_move else max(section, 1.0)
         points *= math.prod(weights.DISCOUNTS[name] for name in self._discounts(change))
         # Beside another reason, the periods that a report names are no news.
-        news = [r for r in gravities if r.kind != "date" or not self._only_points(r, change)]
+        news = [r for r in gravities if r.kind != "date" or not self._is_pointer(r, change)]
         reasons = tuple(sorted(news or gravities, key=lambda reason: -gravities[reason]))
         return replace(change, distance=points, reasons=reasons, movements=tuple(movements))
 
@@ -86,22 +86,20 @@ class Scorer:
             kind = "opposite"
         kind = "meaning" if reason.old == reason.new else kind  # the same words in another place
         points = weights.REASONS.get(kind, weights.REASONS["meaning"])
-        if self._only_points(reason, change):
+        if self._is_pointer(reason, change):
             return weights.REASONS["pointer"]
         if change.figures and self.figures_move:
             return min(points, weights.ROW[True])
         return points / self._edits[_habit(reason)] ** weights.RECURRING if self.roll else points
 
-    def _only_points(self, reason: Reason, change: Change) -> bool:
+    def _is_pointer(self, reason: Reason, change: Change) -> bool:
         """Whether an edit of a report only names another place, or another of its periods."""
         if not self.roll or reason.kind not in ("date", "identifier", "number"):
             return self.figures_move and reason.kind in ("place", "term")
         for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
             periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
-            spans = [r[:2] for r in find_references(text)] + [
-                m[:2] for m in periods if not m.is_term
-            ]
-            if not all(any(text[start:end] in word for start, end in spans) for word in words):
+            named = [*find_references(text), *(m for m in periods if not m.is_term)]
+            if not all(any(text[n.start : n.end] in word for n in named) for word in words):
                 return False
         return True
 
@@ -114,11 +112,11 @@ class Scorer:
         if not self.figures_move:
             return gravity
         stake = self._stake(change, merits)
-        if stake not in _EXPECTED or merits["bad news"] > weights.UNHEARD_OF:
-            return gravity * weights.STAKES[stake]
+        is_fact = merits["bad news"] > weights.UNHEARD_OF or merits["amount"] > weights.TELLING_SUM
         paths = [path for path in enclosing(change.section) if path in self._turnover]
-        usual = weights.TURNOVER * self._turnover[paths[-1]] if paths else 0.0
-        return gravity * weights.STAKES[stake] * (1.0 - usual * max(0.0, 1 - 2 * merits["amount"]))
+        is_expected = paths and stake in _EXPECTED and not is_fact
+        usual = weights.TURNOVER * self._turnover[paths[-1]] if is_expected else 0.0
+        return gravity * weights.STAKES[stake] * (1.0 - usual)
 
     def _merits(self, change: Change) -> dict[str, float]:
         """How much of each of `weights.MERITS` a sentence has."""
@@ -139,7 +137,6 @@ class Scorer:
         else:
             is_negotiated = any(map(vocabulary.NEGOTIATED.search, (text, *change.section[-1:])))
             reaches = any(not (reason.old and reason.new) for reason in change.reasons)
-            merits["binding"] = bool(vocabulary.BINDING.search(text))
             merits["negotiated"], merits["scope"] = is_negotiated, is_negotiated and reaches
         return merits
 
@@ -182,16 +179,15 @@ class Scorer:
         }
         if self.roll:
             lengths = lengths_in(text) or lengths_in("".join(change.section[-1:]))
-            is_prominent = section_sort(change) in ("risks", "events")
+            is_note = section_sort(change) not in ("risks", "events")
+            sums = sums_in(tokens)
             is_fact = any(token.quantity or token.role == "name" for token in tokens)
             applies |= {
                 "hypothetical": is_new and not is_fact and vocabulary.HYPOTHETICAL.search(text),
-                "aged": self._is_aged(change) and (not change.new or self._is_past(text)),
+                "aged": self._is_aged(change) and (not change.new or self._is_old_news(text)),
                 "year to date": lengths == {True},
-                "refers back": vocabulary.REFERS_BACK.match(change.new or text)
-                and not is_prominent,
-                "effort": not sums_in(tokens) and vocabulary.EFFORT.search(text),
-                "signpost": says_nothing or vocabulary.SIGNPOST.search(text),
+                "refers back": is_note and vocabulary.REFERS_BACK.match(change.new or text),
+                "boilerplate": says_nothing or (not sums and vocabulary.BOILERPLATE.search(text)),
             }
         return [name for name, holds in applies.items() if holds]
 
@@ -211,7 +207,7 @@ class Scorer:
         is_guidance = vocabulary.LOOKS_AHEAD.search(old) and vocabulary.HEADLINE_WORD.search(old)
         return self.figures_move and section_sort(change) != "risks" and not is_guidance
 
-    def _is_past(self, text: str) -> bool:
+    def _is_old_news(self, text: str) -> bool:
         """Whether a sentence speaks only of what the old report covered, or on another basis."""
         dates = [m for m in find_periods(text) if m.kind in ("day", "month", "year")]
         is_old = dates and all(m.months <= (self.roll.start or 0) for m in dates)

@@ -47,10 +47,8 @@ def _rank(one: Finding | Item) -> float:
 
 
 def _points(finding: Finding, risk_titles: set[int]) -> float:
-    each, most = weights.LONG_PASSAGE
-    length = min(most, each * math.log2(len(finding.changes))) if finding.whole else 0.0
     is_risk_factor = any(id(change) in risk_titles for change in finding.changes)
-    return finding.lead.distance + length + weights.NEW_RISK_FACTOR * is_risk_factor
+    return finding.lead.distance + weights.NEW_RISK_FACTOR * is_risk_factor
 
 
 def _with_distances(finding: Finding, points: float, interests: Interests) -> Finding:

@@ -25,19 +25,21 @@ _ENGLISH = re.compile(
 )
 _ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
 _OF_ANOTHER_TEXT = re.compile(
-    rf"""{_TITLE.replace(" ", "[ ]")},?\s(?:of\s(?!this\s|these\s|the\sAgreement|Part\s)|there(?:of|in|to)
-        | (?:under|in|to)\s(?:the\s(?!Agreement|Notes)|(?!Part|Item|Section))[A-Z]|[A-Z]{{3,}}\b)
+    rf"""{_TITLE.replace(" ", "[ ]")},?\s(?:of\s(?!this\s|these\s|the\sAgreement|Part\s)
+        | there(?:of|in|to)
+        | (?:under|in|to)\s(?:(?:the|that|such)\s(?!Agreement|Notes)|(?!Part|Item|Section))[A-Z]
+        | [A-Z]{{3,}}\b)
     | \s\([A-Z][^()]*\d{{3}}""",
     re.VERBOSE,
 )
 _NAMED_BEFORE = re.compile(
     r"""(?:\w,?\s(?:\S*[A-Z][\w.]*[a-z.]|[A-Z]{3,})|\b(?:its|their|such|said)
-        | (?:Exhibit|Schedule|Appendix|Annex)\s\w{1,3},)\s$
+        | (?:(?:Exhibit|Schedule|Appendix|Annex)\s\w{1,3}|the\s(?!Agreement)[A-Z]\w+),)\s$
     | (?:(?![ぁ-ん記至a-zA-Z])\w|[」）])の?$""",
     re.VERBOSE,
 )
 """The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
-_THIS_TEXT = re.compile(r"本[一-龥]{1,4}の?$")
+_THIS_TEXT = re.compile(r"(?<![一-龥])本[一-龥]{1,4}の?$")
 _RANGE = re.compile(r" ?(?:to|through|[–-]|から|乃至|ないし) ?(?:\w+ )?")
 _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
 _JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")

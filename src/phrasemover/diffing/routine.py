@@ -191,8 +191,11 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
         return True  # the comma that closes "June 28, 2025,"
     start = next((n for n in range(place - 1, 0, -1) if _SEPARATORS & set(marks[n])), 0)
     phrase = words[start:place]
-    if is_listed[place]:  # a serial comma, after a plain item of a list
-        return start > 0 and all(word.kind == "content" for word in phrase) and len(phrase) == 1
+    if is_listed[place]:  # a serial comma, in a plain list whose last item is not qualified
+        is_qualified = any(
+            w.tense or w.form in _GROUPING_WORDS for w in words[place + 2 : place + 4]
+        )
+        return start > 0 and [w.kind for w in phrase] == ["content"] and not is_qualified
     is_opening = not start and len(phrase) <= _SHORT_PHRASE and phrase[0].kind == "function"
     last = words[place - 1]
     if last.role == "negation" or (last.tense and not last.form.isascii()) or words[place].tense:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from phrasemover.diffing.comparer import Comparer, DocumentSource
@@ -10,13 +10,9 @@ from phrasemover.diffing.timeline_phrases import find_phrases, without_echoes
 from phrasemover.diffing.timeline_versions import Versions, read_versions
 from phrasemover.diffing.version import Version
 from phrasemover.mover import Mover
-from phrasemover.readers import Document
 from phrasemover.readers.sentences import unwrap
 from phrasemover.results.diff import Diff
 from phrasemover.results.timeline import Step, Timeline
-
-_SHARED_MEASURES = 5_000
-"""Up to this many encoded sentences are handed on to later versions, which may repeat them."""
 
 
 def timeline(
@@ -47,8 +43,8 @@ def compare_versions(
 ) -> Timeline:
     """The timeline of versions that are already read."""
     editions, diffs = [edition for edition, _ in versions], []
-    for diff in _diffs([document for _, document in versions], comparer):
-        diffs.append(diff)
+    for pair in pairwise(Version(document) for _, document in versions):
+        diffs.append(comparer.compare(*pair))
         if progress:
             progress(1)
     sentences = [_prose(diffs[0], old=True)]
@@ -66,16 +62,6 @@ def compare_versions(
         for (old, new), diff in zip(pairwise(editions), diffs, strict=True)
     ]
     return Timeline(editions, steps, phrases, diffs[0].lang, diffs[0].signature)
-
-
-def _diffs(documents: Sequence[Document], comparer: Comparer) -> Iterator[Diff]:
-    old = Version(documents[0])
-    for document in documents[1:]:
-        new = Version(document)
-        if len(old.measures) < _SHARED_MEASURES:
-            new.measures = old.measures
-        yield comparer.compare(old, new)
-        old = new
 
 
 def _prose(diff: Diff, old: bool) -> list[str]:

@@ -12,7 +12,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from phrasemover.diffing.phrases import Key, Words, key_of, parts, quoted, word_runs
+from phrasemover.diffing.phrases import Key, Words, distinct, key_of, parts, quoted, word_runs
 from phrasemover.diffing.vocabulary import HYPOTHETICAL, LOOKS_AHEAD
 from phrasemover.lexicon.terms import learn_terms
 from phrasemover.results.timeline import Edition, PhraseUse
@@ -51,9 +51,9 @@ def find_phrases(
     editions: Sequence[Edition], sentences: Sequence[Sequence[str]], lang: str
 ) -> list[PhraseUse]:
     """The uses of phrases, best first, given the prose sentences of each version."""
-    distinct = dict.fromkeys(sentence for version in sentences for sentence in version)
-    mentions = _first_mentions(sentences, {text: word_runs(tokenize(text)) for text in distinct})
-    terms = {term.text.casefold() for term in learn_terms(distinct, lang, 2)}
+    texts = dict.fromkeys(sentence for version in sentences for sentence in version)
+    mentions = _first_mentions(sentences, {text: word_runs(tokenize(text)) for text in texts})
+    terms = {term.text.casefold() for term in learn_terms(texts, lang, 2)}
     count = len(editions)
     ubiquitous = {key for key, found in mentions.items() if len(found) >= _UBIQUITOUS * count}
     uses = []
@@ -101,15 +101,9 @@ def _ranked(uses: list[PhraseUse]) -> list[PhraseUse]:
 
 def without_echoes(uses: Sequence[PhraseUse]) -> list[PhraseUse]:
     """Move to the end each phrase that is part of a better one, or has a better one as a part."""
-    leading: list[str] = []
-    echoes = set()
-    for place, use in enumerate(uses[:_LEADING]):
-        text = use.text.casefold()
-        if any(text in other or other in text for other in leading):
-            echoes.add(place)
-        else:
-            leading.append(text)
-    return [uses[place] for place in sorted(range(len(uses)), key=echoes.__contains__)]
+    leading = [use.text for use in uses[:_LEADING]]
+    echoes = set(leading).difference(distinct(leading))
+    return sorted(uses, key=lambda use: use.text in echoes)
 
 
 def _first_mentions(

@@ -10,7 +10,6 @@ from phrasemover.readers.rows import Row
 from phrasemover.readers.sections import Headings
 from phrasemover.readers.sentences import document_sentences, unwrap
 from phrasemover.results.diff import Passage
-from phrasemover.scoring.measure import Measure
 from phrasemover.text.normalise import normalise
 from phrasemover.text.tokens import Token, tokenize
 
@@ -62,8 +61,6 @@ class Version:
             wording(_with_bars(block.row) if block.row else sentence.text)
             for sentence, block in zip(self.sentences, self.blocks, strict=True)
         ]
-        self.measures: dict[tuple[str, str], Measure] = {}
-        """The texts that have been encoded so far, by the model's language and the text."""
         self._lines: dict[range, str] = {}
         self._tokens: dict[range, tuple[Token, ...]] = {}
 

@@ -15,7 +15,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 BEFORE_PERIOD = _pattern(
     r"""\b(?:(?:quarter|year|month|week|period)s?(?:\sthen)?\sended|as\sof|at|year-end|the\syear
         |(?:quarter|months|half)(?:\sof)?|fiscal(?:\syear)?|FY|Q[1-4])\s?$
-    | [自至]\s*$ | \bcompared\s(?:to|with)[^,;]{0,40}$"""
+    | [自至]\s*$"""
 )
 AFTER_PERIOD = _pattern(r"\s?(?:現在|時点|form\s\d|annual\sreport)|末|期|(?<=度)")
 DURING = _pattern(
@@ -29,15 +29,16 @@ OTHER_BASIS = _pattern(
 )
 """What sets a sentence's figures apart from the actual ones of the period."""
 MEASURES_SOMETHING = _pattern(
-    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact|unchanged
-        |consist\w+|(?:im)?material|concluded|continued)\b
+    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact
+        |unchanged|consist\w+|immaterial|concluded|continued)\b
     | \b(?:was|were|had|remained)\s(?!to\b|on\b|held|sold|paid|made|\w+(?:ed|able)\b)
-    | [増減][加少収益]|上昇|低下|推移|(?<!計画|予定|見込)で(?:した|す)。"""
+    | [増減][加少収益]|上昇|低下|推移
+    | (?<!計画|予定|見込)(?<![期月日度年])で(?:した|す|あります)。"""
 )
 """A trend, or a state such as "was low". A passive such as "was granted" tells of one event."""
 PRESENTS = _pattern(
-    r"""\b(?:tables?|follow(?:s|ing)?|below|see|refer|discuss\w+|given|shown|presented|summar\w+
-        |audited|report(?:s|ed)?|results|proxy|form\s\d+-\w)\b
+    r"""\b(?:tables?|follow(?:s|ing)?|below|discuss\w+|given|shown|presented|summar\w+
+        |audited|report(?:s|ed)?|results|proxy|form\s\d+-\w)\b | ^(?:see|refer)\b
     | とおり|通り|示し|記載|参照|報告書"""
 )
 """The words with which a report speaks of its own parts, or of an earlier report."""
@@ -47,21 +48,21 @@ BEFORE_TERM = _pattern(
         | effective|valid|ends|ending|beg[aiu]n\w*|start\w*|founded|signed
         | (?!compared)\w+ed\sto|set\sfor|appl(?:y|ies)\sfrom(?:\s\w+){3}
         | (?:matur|expir|terminat|renew|commenc|repay)\w*)
-    (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid))*
+    (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid|with))*
     [\s:-]*$
     | (?:任期|期限|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
 )
 AFTER_TERM = _pattern(
     r"""\s(?:(?-i:[A-Z])\w+\s){0,3}(?:senior\s)?
-        (?:notes|bonds|deadline|target|maturit|plan\b|agreement|loan|facility|baseline)
+        (?:notes|bonds|deadline|target|maturit|plan\b|agreement|loan|facility|baseline|onward)
     | 末?日?(?:まで(?!\s?[)）])|以降|を?(?:期限|満期|目途|めど)
         | (?:から|より|に|付で?)(?:適用|施行|開始|発効|効力|終了|満了))"""
 )
 LOOKS_AHEAD = _pattern(
-    r"""\b(?:will|would|shall|should|must|hop(?:e|es|ed)|expect\w*|anticipat\w+|intends?|aims?|plan(?:s|ning)?\sto|targets?
-        |(?:agreed|committed|promised|undertook|required)\sto|planned
+    r"""\b(?:will|would|shall|should|must|hope[sd]?|expect\w*|anticipat\w+|intends?|aims?|targets?
+        |(?:plan(?:s|ning)?|agreed|committed|promised|undertook|required)\sto|planned
         |on\strack|goals?|scheduled|projected|forecasts?|guidance|outlook)\b
-    | 予定|見込|見通|予想|目標|目指|計画[しで]"""
+    | 予定|見込|見通|予想|目標|目指|計画[しで]|方針で"""
 )
 PART_OF_YEAR = _pattern(r"\bmonths\s(?:ended|of)\b|\bquarter\b|\bQ[1-4]\b|(?:中間|半期)(?!.*末)")
 GUIDANCE = _pattern(r"\b(?:expect|anticipat|forecast|projected|guidance|outlook)|見込|見通|予想")
@@ -95,7 +96,8 @@ LESSER_MEASURE = _pattern(
 OBLIGATION_MEASURE = _pattern(
     r"""\b(?:debt(?!\ssecurities)|borrowings|commitments?|obligations?|guarantees?|impairments?
         |restructuring|fines?|penalt\w+|damages|dividends?|repurchase\w*|tax\srate|headcount
-        |commercial\spaper|credit\sfacilit\w+|(?:financ|invest)ing\sactivities|cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
+        |commercial\spaper|credit\sfacilit\w+|(?:financ|invest)ing\sactivities
+        |cash\sand\scash|indebtedness|principal|exposure|settlements?)\b
     | ^(?:[\w-]+\s){0,2}employees$
     | 借入|社債|有利子負債|保証|減損|特別損失|自己資本|純資産|従業員数|現金及び|(?:投資|財務)活動"""
 )
@@ -106,7 +108,8 @@ _ABOUT = r"(?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"
 BEFORE_CHANGE = _pattern(
     r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced
         | (?:unfavou?rable|negative)\s\w+)
-    | increased?|improved|worsened|rose|grew|grow|up|(?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
+    | increased?|improved|worsened|rose|grew|grow|up
+    | (?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
     + _ABOUT
 )
 AFTER_CHANGE = _pattern(
@@ -114,7 +117,7 @@ AFTER_CHANGE = _pattern(
     (?:ヶ所|[名室件店社台])?(?:の|収入が|支出が)?(?:(?P<fall>減|低下|下落|\sdecrease)|増|上昇|\sincrease)"""
 )
 BEFORE_LOSS = _pattern(
-    rf"(?:\bloss|\sused\sin\s\w+\sactivities)\s(?:of|was){_ABOUT}|(?:損失|使用した資金)[はが]?、?$"
+    rf"(?:\bloss|\sused\sin\s\w+\sactivities)\s(?:of|was|totall?ed){_ABOUT}|(?:損失|使用した資金)[はが]?、?$"
 )
 AFTER_LOSS = _pattern(r"の?(?:損失|赤字|支出(?!が))|\sloss")
 BEFORE_COMPARATIVE = _pattern(
@@ -127,7 +130,8 @@ MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
     | (?:year|quarter|month|period)s?|q[1-4]
-    | [前当同](?:年|期|連結|事業|中間|$).*|連結|会計|年度末?|末|現在|増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
+    | [前当同](?:年|期|連結|事業|中間|$)(?!.*[益失]).*|連結|会計|年度末?|末|現在
+    | 増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
 )
 
 # What readers stop at, and what they skip.
@@ -141,10 +145,6 @@ BAD_NEWS = _pattern(
     | 減損|特別損失|訴訟|提訴|賠償|違反|不正|疑義|不備|抵触|不履行|破綻|倒産|課徴金|処分を|流出
     | 漏[洩え]|障害|撤退|解除|辞任|訂正|休業|閉鎖|中止|買収|感染|関税|高騰|不足|赤字|無配|減配"""
 )
-BINDING = _pattern(
-    r"""\b(?:shall|must|may|will|agrees?|pay\w*|rights?|oblig\w+)\b
-    | ものとする|なければ|できる|支払|義務"""
-)
 NEGOTIATED = _pattern(
     r"""\b(?:liab(?:le|ility)|indemn\w+|damages|warrant(?:y|ies|s)|guarant\w+|waive\w*|terminat\w+
         |exclusiv\w+|fees?|refund\w*|clawback|confidential\w*|data|intellectual\sproperty
@@ -152,12 +152,14 @@ NEGOTIATED = _pattern(
     | 責任|賠償|補償|保証|解除|解約|違約|対価|料金|秘密|知的財産|譲渡|管轄"""
 )
 """The matters that the parties to a contract bargain over."""
-SIGNPOST = _pattern(
+BOILERPLATE = _pattern(
     r"""[:：]$ | \b(?:following\stables?|as\sfollows|refer\sto|see\s(?:note|item|part|also|[“"])
         | for\s(?:further|more|additional|a)\s(?:discussion|information|detail|description)
         | ASU|FASB|forward-looking|form\s10-[KQ])
     | (?:次|以下|下記)の(?:とおり|通り)|参照|記載(?:して|の(?:とおり|通り))|会計基準|適用指針
-    | (?:[我わ]が国|世界|国内|日本)の?経済[はに]"""
+    | (?:[我わ]が国|世界|国内|日本)の?経済[はに]
+    | \bwe\s(?:strive|seek|work|(?:are|remain)\s(?:committed|focused))\b
+    | (?:努め|取り?組[んみ]|注力|図[っり]|推進)[してで]*(?:おり|まいり|い[きく]?)?ます。"""
 )
 NO_CHANGES = _pattern(
     r"""\b(?:no\s(?:\w+\s)?(?:material|significant)\s(?:changes?|updates?)
@@ -167,13 +169,10 @@ NO_CHANGES = _pattern(
 EXCEPTION = _pattern(
     r"\b(?:except|other\sthan|apart|besides|but|although|however)\b|除き|以外|ほか"
 )
-EFFORT = _pattern(
-    r"""\bwe\s(?:strive|seek|work|(?:are|remain)\s(?:committed|focused))\b
-    | (?:努め|取り?組[んみ]|注力|図[っり]|推進)[してで]*(?:おり|まいり|い[きく]?)?ま(?:す|した)。"""
-)
 REFERS_BACK = _pattern(
     r"""(?:the|this|these)\s(?:\w+\s)?(?:increase|decrease|change)s?\s(?:was|were|is|are)\b
-    | as\s(?:discussed|described|noted|mentioned)\b|[(（]注|\(\d\)\s|[１-９]．|これは|(?:その)?主な[要内]"""
+    | as\s(?:discussed|described|noted|mentioned)\b
+    | [(（]注|\(\d\)\s|[１-９]．|これは|(?:その)?主な[要内]"""
 )
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 RISK_PROCESS = _pattern(r"risk\smanagement(?!\s[a-z]{3})|リスク(?:管理|マネジメント)")

@@ -53,8 +53,7 @@ MERITS = {  # each with its most points, and the count that earns two thirds of 
     "event": (0.1, 0.5),  # it dates something in the new period
     "amount": (0.4, 0.8),  # a new sum, counted by its measure and its size for the company
     "uses": (0.1, 5),  # a definition acts on every clause that uses its term
-    "binding": (0.06, 0.3),  # outside reports, it sets a right or a duty
-    "negotiated": (0.1, 0.3),  # there, it is on liability, termination, fees or the like
+    "negotiated": (0.1, 0.3),  # outside reports, it is on liability, termination, fees or the like
     "scope": (0.22, 0.3),  # and it now reaches further or less far, in words that look familiar
 }
 DROPPED = {False: 0.6, True: 0.2}
@@ -63,27 +62,27 @@ STAKES = {  # among a report's many moved figures, by what the sentence is about
     "guidance": 1.1,  # what the company expects of its sales or profit moves prices most
     "headline": 1.0,  # sales, profit, cash flow, deliveries
     "risk": 1.0,  # it stands among the risks, or under a heading of bad news
-    "bad news": 0.99,
+    "bad news": 0.99,  # it has such a word; just under a risk, which a rewritten section keeps
     "reversal": 1.0,  # one word turned a sentence that is otherwise repeated, so it was meant
     "event": 0.9,  # something happened on a date in the new period
     "obligation": 0.85,  # debt and commitments
-    "lawsuit": 0.91,  # a step in a case, dated or not
+    "lawsuit": 0.91,  # a step in a case
     "outlook": 0.8,  # it speaks of results, of plans or of a new party
     "other": 0.6,  # a lesser line of the accounts, or a description
 }
 RARE = 0.25  # bad news is a risk if the other version had its word under about twenty times
-UNHEARD_OF = 0.55  # and it is news in any section if that had the word once at most
-TURNOVER = 0.35  # the discount on a sentence with no sum, if all of its section was rewritten
+TURNOVER = 0.35  # the discount on new prose, if every sentence of its section changed too
+UNHEARD_OF = 0.55  # which bad news escapes, if the other version had its word once at most
+TELLING_SUM = 0.33  # and so does a new sum, unless it is small or of a lesser measure
 DISCOUNTS = {
     "hypothetical": 0.85,  # a new sentence on what merely could happen, with no name or sum
     "new definition": 0.7,  # a term that came or went acts through clauses, which are ranked too
-    "aged": 0.65,  # a report drops the events and results of earlier periods as a matter of course
+    "aged": 0.65,  # a report drops or repeats the events and results of earlier periods
     "year to date": 0.8,  # most of it was reported before, and the quarter has its own sentence
     "refers back": 0.7,  # a note, or "This was due to", explains what is ranked by itself
-    "effort": 0.7,  # it only says that the company tries
-    "label": 0.55,  # a heading, a link, a running head or a short line states little by itself
-    "signpost": 0.55,  # it points to a table, another section, a standard or the economy
-    "copy": 0.35,  # the other version says the same elsewhere, as it does of a comparative
+    "label": 0.55,  # a heading, a running head or a short line states little by itself
+    "boilerplate": 0.6,  # it points to a table, a section or the economy, or says that one tries
+    "copy": 0.35,  # the other version has it too, as it has a comparative; or it is a link
     "no news": 0.0,  # "there have been no material changes" is listed, but after all that is news
 }
 RECURRING = 0.25  # an edit that a report makes n times is a habit: it is divided by n to this power
@@ -130,7 +129,6 @@ SECTIONS = {
 
 # Findings and items.
 NEW_RISK_FACTOR = 0.2  # a company seldom adds or drops a whole risk factor
-LONG_PASSAGE = 0.02, 0.06  # for each doubling of a passage's sentences, and at most
 NEXT_OF_ITS_SORT = 0.92, 0.6
 """For each such item above it, and at least. Tables slice the same results, and every pending
 lawsuit takes its next step."""
