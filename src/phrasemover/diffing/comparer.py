@@ -111,8 +111,8 @@ class _Run:
     def __init__(
         self, options: Comparer, engine: Engine, measures: dict[str, Measure], *versions: Version
     ) -> None:
-        self._options, self._engine, self._versions = options, engine, versions
-        self._measures = measures
+        self._options, self._engine, self._measures = options, engine, measures
+        self._versions = versions[0], versions[1]
         self._warnings = [
             f"the {which} document: {warning}"
             for which, version in zip(("old", "new"), versions, strict=True)

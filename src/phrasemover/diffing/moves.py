@@ -41,7 +41,7 @@ def _settings(version: Version) -> dict[int, Setting]:
     """A list item has its lead-in or heading, a cell its row and column, "It" its antecedent."""
     found: dict[int, Setting] = {}
     heading: Setting = ()
-    colon = None
+    colon: int | None = None
     for place, block in enumerate(version.blocks):
         body = version.body(single(place))
         if block.kind == "list item":

@@ -98,8 +98,9 @@ class Scorer:
             return self.figures_move and reason.kind in ("place", "term")
         for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
             periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
-            named = [*find_references(text), *(m for m in periods if not m.is_term)]
-            if not all(any(text[n.start : n.end] in word for n in named) for word in words):
+            named = [text[m.start : m.end] for m in periods if not m.is_term]
+            named += [text[start:end] for start, end, _ in find_references(text)]
+            if not all(any(name in word for name in named) for word in words):
                 return False
         return True
 
