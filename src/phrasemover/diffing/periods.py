@@ -7,6 +7,7 @@ periods, is no deadline, target, maturity or term, and its sentence reports on t
 
 import math
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -39,6 +40,8 @@ _SLACK = 0.4
 """In months. Fiscal periods of whole weeks end up to a week or so from the end of a month."""
 _YEARS_BACK = {False: 2, True: 10}
 """How old a year may be: a comparative of a statement, or in a table, one of a long summary."""
+_FILING_MONTHS = 4
+"""A report is signed within so many months of the end of its period."""
 _COVER_SENTENCES = 30
 _CONTEXT = 60
 
@@ -62,6 +65,8 @@ class Mention(NamedTuple):
     """Whether its text says how things stood in that period, as every report does anew."""
     is_part: bool = False
     """Whether it bounds a stretch of days that is all that a table row is called."""
+    is_signed: bool = False
+    """Whether it is the date beside a signature."""
 
     @property
     def is_to_date(self) -> bool:
@@ -78,8 +83,7 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
     is_sentence = text.endswith((".", "。", ";")) and not is_heading_row
     tense = "" if looks_ahead else _tense(text)
     is_all = len(bare) == 1 and not letters(text[: bare[0].start] + text[bare[0].end :])
-    is_framed = vocabulary.PRESENTS.search(text) or vocabulary.OPENS_WITH_PERIOD.match(text)
-    has_finding = is_sentence and tense and _has_finding(text, bare, tense)
+    breaks = [0, *(found.end() for found in vocabulary.NEXT_CLAUSE.finditer(text)), len(text)]
     mentions: list[Mention] = []
     for found in bare:
         before, after = text[max(0, found.start - _CONTEXT) : found.start], text[found.end :]
@@ -95,26 +99,29 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
         # "Fiscal 2025" and "Q4" name a forecast's period as well as a report's.
         is_dated = found.kind == "count" or (is_reported and found.kind not in ("year", "quarter"))
         is_term = is_term or (looks_ahead and not (is_dated or is_compared))
-        is_title = not is_sentence and (is_dated or stands_alone or not letters(before))
-        # The present tense reports only on a day: "there is no rent in 2025" sets a term.
-        is_described = is_title or is_framed or (has_finding and (tense == "past" or is_dated))
+        is_title = not (is_sentence or looks_ahead) and (is_dated or not letters(before))
+        clause = text[slice(*breaks[bisect(breaks, found.start) - 1 :][:2])]
+        is_described = (
+            (is_title or (stands_alone and not is_sentence))
+            or (is_reported and vocabulary.PRESENTS.search(clause))
+            # The present tense reports only on a day: "there is no rent in 2025" sets a term.
+            or ((tense == "past" or is_dated) and _has_finding(clause))
+        )
         traits = is_reported, is_term, tense == "past", bool(is_described)
         mentions.append(Mention(*found[:4], *traits))
     return tuple(mentions)
 
 
-def _has_finding(sentence: str, mentions: Sequence[Mention], tense: str) -> bool:
-    """Whether a sentence measures, denies or compares something, as a report on a period does.
+def _has_finding(clause: str) -> bool:
+    """Whether a clause says that nothing happened, or how things stood, as every report does anew.
 
-    "The plan is frozen as of May 31" does none of these: it dates an event.
+    "We closed the plant in 2024" does neither: with another date it is another event.
     """
-    tokens = tokenize(sentence)
-    return bool(
-        vocabulary.MEASURES_SOMETHING.search(sentence)
-        or any(t.role == "negation" or (t.quantity and t.quantity.kind == "number") for t in tokens)
-        or len({m.months for m in mentions if m.kind in ("day", "year")}) > 1
-        or (tense == "past" and vocabulary.DURING.search(sentence))
-    )
+    is_denied = _tense(clause) == "past" and any(t.role == "negation" for t in tokenize(clause))
+    if is_denied or vocabulary.ALL_CLEAR.search(clause):
+        return True
+    is_news = vocabulary.BAD_NEWS.search(clause) and not vocabulary.TURN.search(clause)
+    return bool(vocabulary.STATE_OR_TREND.search(clause)) and not is_news
 
 
 def lengths_in(text: str) -> set[bool]:
@@ -164,6 +171,9 @@ def periods_of(version: Version, run: range) -> tuple[Mention, ...]:
     is_part = bool(row and _STRETCH.fullmatch(without_periods(row.label or text)))
     if is_part or block.kind in ("heading", "furniture"):
         mentions = tuple(m._replace(is_described=True, is_part=is_part) for m in mentions)
+    if text.startswith(("Date:", "Dated:")):
+        beside = version.wordings[max(run[0] - 3, 0) : run[0] + 4]
+        mentions = tuple(m._replace(is_signed="/s/" in "".join(beside)) for m in mentions)
     if not row or not row.values:
         return mentions
     return tuple(m._replace(is_term=m.is_term or m.start >= len(row.label)) for m in mentions)
@@ -240,9 +250,12 @@ class Roll:
         `beside` has all the mentions of the new sentence.
         """
         step = _step(old, new)
+        lags = old.months - (self.start or 0), new.months - (self.end or 0)
+        if self.steps and old.is_signed and new.is_signed:
+            return all(0 < lag < _FILING_MONTHS for lag in lags)
         if old.kind != new.kind or step <= 0 or not self.steps:
             return False
-        is_own = new.kind == "day" and (old.months, new.months) == (self.start, self.end)
+        is_own = new.kind == "day" and all(abs(lag) < _SLACK for lag in lags)
         if (old.is_term or new.is_term) and not (is_own and new.is_reported):
             return False
         if not new.is_described:
@@ -266,7 +279,8 @@ class Roll:
         # A fiscal year may be named after the calendar year in which it will end.
         has_begun = age > -12 or (age > -24 and self._years[new.months] >= _WITNESSES)
         latest = max(m.months for m in beside if m.kind in ("day", "month", "year"))
-        is_period = new.is_reported or end - latest < 12 - _SLACK
+        is_period = end - latest < 12 + (_SLACK if new.is_reported else -_SLACK)
+        is_period = is_period or (new.is_reported and not new.is_past)  # the heading of a column
         turned = self.start and (end - _SLACK) // 12 > (self.start - _SLACK) // 12
         steps = self.steps | ({12} if turned and max(self.steps) < 12 else set())
         is_recent = age <= 12 * _YEARS_BACK[new.is_reported] + _SLACK

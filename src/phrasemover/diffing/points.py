@@ -97,7 +97,11 @@ class Scorer:
         if not self.roll or reason.kind not in ("date", "identifier", "number"):
             return self.figures_move and reason.kind in ("place", "term")
         for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
-            periods = (m for m in find_periods(text) if m.is_reported or m.kind == "quarter")
+            periods = (
+                m
+                for m in find_periods(text)
+                if m.is_reported or m.kind == "quarter" or (m.is_past and change.movements)
+            )
             named = [text[m.start : m.end] for m in periods if not m.is_term]
             named += [text[start:end] for start, end, _ in find_references(text)]
             if not all(any(name in word for name in named) for word in words):

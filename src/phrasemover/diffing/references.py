@@ -25,7 +25,8 @@ _ENGLISH = re.compile(
 )
 _ONE_OF_THEM = re.compile(rf"({_NUMBER}){_TITLE}")
 _OF_ANOTHER_TEXT = re.compile(
-    rf"""{_TITLE.replace(" ", "[ ]")},?\s(?:of\s(?!this\s|these\s|the\sAgreement|Part\s)
+    rf"""(?:(?:,|,?\s(?:and|or))\s(?i:{_CLAUSES})\s{_NUMBER})*
+    {_TITLE.replace(" ", "[ ]")},?\s(?:of\s(?!this\s|these\s|the\sAgreement|Part\s)
         | there(?:of|in|to)
         | (?:under|in|to)\s(?:(?:the|that|such)\s(?!Agreement|Notes)|(?!Part|Item|Section))[A-Z]
         | [A-Z]{{3,}}\b)
@@ -39,8 +40,15 @@ _NAMED_BEFORE = re.compile(
     re.VERBOSE,
 )
 """The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
-_THIS_TEXT = re.compile(r"(?<![一-龥])本[一-龥]{1,4}の?$")
-_RANGE = re.compile(r" ?(?:to|through|[–-]|から|乃至|ないし) ?(?:\w+ )?")
+_NAMED_EARLIER = re.compile(
+    r"""(?:\b(?:Act|Code|Form|Addendum|Policy|Plan|Lease|Rules|Regulations?|Standard)
+        | \b[A-Z]{3,}(?:\s\d+)?)(?:,\s|[’']s\s|\s\()$
+    | (?:法|令|規則|規程|約款|契約|定款|協定|覚書)書?(?:[（(]|に定める|第[^はがをに、。]*、?)$""",
+    re.VERBOSE,
+)
+"""The same at a distance, as in "the DPA (Section 7)" and 民法第5条及び第7条."""
+_THIS_TEXT = re.compile(r"(?<![一-龥])本[一-龥]{1,4}(?:の|に定める|第[^はがをに、。]*、?)?$")
+_RANGE = re.compile(r" ?(?:(?:up )?to|through|until|[–~～〜-]|から|乃至|ないし) ?(?:\w+ ){0,3}")
 _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
 _JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
 _BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
@@ -78,7 +86,8 @@ def _references(text: str) -> Iterator[Reference]:
 
 def _follows_a_name(found: re.Match[str]) -> bool:
     before = found.string[max(found.start() - 40, 0) : found.start()]
-    return bool(_NAMED_BEFORE.search(before)) and not _THIS_TEXT.search(before)
+    is_named = _NAMED_BEFORE.search(before) or _NAMED_EARLIER.search(before)
+    return bool(is_named) and not _THIS_TEXT.search(before)
 
 
 def _number(cited: str) -> Number:
@@ -152,7 +161,8 @@ def _range_lengths(text: str) -> list[int]:
     return [
         int(b.number[-1]) - int(a.number[-1])
         for a, b in pairwise(find_references(text))
-        if _RANGE.fullmatch(text, a.end, b.start) and (a.number[-1] + b.number[-1]).isdecimal()
+        if _RANGE.fullmatch(text, a.end, b.start) or "between" in text[: a.start].split()[-2:]
+        if (a.number[-1] + b.number[-1]).isdecimal()
     ]
 
 

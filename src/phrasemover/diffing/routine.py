@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from phrasemover.claims.align import TokenEdit, find_edits
+from phrasemover.diffing import vocabulary
 from phrasemover.diffing.definitions import Definitions
 from phrasemover.diffing.periods import Roll, in_step, periods_of
 from phrasemover.diffing.references import Renumbering, find_references
@@ -28,7 +29,9 @@ _DECORATION = set("\"'.:-・")
 """Marks that group no words. A dash before a value is not among them, as it may be a sign."""
 _SEPARATORS = set(",;")
 _GROUPING_WORDS = {"which", "who", "that", "including", "provided", "except", "unless", "only"}
-_SHORT_PHRASE = 3
+_SUBJECTS = "article", "pronoun", "name"
+"""The roles of the words that open a subject."""
+_SHORT_PHRASE, _LONGEST_TITLE = 3, 8
 
 
 class Substitution(NamedTuple):
@@ -138,7 +141,11 @@ class Proofs:
     def _terms(self, old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[str, str, str]]:
         """The words of defined terms that gained or lost their capital, or changed in number."""
         if any(all(not token.text.islower() for token in side) for side in (old, new)):
-            return  # a title, or a clause in capitals
+            texts = [" ".join(token.text for token in side) for side in (old, new)]
+            is_clause = len(new) > _LONGEST_TITLE and vocabulary.NEGOTIATED.search(texts[1])
+            if is_clause and texts[0].isupper() != texts[1].isupper():
+                yield "capitals", old[0].text, new[0].text  # a disclaimer may need them to hold
+            return
         for i, j, size in common_runs([t.key for t in old], [t.key for t in new]):
             is_anchored = False  # by a word that stayed, since one word can meet another by chance
             for a, b in zip(old[i : i + size], new[j:], strict=False):
@@ -196,16 +203,15 @@ def _is_idle(words: Sequence[Token], place: int, marks: Sequence[str]) -> bool:
             w.tense or w.form in _GROUPING_WORDS for w in words[place + 2 : place + 4]
         )
         return start > 0 and [w.kind for w in phrase] == ["content"] and not is_qualified
-    is_opening = not start and len(phrase) <= _SHORT_PHRASE and phrase[0].kind == "function"
-    last = words[place - 1]
-    if last.role == "negation" or (last.tense and not last.form.isascii()) or words[place].tense:
-        return False  # it sets off a clause that would otherwise narrow its noun
-    after_particle = last.kind == "function" and not last.form.isascii()
-    if not any(is_listed[start:place]) and (is_opening or after_particle):
-        return True
-    return not any(is_listed) and not any(
-        _SEPARATORS & set(m) for m in (*marks[:place], *marks[place + 1 :])
-    )
+    last, following = words[place - 1], words[place]
+    if last.role == "negation" or following.tense or any(is_listed[start:place]):
+        return False
+    if not last.form.isascii():  # after a particle, but not a modifier that the comma sets off
+        is_particle = last.kind == "function" and not last.tense
+        return is_particle and (last.role != "article" or not any(is_listed))
+    opens_subject = following.role in _SUBJECTS
+    is_opening = not start and phrase[0].kind == "function" and phrase[0].role not in _SUBJECTS
+    return is_opening and (opens_subject or len(phrase) <= _SHORT_PHRASE)
 
 
 def _as_reasons(changes: Sequence[tuple[str, str, str]]) -> tuple[Reason, ...]:

@@ -18,30 +18,32 @@ BEFORE_PERIOD = _pattern(
     | [自至]\s*$"""
 )
 AFTER_PERIOD = _pattern(r"\s?(?:現在|時点|form\s\d|annual\sreport)|末|期|(?<=度)")
-DURING = _pattern(
-    r"\bduring\s|\bin\s(?:\S+\s){0,3}?(?:fiscal|quarter|months|year|FY|Q[1-4])|[期度]に"
-)
-"""Past events that are placed in a named period are told anew by each report."""
-OPENS_WITH_PERIOD = _pattern(r"(?:as\sof|at|during|for\sthe)\s|[^、はを]{4,20}(?:現在|時点)で?、")
 OTHER_BASIS = _pattern(
     r"""\b(?:pro\sforma|non-GAAP|constant\scurrency|excluding\sthe\s(?:effect|impact))
     | 実質的|^前(?:連結会計|事業)年度(?!.*[当比])"""
 )
 """What sets a sentence's figures apart from the actual ones of the period."""
-MEASURES_SOMETHING = _pattern(
-    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact
-        |unchanged|consist\w+|immaterial|concluded|continued)\b
-    | \b(?:was|were|had|remained)\s(?!to\b|on\b|held|sold|paid|made|\w+(?:ed|able)\b)
-    | [増減][加少収益]|上昇|低下|推移
-    | (?<!計画|予定|見込)(?<![期月日度年])で(?:した|す|あります)。"""
+ALL_CLEAR = _pattern(
+    r"""\b(?:immaterial|unchanged|in\s(?:\w+\s)?compliance|controls?\b.*\beffective)\b
+    | ありません|軽微|僅少"""
 )
-"""A trend, or a state such as "was low". A passive such as "was granted" tells of one event."""
+STATE_OR_TREND = _pattern(
+    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact
+        |consist\w+|approximate[sd]|represented|accounted|totall?ed|continued|held|intends?)\b
+    | \b(?:was|were|ha[sd]|have|remain(?:s|ed)?|there\s(?:is|are))\s(?:not\s|\w+ly\s)*+
+        (?!to\b|on\b|held|sold|paid|made|found|been|effective|\w+(?:ed|able|ing|[aw]n|[kv]en)\b)
+    | \b(?:is|are)\s(?:approximately\s)?\W?\d
+    | [増減][加少収益]|上昇|低下|推移
+    | (?<!計画|予定|見込)(?<![期月日度年末])で(?:した|す|あります)。"""
+)
+"""Such as "was low". A passive such as "was granted" tells of one event, or sets a term."""
 PRESENTS = _pattern(
-    r"""\b(?:tables?|follow(?:s|ing)?|below|discuss\w+|given|shown|presented|summar\w+
-        |audited|report(?:s|ed)?|results|proxy|form\s\d+-\w)\b | ^(?:see|refer)\b
+    r"""\b(?:tables?|as\sfollows|the\sfollowing|below|discuss\w+|given|shown|present(?:ed)?
+        |summar\w+|ha(?:s|ve)\saudited|report(?:s|ed)?|proxy|form\s\d+-\w)\b | ^(?:see|refer)\b
     | とおり|通り|示し|記載|参照|報告書"""
 )
 """The words with which a report speaks of its own parts, or of an earlier report."""
+NEXT_CLAUSE = _pattern(r";|,?\s(?:and|but)\s(?=(?:we|it|they|the\sCompany)\s)|(?:おり|[^示]し|[すた]が)、")
 BEFORE_COMPARED = _pattern(r"\bcompared\s(?:to|with)[^,;]{0,40}$")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
@@ -50,12 +52,12 @@ BEFORE_TERM = _pattern(
         | (?:matur|expir|terminat|renew|commenc|repay)\w*)
     (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid|with))*
     [\s:-]*$
-    | (?:任期|期限|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
+    | (?:任期|期限|期日|(?:返済|償還|満期)日?|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
 )
 AFTER_TERM = _pattern(
     r"""\s(?:(?-i:[A-Z])\w+\s){0,3}(?:senior\s)?
         (?:notes|bonds|deadline|target|maturit|plan\b|agreement|loan|facility|baseline|onward)
-    | 末?日?(?:まで(?!\s?[)）])|以降|を?(?:期限|満期|目途|めど)
+    | 期?(?:より|から)(?!\s?\d) | 末?日?(?:まで(?!\s?[)）])|以降|を?(?:期限|満期|目途|めど|もって)
         | (?:から|より|に|付で?)(?:適用|施行|開始|発効|効力|終了|満了))"""
 )
 LOOKS_AHEAD = _pattern(

@@ -35,6 +35,7 @@ REASONS = {
     "degree": 0.4,  # solid to modest
     "identifier": 0.38,  # another clause, rating or class is meant
     "term": 0.38,  # a defined term is narrower or wider than the plain word
+    "capitals": 0.35,  # a disclaimer may hold only if it is conspicuous
     "name": 0.33,  # another party, place or product, but often only a new name for it
     "date": 0.33,  # a deadline moved
     "added": 0.33,  # a whole sentence says more than a few words do

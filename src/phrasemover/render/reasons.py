@@ -24,6 +24,7 @@ _REASONS = {
     "realised": ("a risk or plan came true", "リスク・予定の現実化"),
     "order": ("words changed places", "語順の入れ替え"),
     "name": ("a name changed", "名称の変更"),
+    "capitals": ("capitals came or went", "大文字表記の変更"),
     "term": ("a defined term came or went", "定義語の変更"),
     "grouping": ("punctuation regroups the words", "区切りの変更"),
     "column": ("moved to another column or row", "別の列・行に移動"),
