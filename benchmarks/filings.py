@@ -142,8 +142,8 @@ def folding(arguments: argparse.Namespace) -> None:
 
 
 def next_year(markup: str) -> str:
-    """Every year in the running text moves on by one, and the type is restyled."""
-    years = r"(?<=[ >])20[12]\d(?=[ ,.;)<年])|(?<=平成)\d\d"
+    """Every year in the text and the stated period moves on by one, and the type is restyled."""
+    years = r"(?<=[ >])20[12]\d(?=[ ,.;)<年]|-\d\d-)|(?<=平成)\d\d"
     rolled = re.sub(years, lambda year: str(int(year[0]) + 1), markup)
     return re.sub(r"font-size: ?\d+", "font-size:11", rolled).replace("#000000", "#202020")
 

@@ -9,9 +9,9 @@ from typing import TypeVar
 from phrasemover.claims.align import find_edits
 from phrasemover.diffing import vocabulary
 from phrasemover.diffing.definitions import Definitions, defined_in
-from phrasemover.diffing.figures import prose_movements
+from phrasemover.diffing.figures import Moved, prose_movements
 from phrasemover.diffing.keyed import furniture_key
-from phrasemover.diffing.periods import find_periods
+from phrasemover.diffing.periods import find_periods, names_only_periods
 from phrasemover.diffing.phrases import quoted
 from phrasemover.diffing.routine import Revision
 from phrasemover.diffing.rows import RowComparer
@@ -100,10 +100,10 @@ class Describer:
         )
         change = replace(change, relation=comparison.relation, edits=edits)
         if comparison.relation != "same":
-            movements, extents = prose_movements(revision.old, revision.new)
+            movements = (moved := prose_movements(revision.old, revision.new)).movements
             others = [
                 reason
-                for reason in _reasons(revision.old, comparison.edits, extents, movements)
+                for reason in _reasons(revision, comparison.edits, moved, self._is_rolled)
                 if not (revision.reasons and _is_only_form(reason))
             ]
             cited = None if self._is_rolled else revision.other_references
@@ -175,22 +175,35 @@ def _number_reason(movements: Sequence[Movement]) -> list[Reason]:
 
 
 def _reasons(
-    text: str, edits: Sequence[Edit], paired: Sequence[set[int]], movements: Sequence[Movement]
+    revision: Revision, edits: Sequence[Edit], moved: Moved, is_rolled: bool
 ) -> Iterator[Reason]:
-    """The weighty edits, but for figures that the movements pair better, knowing their periods."""
+    """The weighty edits, but for figures that the movements pair better, knowing their periods.
+
+    Between two reports, the words for their periods must not outweigh what else was edited.
+    """
+    dated = [edit for edit in edits if is_rolled and _is_of_period(edit)]
+    others = [edit for edit in edits if edit not in dated]
     seen = set()
     for edit in edits:
         spans = edit.source, edit.target
-        is_paired = all(s.start in starts for s, starts in zip(spans, paired, strict=True) if s)
-        if movements and edit.reason == "number" and is_paired:
+        is_paired = all(s.start in own for s, own in zip(spans, moved.extents, strict=True) if s)
+        if moved.movements and edit.reason == "number" and is_paired:
             continue
         old, new = ((span.text,) if span else () for span in spans)
-        is_period = edit.reason == "identifier" and all(map(find_periods, old + new))
-        reason = Reason("date" if is_period else edit.reason, old, new, edit.step)
-        reason = reason if _is_plain(text, edit, edits) else Reason("meaning", old, new)
-        if edit.weight >= _REASON_WEIGHT * edits[0].weight and reason not in seen:
+        if edit in dated or (edit.reason == "identifier" and all(map(find_periods, old + new))):
+            reason = Reason("date", old, new)
+        elif _is_plain(revision.old, edit, others):
+            reason = Reason(edit.reason, old, new, edit.step)
+        else:
+            reason = Reason("meaning", old, new)
+        if edit.weight >= _REASON_WEIGHT * (others or edits)[0].weight and reason not in seen:
             seen.add(reason)
             yield reason
+
+
+def _is_of_period(edit: Edit) -> bool:
+    spans = [span for span in (edit.source, edit.target) if span]
+    return edit.reason != "date" and all(names_only_periods(span.text) for span in spans)
 
 
 def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
@@ -206,6 +219,8 @@ def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
     if edit.reason in _VALUES:
         kinds = [{token.quantity.kind for token in tokens if token.quantity} for tokens in sides]
         return words <= len(spans) and all(edit.reason in found for found in kinds)
+    if edit.reason in ("negation", "direction") and len(spans) == 1:
+        return words <= 1  # A whole new clause reverses nothing, whatever its words.
     return words <= _PLAIN_WORDS if len(others) <= _PLAIN_EDITS else len(spans) == 2 >= words
 
 

@@ -35,6 +35,14 @@ _MODEL = re.compile(r"(?:[a-z,] [A-Z]\w*|\b[a-z]+[A-Z]\w*)[®™ ]+$")
 _JOINT = re.compile(
     r" (?:of|and|for|by|from) |の|及び|による|における|向け|・|(?:の結果|により).{1,4}た"
 )
+_PART_OF_NAME = re.compile(
+    r"(?i)\b(?:proceeds from|(?:re)?payments? o[fn]|(?:re)?purchases? of|issuances? of) [^$;]{0,50}$"
+    r"|税[一-龥]{1,5}前[一-龥]+$"
+)
+"""What makes another measure of the noun before a figure, as in "repayments of debt of $5"."""
+_TOPIC = re.compile("(?:[益失高費額金]|原価)は$")
+_RESULT_LOST = "営業損失", "経常損失", "純損失"
+_SALES = re.compile(r"(?i)sales|revenue|売上|収益")
 _LOSS = re.compile(r"(?i)\bloss(?:es)?\b|損失|損益")
 
 
@@ -118,7 +126,7 @@ def _paired(
 ) -> list[tuple[Figure, Figure]]:
     """In order within a measure that both sides give as often; else by the words around them."""
     groups: dict[object, tuple[list[Figure], list[Figure]]] = defaultdict(lambda: ([], []))
-    is_lone = len(olds) == len(news) == 1
+    is_lone = len(olds) == len(news) == 1 and _may_be_one(olds[0], news[0])
     for side, figures in enumerate((olds, news)):
         for f in figures:
             groups[f.unit, is_lone or (f.subject, f.is_change, f.is_comparative)][side].append(f)
@@ -132,9 +140,15 @@ def _paired(
     for first, second, size in common_runs(*slots):
         for a, b in zip(sides[0][first : first + size], sides[1][second:], strict=False):
             if size > 1 and (x := free[0].get(a)) and (y := free[1].get(b)):
-                pairs += [(x, y)] if x.subject & y.subject or not (x.subject and y.subject) else []
+                pairs += [(x, y)] if _may_be_one(x, y) else []
     alike = [(a, b) for a, b in pairs if (a.is_change, a.is_aside) == (b.is_change, b.is_aside)]
     return sorted(alike, key=lambda pair: pair[1].token.start)
+
+
+def _may_be_one(old: Figure, new: Figure) -> bool:
+    """Whether two figures can measure the same: their names share a word, or one has no name."""
+    is_renamed = all(_SALES.search(figure.measure) for figure in (old, new))
+    return bool(old.subject & new.subject) or not (old.subject and new.subject) or is_renamed
 
 
 def find_figures(text: str) -> Iterator[Figure]:
@@ -145,7 +159,7 @@ def find_figures(text: str) -> Iterator[Figure]:
     lengths = [m for m in find_periods(text) if m.kind in ("quarter", "span")]
     has_quarter = any(not m.is_to_date for m in lengths)
     previous: Figure | None = None
-    done = 0
+    done = done_outside = 0
     for place, token in enumerate(tokens):
         quantity = token.quantity
         if not quantity or not isinstance(quantity.value, float) or quantity.unit == "th":
@@ -160,12 +174,15 @@ def find_figures(text: str) -> Iterator[Figure]:
         turn = vocabulary.BEFORE_CHANGE.search(before) or vocabulary.AFTER_CHANGE.match(text, end)
         goes_on = previous and previous.is_change and _SAME_CHANGE.fullmatch(gap)
         is_fall = turn["fall"] if turn else goes_on and previous and previous.value < 0
-        is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
+        is_aside = _depth(text[:start]) > 0 and not (turn or goes_on)
         period = next((m for m in lengths if m.start > start), None)
         if previous and previous.is_change and _TO_LEVEL.fullmatch(gap):
             measure = previous.measure
         else:
-            measure = _measure(text, tokens[done:place], tokens[place + 1 : place + 8], previous)
+            since = tokens[done if _depth(text[:start]) else done_outside : place]
+            measure = _measure(text, since, tokens[place + 1 : place + 8], previous)
+        is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
+        is_loss = is_loss or (measure.endswith(_RESULT_LOST) and quantity.unit != "%" and not is_aside)
         previous = Figure(
             token,
             -abs(value) if is_fall else value,
@@ -176,10 +193,11 @@ def find_figures(text: str) -> Iterator[Figure]:
             is_change=bool(turn or goes_on),
             is_loss=bool(is_loss),
             is_to_date=bool(has_quarter and period and period.is_to_date),
-            is_aside=_depth(text[:start]) > 0 and not (turn or goes_on),
+            is_aside=is_aside,
         )
         yield previous
         done = place + 1
+        done_outside = done_outside if is_aside else done
 
 
 def _depth(text: str) -> int:
@@ -211,9 +229,12 @@ def _measure(
         (gap or "").lstrip(")") in (" of ", " of approximately ")
         or (not runs[-1][-1].form.isascii() and runs[-1][-1] == before[-1])
     ):
-        return quoted(text, runs[-1])
+        longer = _PART_OF_NAME.search(text, before[0].start, runs[-1][-1].end)
+        return longer[0] if longer else quoted(text, runs[-1])
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     verbs.sort(key=lambda verb: not text.endswith(", ", 0, verb.start()))
+    # A measure that は makes the topic holds across the clauses that explain it.
+    verbs.sort(key=lambda verb: bool(_TOPIC.search(text, max(verb.start() - 4, 0), verb.end())))
     for verb in verbs if not is_japanese(text) else reversed(verbs):
         ends = [-1, *(found.start() for found in _CLAUSE_END.finditer(text, 0, verb.start()))]
         # In "the claim, which we dispute, is", the subject ends at the comma before the last.

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from phrasemover.diffing.version import Partners, Version, letters, single
+from phrasemover.readers import Block
 from phrasemover.readers.rows import Row
 from phrasemover.results.diff import Reason
 
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|Such|Th(?:is|ese) [a-z]+)\b|これ[はらに]|当該|同社")
-_SHORT_HEADING = 30
+_SHORT_HEADING, _DEEPEST_LIST = 30, 20
 _ENDING = 3
 """In letters."""
 
@@ -41,25 +42,28 @@ def _settings(version: Version) -> dict[int, Setting]:
     """A list item has its lead-in or heading, a cell its row and column, "It" its antecedent."""
     found: dict[int, Setting] = {}
     heading: Setting = ()
-    colon: int | None = None
+    colons: list[int] = []
     for place, block in enumerate(version.blocks):
         body = version.body(single(place))
         if block.kind == "list item":
-            lead_in = None if colon is None else version.blocks[colon]
-            is_under = lead_in and (block.clause or "").startswith(lead_in.clause or "")
-            is_led = lead_in and lead_in is not block and (is_under or not block.clause)
-            found[place] = (version.body(single(colon or 0)),) if is_led else heading
+            lead_ins = [n for n in colons if _leads(version.blocks[n], block)]
+            found[place] = (version.body(single(lead_ins[-1])),) if lead_ins else heading
         elif block.kind not in ("furniture", "link"):
-            heading, colon = (body,) if block.kind == "heading" else heading, None
+            heading, colons = (body,) if block.kind == "heading" else heading, []
         if block.slot and block.slot.span:
             column = block.slot.heading or (f"column {block.slot.column + 1}",)
             found[place] = tuple(filter(None, (block.slot.label, *column)))
         elif place and version.blocks[place - 1] is block and _LEANS_BACK.match(body):
             found[place] = (version.body(single(place - 1)),)
         if version.wordings[place].endswith(":"):
-            colon = place
+            colons = [*colons[-_DEEPEST_LIST:], place]
             found.pop(place, None)
     return found
+
+
+def _leads(lead_in: Block, item: Block) -> bool:
+    is_under = not item.clause or item.clause.startswith(lead_in.clause or "")
+    return lead_in is not item and is_under
 
 
 def _key(text: str) -> str:

@@ -124,6 +124,14 @@ def _has_finding(clause: str) -> bool:
     return bool(vocabulary.STATE_OR_TREND.search(clause)) and not is_news
 
 
+def names_only_periods(words: str) -> bool:
+    """Whether some words, such as "and first nine months", say nothing but which period is meant."""
+    rest = (t for t in tokenize(vocabulary.PERIOD_WORD.sub(" ", words)) if t.kind != "mark")
+    return bool(vocabulary.PERIOD_WORD.search(words)) and all(
+        t.role in ("article", "preposition", "coordinator") for t in rest
+    )
+
+
 def lengths_in(text: str) -> set[bool]:
     """False if a text speaks of a quarter, True if of the year to date, or both, or neither."""
     return {m.is_to_date for m in find_periods(text) if m.kind in ("quarter", "span")}

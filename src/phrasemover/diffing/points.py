@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from phrasemover.diffing import vocabulary, weights
 from phrasemover.diffing.figures import find_figures
-from phrasemover.diffing.periods import Roll, find_periods, lengths_in
+from phrasemover.diffing.periods import Roll, find_periods, lengths_in, names_only_periods
 from phrasemover.diffing.references import find_references
 from phrasemover.diffing.stakes import is_sum, measure_sort, section_sort, subject_of, sums_in
 from phrasemover.diffing.subjects import Subjects
@@ -38,7 +38,9 @@ class Scorer:
         reported = [change for change in changes if change.is_substantive]
         self.subjects = Subjects(versions, changes if reported else ())
         moved = sum(bool(change.movements) for change in reported)
-        self.figures_move = bool(roll) and moved > weights.FEW_FIGURES
+        rows = sum(bool(change.figures and change.old and change.new) for change in changes)
+        few, share = weights.FEW_FIGURES
+        self.figures_move = bool(roll) and moved > max(few, share * rows)
         """Whether a figure that moved is only to be expected."""
         self._is_alone = len(changes) == 1
         self._edits = Counter(key for c in reported for key in set(map(_habit, c.reasons)))
@@ -96,6 +98,9 @@ class Scorer:
         """Whether an edit of a report only names another place, or another of its periods."""
         if not self.roll or reason.kind not in ("date", "identifier", "number"):
             return self.figures_move and reason.kind in ("place", "term")
+        is_worded = not any(word.isdigit() for word in reason.old + reason.new)
+        if is_worded and all(map(names_only_periods, reason.old + reason.new)):
+            return not any(mention.is_term for mention in find_periods(change.new or ""))
         for words, text in ((reason.old, change.old or ""), (reason.new, change.new or "")):
             periods = (
                 m
@@ -163,7 +168,9 @@ class Scorer:
             "outlook": has_outlook or merits["new name"],
         }
         # The figures of a sentence are weighed by themselves, and its words only explain them.
-        stakes = ["other" if change.movements else measure_sort(subject, change)]
+        sums = () if vocabulary.PER_SHARE.search(text) else sums_in(self._tokens(change))
+        is_petty = sums and max(sums) < weights.MATERIAL[0] * self._company_size
+        stakes = ["other" if change.movements or is_petty else measure_sort(subject, change)]
         stakes += filter(has.get, has)
         return max(stakes, key=weights.STAKES.__getitem__)
 

@@ -53,8 +53,14 @@ _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．
 _JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
 _BEFORE_ITS_TITLE = re.compile(r"(?<=[「\s])(?:第\s?\d+|[(（]\d+[)）]|\d+[.．]?)(?=\s*【?(\w{3}))")
 _TITLE_LETTERS = 3
-_NOTE_MARK = re.compile(r"(?<![\d⁻])(?<!\bm)(?<![ck]m)(?<!ft)[¹²³⁴-⁹][⁰¹²³⁴-⁹]?")
-"""Raised digits that are no power of a number or of a unit."""
+_NOTE_MARK = re.compile(
+    r"""(?<![\d⁻])(?<!\bm)(?<![ck]m)(?<!ft)[¹²³⁴-⁹][⁰¹²³⁴-⁹]?  # no power of a number or a unit
+    | ※\d\d?(?![\d,]) | [(（]注(?:\d\d?[)）]|[)）]\s?\d\d?(?![\d,]))
+    | (?:(?<=[^\W\d_]|[.。,:])|(?<=[^\W\d_]\s))[(\[]\d\d?[)\]](?=:?$|:?\s\||[.,]\s?[(\[]?)
+    | ^\[\d\d?\](?=\s[A-Z])""",
+    re.VERBOSE,
+)
+_NOTE_OPENING = re.compile(r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]?|(?:[(（]注[)）]?\s?|[※(（\[]|(?=\d\d?[.．]))\d\d?(?!\d)")
 
 
 class Reference(NamedTuple):
@@ -78,7 +84,7 @@ def _references(text: str) -> Iterator[Reference]:
         if not _follows_a_name(found):
             yield Reference(*found.span(), _number(found[0]))
     for found in _NOTE_MARK.finditer(text):
-        yield Reference(*found.span(), ("footnote", found[0]))
+        yield Reference(*found.span(), _footnote(found[0]))
     if "「" in text:  # Japanese reports quote a heading with its number: 「第５ 経理の状況」
         for found in _BEFORE_ITS_TITLE.finditer(text):
             yield Reference(*found.span(), _titled(found[0], found[1]))
@@ -95,6 +101,13 @@ def _number(cited: str) -> Number:
     levels = re.findall(r"\d+[a-z]?|[a-z]+|[一二三四五六七八九十百]+", plain)
     word = levels.pop(0) if levels and re.fullmatch(f"{_CLAUSES}|{_PARTS}", levels[0]) else ""
     return ("chapter" if "章" in cited else word if word in _PARTS.split("|") else "", *levels)
+
+
+def _footnote(mark: str) -> Number:
+    """With its style, since ¹ and (1) are two notes. Under （注）, the notes have bare numbers."""
+    plain = unicodedata.normalize("NFKC", mark)
+    style = "注" if "注" in mark or mark[0].isdecimal() else "¹" if plain.isdecimal() else plain[0]
+    return "footnote", style, "".join(filter(str.isdecimal, plain))
 
 
 def _titled(label: str, title: str) -> Number:
@@ -117,24 +130,23 @@ class Renumbering:
             labels = old.label(single(a)), new.label(single(b))
             if (before := old.blocks[a].clause) and (after := new.blocks[b].clause):
                 votes[_number(before)][_number(after)] += 1 + all(labels)
-            marks = [_NOTE_MARK.match(v.sentences[n].text) for v, n in ((old, a), (new, b))]
-            if marks[0] and marks[1]:
-                votes["footnote", marks[0][0]]["footnote", marks[1][0]] += 1
             if all(labels):
                 titles = old.body(single(a)), new.body(single(b))
                 votes[_titled(labels[0], titles[0])][_titled(labels[1], titles[1])] += 1
+        self._versions, self._pairs, self._notes = (old, new), pairs, (_notes(old), _notes(new))
         self._moves = {number: went.most_common(1)[0][0] for number, went in votes.items()}
         self._known = {_number(block.clause) for block in old.document.blocks if block.clause}
 
-    def moved(self, old: str, new: str) -> list[tuple[Reference, Reference]]:
+    def moved(self, match: Partners) -> list[tuple[Reference, Reference]]:
         """The references of a sentence that followed their clauses.
 
         None did, if one was left behind, or if a range of clauses is now longer or shorter.
         """
+        old, new = (v.body(run) for v, run in zip(self._versions, match, strict=True))
         olds, offered, pairs = find_references(old), list(find_references(new)), []
         stayed = {r.number for r in olds} & {r.number for r in offered}
         for before in olds:
-            if after := next((r for r in offered if self._explains(before, r)), None):
+            if after := next((r for r in offered if self._explains(before, r, match)), None):
                 del offered[: offered.index(after) + 1]
                 pairs.append((before, after))
             elif (
@@ -144,12 +156,19 @@ class Renumbering:
                 return []
         return pairs if _range_lengths(old) == _range_lengths(new) else []
 
-    def _explains(self, old: Reference, new: Reference) -> bool:
+    def _explains(self, old: Reference, new: Reference, match: Partners) -> bool:
         """Whether the clause that the old reference points to now has the new number.
 
         Levels that are numbered inside a sentence, and so are no clauses, must stay the same.
         """
         before, after = old.number, new.number
+        if "footnote" in (before[0], after[0]):  # Each table counts its own, so the next is meant.
+            sides = zip(self._notes, (before, after), match, strict=True)
+            notes = (
+                min(own[mark], key=lambda n: (n < run[0], abs(n - run[0])), default=-1)
+                for own, mark, run in sides
+            )
+            return before != after and tuple(notes) in self._pairs
         while before not in self._moves and before not in self._known:
             if before[-1] != after[-1] or min(len(before), len(after)) <= 2:
                 return False
@@ -164,6 +183,15 @@ def _range_lengths(text: str) -> list[int]:
         if _RANGE.fullmatch(text, a.end, b.start) or "between" in text[: a.start].split()[-2:]
         if (a.number[-1] + b.number[-1]).isdecimal()
     ]
+
+
+def _notes(version: Version) -> dict[Number, list[int]]:
+    """The places of the sentences that open with each footnote mark."""
+    places = defaultdict(list)
+    for place, sentence in enumerate(version.sentences):
+        if found := _NOTE_OPENING.match(sentence.text):
+            places[_footnote(found[0])].append(place)
+    return places
 
 
 def _openings(version: Version) -> dict[str, int]:

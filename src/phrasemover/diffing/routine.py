@@ -133,9 +133,7 @@ class Proofs:
         for a, b in in_step(*mentions) if self.roll else ():
             if self.roll.explains(a, b, mentions[1]):
                 yield Substitution("period", (a.start, a.end), (b.start, b.end))
-        for old, new in self._renumbering.moved(
-            self._old.body(match.old), self._new.body(match.new)
-        ):
+        for old, new in self._renumbering.moved(match):
             yield Substitution("numbering", old[:2], new[:2])
 
     def _terms(self, old: Sequence[Token], new: Sequence[Token]) -> Iterator[tuple[str, str, str]]:

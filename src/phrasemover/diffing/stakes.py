@@ -66,4 +66,5 @@ def sums_in(tokens: Sequence[Token]) -> list[float]:
 
 def is_sum(movement: Movement) -> bool:
     """A table seldom gives each cell its currency, so any large value there is taken as money."""
-    return movement.unit in _MONEY or abs(movement.new_value or movement.old_value or 0) >= 1e6
+    is_large = abs(movement.new_value or movement.old_value or 0) >= 1e6
+    return movement.unit in _MONEY or bool(movement.row and is_large)

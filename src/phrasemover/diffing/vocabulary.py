@@ -18,6 +18,11 @@ BEFORE_PERIOD = _pattern(
     | [自至]\s*$"""
 )
 AFTER_PERIOD = _pattern(r"\s?(?:現在|時点|form\s\d|annual\sreport)|末|期|(?<=度)")
+PERIOD_WORD = _pattern(
+    r"""\b(?:(?:first|second|third|fourth|three|six|nine|same|fiscal)(?=\s\w|$)|year-over-year
+        |quarters?|months|periods?|compared|20\d\d|Q[1-4])\b
+    | [前当](?:年同)?(?:期|連結会計年度|事業年度)"""
+)
 OTHER_BASIS = _pattern(
     r"""\b(?:pro\sforma|non-GAAP|constant\scurrency|excluding\sthe\s(?:effect|impact))
     | 実質的|^前(?:連結会計|事業)年度(?!.*[当比])"""
@@ -29,7 +34,8 @@ ALL_CLEAR = _pattern(
 )
 STATE_OR_TREND = _pattern(
     r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact
-        |consist\w+|approximate[sd]|represented|accounted|totall?ed|continued|held|intends?)\b
+        |consist\w+|approximate[sd]|represented|accounted|totall?ed|continued|held|maintained
+        |intends?)\b
     | \b(?:was|were|ha[sd]|have|remain(?:s|ed)?|there\s(?:is|are))\s(?:not\s|\w+ly\s)*+
         (?!to\b|on\b|held|sold|paid|made|found|been|effective|\w+(?:ed|able|ing|[aw]n|[kv]en)\b)
     | \b(?:is|are)\s(?:approximately\s)?\W?\d
@@ -109,9 +115,10 @@ PERCENTAGE = _pattern(r"(?<!\d)[%％]|percent|growth|率")
 _ABOUT = r"(?:\sby|\sof|\sbetween)?(?:\sapproximately|\sabout)?\s$"
 BEFORE_CHANGE = _pattern(
     r"""\b(?: (?P<fall>decreased?|declined?|fell|dropped|down|reduced
-        | (?:unfavou?rable|negative)\s\w+)
+        | (?:unfavou?rable|negative)\s\w+|negatively\s\w+)
     | increased?|improved|worsened|rose|grew|grow|up
-    | (?:favou?rable|positive)\s\w+|changed\s\w+ly)"""
+    | (?:favou?rable|positive)\s\w+|changed\s\w+ly|positively\s\w+)
+    (?:(?:\s[a-z]+){1,4}(?=\sby))?"""
     + _ABOUT
 )
 AFTER_CHANGE = _pattern(
@@ -132,8 +139,8 @@ MOVEMENT_WORD = _pattern(
     r"""(?:increas|decreas|declin|chang|total|represent|compar|includ|reflect|amount|expect)\w*
     | rose|fell|grew|grow|reduced|approximately|respectively|fiscal|ended|end|prior|company
     | (?:year|quarter|month|period)s?|q[1-4]
-    | [前当同](?:年|期|連結|事業|中間|$)(?!.*[益失]).*|連結|会計|年度末?|末|現在
-    | 増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
+    | [前当同](?:年|期|連結|事業|中間|$)(?!.*[益失]).*|連結|会計|(?:会計)?年度末?|末|現在
+    | 当社|グループ|当社グループ|増加?|減少?|上昇|低下|結果|以上|うち|ポイント"""
 )
 
 # What readers stop at, and what they skip.

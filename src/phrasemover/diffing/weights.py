@@ -95,7 +95,7 @@ FIGURES = {  # by a new period and by many moves: the points at weight 0, and th
     (True, False): (0.35, 0.45),  # unless hardly any did
     (False, False): (0.5, 0.3),  # with no new period, any figure was changed on purpose
 }
-FEW_FIGURES = 3  # "hardly any" is so many or fewer
+FEW_FIGURES = 3, 0.05  # "hardly any" is so many at most, or this share of the rows of the tables
 FALL = 2.0  # sales and profit are expected to grow, so a fall surprises as much as twice the rise
 HALF_SIZE = 0.15  # a move of 15% counts half: analysts begin to ask at about a tenth
 PERCENT_FLOOR = 5  # points added to the base of a percentage, so that 1% to 2% is not a doubling

@@ -15,6 +15,7 @@ WITHOUT_JUDGE = "Made without a judge, the model that reads edited sentences for
 _LISTED_FIGURES, _LISTED_REASONS, _LISTED_USES = 6, 3, 20
 _QUOTED, _NEIGHBOURS, _LONGEST_REASON = 120, 60, 60  # characters
 _VALUES = ("number", "date", "identifier")
+_REVERSALS = ("negation", "direction", "opposite")
 _SIDES = ("the old document", "the new document")
 
 
@@ -59,7 +60,8 @@ def finding_labels(finding: Finding, lang: str) -> list[str]:
         whole = f"whole {finding.whole} of {{}}"
         return [said[0], translate(lang, whole, counted(lang, size, "sentence"))]
     # Two values exclude each other, but a reader would not call a figure that moved the opposite.
-    only_values = bool(lead.reasons) and all(reason.kind in _VALUES for reason in lead.reasons)
+    kinds = {reason.kind for reason in lead.reasons}
+    only_values = kinds.intersection(_VALUES) and kinds.isdisjoint(_REVERSALS)
     if lead.relation in RELATIONS and not (lead.relation == "opposite" and only_values):
         said.insert(1, translate(lang, RELATIONS[lead.relation]))
     return said
