@@ -85,6 +85,28 @@ TITLE = "# Annual report {}\n\n"
             "営業活動の結果使用した資金は15億円でした。",
             ["営業活動の結果得られた資金: 80億円 → −15億円 (−9.5 billion)"],
         ),
+        ("Total use was $67 billion.", "Remaining availability was $4 billion.", []),
+        ("Revenue was $4.", "Net sales were $5.", ["Net sales: $4 → $5 (+25.0%)"]),
+        (
+            "It went to repayments of debt of $4.",
+            "It went to repayments of debt of $5.",
+            ["repayments of debt: $4 → $5 (+25.0%)"],
+        ),
+        (
+            "Rates negatively affected sales by $4.",
+            "Rates positively affected sales by $4.",
+            ["sales (change): −$4 → $4 (+8)"],
+        ),
+        (
+            "営業利益は4億円でした。",
+            "営業損失は開業費用が発生したことにより1億円でした。",
+            ["営業利益: 4億円 → −1億円 (−500 million)"],
+        ),
+        (
+            "これは税金等調整前当期純利益4億円によります。",
+            "これは税金等調整前当期純利益5億円によります。",
+            ["税金等調整前当期純利益: 4億円 → 5億円 (+25.0%)"],
+        ),
         ("Profit was $14 million.", "Without a sale (profit of $82 million), it fell.", []),
         ("We launched the Falcon 9 today.", "We launched the Falcon 12 today.", []),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),
@@ -155,6 +177,14 @@ def test_sentences_pair_by_their_measures_and_not_by_their_explanations(compared
     text = " ".join(said)
     result = compared(text.format("Europe", "Asia"), text.format("Asia", "Europe"))
     assert all(c.old[:4] == c.new[:4] for c in result.in_order if c.old and c.new)
+
+
+def test_the_only_sentences_on_a_measure_pair_however_they_explain_it(compared):
+    aside = "The increase was offset by lower prices, a weaker mix and the cost of loans to buyers."
+    old = "Pump revenue increased 17% as many more units left our two new plants in Ohio. " + aside
+    new = "Pump revenue decreased 8% on lower prices, a weaker mix and the cost of loans to buyers."
+    [(movement, _)] = compared(old, new).movements
+    assert (movement.old_value, movement.new_value) == (17, -8)
 
 
 def test_a_total_does_not_pair_with_a_segment(compared):

@@ -187,6 +187,33 @@ def test_a_footnote_mark_is_renumbered_only_with_its_note(compared, notes, routi
     assert (last(result).kind, last(result).routine) == ("changed", routine)
 
 
+@pytest.mark.parametrize("mark", ["({})", "[{}]", "※{}", "（注{}）"])
+def test_a_mark_follows_the_next_note_of_its_style(compared, mark):
+    text = "<p>Pay now.{}<p>{} Rates may rise.<p>{} Duties are extra."
+
+    def first(*numbers):
+        old, new = (text.format(*map(mark.format, side)) for side in ((1, 1, 2), numbers))
+        return compared(old, new, ".html").in_order[0]
+
+    assert first(2, 2, 3).routine == "numbering"
+    assert (first(2, 1, 2).routine, first(2, 1, 2).movements) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("signature", "date", "routine"),
+    [("/s/ A. Lee", "2025", "period"), ("Meeting", "2025", None), ("/s/ A. Lee", "2026", None)],
+)
+def test_the_date_beside_a_signature_follows_the_period(compared, signature, date, routine):
+    text = "# Annual report {}\n\n" + signature + "\n\nDate: February 3, {}"
+    assert last(compared(text.format(2023, 2024), text.format(2024, date))).routine == routine
+
+
+def test_a_nested_list_does_not_move_the_items_after_it(compared):
+    text = "# Terms\n\n1.1 Pay in this order:\n\n1.1.1 First, {}\n\n1.1.2 Second, the bank."
+    result = compared(text.format("the staff."), text.format("these:\n\n1.1.1.1 the staff."))
+    assert last(result).kind == "same"
+
+
 def test_a_term_is_known_by_its_capitals_however_it_is_defined(compared):
     text = "**Deliverables** are the reports.\n\nThe buyer owns the {}."
     change = last(compared(text.format("Deliverables"), text.format("deliverables")))

@@ -160,6 +160,37 @@ def test_one_word_that_turns_a_standing_sentence_outranks_lesser_figures(compare
     assert ranked.index("We") < ranked.index("Rent")
 
 
+@pytest.mark.parametrize(
+    ("greater", "lesser"),
+    [
+        (("", "On May 5, 2024, we won."), ("", "On May 5, 2024, we filed a brief.")),
+        (
+            ("We delivered 1,800,000 pumps.", "We delivered 1,700,000 pumps."),
+            ("We booked sales of $1,800,000.", "We booked sales of $1,700,000."),
+        ),
+        (
+            ("Sales increased on steel.", "Sales decreased on steel."),
+            ("Sales increased on steel.", "Sales increased on hoses."),
+        ),
+    ],
+)
+def test_which_of_two_edits_of_a_report_matters_more(compared, greater, lesser):
+    def distance(old, new):
+        result = compared(
+            REPORT.format(2023, 900, 10, old, ""), REPORT.format(2024, 700, 13, new, "")
+        )
+        return next(change.distance for change in result.changes if change.new == new)
+
+    assert distance(*greater) > distance(*lesser)
+
+
+def test_the_words_for_a_period_are_no_reason_beside_another(compared):
+    text = "# Annual report {}\n\nPump orders {} during the {} of {}."
+    old = text.format(2023, "increased", "fourth quarter and twelve months", 2023)
+    change = compared(old, text.format(2024, "decreased", "fourth quarter", 2024)).findings[0].lead
+    assert [reason.kind for reason in change.reasons] == ["direction"]
+
+
 def test_dates_that_all_move_alike_rank_below_one_that_moves_alone(compared):
     parts = ("pump", "valve", "hose", "seal")
     text = "# Annual report {0}\n\n" + " ".join(

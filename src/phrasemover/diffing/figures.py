@@ -33,11 +33,12 @@ _LENGTH_OF_TIME = re.compile(r"\b(?:next|last|past|trailing) $")
 _MODEL = re.compile(r"(?:[a-z,] [A-Z]\w*|\b[a-z]+[A-Z]\w*)[®™ ]+$")
 """A name whose number is part of it, as in "the Model 3"."""
 _JOINT = re.compile(
-    r" (?:of|and|for|by|from) |の|及び|による|における|向け|・|(?:の結果|により).{1,4}た"
+    r" (?:of|and|for|by|from|&)(?: total| other)? "
+    r"|の|及び|による|における|向け|・|(?:の結果|により).{1,4}た"
 )
 _PART_OF_NAME = re.compile(
-    r"(?i)\b(?:proceeds from|(?:re)?payments? o[fn]|(?:re)?purchases? of|issuances? of) [^$;]{0,50}$"
-    r"|税[一-龥]{1,5}前[一-龥]+$"
+    r"(?i)\b(?:proceeds from|(?:re)?payments? o[fn]|(?:re)?purchases? of|issuances? of)"
+    r" [^$;]{0,50}$|税[一-龥]{1,5}前[一-龥]+$"
 )
 """What makes another measure of the noun before a figure, as in "repayments of debt of $5"."""
 _TOPIC = re.compile("(?:[益失高費額金]|原価)は$")
@@ -182,7 +183,9 @@ def find_figures(text: str) -> Iterator[Figure]:
             since = tokens[done if _depth(text[:start]) else done_outside : place]
             measure = _measure(text, since, tokens[place + 1 : place + 8], previous)
         is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
-        is_loss = is_loss or (measure.endswith(_RESULT_LOST) and quantity.unit != "%" and not is_aside)
+        is_loss = is_loss or (
+            measure.endswith(_RESULT_LOST) and quantity.unit != "%" and not is_aside
+        )
         previous = Figure(
             token,
             -abs(value) if is_fall else value,
@@ -231,6 +234,10 @@ def _measure(
     ):
         longer = _PART_OF_NAME.search(text, before[0].start, runs[-1][-1].end)
         return longer[0] if longer else quoted(text, runs[-1])
+    if gap and gap.startswith(
+        ("と合わせ", "とあわせ", "を含め")
+    ):  # It is a total, and not that part.
+        return text[runs[-1][0].start : before[-1].end]
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     verbs.sort(key=lambda verb: not text.endswith(", ", 0, verb.start()))
     # A measure that は makes the topic holds across the clauses that explain it.

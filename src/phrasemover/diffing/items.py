@@ -51,7 +51,9 @@ def find_items(
         # A figure that is only the third of this finding may be all that a later one says.
         moved = (m for change in finding.changes for m in change.movements if m.weight)
         told = [key for movement in moved for key in _figure_keys(movement)]
-        repeats = sharing(*told, *_sum_keys(finding.lead, sums[position]))
+        for change in finding.changes:
+            told += _sum_keys(change, sums_in(subjects.tokens(change, 1)))
+        repeats = sharing(*told)
         if finding.is_table:  # a sentence on another row says why that moved
             repeats = {other for other in repeats if findings[other].is_table}
         repeats |= sharing(*_statements(finding, sums[position]))

@@ -1,7 +1,7 @@
 """Pairing the sentences of the prose that have no identical partner."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from phrasemover.diffing.regrouping import regroupings
 from phrasemover.diffing.ruler import Ruler
 from phrasemover.diffing.stakes import subject_of
 from phrasemover.diffing.version import Partners, Version, single
-from phrasemover.diffing.vocabulary import OTHER_BASIS
+from phrasemover.diffing.vocabulary import HEADLINE_WORD, OTHER_BASIS, TURN
 from phrasemover.text.language import is_japanese
 from phrasemover.transport.clouds import Vectors
 
@@ -76,6 +76,7 @@ class Pairing:
             places, [np.zeros((len(ns), 1), np.float32) for ns in places]
         )
         self.matches = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
+        self.matches += [Partners.between(*pair) for pair in self._on_one_measure()]
         evident = self._evident(pairs, overlaps)
         self.matches += [Partners.between(*pair) for pair in evident]
         left = [sorted(set(ns) - self._taken(side)) for side, ns in enumerate(places)]
@@ -112,6 +113,19 @@ class Pairing:
                 for side, place in enumerate(pair)
             )
         ]
+
+    def _on_one_measure(self) -> list[Pair]:
+        """The only sentence of each version that says how a measure moved, for whatever reason."""
+        holders: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, version in enumerate(self._versions):
+            for place, line in self._lines[side].items():
+                if TURN.search(line) and HEADLINE_WORD.search(subject := subject_of(line)):
+                    _, lengths, is_actual = self._topics[side][place]
+                    key = version.titles[place], subject.casefold(), frozenset(lengths), is_actual
+                    holders[key][side].append(place)
+        taken = self._taken(0), self._taken(1)
+        pairs = ((a[0], b[0]) for a, b in holders.values() if len(a) == len(b) == 1)
+        return [(a, b) for a, b in pairs if a not in taken[0] and b not in taken[1]]
 
     def _surcharge(self, a: int, b: int) -> float:
         old, new = self._versions

@@ -117,15 +117,14 @@ def _has_finding(clause: str) -> bool:
 
     "We closed the plant in 2024" does neither: with another date it is another event.
     """
-    is_denied = _tense(clause) == "past" and any(t.role == "negation" for t in tokenize(clause))
-    if is_denied or vocabulary.ALL_CLEAR.search(clause):
+    if vocabulary.ALL_CLEAR.search(clause) and (_tense(clause) or "not have" in clause):
         return True
     is_news = vocabulary.BAD_NEWS.search(clause) and not vocabulary.TURN.search(clause)
     return bool(vocabulary.STATE_OR_TREND.search(clause)) and not is_news
 
 
 def names_only_periods(words: str) -> bool:
-    """Whether some words, such as "and first nine months", say nothing but which period is meant."""
+    """Whether words such as "and first nine months" say nothing but which period is meant."""
     rest = (t for t in tokenize(vocabulary.PERIOD_WORD.sub(" ", words)) if t.kind != "mark")
     return bool(vocabulary.PERIOD_WORD.search(words)) and all(
         t.role in ("article", "preposition", "coordinator") for t in rest

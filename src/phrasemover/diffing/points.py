@@ -42,6 +42,7 @@ class Scorer:
         few, share = weights.FEW_FIGURES
         self.figures_move = bool(roll) and moved > max(few, share * rows)
         """Whether a figure that moved is only to be expected."""
+        self._is_split = any(vocabulary.SHARE_SPLIT.search(c.new or "") for c in reported)
         self._is_alone = len(changes) == 1
         self._edits = Counter(key for c in reported for key in set(map(_habit, c.reasons)))
         self._said = [{*v.wordings, *_VALUE.findall(v.document.text)} for v in versions]
@@ -124,7 +125,8 @@ class Scorer:
         stake = self._stake(change, merits)
         is_fact = merits["bad news"] > weights.UNHEARD_OF or merits["amount"] > weights.TELLING_SUM
         paths = [path for path in enclosing(change.section) if path in self._turnover]
-        is_expected = paths and stake in _EXPECTED and not is_fact
+        is_rewritten = stake == "risk" and change.old and change.new
+        is_expected = paths and (stake in _EXPECTED or is_rewritten) and not is_fact
         usual = weights.TURNOVER * self._turnover[paths[-1]] if is_expected else 0.0
         return gravity * weights.STAKES[stake] * (1.0 - usual)
 
@@ -167,10 +169,13 @@ class Scorer:
             "lawsuit": section == "lawsuits",
             "outlook": has_outlook or merits["new name"],
         }
-        # The figures of a sentence are weighed by themselves, and its words only explain them.
+        # Figures are weighed by themselves. Other words beside them or a trend only explain it.
         sums = () if vocabulary.PER_SHARE.search(text) else sums_in(self._tokens(change))
         is_petty = sums and max(sums) < weights.MATERIAL[0] * self._company_size
-        stakes = ["other" if change.movements or is_petty else measure_sort(subject, change)]
+        only_explains = change.movements or (
+            subject and {r.kind for r in change.reasons} == {"meaning"}
+        )
+        stakes = ["other" if only_explains or is_petty else measure_sort(subject, change)]
         stakes += filter(has.get, has)
         return max(stakes, key=weights.STAKES.__getitem__)
 
@@ -197,6 +202,7 @@ class Scorer:
             applies |= {
                 "hypothetical": is_new and not is_fact and vocabulary.HYPOTHETICAL.search(text),
                 "aged": self._is_aged(change) and (not change.new or self._is_old_news(text)),
+                "procedure": not sums and vocabulary.PROCEDURE.search(text),
                 "year to date": lengths == {True},
                 "refers back": is_note and vocabulary.REFERS_BACK.match(change.new or text),
                 "boilerplate": says_nothing or (not sums and vocabulary.BOILERPLATE.search(text)),
@@ -241,8 +247,10 @@ class Scorer:
         materiality = 1.0 if least else weights.UNSIZED
         if self.figures_move and sort != "guidance":
             sums = [abs(m.new_value or 0) for m in change.movements if is_sum(m)]
-            if vocabulary.PER_SHARE.search(movement.measure):
-                materiality = weights.PER_SHARE
+            is_dividend = bool(vocabulary.DIVIDEND.search(movement.measure))
+            is_small = sort != "other" and is_sum(movement) and abs(new) < weights.LARGEST_PER_SHARE
+            if is_small or vocabulary.PER_SHARE.search(movement.measure):
+                materiality = weights.PER_SHARE[is_dividend and not self._is_split]
             elif is_sum(movement):
                 materiality = self._materiality(max(abs(new - old), abs(new) if least else 0))
             elif sums:  # What a rate's move is worth in money is its share of the sum beside it.

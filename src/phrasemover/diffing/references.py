@@ -41,13 +41,14 @@ _NAMED_BEFORE = re.compile(
 )
 """The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
 _NAMED_EARLIER = re.compile(
-    r"""(?:\b(?:Act|Code|Form|Addendum|Policy|Plan|Lease|Rules|Regulations?|Standard)
-        | \b[A-Z]{3,}(?:\s\d+)?)(?:,\s|[’']s\s|\s\()$
-    | (?:法|令|規則|規程|約款|契約|定款|協定|覚書)書?(?:[（(]|に定める|第[^はがをに、。]*、?)$""",
+    r"""(?:\b(?:Act|Code|Form|Addendum|Policy|Plan|Lease|Rules?|Regulations?|Standard|[A-Z]{3,})
+        (?:\s\d+)?)(?:,\s|[’']s\s|\s\(|\s[a-z]+s\s(?:in|under)\s)$
+    | (?:法|令|規則|規程|約款|契約|定款|協定|覚書)書?
+        (?:[（(]|[にの]定める|第[^はがをに、。]*、?)$""",
     re.VERBOSE,
 )
 """The same at a distance, as in "the DPA (Section 7)" and 民法第5条及び第7条."""
-_THIS_TEXT = re.compile(r"(?<![一-龥])本[一-龥]{1,4}(?:の|に定める|第[^はがをに、。]*、?)?$")
+_THIS_TEXT = re.compile(r"(?<![一-龥])本[一-龥]{1,4}(?:の|[にの]定める|第[^はがをに、。]*、?)?$")
 _RANGE = re.compile(r" ?(?:(?:up )?to|through|until|[–~～〜-]|から|乃至|ないし) ?(?:\w+ ){0,3}")
 _LEVEL = r"(?:[A-ZＡ-Ｚ][.．])?[\d一二三四五六七八九十百]+(?:[.．]\d+)*"
 _JAPANESE = re.compile(rf"第\s?{_LEVEL}\s?[条章](?:の\d+)?(?:第?\s?\d+\s?[項号])*")
@@ -60,7 +61,9 @@ _NOTE_MARK = re.compile(
     | ^\[\d\d?\](?=\s[A-Z])""",
     re.VERBOSE,
 )
-_NOTE_OPENING = re.compile(r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]?|(?:[(（]注[)）]?\s?|[※(（\[]|(?=\d\d?[.．]))\d\d?(?!\d)")
+_NOTE_OPENING = re.compile(
+    r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]?|(?:[(（]注[)）]?\s?|[※(（\[]|(?=\d\d?[.．]))\d\d?(?!\d)"
+)
 
 
 class Reference(NamedTuple):

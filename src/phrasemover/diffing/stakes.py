@@ -39,10 +39,12 @@ def _heading_sort(heading: str) -> str | None:
 def measure_sort(measure: str, change: Change) -> str:
     """A key of `weights.MEASURES`. The groups above a row may name its measure."""
     names = [_BRACKETS.sub("", name) for name in measure.split(" › ")]
-    is_short = width(names[-1].rpartition("、")[0] or names[-1]) <= _LONGEST_MEASURE
+    label = names[-1].rpartition("、")[0] or names[-1]
+    is_short = not change.figures or width(label) <= _LONGEST_MEASURE
     names = [name.partition("、")[0] for name in names]  # EDINET names the statement after a comma
     is_headline = any(map(vocabulary.HEADLINE_MEASURE.search, names))
-    if is_short and is_headline and not vocabulary.LESSER_MEASURE.search(measure):
+    is_deferred = measure.lower() == "revenue" and "deferred revenue" in (change.new or "")
+    if is_short and is_headline and not (is_deferred or vocabulary.LESSER_MEASURE.search(measure)):
         is_forecast = not change.figures and vocabulary.GUIDANCE.search(change.new or "")
         is_note = section_sort(change) not in ("main", "risks", "events")
         return "headline" if not is_forecast else "other" if is_note else "guidance"

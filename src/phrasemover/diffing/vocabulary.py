@@ -19,8 +19,8 @@ BEFORE_PERIOD = _pattern(
 )
 AFTER_PERIOD = _pattern(r"\s?(?:現在|時点|form\s\d|annual\sreport)|末|期|(?<=度)")
 PERIOD_WORD = _pattern(
-    r"""\b(?:(?:first|second|third|fourth|three|six|nine|same|fiscal)(?=\s\w|$)|year-over-year
-        |quarters?|months|periods?|compared|20\d\d|Q[1-4])\b
+    r"""\b(?:(?:first|second|third|fourth|three|six|nine|twelve|same|fiscal)(?=\s\w|$)
+        |year-over-year|quarters?|months|periods?|compared|20\d\d|Q[1-4])\b
     | [前当](?:年同)?(?:期|連結会計年度|事業年度)"""
 )
 OTHER_BASIS = _pattern(
@@ -29,36 +29,44 @@ OTHER_BASIS = _pattern(
 )
 """What sets a sentence's figures apart from the actual ones of the period."""
 ALL_CLEAR = _pattern(
-    r"""\b(?:immaterial|unchanged|in\s(?:\w+\s)?compliance|controls?\b.*\beffective)\b
-    | ありません|軽微|僅少"""
+    r"""\b(?:no(?!\slonger)|none|nothing|neither|immaterial|unchanged
+        |not\s(?:[\w-]+\s){0,3}?(?:any|material(?:ly)?|significant(?:ly)?|necessarily)
+        |(?<!not\s)in\s(?:\w+\s)?compliance|controls?\b(?!.*\bnot\b).*\beffective)\b
+    | (?<!で)[はもが]ありません|軽微|僅少"""
 )
+"""That nothing happened. "We did not meet the test" is no such thing."""
 STATE_OR_TREND = _pattern(
-    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|rose|fell|grew|growth|higher|lower|impact
-        |consist\w+|approximate[sd]|represented|accounted|totall?ed|continued|held|maintained
-        |intends?)\b
-    | \b(?:was|were|ha[sd]|have|remain(?:s|ed)?|there\s(?:is|are))\s(?:not\s|\w+ly\s)*+
-        (?!to\b|on\b|held|sold|paid|made|found|been|effective|\w+(?:ed|able|ing|[aw]n|[kv]en)\b)
-    | \b(?:is|are)\s(?:approximately\s)?\W?\d
+    r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|grew)\b(?!\s(?:the|its|our)\b)
+    | \b(?:rose|fell|growth|higher|lower|impact|consist\w+|approximate[sd]|represented|accounted
+        |totall?ed|continued|maintained|intends?)\b
+    | \b(?:was|were|remained)\s(?:\w+ly\s)*+
+        (?!(?:not|to|[io]n|at|an?|the|until|held|sold|paid|made|found|effective)\b
+        |(?!located)\w+(?:ed|able|ing|[aw]n|[kv]en)\b)
+    | \b(?:(?:is|are)\s(?:approximately\s)?\W?\d
+        |ha(?:[sd]|ve)\s(?:\S+\s){0,6}(?:[$€£¥]|\d+(?:%|,\d)))
     | [増減][加少収益]|上昇|低下|推移
     | (?<!計画|予定|見込)(?<![期月日度年末])で(?:した|す|あります)。"""
 )
 """Such as "was low". A passive such as "was granted" tells of one event, or sets a term."""
 PRESENTS = _pattern(
     r"""\b(?:tables?|as\sfollows|the\sfollowing|below|discuss\w+|given|shown|present(?:ed)?
-        |summar\w+|ha(?:s|ve)\saudited|report(?:s|ed)?|proxy|form\s\d+-\w)\b | ^(?:see|refer)\b
-    | とおり|通り|示し|記載|参照|報告書"""
+        |summar\w+|ha(?:s|ve)\saudited|reports?|reported\s(?:in|as)|proxy|form\s\d+-\w)\b
+    | ^(?:see|refer)\b | とおり|通り|示し|記載|参照|報告書"""
 )
 """The words with which a report speaks of its own parts, or of an earlier report."""
-NEXT_CLAUSE = _pattern(r";|,?\s(?:and|but)\s(?=(?:we|it|they|the\sCompany)\s)|(?:おり|[^示]し|[すた]が)、")
+NEXT_CLAUSE = _pattern(
+    r";|,?\s(?:and|but)\s(?=(?:we|it|they|the\sCompany)\s)|(?:おり|[^示]し|[すた]が)、"
+)
 BEFORE_COMPARED = _pattern(r"\bcompared\s(?:to|with)[^,;]{0,40}$")
 BEFORE_TERM = _pattern(
     r"""\b(?: by|until|till|before|after|through|beyond|no\slater\sthan|deadline|due|payable|dated
         | effective|valid|ends|ending|beg[aiu]n\w*|start\w*|founded|signed
         | (?!compared)\w+ed\sto|set\sfor|appl(?:y|ies)\sfrom(?:\s\w+){3}
         | (?:matur|expir|terminat|renew|commenc|repay)\w*)
-    (?:[\s:-]+(?:on|in|at|as|of|or|to|from|the|end|fiscal|year|date|is|was|early|late|mid|with))*
+    (?:[\s:-]+(?:on|in|at|as|of|or|to|for|from|the|end|ended|fiscal|year|quarter|date|is|was
+        |early|late|mid|with))*
     [\s:-]*$
-    | (?:任期|期限|期日|(?:返済|償還|満期)日?|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
+    | (?:任期|期限|期日|(?:返済|償還|満期|開始|終了)日?|(?<!計)期間)(?:[はを:：\s(（][^。]*)?$"""
 )
 AFTER_TERM = _pattern(
     r"""\s(?:(?-i:[A-Z])\w+\s){0,3}(?:senior\s)?
@@ -186,6 +194,14 @@ REFERS_BACK = _pattern(
 RISK_SECTION = _pattern(r"risk\sfactors|principal\srisks|事業等のリスク")
 RISK_PROCESS = _pattern(r"risk\smanagement(?!\s[a-z]{3})|リスク(?:管理|マネジメント)")
 PER_SHARE = _pattern(r"per\s(?:\w+\s)?share|株当たり")
+DIVIDEND = _pattern("dividend|配当")
+SHARE_SPLIT = _pattern(r"(?:stock|share)\ssplit|株式(?:分割|併合)")
+PROCEDURE = _pattern(
+    r"""\b(?:filed|submitted|moved)\s(?:\w+\s){0,3}?
+        (?:opposition|brief|reply|answer|motion|amended)
+    | \b(?:briefed|briefing|oral\sargument
+        |(?:hearing|trial)\s(?:is|was|has\sbeen)\s(?:scheduled|set))"""
+)
 SECTIONS = {
     "lawsuits": _pattern(r"legal\sproceedings|litigation|contingenc|訴訟|偶発"),
     "background": _pattern(

@@ -79,6 +79,7 @@ DISCOUNTS = {
     "hypothetical": 0.85,  # a new sentence on what merely could happen, with no name or sum
     "new definition": 0.7,  # a term that came or went acts through clauses, which are ranked too
     "aged": 0.65,  # a report drops or repeats the events and results of earlier periods
+    "procedure": 0.65,  # a brief or a hearing decides nothing in a case
     "year to date": 0.8,  # most of it was reported before, and the quarter has its own sentence
     "refers back": 0.7,  # a note, or "This was due to", explains what is ranked by itself
     "label": 0.55,  # a heading, a running head or a short line states little by itself
@@ -109,7 +110,10 @@ MATERIAL = 1e-3, 0.6, 0.2
 """A sum that moved by under the first share of the company's largest sums keeps the last share of
 its weight, and from the second share on, all of it. Auditors draw their line between the two."""
 LARGEST_SUMS = 0.05  # the company's size is the sum that this share of its sums exceed
-PER_SHARE = 0.5  # the materiality of an amount per share: it repeats a total, and a split moves it
+PER_SHARE = {False: 0.4, True: 0.8}
+"""The materiality of an amount per share. It repeats a total, and a split moves it. A dividend
+with no split in sight is a decision."""
+LARGEST_PER_SHARE = 1_000  # a smaller amount of a leading measure can only be one per share
 UNSIZED = 0.8  # the materiality of a count or a percentage with no sum beside it
 COMPARATIVE = 0.25  # a pair that is not known to be this period against the last, of one length
 CHANGE = {False: 0.6, True: 0.3}

@@ -111,11 +111,13 @@ def headline(item: Item, lang: str) -> str:
 
 
 def _excerpt(change: Change) -> str:
-    """The weightiest edit among its neighbours, as "rates [rose → fell] in May", or the opening."""
+    """The gravest edit among its neighbours, as "rates [rose → fell] in May", or the opening."""
     text = change.new or change.old or ""
-    edit = next((edit for edit in change.edits if not reasons.is_move(edit)), None)
-    if edit is None:
+    edits = [edit for edit in change.edits if not reasons.is_move(edit)]
+    if not edits:
         return _cut(unwrap(text)[0], 2 * _QUOTED)
+    told = {words for reason in change.reasons[:1] for words in reason.old + reason.new}
+    edit = max(edits, key=lambda e: all(side.text in told for side in (e.source, e.target) if side))
     old, new = edit.source, edit.target
     span, text = (new, text) if new else (old, change.old or "")
     assert span
