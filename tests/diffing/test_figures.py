@@ -107,6 +107,11 @@ TITLE = "# Annual report {}\n\n"
             "これは税金等調整前当期純利益5億円によります。",
             ["税金等調整前当期純利益: 4億円 → 5億円 (+25.0%)"],
         ),
+        (
+            "税引前利益は4億円でした。",
+            "税引前利益は5億円でした。",
+            ["税引前利益: 4億円 → 5億円 (+25.0%)"],
+        ),
         ("Profit was $14 million.", "Without a sale (profit of $82 million), it fell.", []),
         ("We launched the Falcon 9 today.", "We launched the Falcon 12 today.", []),
         ("Rent was $5 and tax was $1.", "Travel was $6 and tax was $1.", []),

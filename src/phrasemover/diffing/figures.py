@@ -182,10 +182,8 @@ def find_figures(text: str) -> Iterator[Figure]:
         else:
             since = tokens[done if _depth(text[:start]) else done_outside : place]
             measure = _measure(text, since, tokens[place + 1 : place + 8], previous)
+        is_lost = measure.endswith(_RESULT_LOST) and quantity.unit != "%" and not is_aside
         is_loss = vocabulary.BEFORE_LOSS.search(before) or vocabulary.AFTER_LOSS.match(text, end)
-        is_loss = is_loss or (
-            measure.endswith(_RESULT_LOST) and quantity.unit != "%" and not is_aside
-        )
         previous = Figure(
             token,
             -abs(value) if is_fall else value,
@@ -194,7 +192,7 @@ def find_figures(text: str) -> Iterator[Figure]:
             is_comparative=_is_earlier(text, start, end)
             or bool(vocabulary.BEFORE_COMPARATIVE.search(before)),
             is_change=bool(turn or goes_on),
-            is_loss=bool(is_loss),
+            is_loss=bool(is_loss or is_lost),
             is_to_date=bool(has_quarter and period and period.is_to_date),
             is_aside=is_aside,
         )
@@ -249,7 +247,8 @@ def _measure(
         opening, close = [-1, *bounds][-2:]
         subject = [r for r in runs if opening < r[0].start and r[-1].end <= close]
         if subject:
-            return _subject(text, subject)
+            longer = _PART_OF_NAME.search(text, opening + 1, verb.start())
+            return longer[0] if longer and is_japanese(text) else _subject(text, subject)
     if following and _TO_ITS_NOUN.fullmatch(text, after[0].start - 1, following[0][0].start):
         done = [token.text for token in before[-2:] if token.role == "verb"][:1]
         return " ".join([quoted(text, following[0]), *done])

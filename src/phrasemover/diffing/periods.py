@@ -103,7 +103,7 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
         clause = text[slice(*breaks[bisect(breaks, found.start) - 1 :][:2])]
         is_described = (
             (is_title or (stands_alone and not is_sentence))
-            or (is_reported and vocabulary.PRESENTS.search(clause))
+            or ((is_reported or text.endswith("follows:")) and vocabulary.PRESENTS.search(clause))
             # The present tense reports only on a day: "there is no rent in 2025" sets a term.
             or ((tense == "past" or is_dated) and _has_finding(clause))
         )

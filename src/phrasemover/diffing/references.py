@@ -41,8 +41,8 @@ _NAMED_BEFORE = re.compile(
 )
 """The name of another text, as in "the Revenue Code Section 7" and 就業規則の第7条."""
 _NAMED_EARLIER = re.compile(
-    r"""(?:\b(?:Act|Code|Form|Addendum|Policy|Plan|Lease|Rules?|Regulations?|Standard|[A-Z]{3,})
-        (?:\s\d+)?)(?:,\s|[’']s\s|\s\(|\s[a-z]+s\s(?:in|under)\s)$
+    r"""(?:\b(?:Act|Code|Form|Addendum|Policy|Plan|Lease|Rules?|Regulations?|Standard|[A-Z]{3,}
+        |(?!This|The)[A-Z]\w+\sAgreement)(?:\s\d+)?)(?:,\s|[’']s\s|\s\(|\s[a-z]+s\s(?:in|under)\s)$
     | (?:法|令|規則|規程|約款|契約|定款|協定|覚書)書?
         (?:[（(]|[にの]定める|第[^はがをに、。]*、?)$""",
     re.VERBOSE,

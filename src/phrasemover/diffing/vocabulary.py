@@ -30,7 +30,7 @@ OTHER_BASIS = _pattern(
 """What sets a sentence's figures apart from the actual ones of the period."""
 ALL_CLEAR = _pattern(
     r"""\b(?:no(?!\slonger)|none|nothing|neither|immaterial|unchanged
-        |not\s(?:[\w-]+\s){0,3}?(?:any|material(?:ly)?|significant(?:ly)?|necessarily)
+        |not\s(?:[\w-]+\s){0,3}?(?:any|material(?:ly)?|significant(?:ly)?|necessarily|impaired)
         |(?<!not\s)in\s(?:\w+\s)?compliance|controls?\b(?!.*\bnot\b).*\beffective)\b
     | (?<!で)[はもが]ありません|軽微|僅少"""
 )
@@ -40,10 +40,12 @@ STATE_OR_TREND = _pattern(
     | \b(?:rose|fell|growth|higher|lower|impact|consist\w+|approximate[sd]|represented|accounted
         |totall?ed|continued|maintained|intends?)\b
     | \b(?:was|were|remained)\s(?:\w+ly\s)*+
-        (?!(?:not|to|[io]n|at|an?|the|until|held|sold|paid|made|found|effective)\b
+        (?!(?:not|to|[io]n|at|an?|the|until|effective
+            |held|sold|paid|made|found|cut|set|put|shut|split|hit|lost|won
+            |left|met|built|sent|\w+ought)\b
         |(?!located)\w+(?:ed|able|ing|[aw]n|[kv]en)\b)
     | \b(?:(?:is|are)\s(?:approximately\s)?\W?\d
-        |ha(?:[sd]|ve)\s(?:\S+\s){0,6}(?:[$€£¥]|\d+(?:%|,\d)))
+        |ha(?:[sd]|ve)\s(?:\S+\s){0,6}(?:[$€£¥]|\d+(?:%|,\d))|had\s\d)
     | [増減][加少収益]|上昇|低下|推移
     | (?<!計画|予定|見込)(?<![期月日度年末])で(?:した|す|あります)。"""
 )
