@@ -17,6 +17,8 @@ from phrasemover.results.comparison import MIRRORED, Comparison, Detail, Relatio
 
 _FEW_EDITS = 3
 """More make a rewrite, on which the larger judge is slow and adds nothing."""
+_PLAINLY_CHANGED, _REWRITE, _NOT_ENTAILED = 0.9, 0.6, 0.05
+"""The chance of a change, the overlap and the entailment at which one reading is enough."""
 _MOST_TRIED = 12
 """Of the edits of one pair. Each trial takes two readings."""
 _LEAST_DENIAL = 0.1
@@ -55,10 +57,23 @@ def decide(
 
 
 def hear(cases: Sequence[Case], judges: Judges) -> None:
-    """Have the default judge read each pair both ways, in parts if it is too long."""
+    """Have the default judge read each pair both ways, in parts if it is too long.
+
+    One way is enough for a rewrite that the words show to be changed, if its longer text does
+    not entail the shorter: then the shorter hardly ever entails the longer.
+    """
+    rewrites = {
+        case: max(case.whole_questions(), key=lambda question: len(question.premise))
+        for case in cases
+        if case.change >= _PLAINLY_CHANGED and case.pair.overlap < _REWRITE
+    }
+    answers = judges.ask(list(rewrites.values()))
+    for case, question in rewrites.items():
+        if question in answers and answers[question].entailment < _NOT_ENTAILED:
+            case.hear([question, question], answers)
     for questions_of in (Case.whole_questions, Case.questions_in_parts):
         asked = [(case, questions_of(case)) for case in cases if not case.answers]
-        answers = judges.ask([question for _, questions in asked for question in questions])
+        answers |= judges.ask([q for _, questions in asked for q in questions if q not in answers])
         for case, questions in asked:
             case.hear(questions, answers)
 

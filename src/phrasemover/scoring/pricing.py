@@ -25,6 +25,8 @@ _UNLIKELY, _NEGLIGIBLE = 1e-3, 3e-4
 """The probabilities of entailment and of contradiction below which nothing more is told."""
 _NEAR_COPY = (0.87, 0.95)
 """The overlap of wording at which a pair begins to count as a near copy, and counts in full."""
+_FEW_WORDS = (0.8, 0.87)
+"""The overlap that a bare "not" leaves to a text of four words, and to one of seven."""
 _ROUGH_READING = 0.5
 """How much the doubts count where an idiom was read as its gloss."""
 _CONCAVITY = 3
@@ -75,12 +77,20 @@ def doubts(found: Sequence[Comparison]) -> Floats:
     lacking = _surprise(np.array([forward, backward]), _UNLIKELY)
     opposed = 1.0 - _surprise(contradiction, _NEGLIGIBLE) ** _CONCAVITY
     change = np.array([own.change for own in found])
-    near_copy = np.interp([own.overlap for own in found], _NEAR_COPY, [0.0, 1.0])
+    near_copy = np.array([_near_copy(own) for own in found])
     gaps = np.array([own.gap for own in found], float)
     gaps = np.where(np.isnan(gaps), lacking.min(axis=0), gaps)
     columns = lacking.max(axis=0), gaps, opposed, change, change * near_copy
     factors = [[_ROUGH_READING if own.is_rough else 1.0] for own in found]
     return np.asarray(np.column_stack(columns).clip(0) * np.reshape(factors, (-1, 1)))
+
+
+def _near_copy(comparison: Comparison) -> float:
+    """From 0 to 1. A text of a few words is one despite its low overlap, if it is only negated."""
+    edits = [(edit.reason, edit.kind) for edit in comparison.edits]
+    is_negated = edits in ([("negation", "insertion")], [("negation", "deletion")])
+    short = np.interp(comparison.overlap, _FEW_WORDS, [1.0, 0.0]) if is_negated else 0.0
+    return float(max(short, np.interp(comparison.overlap, _NEAR_COPY, [0.0, 1.0])))
 
 
 def _reading(comparison: Comparison) -> tuple[float, float, float]:
