@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import log1p
 
+from phrasemover.claims import word_evidence
 from phrasemover.claims.align import TokenEdit, Tokens, carries_content
 from phrasemover.claims.findings import Finding
 from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
-from phrasemover.text.ja.words import synonym_groups
-from phrasemover.text.runs import common_ends
+from phrasemover.text.ja.grammar import PASSIVE
 
 _NEAR_COPY = 0.8
 """The overlap of wording from which a pair is an edited copy, and no rewrite."""
-_PASSIVE_MARKS = ("by", "れる", "られる")
+_PASSIVE_MARKS = ("by", *PASSIVE)
 _SUBJECT_MARKS = ("は", "が")
 _MARKERS = ("preposition", "relation", "connective")
 
@@ -148,8 +148,8 @@ class Evidence:
         before, after = finding.tenses
         shared = self._shared_keys
         step = finding.step
-        if self.pair.lang == "ja" and fewer:
-            features |= _of_japanese_words(lost, gained)
+        features |= word_evidence.of_content_words(lost, gained, self.pair.lang)
+        features |= word_evidence.of_grammar(finding, self.pair)
         return features | {
             "one-sided": not edit.old or not edit.new,
             "only listed wordings": not finding.both and letters[0] != letters[1],
@@ -160,9 +160,6 @@ class Evidence:
             "much extra content": log1p(max(0, more - fewer - 1)),
             "content on one side": bool(more and not fewer),
             "content repeated": bool(more) and all(s.first.key in shared for s in lost + gained),
-            "one root": fewer > 0 and any(_share_root(a, b) for a in lost for b in gained),
-            "plural made singular": _changes_number(edit),
-            "abbreviation": _abbreviates(lost, gained) or _abbreviates(gained, lost),
             "list item": more > fewer
             and ("coordinator" in roles[0] ^ roles[1] or self._is_listed(finding)),
             "past": ("past" in before) != ("past" in after) and bool(edit.old and edit.new),
@@ -244,51 +241,6 @@ def _differs_in_case(edit: TokenEdit) -> bool:
 
 def _says_more(sense: Sense) -> bool:
     return sense.is_content or sense.role == "value"
-
-
-def _share_root(a: Sense, b: Sense) -> bool:
-    """Whether two words begin alike, as "expand" and "expansion" do, or two spellings of one."""
-    x, y = a.first.key, b.first.key
-    shared = common_ends(x, y)[0]
-    return (
-        a.is_content and shared >= (4 if x.isascii() else 1) and 2 * shared >= min(len(x), len(y))
-    )
-
-
-def _of_japanese_words(lost: Sequence[Sense], gained: Sequence[Sense]) -> Features:
-    """Compounds that share a part look alike to a judge, but often name a thing's counterpart."""
-    x, y = ("".join(sense.first.form for sense in side) for side in (lost, gained))
-    a, b = ({g for s in side for g in synonym_groups(s.first.form)} for side in (lost, gained))
-    head, tail = common_ends(x, y)
-    are_nouns = all(sense.role in ("word", "name") for sense in (*lost, *gained))
-    is_within = set(x) <= set(y) or set(y) <= set(x)
-    return {
-        "synonyms in the dictionary": bool(a & b),
-        "apart in the dictionary": bool(a and b and not a & b),
-        "characters kept": is_within,
-        "nouns": are_nouns and not a & b,
-        "nouns that end alike": are_nouns and tail > 0 and not is_within and not a & b,
-        "nouns that begin alike": are_nouns and head > 0 and not is_within and not a & b,
-    }
-
-
-def _changes_number(edit: TokenEdit) -> bool:
-    """Whether "a seller" or "seller's" stands for a plural. A bare noun may only mend grammar."""
-    return any(
-        one.key == many.key
-        and many.form.endswith("s")
-        and many.form != one.form
-        and "'" not in many.form
-        and (one.form.endswith("'s") or any(token.form in ("a", "an") for token in singular))
-        for singular, plural in ((edit.old, edit.new), (edit.new, edit.old))
-        for one in singular
-        for many in plural
-    )
-
-
-def _abbreviates(short: Sequence[Sense], long: Sequence[Sense]) -> bool:
-    initials = "".join(s.first.form if s.first.text.isupper() else s.first.form[0] for s in long)
-    return len(long) > 1 and any(s.first.form.replace(".", "") == initials for s in short)
 
 
 def _marker(tokens: Tokens, content: Sequence[int], lang: str) -> str:

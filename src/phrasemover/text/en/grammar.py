@@ -22,6 +22,16 @@ _WORDS: dict[Role, str] = {
         consequently indeed hereby nevertheless nonetheless""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+PREPOSITIONS = {
+    "place": "in on upon at",
+    "goal": "to into onto",
+    "source": "from",
+    "agent": "by",
+    "purpose": "for per",
+}
+"""By what they make of the words that they mark. The others say little by themselves."""
+PERSONS = ("i me my we us our", "you your", "he him his", "she her", "it its they them their")
+DEFINITE = ("the", "this", "that", "these", "those", "my", "our", "your", "his", "its", "their")
 _PAST_AUXILIARIES = ("was", "were", "had", "did", "been")
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "mis", "de", "anti")
 OPPOSED_PREFIXES = (

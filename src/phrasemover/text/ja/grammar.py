@@ -30,6 +30,9 @@ _BY_TAG: dict[str, Role] = {
     "形状詞": "modifier",
     "動詞": "verb",
 }
+PREPOSITIONS = {"goal": "に へ"}
+"""By what they make of the words that they mark."""
+PASSIVE = ("れる", "られる")
 NEGATIVE_PREFIXES = ("不", "非", "未", "無")
 OPPOSED_PREFIXES = (
     ("有", "無"),
