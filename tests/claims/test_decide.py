@@ -133,6 +133,22 @@ def test_a_participle_is_no_plan_that_came_true(old, new):
     assert "realised" not in {edit.reason for edit in compared(old, new).edits}
 
 
+@pytest.mark.parametrize(("entailment", "readings"), [(0.01, 1), (0.9, 2)])
+def test_a_rewrite_is_read_back_only_if_its_longer_text_may_entail_the_shorter(
+    entailment, readings
+):
+    asked = []
+
+    class Scripted(Judges):
+        def ask(self, questions, careful=False):
+            asked.extend(questions)
+            return dict.fromkeys(questions, Answer(entailment, 0.001))
+
+    short, long = "A woman slices bread.", "Three dogs chase a red ball along the beach at dawn."
+    compared(short, long, Scripted())
+    assert len(asked) == readings and asked[0].premise == long
+
+
 def test_long_texts_are_compared_sentence_by_sentence():
     sentences = [f"Plant {number} made parts for model {number * 7}." for number in range(2, 60)]
     report = " ".join(sentences)

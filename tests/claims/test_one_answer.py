@@ -33,6 +33,10 @@ PAIRS = [
             ("pays immediately", "pays promptly", CHANGED),
             ("pays on or before Friday", "pays before Friday", CHANGED),
             ("pays the lender's costs", "pays the lenders' costs", CHANGED),
+            ("cuts the price by 5%", "cuts the price to 5%", (*CHANGED, "opposite")),
+            ("pays our agents", "pays our agent", CHANGED),
+            ("pays the assignor", "pays the assignee", (*CHANGED, "opposite")),
+            ("is not obliged to pay", "is obliged not to pay", (*CHANGED, "opposite")),
             ("pays prior to Friday", "pays before Friday", ("same",)),
         ]
     ),
@@ -54,6 +58,7 @@ PAIRS = [
         "本契約の費用は、営業者がその全額を負担する。",
         CHANGED,
     ),
+    ("出荷量は前期から20%増加した。", "出荷量は前期から20%に増加した。", (*CHANGED, "opposite")),
     ("当期は増収となった。", "当期は減収となった。", ("opposite",)),
     ("売上高は増加した。", "営業利益は増加した。", CHANGED),
     ("設備投資は増加している。", "個人消費は減少している。", ("different",)),
@@ -79,6 +84,11 @@ def test_every_command_gives_one_answer(mover, old, new, allowed):
     assert bool(duplicates(mover, [old, new]).groups) == is_same
     if relation != "drops":  # a text supports a query that only says less
         assert bool(Index.build(mover, [old]).search(new, stance="agree")) == is_same
+
+
+def test_a_short_text_is_further_from_its_denial_than_from_a_paraphrase(mover):
+    denial, paraphrase = mover.paired(["It's cheap."] * 2, ["It's not cheap.", "It's not costly."])
+    assert paraphrase < denial
 
 
 def test_a_passive_has_one_edit(mover):

@@ -15,11 +15,16 @@ from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
 from phrasemover.text.ja.grammar import PASSIVE
+from phrasemover.text.references import RESPECTIVELY
 
 _NEAR_COPY = 0.8
 """The overlap of wording from which a pair is an edited copy, and no rewrite."""
 _PASSIVE_MARKS = ("by", *PASSIVE)
 _SUBJECT_MARKS = ("は", "が")
+_SCOPED = ("negation", "quantifier")
+"""These apply to the words beside them, so they say something else in another place."""
+_SLIGHT = ("article", "auxiliary", "pronoun", "filler", "mark")
+"""An edit of these alone is mostly harmless, which must not excuse a qualifier beside them."""
 _MARKERS = ("preposition", "relation", "connective")
 
 
@@ -140,6 +145,8 @@ class Evidence:
         lost, gained = ([s for s in side if _says_more(s)] for side in sides)
         fewer, more = sorted((len(lost), len(gained)))
         roles = [{sense.role for sense in side} for side in sides]
+        if finding.has_qualifier:
+            roles = [side.difference(_SLIGHT) for side in roles]
         features: Features = {f"{role} on one side": 1.0 for role in roles[0] ^ roles[1]}
         features |= {f"{role} exchanged": 1.0 for role in roles[0] & roles[1]}
         letters = ["".join(t.form for t in run if t.kind != "mark") for run in (edit.old, edit.new)]
@@ -169,7 +176,7 @@ class Evidence:
             and "ongoing" not in before | after,
             "came true": finding.came_true or finding.mirrored().came_true,
             "qualifies": finding.qualifies,
-            "ongoing": ("ongoing" in before) != ("ongoing" in after),
+            "ongoing": ("ongoing" in before) != ("ongoing" in after) and not finding.has_qualifier,
             "negates": finding.denies,
             "negates another word": finding.negates and not finding.denies,
             "only turn": self._turns == 1 and (finding.reverses or finding.denies),
@@ -181,6 +188,8 @@ class Evidence:
             "grammar moved": any(
                 not _says_more(s) and s not in self._unpaired for s in finding.both
             ),
+            "scope moved": not self._of_pair["voice"]
+            and any(s.role in _SCOPED and s not in self._unpaired for s in finding.both),
         }
 
     def _of_marks(self, finding: Finding) -> Features:
@@ -188,7 +197,10 @@ class Evidence:
         before, after = self.pair.around(finding.edit, 3)
         following = after[0] if after and any(s.first.form == "," for s in finding.both) else None
         is_last_item = bool(following and following.role == "coordinator")
+        are_words = bool(following and before) and "content" == before[-1].kind == after[0].kind
         return {
+            "question or statement": {".", "?"} <= {sense.first.form for sense in finding.both},
+            "comma within a list": are_words and any(t.role == "coordinator" for t in after),
             "comma before a clause": bool(following and following.role == "pronoun"),
             "comma after a phrase": is_last_item and any(t.role == "preposition" for t in before),
         }
@@ -204,8 +216,10 @@ class Evidence:
             at_edge.append(place == 0 or place + len(run) >= len(tokens) - 1)
         in_place = [t.form for t in edit.old] != [t.form for t in edit.new]
         head = edit.old[-1] if self.pair.lang == "ja" else edit.old[0]
+        is_ordered = any(token.form in RESPECTIVELY for token in self.pair.tokens[0])
         return {
             "swap": 1.0,
+            "swap of what is taken in order": is_ordered and all(listed),
             "swap in place": in_place,
             "swap of values": any(token.quantity for token in edit.old),
             "swap changes role": markers[0] != markers[1],

@@ -82,8 +82,11 @@ class Finding:
     def qualifies(self) -> bool:
         """Whether it changes if, how, when or of how many a claim holds. Judges overlook that."""
         is_graded = self.regrades if self.step else any(self.grades)
-        has_qualifier = any(sense.role in _QUALIFIERS for sense in self.both)
-        return has_qualifier or is_graded or self.denies or self.retenses
+        return self.has_qualifier or is_graded or self.denies or self.retenses
+
+    @property
+    def has_qualifier(self) -> bool:
+        return any(sense.role in _QUALIFIERS for sense in self.both)
 
     @property
     def retenses(self) -> bool:
@@ -95,8 +98,21 @@ class Finding:
 
     @property
     def negates(self) -> bool:
-        """Whether the count of negations changed from even to odd, or back."""
-        return sum(sense.role == "negation" for sense in self.both) % 2 == 1
+        """Whether the count of negations changed from even to odd, or back.
+
+        A Japanese prefix is a token of its own in some words only, as in 不|安定性 and 不安定.
+        """
+        negations = (
+            sense
+            for side, other in ((self.lost, self.gained), (self.gained, self.lost))
+            for sense in side
+            if sense.role == "negation"
+            and not (
+                sense.first.form in japanese.NEGATIVE_PREFIXES
+                and any(s.is_content and s.first.form[0] == sense.first.form for s in other)
+            )
+        )
+        return len(list(negations)) % 2 == 1
 
     @property
     def conflict(self) -> str | None:

@@ -28,8 +28,10 @@ def of_content_words(lost: Sequence[Sense], gained: Sequence[Sense], lang: str) 
     """How the words that were exchanged resemble each other."""
     if not lost or not gained:
         return {}
-    return (_of_japanese_words(lost, gained) if lang == "ja" else {}) | {
-        "one root": any(_share_root(a, b) for a in lost for b in gained),
+    features = _of_japanese_words(lost, gained) if lang == "ja" else _of_affixes(lost, gained)
+    is_rooted = any(_share_root(a, b) for a in lost for b in gained)
+    return features | {
+        "one root": is_rooted and not features.get("opposed endings"),
         "abbreviation": _abbreviates(lost, gained) or _abbreviates(gained, lost),
     }
 
@@ -39,13 +41,17 @@ def of_grammar(finding: Finding, pair: Pair) -> Features:
     edit, sides = finding.edit, (finding.lost, finding.gained)
     before, after = pair.around(edit, _NOUN_PHRASE)
     persons = [{_PERSONS[s.first.form] for s in side if s.first.form in _PERSONS} for side in sides]
-    passive = [any(token.key in japanese.PASSIVE for token in run) for run in edit[1:3]]
+    voices = [{t.key for t in run if t.key in japanese.VOICES} for run in edit[1:3]]
+    is_in_order = all(other.kind != "swap" for other in pair.edits)
     marked = before[-1:] if pair.lang == "ja" else after[:2]
     return {
         **_of_prepositions(sides, any(token.quantity for token in marked)),
         **dict.fromkeys(_changes_of_number(before, edit.old, edit.new), 1.0),
         "person": all(persons) and persons[0] != persons[1],
-        "voice alone": passive[0] != passive[1] and all(e.kind != "swap" for e in pair.edits),
+        "voice alone": is_in_order and voices[0] != voices[1],
+        "tense and auxiliaries alone": is_in_order
+        and finding.retenses
+        and all(sense.role in ("auxiliary", "article") for sense in finding.both),
     }
 
 
@@ -81,6 +87,21 @@ def _is_plural_of(one: Token, many: Token) -> bool:
     return is_plural and one.key == many.key and many.form != one.form and not one.tense
 
 
+def _of_affixes(lost: Sequence[Sense], gained: Sequence[Sense]) -> Features:
+    """A judge takes "resale" for "sale" and "licensee" for "licensor", as if they were misspelt."""
+    pairs = [(a.first.form, b.first.form) for a in lost for b in gained]
+    pairs += [(y, x) for x, y in pairs]
+    return {
+        "prefix added": any(y.endswith(x) and len(y) - 1 > len(x) > 3 for x, y in pairs),
+        "opposed endings": any(
+            x.endswith(own) and y == x.removesuffix(own) + other
+            for x, y in pairs
+            for own, other in english.OPPOSED_ENDINGS
+        ),
+        "comparative": any(y in (f"{x}r", f"{x}er", f"{x}est", f"{x[:-1]}ier") for x, y in pairs),
+    }
+
+
 def _share_root(a: Sense, b: Sense) -> bool:
     """Whether two words begin alike, as "expand" and "expansion" do, or two spellings of one."""
     x, y = a.first.key, b.first.key
@@ -100,13 +121,15 @@ def _of_japanese_words(lost: Sequence[Sense], gained: Sequence[Sense]) -> Featur
     head, tail = common_ends(x, y)
     are_nouns = all(sense.role in ("word", "name") for sense in (*lost, *gained)) and not a & b
     is_within = set(x) <= set(y) or set(y) <= set(x)
-    is_extended = are_nouns and head == min(len(x), len(y)) > 1 and x != y
+    is_extended = are_nouns and x != y and max(head, tail) == min(len(x), len(y)) > 1
     return {
         "synonyms in the dictionary": bool(a & b),
         "apart in the dictionary": bool(a and b and not a & b),
         "characters kept": is_within and not is_extended,
         "nouns": are_nouns,
-        "noun with a longer end": is_extended,
+        "noun with a longer end": is_extended and head > tail,
+        "noun with a longer start": is_extended and head <= tail,
+        "loanwords": are_nouns and all("ァ" <= letter <= "ー" for letter in x + y),
         "nouns that end alike": are_nouns and tail > 0 and not is_within,
         "nouns that begin alike": are_nouns and head > 0 and not is_within,
     }

@@ -43,6 +43,7 @@ OPPOSED_PREFIXES = (
     ("in", "out"),
     ("pre", "post"),
 )
+OPPOSED_ENDINGS = (("or", "ee"), ("er", "ee"), ("ful", "less"), ("ing", "less"), ("", "less"))
 
 
 def role(word: Word, starts_sentence: bool) -> Role:

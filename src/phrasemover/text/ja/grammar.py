@@ -33,6 +33,8 @@ _BY_TAG: dict[str, Role] = {
 PREPOSITIONS = {"goal": "に へ"}
 """By what they make of the words that they mark."""
 PASSIVE = ("れる", "られる")
+VOICES = (*PASSIVE, "せる", "させる", "貰う", "上げる", "呉れる")
+"""These say who acts on whom, or for whom."""
 NEGATIVE_PREFIXES = ("不", "非", "未", "無")
 OPPOSED_PREFIXES = (
     ("有", "無"),
