@@ -6,17 +6,17 @@ The baseline is the same judge on every chunk of 350 tokens, as MiniCheck and Al
 sentence is supported if any chunk entails it. Times are processor times on one thread.
 """
 
-import csv
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-from check_sets import MAIN_SETS, load
+from check_sets import MAIN_SETS, load, statements
 from common import parser, report, run_parts
 from sklearn.metrics import roc_auc_score
 
@@ -112,20 +112,16 @@ def evidence(arguments):
         report(f"{name}, {len(shares)} texts: evidence found", f"{np.mean(shares):.0%}", target)
 
 
-def statements():
-    with Path(__file__).with_name("check_statements.tsv").open(encoding="utf-8") as lines:
-        return list(csv.DictReader(lines, delimiter="\t"))
-
-
 def filings(arguments):
-    """Model-labelled statements. Those on Netflix were not looked at while `check` was written."""
-    for file in dict.fromkeys(row["file"] for row in statements()):
-        sources = Sources(arguments.data / "filings" / file)
-        for label, name in (("1", "true"), ("0", "false")):
-            own = [r["statement"] for r in statements() if (r["file"], r["true"]) == (file, label)]
-            verdicts = [check(text, sources, mover()).verdict for text in own]
-            counts = (f"{verdicts.count(v)} {v}" for v in ("supported", "contradicted"))
-            report(f"{file}: {len(own)} {name} statements", ", ".join(counts))
+    """Model-labelled statements. The weights are fitted on those about Tesla."""
+    groups = defaultdict(list)
+    for row in statements():
+        groups[row["file"], row["length"], row["true"] == "1"].append(row["statement"])
+    for (file, length, is_true), texts in groups.items():
+        verdicts = [checked_text(t, arguments.data / "filings" / file).verdict for t in texts]
+        counts = (f"{verdicts.count(v)} {v}" for v in ("supported", "contradicted"))
+        name = f"{len(texts)} {length} {'true' if is_true else 'false'} statements"
+        report(f"{file}: {name}", ", ".join(counts))
 
 
 def japanese(arguments):
@@ -187,7 +183,8 @@ def process(arguments):
     file = arguments.data / "filings" / "nflx-10k-2024.html"
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "summary.txt")
-        own = [row["statement"] for row in statements() if row["file"] == file.name]
+        rows = (row for row in statements() if row["length"] == "short")
+        own = [row["statement"] for row in rows if row["file"] == file.name]
         text.write_text("\n\n".join(own), "utf-8")
         index = ["index", file, "-o", Path(folder, "index"), "--passages", "sentence"]
         times = []

@@ -1,5 +1,6 @@
 """The public sets of statements and sources, each split by document into "fit" and "held"."""
 
+import csv
 import json
 import random
 import re
@@ -16,7 +17,7 @@ MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
 
 class Item(NamedTuple):
     text: str
-    source: str
+    source: str | Path
     faithful: bool
     evidence: tuple[list[tuple[int, int]], ...] = ()
     """Each set of spans of the source that people found to decide the text."""
@@ -117,6 +118,19 @@ def _ragtruth_sentences(folder, split) -> Iterator[Item]:
                 yield Item(read, source, not is_marked)
 
 
+def statements():
+    """Model-labelled statements about whole filings."""
+    with Path(__file__).with_name("check_statements.tsv").open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t"))
+
+
+def _filing(folder, split) -> Iterator[Item]:
+    file = "tsla-10k-2024.html" if split == "fit" else "nflx-10k-2024.html"
+    for row in statements():
+        if row["file"] == file:
+            yield Item(row["statement"], folder.parent / "filings" / file, row["true"] == "1")
+
+
 def _jhars(folder, split) -> Iterator[Item]:
     """Faithful sentences, each followed by a copy with one seeded error."""
     rows, chance = _rows(folder / "jhars.jsonl", split), random.Random(0)
@@ -160,6 +174,7 @@ _SETS = {
     "earnings": lambda folder, split: _summedits(folder, split, earnings=True),
     "summedits": lambda folder, split: _summedits(folder, split, earnings=False),
     "contracts": _contracts,
+    "filing": _filing,
     "findver": _findver,
     "ragtruth": _ragtruth,
     "ragtruth-sentences": _ragtruth_sentences,

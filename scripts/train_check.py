@@ -2,8 +2,8 @@
 
     python scripts/train_check.py DATA [--lang en ja]
 
-Each label weighs the same within a set, and so does each set unless it is small, so that one
-threshold serves them all.
+Each label weighs the same within a set, and so does each set, so that one threshold serves
+them all.
 """
 
 import argparse
@@ -30,14 +30,19 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings"))
-    | {"contracts": 340, "summedits": 150, "ragtruth-sentences": 280},
+    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filing"))
+    | {"contracts": 260, "summedits": 150, "ragtruth-sentences": 240},
     "ja": {"jhars": 240},
 }
 """How many items of each set are used."""
-ENOUGH = 120
-"""A set of fewer items weighs less, in proportion."""
-SIGNS = {"entailment": 1, "core entailment": 1, "covered": 1, "worst match": 1}
+RAISING = (
+    "entailment",
+    "core entailment",
+    "covered",
+    "worst match",
+    "length",
+    "covered with names",
+)
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 
@@ -45,19 +50,19 @@ sources_of = lru_cache(maxsize=64)(Sources)
 def examples(data, name, count, engine):
     """A faithful text gives each of its sentences, and an unfaithful one its least entailed.
 
-    Each has its label and its weight. Texts that the words rule out are left out, since the
-    model is never asked about them.
+    Each has its label and its weight. Texts that the words or the judge rule out are left out,
+    since the model does not decide them.
     """
     items = load(data, name, "fit", count)
-    labels, share = Counter(item.faithful for item in items), min(1, len(items) / ENOUGH)
+    labels = Counter(item.faithful for item in items)
     for item in items:
         sources, previous, found = sources_of(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and not any(support.is_ruled_out for support in found):
+        if found and all(not s.is_ruled_out and s.is_entailed for s in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            yield rows[0], item.faithful, share / labels[item.faithful]
+            yield rows[0], item.faithful, 1 / labels[item.faithful]
 
 
 def fit(sets):
@@ -71,7 +76,7 @@ def fit(sets):
             (table - mean) / spread, labels, shares / np.mean(shares)
         )
         weights = dict(zip(names, model.coef_[0] / spread, strict=True))
-        wrong = [name for name in names if weights[name] * SIGNS.get(name, -1) < 0]
+        wrong = [name for name in names if weights[name] * (1 if name in RAISING else -1) < 0]
         if not wrong:
             bias = model.intercept_[0] - model.coef_[0] @ (mean / spread)
             return {name: round(float(x), 3) for name, x in ({"bias": bias} | weights).items()}

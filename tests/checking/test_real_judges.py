@@ -50,6 +50,7 @@ def test_a_verdict_on_the_same_measure_in_other_words():
         ("Revenue increased.", "The increase in cost of revenues was due to higher freight."),
         ("Revenue decreased.", "Revenue per subscriber increased, as prices went up in May."),
         ("Inflation was 3% in May.", "In May, core inflation was 3%, the bureau said."),
+        ("Revenue increased.", "Equipment sales increased by $3 million on higher prices."),
         ("Revenue increased.", "Other revenue increased by $3 million on higher fees."),
         ("Gross margin improved.", "Our Megapack gross margin improved on lower costs."),
         (
@@ -63,6 +64,61 @@ def test_a_verdict_on_the_same_measure_in_other_words():
 )
 def test_another_measure_decides_nothing(text, source):
     assert check(text, source).verdict == "not found"
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        (
+            "The customer may terminate the agreement at any time.",
+            "The customer may terminate the agreement if the supplier fails to deliver.",
+        ),
+        (
+            "The tenant is free to sublet the apartment to a student.",
+            "The tenant may sublet the apartment to a student provided that the landlord agrees.",
+        ),
+        (
+            "The bank always refunds the annual fee to the cardholder.",
+            "In the event that the card is stolen, the bank refunds the annual fee to the holder.",
+        ),
+        ("買主はいつでも契約を解除できる。", "売主が納品を怠った場合、買主は契約を解除できる。"),
+    ],
+)
+def test_a_dropped_condition_is_not_supported(text, source):
+    assert check(text, source).verdict != "supported"
+
+
+def test_a_paraphrase_needs_no_partner_for_each_word():
+    source = "It will take time for the new plant to become profitable, the manager predicts."
+    text = "It will be a while before the new factory turns a profit, the manager predicts."
+    assert check(text, source).verdict == "supported"
+    assert check(text.replace("a while", "two years"), source).verdict != "supported"
+
+
+def test_a_condition_may_be_reworded():
+    source = "The customer may terminate the agreement if the supplier fails to deliver."
+    text = "The customer may terminate the agreement in case the supplier fails to deliver."
+    assert check(text, source).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Revenue was $391 billion in 2024.", "supported"),
+        ("Revenue increased in 2024.", "supported"),
+        ("Revenue was $383 billion in 2024.", "contradicted"),
+    ],
+)
+def test_revenue_is_net_sales(text, verdict):
+    source = "| In millions | 2024 | 2023 |\n|---|---|---|\n| Net sales | $391,035 | $383,285 |"
+    assert check(text, source).verdict == verdict
+
+
+def test_a_long_source_does_not_lend_its_words_to_a_false_statement():
+    source = [f"The {n}th shipment left the warehouse on time." for n in range(4, 100)]
+    source += ["Acme builds pumps in Germany for local customers.", "Acme exports valves to Chile."]
+    text = "Acme builds valves in Chile and exports the pumps to customers in Germany."
+    assert check(text, "\n\n".join(source)).verdict != "supported"
 
 
 def test_another_measure_in_another_language_is_no_support():

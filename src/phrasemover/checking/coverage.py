@@ -15,7 +15,7 @@ import numpy as np
 from phrasemover import methods
 from phrasemover.checking.figures import figures, holders, holds_date, is_a, movements
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.lexicon.wordings import Grade, find_grades, find_related, find_synonyms
+from phrasemover.lexicon.wordings import Grade, Term, find_grades, find_related, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
@@ -92,9 +92,20 @@ def joined(texts: Sequence[Words]) -> Encoded:
 
 def passage_keys(lexicon: Lexicon | None, text: str) -> frozenset[str]:
     """The exact terms that a text is matched by: its words, values, synonyms and topics."""
-    synonyms = (f"={term.key}" for term in find_synonyms(lexicon, text))
+    names = (f"={term.key}" for term in synonyms(lexicon, text))
     topics = (f"~{term.key}" for term in find_related(lexicon, text))
-    return _word_keys(text).union(synonyms, topics)
+    return _word_keys(text).union(names, topics)
+
+
+def synonyms(lexicon: Lexicon | None, text: str) -> list[Term]:
+    """The terms that have synonyms, and their last words that have: "sales" in "net sales"."""
+    terms = find_synonyms(lexicon, text)
+    heads = [(text.rfind(" ", term.start, term.end) + 1, term.end) for term in terms]
+    return terms + [
+        head._replace(start=start, end=end)
+        for start, end in heads
+        for head in (find_synonyms(lexicon, text[start:end]) if start else ())
+    ]
 
 
 @lru_cache(maxsize=4_096)
@@ -149,7 +160,7 @@ class Query:
         self.masses: Floats = masses / masses.sum() if len(masses) else masses
         """How much of the statement each token is."""
 
-    def _terms(self, sign: str, terms: Sequence[Any]) -> list[set[str]]:
+    def _terms(self, sign: str, terms: Sequence[Term]) -> list[set[str]]:
         return [{sign + term.key for term in terms if overlap(term, t)} for t in self.tokens]
 
     def evidence(
@@ -209,12 +220,12 @@ class Query:
         found = []
         moves = any(self.directions) and bool(movements(passage.text))
         terms = zip(self.tokens, self._synonyms, self._topics, self.directions, strict=True)
-        for token, synonyms, topics, is_direction in terms:
+        for token, names, topics, is_direction in terms:
             if is_a("number", token) or is_a("date", token):
                 found.append(self._holds(passage, token))
-            elif token.key in keys or synonyms & keys:
+            elif token.key in keys or names & keys:
                 found.append(1.0)
-            elif token.key in context or synonyms & context or (is_direction and moves):
+            elif token.key in context or names & context or (is_direction and moves):
                 found.append(_NEARBY)
             else:
                 found.append(_RELATED_TERM if topics & keys else 0.0)

@@ -11,7 +11,14 @@ from itertools import compress, groupby
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query, directions, overlap, passage_keys
+from phrasemover.checking.coverage import (
+    COVERED,
+    Query,
+    directions,
+    overlap,
+    passage_keys,
+    synonyms,
+)
 from phrasemover.checking.figures import Tokens, figures
 from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER
 from phrasemover.claims.judging import Answer, Question
@@ -118,7 +125,7 @@ class Measure:
         name, found = passage.text.partition(CELL_JOINER)[0], list[tuple[str, Tokens]]()
         # A row's own label says what it measures. Failing that, it completes its group's label.
         for text in (name.rpartition(GROUP_JOINER)[2], name.replace(GROUP_JOINER, " ")):
-            known = [term for term in find_synonyms(self._lexicon, text) if f"={term.key}" in own]
+            known = [term for term in synonyms(self._lexicon, text) if f"={term.key}" in own]
             told = [*directions(self._lexicon, text), *(figure.token for figure in figures(text))]
             for term in _terms(self.query, text, is_label=name != passage.text):
                 after = tokenize(text)[tokenize(text).index(term[-1]) + 1 :][:_REACH]

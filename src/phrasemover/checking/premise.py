@@ -7,7 +7,7 @@ done for it here.
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby, product
 
-from phrasemover.checking.coverage import Query, directions, encode, joined, passage_keys
+from phrasemover.checking.coverage import Query, directions, encode, joined, passage_keys, synonyms
 from phrasemover.checking.figures import (
     Figure,
     figures,
@@ -19,10 +19,11 @@ from phrasemover.checking.figures import (
     same_period,
 )
 from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER, HEADING_JOINER
+from phrasemover.lexicon.wordings import Term, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
-from phrasemover.text.tokens import tokenize
+from phrasemover.text.tokens import Token, tokenize
 
 _MOVES = ("decreased", "was unchanged", "increased")
 _JAPANESE_MOVES = ("減少した", "変わらなかった", "増加した")
@@ -61,15 +62,23 @@ def _written(query: Query, evidence: Sequence[Passage]) -> str:
 def _as_read(query: Query, text: str) -> str:
     if CELL_JOINER in text:
         return _row_as_sentences(query, text)
-    return _without_other_movements(query, spelled_out(query.text, text))
+    return _without_other_movements(query, spelled_out(query, text))
 
 
-def spelled_out(statement: str, text: str) -> str:
+def spelled_out(query: Query, text: str) -> str:
     """A passage with its values as the statement spells them: 72,880 million as $72.9 billion.
 
-    Likewise 平成29年 is 2017年, and the "three months" that a filing reports on are a quarter.
+    Likewise 平成29年 is 2017年, the "three months" that a filing reports on are a quarter, and a
+    term is its synonym.
     """
-    spellings = {}
+    statement, lexicon = query.text, query.engine.lexicon
+    spellings: dict[Token | Term, str] = {}
+    for ours, theirs in product(find_synonyms(lexicon, statement), synonyms(lexicon, text)):
+        is_taken = any(term.end == theirs.end for term in spellings)
+        if ours.key == theirs.key and not is_taken:
+            written = statement[ours.start : ours.end]
+            if written.casefold() != text[theirs.start : theirs.end].casefold():
+                spellings[theirs] = written
     for said, own in product(tokenize(statement), tokenize(text)):
         if said.key in QUARTERS and own.key == "3 months":
             spellings[own] = "quarter"
@@ -91,7 +100,7 @@ def spelled_out(statement: str, text: str) -> str:
 
 def _row_as_sentences(query: Query, row: str) -> str:
     """The cells that hold the statement's figures, or else all, and which way the row moved."""
-    name, *cells = spelled_out(query.text, row).split(CELL_JOINER)
+    name, *cells = spelled_out(query, row).split(CELL_JOINER)
     held = {
         row.count(CELL_JOINER, 0, found.token.start) - 1
         for claimed in figures(query.text)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from heapq import nlargest
 from itertools import groupby
+from math import log
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -26,6 +27,8 @@ from phrasemover.text.tokens import tokenize
 _READ_WHOLE = 75
 """Up to this many passages, every one is encoded. Beyond, exact terms make a shortlist."""
 _SHORTLIST = 60
+_SHORT = 15
+"""Of a source with no more passages than this, the evidence holds nearly all that matters."""
 _FEW_TERMS = 0.3
 """If no passage has this share of a statement's terms, they are no guide, and all are encoded."""
 _LONGEST_PATH = 255
@@ -46,6 +49,12 @@ class Candidates(NamedTuple):
     encoded: Encoded
     weights: Mapping[str, float] | None
     """The rarity of the statement's keys in the whole of the sources, where it is known."""
+
+    @property
+    def breadth(self) -> float:
+        """From 0 for sources of a few passages to 1 for those that need a shortlist."""
+        share = log(max(len(self.passages) / _SHORT, 1)) / log(_READ_WHOLE / _SHORT)
+        return 1.0 if self.weights else min(share, 1.0)
 
 
 class Sources:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise, takewhile
+from math import log1p
 
 import numpy as np
 
@@ -35,14 +36,17 @@ _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _MENTIONED = 0.58
 """The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
-_LEAST_ENTAILMENT = {"ja": 0.1, "across": 0.5}
+_HALF_TRUE = 0.7
+"""The coverage that speaks neither for a statement nor against it."""
+_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.1, "across": 0.5}
 """However well its words are covered, a statement needs this much from the judge.
 
-The Japanese judge gives low figures even to a mere change of politeness.
+The English judge doubts many long statements that are true, but is seldom this sure of it. The
+Japanese judge gives low figures even to a mere change of politeness.
 """
-_EVEN_LENGTH = 3
-"""An English statement of so many content words needs 0.5. The judge accepts short statements
-far too readily, and long ones too seldom, so the odds that it must give fall with the length."""
+_EVEN_LENGTH, _SHORT = 3, 6
+"""The judge's doubt stands if an English statement has at most `_SHORT` content words, or if the
+core of the evidence has them all. At `_EVEN_LENGTH` words it must give 0.5, and with more, less."""
 
 
 @cache
@@ -61,6 +65,8 @@ class Support:
     """For each token, its best match in the sources."""
     rare_masses: Floats
     """How much of the statement each token is, if the sources' common words count for little."""
+    breadth: float
+    """From 0 for a source that the passages nearly exhaust, to 1 for a long one."""
     other_measure: Sequence[Token] = ()
     """The statement's measure, if the passages have its words only in other terms."""
 
@@ -190,25 +196,42 @@ class Support:
 
     @cached_property
     def features(self) -> Features:
+        return self._english_features() if self.lang == "en" else self._japanese_features()
+
+    def _english_features(self) -> Features:
         tokens, masses = self.query.tokens, self.query.masses
-        evidence = [tokenize(passage.text) for passage in self.passages]
-        pairs = {pair for words in evidence for pair in _word_pairs(words)}
-        is_denial = any(token.role == "negation" for token in tokens)
-        copied = sum(pair in pairs for pair in _word_pairs(tokens)) / len(tokens)
-        scattered = float(masses @ (self.covered - self.matches[:, 0]))
+        pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
+        copied = np.mean([pair in pairs for pair in _word_pairs(self.query.text)] or 1.0)
+        whole, core = (log_odds(answer.entailment) for answer in self._readings)
+        entailment, covered = (whole + max(whole, core)) / 2, float(masses @ self.covered)
+        # The larger judge does not tell a contradiction from a lack of support.
+        smaller = self.reading(min(len(self.telling()), 3), careful=False)
+        # A long source says who and where far from the passage that says what. The judge then
+        # doubts a statement with many names, and the coverage is the better witness.
+        names = self.breadth * log1p(sum(token.role == "name" for token in tokens))
+        return {
+            "entailment": entailment,
+            "contradiction": log_odds(smaller.contradiction or 0.0),
+            "covered": covered,
+            "length": log1p(len(self._content)),
+            # Words that are copied from several sentences often join what does not belong together.
+            "spliced": float(copied**2 * (covered - masses @ self.matches[:, 0])),
+            "entailment with names": names * entailment,
+            "covered with names": names * (covered - _HALF_TRUE),
+        }
+
+    def _japanese_features(self) -> Features:
+        is_denial = any(token.role == "negation" for token in self.query.tokens)
         whole, core = self._readings
         return {
             "entailment": log_odds(whole.entailment),
             "core entailment": log_odds(core.entailment),
             "contradiction": log_odds(whole.contradiction or 0.0),
             "core contradiction": log_odds(core.contradiction or 0.0),
-            "covered": float(masses @ self.covered),
+            "covered": float(self.query.masses @ self.covered),
             "worst match": float(self._content.max(axis=1).min(initial=1.0)),
             "unmatched denial": is_denial * (1 - float(self.rare_masses @ self.covered)),
             "negation": self._differs_in_negation,
-            "scattered": scattered,
-            # Words that are copied from several sentences often join what does not belong together.
-            "spliced": copied * scattered,
         }
 
     @cached_property
@@ -220,17 +243,20 @@ class Support:
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
         chance = logistic(score(_weights()[self.lang], self.features))
-        return chance if self._is_entailed else min(chance, 0.49)
+        return chance if self.is_entailed else min(chance, 0.49)
 
     @property
-    def _is_entailed(self) -> bool:
-        """The core decides if it has every word: other passages could then only mislead."""
+    def is_entailed(self) -> bool:
+        """Whether the judge gives the least that it must, whatever the other features say."""
         whole, core = (answer.entailment for answer in self._readings)
-        if self.lang != "en":
-            return max(whole, core) >= _LEAST_ENTAILMENT[self.lang]
-        is_complete = all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED)
-        least = _EVEN_LENGTH / (_EVEN_LENGTH + len(self._content))
-        return (core if is_complete else whole) >= least
+        least, length = _LEAST_ENTAILMENT[self.lang], len(self._content)
+        if self.lang == "en":
+            # The core decides if it has every word: other passages could then only mislead.
+            if all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED):
+                return core >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
+            if length <= _SHORT:
+                return whole >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
+        return max(whole, core) >= least
 
     @property
     def _differs_in_negation(self) -> bool:
@@ -277,5 +303,5 @@ def _polarities(text: str) -> set[tuple[str, bool]]:
     return found
 
 
-def _word_pairs(tokens: Sequence[Token]) -> list[tuple[str, str]]:
-    return list(pairwise(token.key for token in tokens if token.kind != "mark"))
+def _word_pairs(text: str) -> list[tuple[str, str]]:
+    return list(pairwise(token.key for token in tokenize(text) if token.kind != "mark"))

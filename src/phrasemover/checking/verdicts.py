@@ -1,9 +1,9 @@
 """From evidence to a verdict: supported, contradicted or not found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +16,12 @@ from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.sources import Candidates
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
+from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
+from phrasemover.text.language import is_japanese
 from phrasemover.text.references import CONDITIONS, SUPPOSING
 from phrasemover.text.tokens import Token, tokenize
 
@@ -33,6 +35,10 @@ _SURE = 0.9
 _SAME_SUBJECT = 0.8
 """The share of a statement, besides what is in dispute, that a contradicting passage has."""
 _TRIED_FIGURES = 2
+_LIKE_LENGTH = 1.5
+"""A paraphrase is at most so many times as long as its sentence."""
+_RESTATED = 2 / 3
+"""A statement with this share of a clause's content words says that clause again."""
 
 
 class Finding(NamedTuple):
@@ -73,10 +79,11 @@ def gathered(query: Query, candidates: Candidates) -> Support:
     """The candidates that together cover the most of the statement, and measure nothing else."""
     passages, encoded, weights = candidates
     matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
+    breadth = candidates.breadth
 
     def support(chosen: list[int]) -> Support:
         evidence = [passages[n] for n in chosen]
-        return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses)
+        return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses, breadth)
 
     choose = partial(query.evidence, passages, encoded, matches, masses)
     measure = Measure(query, passages)
@@ -114,7 +121,7 @@ class Inquiry:
         support, query = self.support, self.support.query
         if support.other_measure or not _is_near_copy(support):
             return None
-        text = spelled_out(query.text, support.passages[0].text)
+        text = spelled_out(query, support.passages[0].text)
         return query.engine.compare([text], [query.text])[0]
 
     @cached_property
@@ -135,6 +142,8 @@ class Inquiry:
         if found and self._is_changed:
             return min(1.0 - found.change, 0.49)
         chance = 1.0 - found.change / 2 if found and found.relation == "same" else support.chance
+        if chance < _SUPPORTED and not found and (same := _as_paraphrase(support)):
+            chance = 1.0 - same.change / 2
         return 0.49 if chance >= _SUPPORTED and _drops_condition(support) else chance
 
     @cached_property
@@ -173,7 +182,7 @@ def _is_near_copy(support: Support) -> bool:
     query, passage = support.query, support.passages[0]
     if passage.lead.endswith((":", "：")) and not passage.text[0].isupper():
         return False
-    text = spelled_out(query.text, passage.text)
+    text = spelled_out(query, passage.text)
     edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
     inflected = {
         key
@@ -195,15 +204,53 @@ def _is_near_copy(support: Support) -> bool:
     return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
 
 
+def _as_paraphrase(support: Support) -> Comparison | None:
+    """The comparison, if it finds the best passage to be the same claim in other words.
+
+    That is proof both ways, so the statement's words need no partners. Its figures still do.
+    """
+    query, text = support.query, support.passages[0].text
+    shorter, longer = sorted(len(tokenize(side)) for side in (text, query.text))
+    is_near = query.masses @ support.matches[:, 0] >= COVERED and longer <= _LIKE_LENGTH * shorter
+    if not is_near or support.missing_figures or support.other_measure:
+        return None
+    if support.lang != "en" or not query.engine.has_judge:
+        return None
+    (found,) = query.engine.compare([spelled_out(query, text)], [query.text], detail="sameness")
+    return found if found.relation == "same" else None
+
+
 def _drops_condition(support: Support) -> bool:
-    """Whether the statement is the best passage without its condition. Judges let that pass."""
-    statement = support.query.text
-    edits = find_edits(spelled_out(statement, support.passages[0].text), statement)
-    return (
-        not any(carries_content(token) for edit in edits for token in edit.new)
-        and any(token.form in CONDITIONS for edit in edits for token in edit.old)
-        and not any(token.form in CONDITIONS for token in support.query.tokens)
-    )
+    """Whether the statement restates the best passage without its condition. Judges let that pass.
+
+    It restates the passage if it adds no word, or keeps most of those outside the condition.
+    """
+    query, text = support.query, spelled_out(support.query, support.passages[0].text)
+    condition = _condition(text)
+    if not condition or _condition(query.text):
+        return False
+
+    def kept(tokens: Iterable[Token]) -> float:
+        held = [token.key in query.keys for token in tokens if carries_content(token)]
+        return sum(held) / max(len(held), 1)
+
+    if kept(set(tokenize(text)) - set(condition)) >= _RESTATED and kept(condition) < 0.5:
+        return True
+    edits = find_edits(text, query.text)
+    return not any(carries_content(token) for edit in edits for token in edit.new)
+
+
+def _condition(text: str) -> list[Token]:
+    """The first clause that states a condition. In Japanese, the word that says so comes last."""
+    tokens, lang = tokenize(text), "ja" if is_japanese(text) else "en"
+    wordings = (wording for wording in CONDITIONS if is_japanese(wording) == (lang == "ja"))
+    names = {name for wording in wordings for name in senses(tokenize(wording), lang)[0].names}
+    for sense in senses(tokens, lang):
+        if sense.names & names:
+            place = tokens.index(sense.first)
+            clause = tokens[place::-1] if lang == "ja" else tokens[place:]
+            return list(takewhile(lambda token: token.form not in (",", ";"), clause))
+    return []
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:
