@@ -95,6 +95,13 @@ def test_a_paraphrase_needs_no_partner_for_each_word():
     assert check(text.replace("a while", "two years"), source).verdict != "supported"
 
 
+@pytest.mark.parametrize("ending", ["確実な連絡が取れるようにしておく", "連絡を取る場合も多い"])
+def test_what_only_resembles_a_japanese_condition_may_be_dropped(ending):
+    source = f"多くの家庭は、災害に備えて家族の連絡先を手帳に控えており、{ending}。"
+    text = "多くの家庭は、災害に備えて家族の連絡先を手帳に控えています。"
+    assert check(text, source).verdict == "supported"
+
+
 def test_a_condition_may_be_reworded():
     source = "The customer may terminate the agreement if the supplier fails to deliver."
     text = "The customer may terminate the agreement in case the supplier fails to deliver."

@@ -22,7 +22,7 @@ from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import CONDITIONS, SUPPOSING
+from phrasemover.text.references import CONDITIONS, NOT_CONDITIONAL, SUPPOSING
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
@@ -242,13 +242,14 @@ def _drops_condition(support: Support) -> bool:
 
 def _condition(text: str) -> list[Token]:
     """The first clause that states a condition. In Japanese, the word that says so comes last."""
-    tokens, lang = tokenize(text), "ja" if is_japanese(text) else "en"
-    wordings = (wording for wording in CONDITIONS if is_japanese(wording) == (lang == "ja"))
-    names = {name for wording in wordings for name in senses(tokenize(wording), lang)[0].names}
-    for sense in senses(tokens, lang):
-        if sense.names & names:
+    tokens = tokenize(text)
+    english = (senses(tokenize(wording), "en")[0] for wording in CONDITIONS if wording.isascii())
+    names = {name for sense in english for name in sense.names}
+    for sense in senses(tokens, "en"):
+        is_condition = sense.names & names or sense.first.form in CONDITIONS
+        if is_condition and not text.startswith(NOT_CONDITIONAL, sense.last.end):
             place = tokens.index(sense.first)
-            clause = tokens[place::-1] if lang == "ja" else tokens[place:]
+            clause = tokens[place::-1] if is_japanese(text) else tokens[place:]
             return list(takewhile(lambda token: token.form not in (",", ";"), clause))
     return []
 

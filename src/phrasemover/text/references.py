@@ -5,8 +5,10 @@ THE_COMPANY = frozenset({"company", "同社"})
 POSSESSIVES = ("its", "their", "his", "her")
 PRONOUNS = ("it", "they", "he", "she", *POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
 TOPIC_MARKS = ("は", "が")
-CONDITIONS = ("provided that", "unless", "except", "until", "場合", "限り", "なら", "除き")
-"""Each stands for its equivalents, such as "if" and とき."""
+CONDITIONS = ("provided that", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
+"""Each English one stands for its equivalents, as the first does for "if"."""
+NOT_CONDITIONAL = ("が", "も")
+"""After 場合 or とき these say "there are times when", or "even when"."""
 SUPPOSING = ("if", "may", "might", "could", "would", "可能性", "場合")
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
