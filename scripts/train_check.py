@@ -2,7 +2,7 @@
 
     python scripts/train_check.py DATA [--lang en ja]
 
-Each label weighs the same within a set, and so does each set, so that one threshold serves
+Each label weighs about the same within a set, and so does each set, so that one threshold serves
 them all.
 """
 
@@ -35,6 +35,8 @@ SETS = {
     "ja": {"jhars": 240},
 }
 """How many items of each set are used."""
+FAITHFUL_WEIGHT = {"jhars": 1.25}
+"""At this weight, JHARS's faithful sentences and its errors are right equally often in the fit."""
 RAISING = (
     "entailment",
     "core entailment",
@@ -62,7 +64,8 @@ def examples(data, name, count, engine):
             found.append(gathered(query, sources.candidates(query)))
         if found and all(not s.is_ruled_out and s.is_entailed for s in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            yield rows[0], item.faithful, 1 / labels[item.faithful]
+            weight = FAITHFUL_WEIGHT.get(name, 1) if item.faithful else 1
+            yield rows[0], item.faithful, weight / labels[item.faithful]
 
 
 def fit(sets):
