@@ -195,10 +195,13 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
 def rated_pairs(data: Path):
     """Pairs with people's similarity from 0 to 5. train_claim.py fits the price on even rows.
 
-    English has none: there a fitted gap gained little on STS-B, and brought antonyms closer.
+    STS-B's raters seldom met an antonym, so SemAntoNeg's choices are given ratings too.
     """
-    for read, count in ((common.jsts, 1_300), (common.jsick, 600)):
+    for read, count in ((common.stsb, 3_000), (common.jsts, 1_300), (common.jsick, 600)):
         yield from sample(list(zip(*read(data, "train"), strict=True))[1::2], count)
+    for row in common.semantoneg(data, "train")[150::7][:150]:
+        for number, text in enumerate(row["sentences"]):
+            yield row["input"], text, 4.5 if number == row["label"] else 1.5
 
 
 def held_out_sets(data: Path) -> dict[str, list[Example]]:
