@@ -14,6 +14,7 @@ PAIRS = [
     ("The bank raised rates.", "Rates were lowered by the bank.", ("opposite",)),
     ("The bank raised rates.", "Rates were raised by the bank.", ("same",)),
     ("Our debt was $3.4 billion.", "Our debt was $3,400 million.", ("same",)),
+    ("Revenue was $5 million.", "Revenue was $6 million.", ("opposite",)),
     ("Net income was $72.9 billion.", "Income tax expense was $11.1 billion.", ("different",)),
     ("Job gains were solid.", "Job gains were modest.", ("different",)),
     ("Sales rose sharply.", "Sales rose slightly.", ("different",)),

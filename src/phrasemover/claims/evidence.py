@@ -108,6 +108,7 @@ class Evidence:
             and bool(lost and gained)
             and len(findings) == 1,
             "values conflict": conflicts,
+            "one value alone": conflicts and [f.edit.kind for f in findings] == ["value"],
             "turned": turns % 2,
             "turned, all else kept": (conflicts or turns % 2) and not (lost and gained),
             "turned twice": turns > 1 or (conflicts and turns > 0),
