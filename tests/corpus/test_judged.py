@@ -35,7 +35,7 @@ def test_the_written_matrix_is_the_movers(mover):
     assert np.nanmax(written - Mover(tiny.random_vectors(), "claim", judge=False).matrix(TEXTS)) > 0
 
 
-@pytest.mark.parametrize("similarity", [0.76, 0.4])  # a pair with one claim has at least 0.75
+@pytest.mark.parametrize("similarity", [0.76, 0.6])  # a pair with one claim has at least 0.75
 def test_duplicates_are_exact_and_only_open_pairs_are_judged(mover, similarity, monkeypatch):
     distances = mover.matrix(TEXTS)
     threshold = float(mover.engine.settings.grading.judged_distance(similarity))

@@ -46,11 +46,14 @@ def test_ctrl_c_is_raised_while_the_kernel_still_runs(module, kernel, call, monk
 
     call()  # compiles the kernels
     monkeypatch.setattr(module, kernel, endless)
+    # A shell has its background jobs ignore this signal.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             call()
     finally:
         released.set()
+        signal.signal(signal.SIGINT, inherited)
 
 
 INTERRUPTED_LOOP = """

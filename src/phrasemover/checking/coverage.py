@@ -98,8 +98,12 @@ def passage_keys(lexicon: Lexicon | None, text: str) -> frozenset[str]:
 
 
 def synonyms(lexicon: Lexicon | None, text: str) -> list[Term]:
-    """The terms that have synonyms, and their last words that have: "sales" in "net sales"."""
-    terms = find_synonyms(lexicon, text)
+    """The terms that have synonyms, and their last words that have: "sales" in "net sales".
+
+    A term that only begins a compound names something else: 配当率 is no 配当.
+    """
+    ends = {token.end for token in tokenize(text)}
+    terms = [term for term in find_synonyms(lexicon, text) if term.end in ends]
     heads = [(text.rfind(" ", term.start, term.end) + 1, term.end) for term in terms]
     return terms + [
         head._replace(start=start, end=end)
@@ -141,8 +145,14 @@ class Query:
         self.engine, self.text = engine, text
         self.tokens = [token for token in tokenize(text) if token.kind != "mark"]
         self.keys = passage_keys(engine.lexicon, text)
-        self._synonyms = self._terms("=", find_synonyms(engine.lexicon, text))
-        self._topics = self._terms("~", find_related(engine.lexicon, text))
+        names, topics = find_synonyms(engine.lexicon, text), find_related(engine.lexicon, text)
+        self._synonyms = [
+            {f"={term.key}" for term in names if term.start <= t.start and t.end <= term.end}
+            for t in self.tokens
+        ]
+        self._topics = [
+            {f"~{term.key}" for term in topics if overlap(term, t)} for t in self.tokens
+        ]
         grades = directions(engine.lexicon, text)
         self.directions = [any(overlap(grade, token) for grade in grades) for token in self.tokens]
         """Whether each token says that something rose or fell."""
@@ -159,9 +169,6 @@ class Query:
         masses *= [_FUNCTION_MASS if token.kind == "function" else 1.0 for token in self.tokens]
         self.masses: Floats = masses / masses.sum() if len(masses) else masses
         """How much of the statement each token is."""
-
-    def _terms(self, sign: str, terms: Sequence[Term]) -> list[set[str]]:
-        return [{sign + term.key for term in terms if overlap(term, t)} for t in self.tokens]
 
     def evidence(
         self,
