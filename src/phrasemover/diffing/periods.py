@@ -105,7 +105,7 @@ def find_periods(text: str, is_heading_row: bool = False) -> tuple[Mention, ...]
             (is_title or (stands_alone and not is_sentence))
             or ((is_reported or text.endswith("follows:")) and vocabulary.PRESENTS.search(clause))
             # The present tense reports only on a day: "there is no rent in 2025" sets a term.
-            or ((tense == "past" or is_dated) and _has_finding(clause))
+            or ((tense == "past" or (is_dated and not is_term)) and _has_finding(clause))
         )
         traits = is_reported, is_term, tense == "past", bool(is_described)
         mentions.append(Mention(*found[:4], *traits))

@@ -39,7 +39,7 @@ STATE_OR_TREND = _pattern(
     r"""\b(?:(?:in|de)creas\w+|declin\w+|improved|grew)\b(?!\s(?:the|its|our)\b)
     | \b(?:rose|fell|growth|higher|lower|impact|consist\w+|approximate[sd]|represented|accounted
         |totall?ed|continued|maintained|intends?)\b
-    | \b(?:was|were|remained)\s(?:\w+ly\s)*+
+    | (?<!there\s)\b(?:was|were|remained)\s(?:\w+ly\s)*+
         (?!(?:not|to|[io]n|at|an?|the|until|effective
             |held|sold|paid|made|found|cut|set|put|shut|split|hit|lost|won
             |left|met|built|sent|\w+ought)\b
@@ -49,7 +49,7 @@ STATE_OR_TREND = _pattern(
     | [増減][加少収益]|上昇|低下|推移
     | (?<!計画|予定|見込)(?<![期月日度年末])で(?:した|す|あります)。"""
 )
-"""Such as "was low". A passive such as "was granted" tells of one event, or sets a term."""
+"""Such as "was low". A passive such as "was granted" tells of an event, as "there were" does."""
 PRESENTS = _pattern(
     r"""\b(?:tables?|as\sfollows|the\sfollowing|below|discuss\w+|given|shown|present(?:ed)?
         |summar\w+|ha(?:s|ve)\saudited|reports?|reported\s(?:in|as)|proxy|form\s\d+-\w)\b
