@@ -124,8 +124,26 @@ def filings(arguments):
         report(f"{file}: {name}", ", ".join(counts))
 
 
+def near_misses(arguments):
+    """Statements that use a source's words, but drop a hedge or exchange a party or a measure."""
+    blocks = Path(__file__).with_name("check_near_misses.txt").read_text("utf-8").split("\n\n")
+    groups = defaultdict(list)
+    for lines in map(str.splitlines, blocks[1:]):
+        source = "\n\n".join(line[2:] for line in lines if line[0] == ">")
+        for line in (line for line in lines if line[0] != ">"):
+            kind = (
+                "English" if line.isascii() else "Japanese",
+                "true" if line[0] == "+" else "false",
+            )
+            groups[kind].append(checked_text(line[2:], source).verdict)
+    for (lang, kind), verdicts in groups.items():
+        report(
+            f"{len(verdicts)} {kind} {lang} statements", f"{verdicts.count('supported')} supported"
+        )
+
+
 def japanese(arguments):
-    items = load(arguments.data, "jhars", "held", arguments.count)
+    items = load(arguments.data, "jhars", "held", 5 * arguments.count // 2)
     report_set("JHARS, with seeded errors", items, "80% each")
 
 
@@ -201,4 +219,7 @@ def process(arguments):
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--count", type=int, default=240, help="the most texts of each set")
-    run_parts(options, [process, accuracy, evidence, filings, japanese, others, baseline, speed])
+    run_parts(
+        options,
+        [process, accuracy, evidence, filings, near_misses, japanese, others, baseline, speed],
+    )

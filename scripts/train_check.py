@@ -32,10 +32,10 @@ WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
     "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filing"))
     | {"contracts": 260, "summedits": 150, "ragtruth-sentences": 240},
-    "ja": {"jhars": 240},
+    "ja": {"jhars": 800},
 }
 """How many items of each set are used."""
-FAITHFUL_WEIGHT = {"jhars": 1.25}
+FAITHFUL_WEIGHT = {"jhars": 2.0}
 """At this weight, JHARS's faithful sentences and its errors are right equally often in the fit."""
 RAISING = (
     "entailment",

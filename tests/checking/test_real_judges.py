@@ -59,6 +59,8 @@ def test_a_verdict_on_the_same_measure_in_other_words():
         ),
         ("Operating income fell.", "Net income rose."),
         ("営業利益が増加した。", "経常利益は前期比で増加しました。"),
+        ("経常利益は92億円だった。", "営業利益は原材料高により前期比5.1%減の92億円となりました。"),
+        ("礼金は24万円である。", "敷金は24万円とし、明渡し後1か月以内に返還する。"),
         ("売上高が減少した。", "海外売上高は前期比で増加しました。"),
     ],
 )
@@ -81,10 +83,60 @@ def test_another_measure_decides_nothing(text, source):
             "The bank always refunds the annual fee to the cardholder.",
             "In the event that the card is stolen, the bank refunds the annual fee to the holder.",
         ),
+        ("Tenant may not sublet.", "Tenant may not sublet without the consent of Landlord."),
         ("買主はいつでも契約を解除できる。", "売主が納品を怠った場合、買主は契約を解除できる。"),
     ],
 )
 def test_a_dropped_condition_is_not_supported(text, source):
+    assert check(text, source).verdict != "supported"
+
+
+DEAL = "Acme agreed to acquire Nutwell for $640 million; the deal needs the regulator's approval."
+DEBT = "Most of Acme's debt carries fixed rates, and matures after the end of the decade."
+ROOF = "Landlord shall use reasonable efforts to repair the roof, and Tenant shall clean the hall."
+FORECAST = "北辰電機は12日、連結営業利益が前期比15%増の340億円になる見通しだと発表した。"
+
+
+@pytest.mark.parametrize(
+    ("source", "hedged", "outright", "word"),
+    [
+        (DEAL, "Acme is to acquire Nutwell.", "Acme acquired Nutwell.", "acquired"),
+        (
+            DEBT,
+            "Most of the debt carries fixed rates.",
+            "Acme's debt carries fixed rates.",
+            "Acme's",
+        ),
+        (
+            ROOF,
+            "Landlord will try to repair the roof.",
+            "Landlord shall repair the roof.",
+            "repair",
+        ),
+        (FORECAST, "営業利益は340億円になる見込みだ。", "連結営業利益は340億円だった。", "340億円"),
+    ],
+)
+def test_a_statement_may_not_be_firmer_than_its_evidence(source, hedged, outright, word):
+    assert check(hedged, source).verdict == "supported"
+    (statement,) = check(outright, source).statements
+    assert statement.verdict == "not found"
+    assert word in [span.text for span in statement.unsupported]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "北辰電機は東和精工を提訴した。",
+        "乙は、3か月前までに通知することにより本契約を解約できる。",
+        "成果物の特許権は乙から甲に移転する。",
+    ],
+)
+def test_a_japanese_statement_may_not_exchange_a_party_or_a_right(text):
+    source = (
+        "東和精工は北辰電機に対し、特許侵害を理由に損害賠償を求めて提訴した。"
+        "甲は、3か月前までに通知することにより本契約を解約できる。"
+        "成果物の著作権は、委託料の完済時に乙から甲に移転する。"
+    )
     assert check(text, source).verdict != "supported"
 
 

@@ -78,7 +78,9 @@ class Measure:
         if not self.term or not (figures(passage.text) or directions(self._lexicon, passage.text)):
             return False
         if not self._alike(passage):
-            return not self._has_more(passage) and bool(self._naming)
+            # Only the English judge can be trusted to tell a synonym from another measure.
+            is_unsure = is_japanese(self.query.text) and is_japanese(passage.text)
+            return not self._has_more(passage) and (is_unsure or bool(self._naming))
         if self._is_named_in(passage):
             return any(self._is_part(passage, other) for other in self._naming)
         # A report that never gives the bare term a figure has only a longer name for it.
@@ -139,9 +141,9 @@ class Measure:
         return found
 
     def _shares_a_word(self, term: str) -> bool:
-        """A Japanese word may be part of a longer one, as 利益 is of 純利益."""
+        """Japanese compounds share one if they end alike, as 経常利益 and 純利益 do."""
         forms = (self.query.tokens[place].form for place in self._wanted)
-        is_inside = any(not form.isascii() and form in term for form in forms)
+        is_inside = any(not form.isascii() and form[-2:] in term for form in forms)
         return is_inside or 1 in np.take(self.query.exact(Passage(term)), self._wanted)
 
     def _is_part(self, passage: Passage, other: Passage) -> bool:

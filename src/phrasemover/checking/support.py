@@ -38,7 +38,7 @@ _MENTIONED = 0.58
 """The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
 _HALF_TRUE = 0.7
 """The coverage that speaks neither for a statement nor against it."""
-_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.1, "across": 0.5}
+_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.03, "across": 0.5}
 """However well its words are covered, a statement needs this much from the judge.
 
 The English judge doubts many long statements that are true, but is seldom this sure of it. The
@@ -47,6 +47,9 @@ Japanese judge gives low figures even to a mere change of politeness.
 _EVEN_LENGTH, _SHORT = 3, 6
 """The judge's doubt stands if an English statement has at most `_SHORT` content words, or if the
 core of the evidence has them all. At `_EVEN_LENGTH` words it must give 0.5, and with more, less."""
+_LEAST_IF_SHORT = 0.1
+"""What the best passage alone must give a Japanese statement that is short, or wholly in the
+source's words. Coverage cannot tell who did what to whom, and other passages lend it subjects."""
 
 
 @cache
@@ -223,6 +226,9 @@ class Support:
     def _japanese_features(self) -> Features:
         is_denial = any(token.role == "negation" for token in self.query.tokens)
         whole, core = self._readings
+        # Verbs are freely reworded, whereas a rare noun that nothing covers is new information.
+        is_noun = [t.role in ("word", "name") and len(t.text) > 1 for t in self.query.tokens]
+        gaps = self.query.masses * len(self._content) * (1 - self.covered) * is_noun
         return {
             "entailment": log_odds(whole.entailment),
             "core entailment": log_odds(core.entailment),
@@ -230,6 +236,7 @@ class Support:
             "core contradiction": log_odds(core.contradiction or 0.0),
             "covered": float(self.query.masses @ self.covered),
             "worst match": float(self._content.max(axis=1).min(initial=1.0)),
+            "uncovered noun": float(gaps.max(initial=0.0)),
             "unmatched denial": is_denial * (1 - float(self.rare_masses @ self.covered)),
             "negation": self._differs_in_negation,
         }
@@ -250,6 +257,8 @@ class Support:
         """Whether the judge gives the least that it must, whatever the other features say."""
         whole, core = (answer.entailment for answer in self._readings)
         least, length = _LEAST_ENTAILMENT[self.lang], len(self._content)
+        if self.lang == "ja" and (length <= _SHORT or self._is_one_passages_words):
+            return core >= _LEAST_IF_SHORT
         if self.lang == "en":
             # The core decides if it has every word: other passages could then only mislead.
             if all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED):
@@ -257,6 +266,12 @@ class Support:
             if length <= _SHORT:
                 return whole >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
         return max(whole, core) >= least
+
+    @property
+    def _is_one_passages_words(self) -> bool:
+        """Whether the evidence has every content word, and only the best passage is telling."""
+        exact = self.exact[list(map(carries_content, self.query.tokens))]
+        return len(self.telling()) == 1 and bool(exact.max(axis=1).min(initial=1) == 1)
 
     @property
     def _differs_in_negation(self) -> bool:

@@ -1,9 +1,9 @@
 """From evidence to a verdict: supported, contradicted or not found."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +13,15 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
 from phrasemover.checking.measures import Measure
 from phrasemover.checking.premise import spelled_out
+from phrasemover.checking.qualifiers import drops_condition, unhedged_words
 from phrasemover.checking.sources import Candidates
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
-from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
-from phrasemover.text.language import is_japanese
-from phrasemover.text.references import CONDITIONS, NOT_CONDITIONAL, SUPPOSING
+from phrasemover.text.references import FIRST_PERSON, SUPPOSING, THE_COMPANY
 from phrasemover.text.tokens import Token, tokenize
 
 _SUPPORTED = 0.5
@@ -37,8 +36,6 @@ _SAME_SUBJECT = 0.8
 _TRIED_FIGURES = 2
 _LIKE_LENGTH = 1.5
 """A paraphrase is at most so many times as long as its sentence."""
-_RESTATED = 2 / 3
-"""A statement with this share of a clause's content words says that clause again."""
 
 
 class Finding(NamedTuple):
@@ -132,7 +129,10 @@ class Inquiry:
             return False
         weighty = (edit for edit in found.edits if edit.weight > 0.5)
         return found.relation != "drops" or any(
-            edit.reason in ("negation", "certainty", "realised") or edit.step for edit in weighty
+            edit.reason in ("negation", "certainty", "realised")
+            or edit.step
+            or (edit.target and any(map(carries_content, tokenize(edit.target.text))))
+            for edit in weighty
         )
 
     @cached_property
@@ -144,7 +144,19 @@ class Inquiry:
         chance = 1.0 - found.change / 2 if found and found.relation == "same" else support.chance
         if chance < _SUPPORTED and not found and (same := _as_paraphrase(support)):
             chance = 1.0 - same.change / 2
-        return 0.49 if chance >= _SUPPORTED and _drops_condition(support) else chance
+        is_proved = bool(found and found.relation == "same")
+        return 0.49 if chance >= _SUPPORTED and not is_proved and self._overstates else chance
+
+    @cached_property
+    def _unhedged(self) -> list[Token]:
+        support = self.support
+        return unhedged_words(support.query, [support.passages[n].text for n in support.telling()])
+
+    @property
+    def _overstates(self) -> bool:
+        """Whether the statement leaves out a hedge or a condition of its evidence."""
+        query, text = self.support.query, self.support.passages[0].text
+        return bool(self._unhedged) or drops_condition(query, spelled_out(query, text))
 
     @cached_property
     def against(self) -> int | None:
@@ -167,6 +179,7 @@ class Inquiry:
             return Finding("supported", self.chance, (), evidence, len(telling))
         edits = self.comparison.edits if self.comparison and self._is_changed else ()
         disputed = [edit.target for edit in edits if edit.target and edit.weight > 0.5]
+        disputed += [Span(word.text, word.start, word.end) for word in self._unhedged]
         unsupported = _unsupported(support, against, disputed)
         if against is None:
             return Finding("not found", self.chance, unsupported, evidence, len(telling))
@@ -201,6 +214,9 @@ def _is_near_copy(support: Support) -> bool:
     from_context = {t for t, match in zip(query.tokens, known, strict=True) if match >= COVERED}
     only_adds = not any(carries_content(token) for edit in edits for token in edit.old)
     is_elsewhere = new <= from_context or (only_adds and len(new & from_context) > len(new) / 2)
+    # The Japanese judge lets one party stand for another, so only "the company" may be named.
+    lost = {t.key for edit in edits for t in edit.old if carries_content(t)} - inflected
+    is_elsewhere &= support.lang == "en" or lost <= THE_COMPANY | FIRST_PERSON
     return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
 
 
@@ -218,40 +234,6 @@ def _as_paraphrase(support: Support) -> Comparison | None:
         return None
     (found,) = query.engine.compare([spelled_out(query, text)], [query.text], detail="sameness")
     return found if found.relation == "same" else None
-
-
-def _drops_condition(support: Support) -> bool:
-    """Whether the statement restates the best passage without its condition. Judges let that pass.
-
-    It restates the passage if it adds no word, or keeps most of those outside the condition.
-    """
-    query, text = support.query, spelled_out(support.query, support.passages[0].text)
-    condition = _condition(text)
-    if not condition or _condition(query.text):
-        return False
-
-    def kept(tokens: Iterable[Token]) -> float:
-        held = [token.key in query.keys for token in tokens if carries_content(token)]
-        return sum(held) / max(len(held), 1)
-
-    if kept(set(tokenize(text)) - set(condition)) >= _RESTATED and kept(condition) < 0.5:
-        return True
-    edits = find_edits(text, query.text)
-    return not any(carries_content(token) for edit in edits for token in edit.new)
-
-
-def _condition(text: str) -> list[Token]:
-    """The first clause that states a condition. In Japanese, the word that says so comes last."""
-    tokens = tokenize(text)
-    english = (senses(tokenize(wording), "en")[0] for wording in CONDITIONS if wording.isascii())
-    names = {name for sense in english for name in sense.names}
-    for sense in senses(tokens, "en"):
-        is_condition = sense.names & names or sense.first.form in CONDITIONS
-        if is_condition and not text.startswith(NOT_CONDITIONAL, sense.last.end):
-            place = tokens.index(sense.first)
-            clause = tokens[place::-1] if is_japanese(text) else tokens[place:]
-            return list(takewhile(lambda token: token.form not in (",", ";"), clause))
-    return []
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:

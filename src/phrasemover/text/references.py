@@ -9,6 +9,8 @@ CONDITIONS = ("provided that", "unless", "except", "until", "場合", "限り", 
 """Each English one stands for its equivalents, as the first does for "if"."""
 NOT_CONDITIONAL = ("が", "も")
 """After 場合 or とき these say "there are times when", or "even when"."""
+BINDING = ("shall", "must")
+"""The modals that are no hedge."""
 SUPPOSING = ("if", "may", "might", "could", "would", "可能性", "場合")
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")

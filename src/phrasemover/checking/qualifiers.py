@@ -1,0 +1,117 @@
+"""The conditions and hedges that a statement may not leave out. Judges let their loss pass."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from phrasemover.checking.coverage import Query
+from phrasemover.claims.align import carries_content, find_edits
+from phrasemover.claims.senses import senses
+from phrasemover.lexicon.wordings import Grade, find_grades
+from phrasemover.text.language import is_japanese
+from phrasemover.text.references import BINDING, CONDITIONS, NOT_CONDITIONAL
+from phrasemover.text.tokens import Token, tokenize
+
+_RESTATED = 2 / 3
+"""A statement with this share of a clause's content words says that clause again."""
+_FIRMEST_HEDGE = {
+    "likelihood": 5,
+    "evidence": 1,
+    "obligation": 3,
+    "commitment": 4,
+    "effort": 5,
+    "quantity": 7,
+}
+"""On each of these ladders, the highest level that falls short of stating a thing outright."""
+
+
+def unhedged_words(query: Query, passages: Sequence[str]) -> list[Token]:
+    """The words that the passages only hedge, as in "agreed to buy", and the statement does not.
+
+    A quantity such as "most" counts only in the subject: to buy some parts is to buy parts. The
+    first word that the passages share is taken for the subject.
+    """
+    uses = {word: _uses(query, passages, word) for word in filter(carries_content, query.tokens)}
+    shared = [word for word in uses if uses[word]]
+    found = []
+    for word in shared:
+        excused = _own_ladders(query, word) | (set() if word == shared[0] else {"quantity"})
+        if all(ladders - excused for ladders in uses[word]):
+            found.append(word)
+    return found
+
+
+def _uses(query: Query, passages: Sequence[str], word: Token) -> list[set[str]]:
+    """For each place where the passages have the word, the ladders of its hedges there."""
+    places = ((text, t) for text in passages for t in tokenize(text) if t.key == word.key)
+    return [{grade.ladder for grade in _hedges_of(query, *place)} for place in places]
+
+
+def _own_ladders(query: Query, word: Token) -> set[str]:
+    """The ladders on which the statement makes no firmer claim of a word than a hedge does."""
+    hedges = {grade.ladder for grade in _hedges(query, query.text)}
+    own = hedges & {"quantity"}
+    if query.tokens[0].form in ("a", "an"):
+        own.add("quantity")
+    if any(g.ladder == "obligation" for g in find_grades(query.engine.lexicon, query.text)):
+        own.add("commitment")  # one must do what one agrees to
+    has_modal = any(token.role == "modal" and token.form not in BINDING for token in query.tokens)
+    is_infinitive = query.text[: word.start].endswith((" to ", " to be "))
+    if has_modal or is_infinitive or hedges - {"quantity"}:
+        own |= _FIRMEST_HEDGE.keys() - {"quantity"}
+    return own
+
+
+def _hedges(query: Query, text: str) -> list[Grade]:
+    grades = find_grades(query.engine.lexicon, text)
+    return [grade for grade in grades if 0 < grade.level <= _FIRMEST_HEDGE.get(grade.ladder, 0)]
+
+
+def _hedges_of(query: Query, text: str, word: Token) -> list[Grade]:
+    """Those with only small words between them and the word. A Japanese one may come after it."""
+    tokens, found = tokenize(text), []
+    for grade in _hedges(query, text):
+        is_after = is_japanese(text) and grade.ladder != "quantity"
+        start, end = (word.end, grade.start) if is_after else (grade.end, word.start)
+        between = (token for token in tokens if start <= token.start < end)
+        if start <= end and all(token.kind == "function" for token in between):
+            found.append(grade)
+    return found
+
+
+def drops_condition(query: Query, text: str) -> bool:
+    """Whether the statement restates a passage without its condition.
+
+    It restates the passage if it adds no word, or keeps most of those outside the condition.
+    """
+    condition = _condition(text)
+    if not condition or _condition(query.text):
+        return False
+
+    def kept(tokens: Iterable[Token]) -> float:
+        held = [token.key in query.keys for token in tokens if carries_content(token)]
+        return sum(held) / max(len(held), 1)
+
+    if kept(set(tokenize(text)) - set(condition)) >= _RESTATED and kept(condition) < 0.5:
+        return True
+    edits = find_edits(text, query.text)
+    return not any(carries_content(token) for edit in edits for token in edit.new)
+
+
+def _condition(text: str) -> list[Token]:
+    """The first clause that states a condition. In Japanese, the word that says so comes last.
+
+    After a negation, "without" means "unless with".
+    """
+    tokens = tokenize(text)
+    english = (senses(tokenize(wording), "en")[0] for wording in CONDITIONS if wording.isascii())
+    names = {name for sense in english for name in sense.names}
+    is_negated = False
+    for sense in senses(tokens, "en"):
+        is_condition = sense.names & names or sense.first.form in CONDITIONS
+        is_condition = is_condition or (is_negated and sense.first.form == "without")
+        is_negated |= sense.role == "negation"
+        if is_condition and not text.startswith(NOT_CONDITIONAL, sense.last.end):
+            place = tokens.index(sense.first)
+            clause = tokens[place::-1] if is_japanese(text) else tokens[place:]
+            return list(takewhile(lambda token: token.form not in (",", ";"), clause))
+    return []
