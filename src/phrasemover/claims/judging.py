@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ class Judges:
 
     def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
         judge = load_judge(name, self.precision, self.device)
-        fitting = [q for q in questions if judge.fits(q.premise, q.hypothesis)]
+        fitting = list(compress(questions, judge.fit([q[:2] for q in questions])))
         layer = LAYER if not self.name and any(q.spans is not None for q in fitting) else None
         pairs = [(q.premise, q.hypothesis, q.spans or ()) for q in fitting]
         answers = {}

@@ -82,12 +82,14 @@ class Judge:
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self._folder, self.precision, self._device)
 
-    def fits(self, premise: str, hypothesis: str) -> bool:
-        """Whether the model can read the whole of both texts at once."""
-        if (premise + hypothesis).isascii() and len(premise + hypothesis) < self.window // 3:
-            return True  # a character is at most one token, and a word's start one more
-        (pair,) = self._tokenizer.encode([(tokenizable(premise), tokenizable(hypothesis))])
-        return len(pair.ids) <= self.window
+    def fit(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        """For each pair, whether the model can read the whole of both texts at once."""
+        # An ASCII character is at most one token, and a word's start one more.
+        long = [(a, b) for a, b in pairs if not (a + b).isascii() or len(a + b) >= self.window // 3]
+        texts = [(tokenizable(premise), tokenizable(hypothesis)) for premise, hypothesis in long]
+        found = zip(long, self._tokenizer.encode(texts) if long else (), strict=True)
+        lengths = {pair: len(tokenized.ids) for pair, tokenized in found}
+        return [lengths.get(pair, 0) <= self.window for pair in pairs]
 
     def probabilities(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int | None = None
