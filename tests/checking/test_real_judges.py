@@ -182,3 +182,5 @@ def test_a_long_source_does_not_lend_its_words_to_a_false_statement():
 
 def test_another_measure_in_another_language_is_no_support():
     assert check("Operating profit rose.", RESULTS).verdict != "supported"
+    assert check("Operating profit was ¥10.4 billion.", RESULTS).verdict == "supported"
+    assert check("Net profit was ¥10.4 billion.", RESULTS).verdict == "not found"

@@ -109,6 +109,26 @@ def test_a_paraphrase_in_doubt_is_not_called_opposite(mover):
     assert mover.align("Profit rose sharply.", "Earnings jumped.").relation != "opposite"
 
 
+@pytest.mark.parametrize(
+    ("english", "right", "wrong"),
+    [
+        ("Net income fell.", "純利益は減少した。", "営業利益は減少した。"),
+        (
+            "The buyer may cancel it.",
+            "買主は取り消すことができる。",
+            "売主は取り消すことができる。",
+        ),
+        (
+            "The seller must repair the roof.",
+            "売主は屋根を修理しなければならない。",
+            "売主は屋根の修理に努める。",
+        ),
+    ],
+)
+def test_a_translation_keeps_its_terms_and_its_certainty(mover, english, right, wrong):
+    assert list(mover.relations([english] * 2, [right, wrong])) == ["same", "different"]
+
+
 def test_a_negative_profit_is_a_loss_and_a_translation_is_the_same(mover):
     olds = ["営業利益は△50億円でした。", "The bank raised interest rates."]
     news = ["営業損失は50億円でした。", "銀行は金利を引き上げた。"]

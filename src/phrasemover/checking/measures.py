@@ -22,7 +22,7 @@ from phrasemover.checking.coverage import (
 from phrasemover.checking.figures import Tokens, figures
 from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER
 from phrasemover.claims.judging import Answer, Question
-from phrasemover.lexicon.wordings import find_related, find_synonyms
+from phrasemover.lexicon.wordings import find_related, find_synonyms, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import COPULAS, TERM_JOINERS, WHOLE_MEASURE
@@ -77,9 +77,11 @@ class Measure:
         """Whether a passage measures another thing with a like name, or only a part of this one."""
         if not self.term or not (figures(passage.text) or directions(self._lexicon, passage.text)):
             return False
+        if is_japanese(passage.text) != is_japanese(self.query.text):
+            return self._lacks_translation(passage)
         if not self._alike(passage):
             # Only the English judge can be trusted to tell a synonym from another measure.
-            is_unsure = is_japanese(self.query.text) and is_japanese(passage.text)
+            is_unsure = is_japanese(passage.text)
             return not self._has_more(passage) and (is_unsure or bool(self._naming))
         if self._is_named_in(passage):
             return any(self._is_part(passage, other) for other in self._naming)
@@ -91,6 +93,13 @@ class Measure:
             return False  # "Research" heads the row of research spending
         ours = _written(self.query.text, _words(self.term))
         return not any(_are_one(self.query, ours, theirs) for theirs, _ in self._alike(passage))
+
+    def _lacks_translation(self, passage: Passage) -> bool:
+        """Across the two languages, only the terms that the lexicon translates can be compared."""
+        texts = (passage.text, passage.lead, *passage.section[-1:])
+        held = {term.key for text in texts for term in synonyms(self._lexicon, text)}
+        wanted = find_translatable(self._lexicon, _written(self.query.text, self.term))
+        return any(term.key not in held for term in wanted)
 
     @cached_property
     def _naming(self) -> list[Passage]:

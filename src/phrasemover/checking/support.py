@@ -38,7 +38,7 @@ _MENTIONED = 0.58
 """The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
 _HALF_TRUE = 0.7
 """The coverage that speaks neither for a statement nor against it."""
-_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.03, "across": 0.5}
+_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.03, "across": 0.9}
 """However well its words are covered, a statement needs this much from the judge.
 
 The English judge doubts many long statements that are true, but is seldom this sure of it. The

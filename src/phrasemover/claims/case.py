@@ -72,7 +72,8 @@ class Case:
             "opposite": opposite + stage.adapted(f"{self.pair.lang}, opposite", self.summary),
         }
         # Only a judge can tell that two subjects are one.
-        has_two_subjects = forward.get("subject exchanged") and not self.answers
+        has_two_subjects = bool(forward.get("subject exchanged")) and not self.answers
+        has_two_subjects |= self.pair.is_translation and self.findings[0].is_unmatched
         if has_two_subjects or self._is_matter_of_degree:
             del odds["opposite"]
         return max(odds, key=odds.__getitem__)

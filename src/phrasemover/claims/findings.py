@@ -9,7 +9,7 @@ from phrasemover.claims.align import TokenEdit, Tokens
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, senses, unshared
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.lexicon.wordings import CERTAINTIES, Grade, find_grades
+from phrasemover.lexicon.wordings import CERTAINTIES, Grade, find_grades, find_translatable
 from phrasemover.text.en import grammar as english
 from phrasemover.text.ja import grammar as japanese
 from phrasemover.text.quantities import Quantity
@@ -37,8 +37,8 @@ class Finding:
     """The graded wordings of each side that the edit touches."""
     conflicts: bool = False
     """Whether a value or a symbol of this edit has given way to another of its kind."""
-    has_lone_value: bool = False
-    """Whether it has a figure, date or identifier that the other text lacks."""
+    is_unmatched: bool = False
+    """Whether it has a value that the other text lacks, or a term that it mistranslates."""
 
     @cached_property
     def step(self) -> tuple[Grade, Grade] | None:
@@ -71,8 +71,8 @@ class Finding:
 
     @property
     def is_exact(self) -> bool:
-        """Whether its values alone show a change, so that there is nothing to weigh."""
-        return self.conflicts or self.has_lone_value
+        """Whether its values or terms alone show a change, so that there is nothing to weigh."""
+        return self.conflicts or self.is_unmatched
 
     @property
     def reverses(self) -> bool:
@@ -178,7 +178,8 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
     lost, gained = _unmatched_values(pair)
     conflicting = {q for a in lost for b in gained if a.kind == b.kind for q in (a, b)}
     if pair.is_translation:
-        return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting))]
+        differs = _is_mistranslated(pair, lexicon)
+        return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting), differs)]
     grades = [find_grades(lexicon, text) if with_lists else [] for text in (pair.old, pair.new)]
     old_keys, new_keys = ({token.key for token in side} for side in pair.tokens)
     # "One" is as often an article or a pronoun as a figure.
@@ -196,6 +197,21 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
             Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone)
         )
     return _without_cancelled(findings)
+
+
+def _is_mistranslated(pair: Pair, lexicon: Lexicon | None) -> bool:
+    """Whether a term, or a rung of certainty, gave way to another that both languages list.
+
+    A judge takes "net income" for 営業利益, and "the tenant" for 賃貸人.
+    """
+    texts = pair.old, pair.new
+    old, new = ({term.key for term in find_translatable(lexicon, text)} for text in texts)
+    grades = [find_grades(lexicon, text) for text in texts]
+    levels = (
+        [{grade.level for grade in side if grade.ladder == ladder} for side in grades]
+        for ladder in CERTAINTIES
+    )
+    return bool(old - new and new - old) or any(a and b and not a & b for a, b in levels)
 
 
 def _is_symbol(token: Token) -> bool:

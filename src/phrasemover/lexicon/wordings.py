@@ -60,6 +60,16 @@ def find_synonyms(lexicon: Lexicon | None, text: str) -> list[Term]:
     return list(_find(_parts(lexicon), "synonyms", text))
 
 
+def find_translatable(lexicon: Lexicon | None, text: str) -> list[Term]:
+    """The terms whose group has both English and Japanese terms."""
+    groups = [_matcher(_parts(lexicon), "synonyms", lang)[1] for lang in ("en", "ja")]
+    return [
+        term
+        for term in find_synonyms(lexicon, text)
+        if len({is_japanese(t) for group in groups for t in group.get(term.key, ())}) == 2
+    ]
+
+
 def find_related(lexicon: Lexicon | None, text: str) -> list[Term]:
     """The terms that belong to a topic. Two terms with one key may be opposites: 円高 and 円安."""
     return list(_find(_parts(lexicon), "related", text))

@@ -28,7 +28,7 @@ class Comparison:
     contradiction: float = 0.0
     """The judge's probability, in the direction where it is greater."""
     gap: float | None = None
-    """How far apart people would rate the texts, from 0 to 1, from the default Japanese judge."""
+    """How far apart people would rate the texts, from 0 to 1, from a default judge."""
     is_rough: bool = False
     """Whether an idiom was read as its gloss, which is seldom the word that a writer would use."""
 

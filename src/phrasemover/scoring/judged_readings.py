@@ -11,6 +11,7 @@ from phrasemover.lexicon.reading import Reading
 from phrasemover.lexicon.wordings import find_synonyms
 from phrasemover.scoring.distances import closest_readings
 from phrasemover.scoring.transport_engine import TransportEngine
+from phrasemover.text.language import is_japanese
 
 _INSISTENCE = 2.0
 """How much more than in transport it costs to read against the context. Where that is clear, the
@@ -112,7 +113,8 @@ def _with_meanings(readings: list[Reading], closest: Reading, shared: set[str]) 
 
 def _with_terms_of(model: str, judged: JudgedText, lexicon: Lexicon) -> JudgedText:
     """Replace a term by the model's synonym for it, unless either text uses two of that group."""
-    if not (wanted := _spellings(model, lexicon)):
+    wanted = _spellings(model, lexicon)
+    if not wanted or is_japanese(model) != is_japanese(judged.written):
         return judged
     text, substitutions = judged.written, list(judged.substitutions)
     used = _spellings(text, lexicon)
