@@ -47,7 +47,9 @@ def _reason(finding: Finding) -> str:
     roles = {sense.role for sense in senses}
     ladder = step[0].ladder if step and finding.regrades else None
     values = [sense.first.quantity for sense in senses if sense.first.quantity]
-    one_sided = {grade.ladder for side in finding.grades for grade in side if not step}
+    # A graded word that gave way to an ungraded one says nothing of which way the claim moved.
+    is_lone = not step and not finding.exchanges_content
+    one_sided = {grade.ladder for side in finding.grades for grade in side if is_lone}
     if finding.edit.kind == "swap":
         return "order"
     if values and (finding.conflicts or not any(sense.is_content for sense in senses)):
