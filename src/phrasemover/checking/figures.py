@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from phrasemover.checking.passages import CELL_JOINER, HEADING_JOINER
+from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
@@ -251,14 +251,21 @@ def _name(figure: Figure, text: str) -> set[str]:
 def movements(row: str) -> list[tuple[Figure, Figure]]:
     """The earlier and the later figure of each two columns of a row that differ only in date.
 
-    Negative figures are left out: a loss that rises is a figure that falls.
+    Negative figures are left out: a loss that rises is a figure that falls. So are changes.
     """
     series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
     for figure in figures(row) if CELL_JOINER in row else ():
-        if figure.dates and len({date[0] for date in figure.dates}) == 1 and figure.value >= 0:
+        is_level = figure.value >= 0 and not any(CHANGE.match(t.text) for t in figure.label)
+        if is_level and len({date[0] for date in figure.dates}) == 1:
             series.setdefault((figure.unit, frozenset(_keys(figure.label))), []).append(figure)
     in_order = (sorted(found, key=_day) for found in series.values())
     return [(a, b) for found in in_order for a, b in pairwise(found) if _day(a) != _day(b)]
+
+
+def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
+    """The figures whose headings have the most of the statement's words, such as "quarter"."""
+    shared = [len(_keys(figure.label) & _keys(tokenize(statement))) for figure in held]
+    return [figure for figure, count in zip(held, shared, strict=True) if count == max(shared)]
 
 
 def _day(figure: Figure) -> list[int]:

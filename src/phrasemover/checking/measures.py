@@ -20,7 +20,7 @@ from phrasemover.checking.coverage import (
     synonyms,
 )
 from phrasemover.checking.figures import Tokens, figures
-from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER
+from phrasemover.checking.rows import CELL_JOINER, GROUP_JOINER
 from phrasemover.claims.judging import Answer, Question
 from phrasemover.lexicon.wordings import find_related, find_synonyms, find_translatable
 from phrasemover.results.check import Passage
@@ -89,7 +89,8 @@ class Measure:
         if len(self.passages) >= _REPORT and figures(self.query.text) and not self._naming:
             return False
         modifiers = np.take(self.query.exact(Passage(passage.text)), self._wanted[:-1])
-        if all(modifiers == 1) and not any(added for _, added in self._alike(passage)):
+        may_be_short = CELL_JOINER in passage.text or not self._naming
+        if may_be_short and all(modifiers == 1) and not any(a for _, a in self._alike(passage)):
             return False  # "Research" heads the row of research spending
         ours = _written(self.query.text, _words(self.term))
         return not any(_are_one(self.query, ours, theirs) for theirs, _ in self._alike(passage))
@@ -133,6 +134,8 @@ class Measure:
         After the first, one counts only if a figure or a movement follows it.
         """
         own = self.query.keys | passage_keys(None, passage.company or "")
+        if any(figure.unit == "%" for figure in figures(self.query.text)):
+            own |= passage_keys(None, "percentage")  # a margin of 40% is a margin percentage
         name, found = passage.text.partition(CELL_JOINER)[0], list[tuple[str, Tokens]]()
         # A row's own label says what it measures. Failing that, it completes its group's label.
         for text in (name.rpartition(GROUP_JOINER)[2], name.replace(GROUP_JOINER, " ")):
@@ -163,7 +166,13 @@ class Measure:
         groups = [
             p.text.partition(CELL_JOINER)[0].split(GROUP_JOINER)[:-1] for p in (passage, other)
         ]
-        if passage.section == other.section and groups[0] and groups[0] != groups[1]:
+        # Under "Cost of revenues", "Automotive sales" is a cost, wherever the sales stand.
+        is_measure = any(find_synonyms(self._lexicon, group) for group in groups[0][-1:])
+        if (
+            (is_measure or passage.section == other.section)
+            and groups[0]
+            and groups[0] != groups[1]
+        ):
             part = groups[0][-1]
         elif passage.section and passage.section[:-1] == other.section:
             part = passage.section[-1]
@@ -174,6 +183,7 @@ class Measure:
             for p in (passage, other)
         )
         is_named = any(token.key in self.query.keys for token in _words(tokenize(part)))
+        is_named |= any(f"={t.key}" in self.query.keys for t in find_synonyms(self._lexicon, part))
         is_other = passage.file == other.file and ours and theirs and not ours & theirs
         return bool(is_other) and not is_named
 

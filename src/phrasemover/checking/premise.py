@@ -16,9 +16,11 @@ from phrasemover.checking.figures import (
     holds_date,
     is_a,
     movements,
+    nearest_columns,
     same_period,
 )
-from phrasemover.checking.passages import CELL_JOINER, GROUP_JOINER, HEADING_JOINER
+from phrasemover.checking.measures import measure_of
+from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
 from phrasemover.lexicon.wordings import Term, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
@@ -36,7 +38,7 @@ def premises(query: Query, evidence: Sequence[Passage]) -> Iterator[str]:
     """
     for count in range(len(evidence), 0, -1):
         yield _written(query, evidence[:count])
-    text = _as_read(query, evidence[0].text)
+    text = _as_read(query, evidence[0].text, evidence[0].lead)
     while len(tokens := tokenize(text)) > 4:
         quarter = len(tokens) // 4
         parts = text[: tokens[-quarter].start], text[tokens[quarter].start :]
@@ -54,14 +56,14 @@ def _written(query: Query, evidence: Sequence[Passage]) -> str:
             verb = "の報告。" if is_japanese(passage.text) else " reports:"
             parts.append(passage.company + year + verb)
         for text in (passage.lead, passage.text):
-            if text and (text := _as_read(query, text)) not in parts:
+            if text and (text := _as_read(query, text, passage.lead)) not in parts:
                 parts.append(text)
     return " ".join(parts)
 
 
-def _as_read(query: Query, text: str) -> str:
+def _as_read(query: Query, text: str, lead: str) -> str:
     if CELL_JOINER in text:
-        return _row_as_sentences(query, text)
+        return _row_as_sentences(query, text, lead)
     return _without_other_movements(query, spelled_out(query, text))
 
 
@@ -98,31 +100,53 @@ def spelled_out(query: Query, text: str) -> str:
     return text
 
 
-def _row_as_sentences(query: Query, row: str) -> str:
-    """The cells that hold the statement's figures, or else all, and which way the row moved."""
+def _row_as_sentences(query: Query, row: str, lead: str) -> str:
+    """The cells that the statement is about, and which way the row moved."""
     name, *cells = spelled_out(query, row).split(CELL_JOINER)
-    held = {
-        row.count(CELL_JOINER, 0, found.token.start) - 1
+    held = [
+        found
         for claimed in figures(query.text)
         for found, placed in holders(claimed, query.text, row)
         if placed and found.label
-    }
-    cells = [cell for place, cell in enumerate(cells) if place in held] or cells
+    ]
+    chosen = held or nearest_columns([f for f in figures(row) if f.label], query.text)
+    places = {row.count(CELL_JOINER, 0, figure.token.start) - 1 for figure in chosen}
+    cells = [cell for place, cell in enumerate(cells) if place in places] or cells
     pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
-    name = name.replace(GROUP_JOINER, ", ")
+    name = _with_measure(query, name.replace(GROUP_JOINER, ", "), lead)
     if is_japanese(row):
         said = [f"{heading}に{value}" if heading else value for heading, value in pairs]
         values = f"{name}は、{'、'.join(said)}であった。"
     else:
-        said = [f"{value} for {heading}" if heading else value for heading, value in pairs]
-        values = f"{name} was {'; '.join(said)}."
-    return " ".join([values, *_moves(query, name, row)]) if any(query.directions) else values
+        values = f"{name} was {'; '.join(_cell_in_words(*pair) for pair in pairs)}."
+    moves = _moves(query, name, row, held) if any(query.directions) else ()
+    return " ".join([values, *moves])
 
 
-def _moves(query: Query, name: str, row: str) -> Iterator[str]:
+def _cell_in_words(heading: str, value: str) -> str:
+    if CHANGE.search(heading):
+        heading = CHANGE.sub("", heading).strip(", ")
+        value = f"down {value[1:]}" if value.startswith("-") else f"up {value}"
+    return f"{value} for {heading}" if heading else value
+
+
+def _with_measure(query: Query, name: str, lead: str) -> str:
+    """In a table whose caption says that it shows sales, "Japan" is "Japan sales"."""
+    for head in (token for token in measure_of(query)[-1:] if not is_japanese(name)):
+        in_row, in_caption = (
+            query.exact(Passage(t))[query.tokens.index(head)] for t in (name, lead)
+        )
+        if in_caption == 1 > in_row:
+            return f"{name} {head.text}"
+    return name
+
+
+def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterator[str]:
     """The row's movements into the last period that the statement names, or else the latest."""
     dates = [token for token in query.tokens if is_a("date", token)]
     moves = movements(row)
+    ends = held if any(later in held for _, later in moves) else [later for _, later in moves]
+    moves = [move for move in moves if move[1] in nearest_columns(ends, query.text)]
     if dates and moves:
         last = max(dates, key=lambda date: (date.quantity and date.quantity.value[0]) or 0)  # type: ignore[index]
         moves = [move for move in moves if same_period(Figure(last, (last,)), move[1])]

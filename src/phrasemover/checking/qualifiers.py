@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from phrasemover.checking.coverage import Query
+from phrasemover.checking.coverage import COVERED, Query
+from phrasemover.checking.support import Support
 from phrasemover.claims.align import carries_content, find_edits
-from phrasemover.claims.senses import senses
+from phrasemover.claims.senses import Sense, senses
 from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import BINDING, CONDITIONS, NOT_CONDITIONAL
@@ -13,6 +14,8 @@ from phrasemover.text.tokens import Token, tokenize
 
 _RESTATED = 2 / 3
 """A statement with this share of a clause's content words says that clause again."""
+_OTHER_CAUSE = 0.6
+"""A passage with less than this share of a statement's cause gives another."""
 _FIRMEST_HEDGE = {
     "likelihood": 5,
     "evidence": 1,
@@ -76,6 +79,36 @@ def _hedges_of(query: Query, text: str, word: Token) -> list[Grade]:
         if start <= end and all(token.kind == "function" for token in between):
             found.append(grade)
     return found
+
+
+def invents_cause(support: Support) -> bool:
+    """Whether the statement joins a fact to a cause that the evidence gives for something else.
+
+    The passage with the fact must have the cause too, unless it gives no cause of its own.
+    """
+    tokens = support.query.tokens
+    if not (marker := _cause_marker(support.query.text)):
+        return False
+    sides = [
+        support.rare_masses * [carries_content(t) and is_beside(t) for t in tokens]
+        for is_beside in (
+            lambda t: t.end <= marker.first.start,
+            lambda t: t.start >= marker.last.end,
+        )
+    ]
+    if not all(side.any() for side in sides):
+        return False
+    fact, cause = (side @ (support.matches >= COVERED) / side.sum() for side in sides)
+    explains = [_cause_marker(passage.text) is not None for passage in support.passages]
+    stating = (fact >= max(_RESTATED, (fact * explains).max())) & explains
+    return bool(stating.any() and cause[stating].max() < _OTHER_CAUSE)
+
+
+def _cause_marker(text: str) -> Sense | None:
+    """The first of the English wordings that mean "because of"."""
+    (wanted,) = senses(tokenize("because of"), "en")
+    words = [token for token in tokenize(text) if token.role != "modifier"]  # "due mainly to"
+    return next((s for s in senses(words, "en") if s.names & wanted.names), None)
 
 
 def drops_condition(query: Query, text: str) -> bool:

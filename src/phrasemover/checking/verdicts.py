@@ -13,7 +13,7 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
 from phrasemover.checking.measures import Measure
 from phrasemover.checking.premise import spelled_out
-from phrasemover.checking.qualifiers import drops_condition, unhedged_words
+from phrasemover.checking.qualifiers import drops_condition, invents_cause, unhedged_words
 from phrasemover.checking.sources import Candidates
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
@@ -154,9 +154,10 @@ class Inquiry:
 
     @property
     def _overstates(self) -> bool:
-        """Whether the statement leaves out a hedge or a condition of its evidence."""
+        """Whether the statement leaves out a hedge or a condition, or gives another cause."""
         query, text = self.support.query, self.support.passages[0].text
-        return bool(self._unhedged) or drops_condition(query, spelled_out(query, text))
+        is_firmer = bool(self._unhedged) or drops_condition(query, spelled_out(query, text))
+        return is_firmer or invents_cause(self.support)
 
     @cached_property
     def against(self) -> int | None:
