@@ -140,6 +140,49 @@ def test_a_japanese_statement_may_not_exchange_a_party_or_a_right(text):
     assert check(text, source).verdict != "supported"
 
 
+QUARTERLY = """Net sales by region were as follows (in millions):
+
+| | Three Months Ended June 30, 2025 | Three Months Ended June 30, 2024 | Change \
+| Six Months Ended June 30, 2025 | Six Months Ended June 30, 2024 | Change |
+|---|---|---|---|---|---|---|
+| Europe | $2,400 | $2,000 | 20% | $4,050 | $4,500 | (10)% |
+| Asia | 900 | 1,000 | (10)% | 2,100 | 2,000 | 5% |
+
+Europe net sales increased in the second quarter due mainly to higher prices.
+Asia net sales decreased in the second quarter due mainly to a weaker yen.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("Europe sales were $2.4 billion in the second quarter of 2025.", True),
+        ("Europe sales were $2.4 billion in the first quarter of 2025.", False),
+        ("Europe sales rose 20% in the second quarter.", True),
+        ("Europe sales fell 10% in the first half of 2025.", True),
+        ("Europe sales fell 10% in the second quarter of 2025.", False),
+        ("Asia net sales fell because of a weaker yen.", True),
+        ("Asia net sales fell because of higher prices.", False),
+    ],
+)
+def test_a_quarterly_report_is_read_by_its_periods_and_causes(text, is_true, tmp_path):
+    (tmp_path / "report.md").write_text(QUARTERLY, "utf-8")
+    assert (check(text, tmp_path / "report.md").verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("営業利益は前期比9.5%減の104億円となった。", True),
+        ("営業利益は前期比3.3%増の104億円となった。", False),
+        ("営業利益は327億円だった。", False),
+        ("売上高は約327億円だった。", True),
+    ],
+)
+def test_a_japanese_figure_belongs_to_the_measure_before_it(text, is_true):
+    assert (check(text, RESULTS).verdict == "supported") == is_true
+
+
 def test_a_paraphrase_needs_no_partner_for_each_word():
     source = "It will take time for the new plant to become profitable, the manager predicts."
     text = "It will be a while before the new factory turns a profit, the manager predicts."

@@ -14,6 +14,7 @@ import numpy as np
 
 from phrasemover import methods
 from phrasemover.checking.figures import figures, holders, holds_date, is_a, movements
+from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.wordings import Grade, Term, find_grades, find_related, find_synonyms
 from phrasemover.results.check import Passage
@@ -242,7 +243,13 @@ class Query:
         assert token.quantity
         if is_a("number", token):
             claimed = next(figure for figure in figures(self.text) if figure.token == token)
-            held = [placed for _, placed in holders(claimed, self.text, passage.text)]
+            # A row without dates is for the period of its caption.
+            dates = _dates(passage.lead) if CELL_JOINER in passage.text else []
+            is_other_period = bool(
+                dates and claimed.dates and not _dates(passage.text)
+            ) and not any(holds_date(date, dates) for date in claimed.dates)
+            found = holders(claimed, self.text, passage.text)
+            held = [placed and not is_other_period for _, placed in found]
             return 1.0 if any(held) else _RELATED_TERM if held else 0.0
         dates = _dates(passage.text)
         if holds_date(token.quantity.value, dates):

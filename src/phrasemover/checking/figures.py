@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
 from phrasemover.claims.senses import senses
-from phrasemover.lexicon.wordings import find_grades
+from phrasemover.lexicon.wordings import Term, find_grades, find_synonyms
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import COMPARED_WITH, LEVEL_OR_CHANGE, QUARTERS, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
@@ -21,6 +21,7 @@ _ROUNDING = 0.05
 _HEDGES = {"en": {"approximately": 0, "more than": 1, "less than": -1, "almost": -1}}
 _HEDGES["ja"] = _HEDGES["en"] | {"約": 0}
 """Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
+_MEASURED = re.compile(r"[)）]?(?:は|について|[がも]?\s?[△▲]?\d)")
 
 
 class Figure(NamedTuple):
@@ -175,8 +176,8 @@ def _rounds_to(value: float, claimed: Figure, statement: str) -> bool:
     side, excess = hedge(claimed, statement)[0], value - target
     if side:
         return 0 < side * excess < min(last_digit, target / 4)
-    if side == 0:
-        return abs(excess) <= min(last_digit / 2, target / 4)
+    if side == 0 and abs(excess) <= min(last_digit / 2, target / 4):
+        return True
     digits = re.findall(r"\d+", re.sub("[,.]", "", claimed.token.text))[-1:]
     step = last_digit / 10 ** (len(digits[0]) - len(digits[0].rstrip("0")) if digits else 0)
     cut_off = is_japanese(statement) and 0 < excess < step  # as Japanese reports round
@@ -190,7 +191,10 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
-    if CELL_JOINER not in passage and _is_another_items(claimed, statement, held, passage):
+    if CELL_JOINER not in passage and (
+        _is_another_items(claimed, statement, held, passage)
+        or _is_another_measures(claimed, statement, held, passage)
+    ):
         return True
     if not held.firm:
         return False
@@ -237,6 +241,23 @@ def _is_another_items(claimed: Figure, statement: str, held: Figure, passage: st
     return False
 
 
+def _is_another_measures(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
+    """Whether a Japanese passage has the statement's measure, but this figure under another.
+
+    A figure belongs to the last measure before it, as in 売上高405億円（3％増）、営業利益32億円.
+    """
+    named = [term.key for term in _measures(statement) if term.end <= claimed.token.start][-1:]
+    terms = _measures(passage) if is_japanese(passage) else []
+    owner = [term.key for term in terms if term.end <= held.token.start][-1:]
+    return any([term.key] == named for term in terms) and owner != named
+
+
+def _measures(text: str) -> list[Term]:
+    """The listed terms that are a topic, or that a figure follows. In English, all of them."""
+    terms = find_synonyms(None, text)
+    return [term for term in terms if not is_japanese(text) or _MEASURED.match(text, term.end)]
+
+
 def _name(figure: Figure, text: str) -> set[str]:
     """The keys of the words before a figure in its clause, or else of those after it."""
     clause = next(c for _, run in groupby(tokenize(text), _parts) if figure.token in (c := (*run,)))
@@ -257,7 +278,8 @@ def movements(row: str) -> list[tuple[Figure, Figure]]:
     for figure in figures(row) if CELL_JOINER in row else ():
         is_level = figure.value >= 0 and not any(CHANGE.match(t.text) for t in figure.label)
         if is_level and len({date[0] for date in figure.dates}) == 1:
-            series.setdefault((figure.unit, frozenset(_keys(figure.label))), []).append(figure)
+            words = (token for token in figure.label if token.text[0] != "第")  # as in 第10期
+            series.setdefault((figure.unit, frozenset(_keys(words))), []).append(figure)
     in_order = (sorted(found, key=_day) for found in series.values())
     return [(a, b) for found in in_order for a, b in pairwise(found) if _day(a) != _day(b)]
 

@@ -46,7 +46,21 @@ def unhedged_words(query: Query, passages: Sequence[str]) -> list[Token]:
 def _uses(query: Query, passages: Sequence[str], word: Token) -> list[set[str]]:
     """For each place where the passages have the word, the ladders of its hedges there."""
     places = ((text, t) for text in passages for t in tokenize(text) if t.key == word.key)
-    return [{grade.ladder for grade in _hedges_of(query, *place)} for place in places]
+    return [
+        {g.ladder for g in _hedges_of(query, text, token) if _asserts(query, word, text, token, g)}
+        for text, token in places
+    ]
+
+
+def _asserts(query: Query, word: Token, text: str, hedged: Token, hedge: Grade) -> bool:
+    """Whether an English word is now a main verb: it is inflected, or took the hedge's place."""
+    if hedge.ladder == "quantity" or is_japanese(text):
+        return True
+    ours = [token.key for token in query.tokens if token.end <= word.start]
+    theirs = [token.key for token in tokenize(text) if token.end <= hedge.start]
+    return (
+        word.form != hedged.form or word.tense == "past" or not {*ours[-1:]}.isdisjoint(theirs[-2:])
+    )
 
 
 def _own_ladders(query: Query, word: Token) -> set[str]:

@@ -13,6 +13,7 @@ from math import log1p
 
 import numpy as np
 
+from phrasemover.checking.context import opening_pronoun, subject_of
 from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import figures, is_a
 from phrasemover.checking.premise import premises
@@ -258,14 +259,31 @@ class Support:
         whole, core = (answer.entailment for answer in self._readings)
         least, length = _LEAST_ENTAILMENT[self.lang], len(self._content)
         if self.lang == "ja" and (length <= _SHORT or self._is_one_passages_words):
-            return core >= _LEAST_IF_SHORT
+            return core >= _LEAST_IF_SHORT and not (length <= _SHORT and self._borrows_a_word)
         if self.lang == "en":
             # The core decides if it has every word: other passages could then only mislead.
             if all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED):
-                return core >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
+                # Of two passages, though, one may lend its figure to the other's subject.
+                may_lend = len(self.telling()) > 1 and figures(self.query.text)
+                said = min(whole, core) if may_lend else core
+                return said >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
             if length <= _SHORT:
                 return whole >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
         return max(whole, core) >= least
+
+    @property
+    def _borrows_a_word(self) -> bool:
+        """Whether only other passages have a word that the best one has nothing like.
+
+        The subject is not borrowed if the best passage has a pronoun for it.
+        """
+        named = subject_of(self.query.text) if opening_pronoun(self.passages[0].text) else ()
+        return any(
+            carries_content(token) and token not in named and own < _UNMATCHED and best >= COVERED
+            for token, own, best in zip(
+                self.query.tokens, self.matches[:, 0], self.covered, strict=True
+            )
+        )
 
     @property
     def _is_one_passages_words(self) -> bool:

@@ -257,10 +257,8 @@ def _other_figure(support: Support) -> int | None:
 def _repairs(support: Support) -> Iterator[tuple[int, str]]:
     """The statement with a passage's figure for its wrong one, for passages on the same subject."""
     query, text = support.query, support.query.text
-    shares = [
-        _shared_subject(support, position, [is_a("number", token) for token in query.tokens])
-        for position in range(len(support.passages))
-    ]
+    disputed = np.logical_or([is_a("number", token) for token in query.tokens], query.directions)
+    shares = [_shared_subject(support, n, list(disputed)) for n in range(len(support.passages))]
     related = [n for n, share in enumerate(shares) if share >= max(_SAME_SUBJECT, *shares)]
     found = dict(zip(query.tokens, support.exact[:, related].max(axis=1, initial=0), strict=True))
     wrong = [figure for figure in figures(text) if found[figure.token] < COVERED]
