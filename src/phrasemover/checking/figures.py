@@ -22,6 +22,9 @@ _HEDGES = {"en": {"approximately": 0, "more than": 1, "less than": -1, "almost":
 _HEDGES["ja"] = _HEDGES["en"] | {"約": 0}
 """Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
 _MEASURED = re.compile(r"[)）]?(?:は|について|[がも]?\s?[△▲]?\d)")
+_AFTER_FIGURE = re.compile(
+    r"(?:[(（][^)）]*[)）])?(?:(?P<change>の?[増減]|上昇|低下)|(?P<level>だ|で[あしす]|とな|に[増減]))"
+)
 
 
 class Figure(NamedTuple):
@@ -217,7 +220,10 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
 
 
 def _is_change(figure: Figure, text: str) -> bool | None:
-    """True of "rose by 5", False of "rose to 5" and "rose from 5", and else None."""
+    """True of "rose by 5" and 5億円の増加, False of "rose to 5" and 5億円だった, and else None."""
+    if is_japanese(text):
+        found = _AFTER_FIGURE.match(text, figure.token.end)
+        return found and found.lastgroup == "change"
     if not any(
         g.ladder == "change" and g.end <= figure.token.start for g in find_grades(None, text)
     ):

@@ -4,6 +4,7 @@ A judge cannot round, compare two figures or keep the clauses of a long sentence
 done for it here.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby, product
 
@@ -27,6 +28,8 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 
+_ITEM_MARKER = re.compile(r"(?:^|[;,](?: and| or)? )\(\w{1,4}\) ")
+_LONG_LIST = 3
 _MOVES = ("decreased", "was unchanged", "increased")
 _JAPANESE_MOVES = ("減少した", "変わらなかった", "増加した")
 
@@ -64,7 +67,24 @@ def _written(query: Query, evidence: Sequence[Passage]) -> str:
 def _as_read(query: Query, text: str, lead: str) -> str:
     if CELL_JOINER in text:
         return _row_as_sentences(query, text, lead)
-    return _without_other_movements(query, spelled_out(query, text))
+    return _without_other_movements(query, spelled_out(query, _without_other_items(query, text)))
+
+
+def _without_other_items(query: Query, text: str) -> str:
+    """Of "shall not: (i) copy; (ii) sell; or (iii) lend", the items nearest to the statement.
+
+    A judge loses the "not" on the way to a later item.
+    """
+    lead, _, listed = text.partition(": ")
+    items = _ITEM_MARKER.split(listed)[1:]
+    if len(items) < _LONG_LIST:
+        return text
+    own = {token.key for token in query.tokens if token.kind == "content"}
+    shared = [own & passage_keys(None, item) for item in items]
+    kept = [
+        item for item, keys in zip(items, shared, strict=True) if not any(keys < s for s in shared)
+    ]
+    return f"{lead} {'; '.join(kept)}"
 
 
 def spelled_out(query: Query, text: str) -> str:

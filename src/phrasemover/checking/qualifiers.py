@@ -33,49 +33,48 @@ def unhedged_words(query: Query, passages: Sequence[str]) -> list[Token]:
     A quantity such as "most" counts only in the subject: to buy some parts is to buy parts. The
     first word that the passages share is taken for the subject.
     """
-    uses = {word: _uses(query, passages, word) for word in filter(carries_content, query.tokens)}
-    shared = [word for word in uses if uses[word]]
-    found = []
-    for word in shared:
-        excused = _own_ladders(query, word) | (set() if word == shared[0] else {"quantity"})
-        if all(ladders - excused for ladders in uses[word]):
+    found: list[Token] = []
+    is_subject = True
+    for word in filter(carries_content, query.tokens):
+        uses = [(text, t) for text in passages for t in tokenize(text) if t.key == word.key]
+        lost = [
+            any(
+                is_subject and not _is_partial(query)
+                if hedge.ladder == "quantity"
+                else _is_outright(query, word, text, hedged, hedge)
+                for hedge in _hedges_of(query, text, hedged)
+            )
+            for text, hedged in uses
+        ]
+        if lost and all(lost):
             found.append(word)
+        is_subject &= not uses
     return found
 
 
-def _uses(query: Query, passages: Sequence[str], word: Token) -> list[set[str]]:
-    """For each place where the passages have the word, the ladders of its hedges there."""
-    places = ((text, t) for text in passages for t in tokenize(text) if t.key == word.key)
-    return [
-        {g.ladder for g in _hedges_of(query, text, token) if _asserts(query, word, text, token, g)}
-        for text, token in places
-    ]
+def _is_partial(query: Query) -> bool:
+    ladders = (grade.ladder for grade in _hedges(query, query.text))
+    return "quantity" in ladders or query.tokens[0].form in ("a", "an")
 
 
-def _asserts(query: Query, word: Token, text: str, hedged: Token, hedge: Grade) -> bool:
-    """Whether an English word is now a main verb: it is inflected, or took the hedge's place."""
-    if hedge.ladder == "quantity" or is_japanese(text):
-        return True
-    ours = [token.key for token in query.tokens if token.end <= word.start]
-    theirs = [token.key for token in tokenize(text) if token.end <= hedge.start]
-    return (
-        word.form != hedged.form or word.tense == "past" or not {*ours[-1:]}.isdisjoint(theirs[-2:])
-    )
-
-
-def _own_ladders(query: Query, word: Token) -> set[str]:
-    """The ladders on which the statement makes no firmer claim of a word than a hedge does."""
-    hedges = {grade.ladder for grade in _hedges(query, query.text)}
-    own = hedges & {"quantity"}
-    if query.tokens[0].form in ("a", "an"):
-        own.add("quantity")
-    if any(g.ladder == "obligation" for g in find_grades(query.engine.lexicon, query.text)):
-        own.add("commitment")  # one must do what one agrees to
+def _is_outright(query: Query, word: Token, text: str, hedged: Token, hedge: Grade) -> bool:
+    """Whether the statement asserts a word, with nothing in the place of the passage's hedge."""
+    if any(grade.ladder != "quantity" for grade in _hedges(query, query.text)):
+        return False
+    is_agreed = (hedge.ladder, hedge.level) == ("commitment", _FIRMEST_HEDGE["commitment"])
+    ladders = (grade.ladder for grade in find_grades(query.engine.lexicon, query.text))
+    if is_agreed and "obligation" in ladders:
+        return False  # one must do what one agrees to
     has_modal = any(token.role == "modal" and token.form not in BINDING for token in query.tokens)
-    is_infinitive = query.text[: word.start].endswith((" to ", " to be "))
-    if has_modal or is_infinitive or hedges - {"quantity"}:
-        own |= _FIRMEST_HEDGE.keys() - {"quantity"}
-    return own
+    if is_japanese(text):
+        return not has_modal
+    ours = [token.form for token in query.tokens if token.end <= word.start]
+    theirs = [token.form for token in tokenize(text) if token.end <= hedge.start]
+    if "to" in ours[-2:]:
+        return False
+    # An English word has become a main verb if it took the hedge's place, or is inflected.
+    is_inflected = word.form != hedged.form or word.tense == "past"
+    return not {*ours[-1:]}.isdisjoint(theirs[-2:]) or (is_inflected and not has_modal)
 
 
 def _hedges(query: Query, text: str) -> list[Grade]:
@@ -84,13 +83,18 @@ def _hedges(query: Query, text: str) -> list[Grade]:
 
 
 def _hedges_of(query: Query, text: str, word: Token) -> list[Grade]:
-    """Those with only small words between them and the word. A Japanese one may come after it."""
+    """Those with only small words between them and the word. A Japanese one may come after it.
+
+    An effort reaches to the next infinitive, however it is qualified on the way.
+    """
     tokens, found = tokenize(text), []
     for grade in _hedges(query, text):
         is_after = is_japanese(text) and grade.ladder != "quantity"
         start, end = (word.end, grade.start) if is_after else (grade.end, word.start)
-        between = (token for token in tokens if start <= token.start < end)
-        if start <= end and all(token.kind == "function" for token in between):
+        between = [token for token in tokens if start <= token.start < end]
+        to = [token for token in between if token.form == "to"]
+        is_goal = grade.ladder == "effort" and bool(to) and to == between[-1:]
+        if start <= end and (is_goal or all(token.kind == "function" for token in between)):
             found.append(grade)
     return found
 

@@ -258,8 +258,10 @@ class Support:
         """Whether the judge gives the least that it must, whatever the other features say."""
         whole, core = (answer.entailment for answer in self._readings)
         least, length = _LEAST_ENTAILMENT[self.lang], len(self._content)
-        if self.lang == "ja" and (length <= _SHORT or self._is_one_passages_words):
-            return core >= _LEAST_IF_SHORT and not (length <= _SHORT and self._borrows_a_word)
+        if self.lang == "ja" and length <= _SHORT:
+            return min(whole, core) >= _LEAST_IF_SHORT and not self._borrows_a_word
+        if self.lang == "ja" and self._is_one_passages_words:
+            return core >= _LEAST_IF_SHORT
         if self.lang == "en":
             # The core decides if it has every word: other passages could then only mislead.
             if all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED):

@@ -155,7 +155,9 @@ class Inquiry:
     @property
     def _overstates(self) -> bool:
         """Whether the statement leaves out a hedge or a condition, or gives another cause."""
-        query, text = self.support.query, self.support.passages[0].text
+        query, (best, *others) = self.support.query, self.support.passages
+        # The condition of a list's lead-in stands in its items.
+        text = " ".join([best.text, *(p.text for p in others if p.lead == best.text)][:2])
         is_firmer = bool(self._unhedged) or drops_condition(query, spelled_out(query, text))
         return is_firmer or invents_cause(self.support)
 
@@ -166,6 +168,8 @@ class Inquiry:
             return None
         if self.comparison and self.comparison.relation == "opposite":
             return 0
+        if self._overstates:
+            return None
         against = _other_figure(self.support)
         is_denied = against is None and not self.comparison and _is_denied(self.support)
         return 0 if is_denied else against
