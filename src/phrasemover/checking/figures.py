@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
@@ -21,6 +21,8 @@ _ROUNDING = 0.05
 _HEDGES = {"en": {"approximately": 0, "more than": 1, "less than": -1, "almost": -1}}
 _HEDGES["ja"] = _HEDGES["en"] | {"約": 0}
 """Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
+_PERIODS = {"3 months": QUARTERS, "6 months": {"half"}, "9 months": frozenset[str]()}
+"""The lengths of an interim report's periods, each with its other names."""
 _MEASURED = re.compile(r"[)）]?(?:は|について|[がも]?\s?[△▲]?\d)")
 _AFTER_FIGURE = re.compile(
     r"(?:[(（][^)）]*[)）])?(?:(?P<change>の?[増減]|上昇|低下)|(?P<level>だ|で[あしす]|とな|に[増減]))"
@@ -199,6 +201,10 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         or _is_another_measures(claimed, statement, held, passage)
     ):
         return True
+    for periods in (set(_PERIODS), QUARTERS - {"quarter"}):
+        said, anywhere = (periods & _keys(tokenize(text)) for text in (statement, passage))
+        if said and anywhere and not said & ((periods & _keys(held.label)) or anywhere):
+            return True
     if not held.firm:
         return False
     rivals = [
@@ -220,16 +226,22 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
 
 
 def _is_change(figure: Figure, text: str) -> bool | None:
-    """True of "rose by 5" and 5億円の増加, False of "rose to 5" and 5億円だった, and else None."""
+    """True of "rose 5" and 5億円の増加, False of "rose to 5" and "was 5", and else None."""
     if is_japanese(text):
         found = _AFTER_FIGURE.match(text, figure.token.end)
         return found and found.lastgroup == "change"
-    if not any(
-        g.ladder == "change" and g.end <= figure.token.start for g in find_grades(None, text)
-    ):
-        return None
-    before = [token.form for token in tokenize(text) if token.end <= figure.token.start][-1:]
-    return LEVEL_OR_CHANGE.get(before[0]) if before else None
+    if any(CHANGE.match(token.text) for token in figure.label):
+        return True
+    moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+    before = [token for token in tokenize(text) if token.end <= figure.token.start][-1:]
+    if before and before[0].form in ("a", "an"):  # as in "a $5 million or 4% increase"
+        after = (t for t in tokenize(text) if t.start > figure.token.start and t.kind == "content")
+        return (
+            any(grade.start == word.start for word in islice(after, 1) for grade in moves) or None
+        )
+    if not any(grade.end <= figure.token.start for grade in moves):
+        return False if before and before[0].role == "auxiliary" and not moves else None
+    return any(g.end == before[0].end for g in moves) or LEVEL_OR_CHANGE.get(before[0].form)
 
 
 def _is_another_items(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
@@ -307,9 +319,9 @@ def same_period(claimed: Figure, held: Figure) -> bool:
 
 
 def _keys(tokens: Iterable[Token]) -> set[str]:
-    """Tables head a quarter "Three Months"."""
+    """Tables head a quarter "Three Months", and a half "Six Months"."""
     keys = {t.key for t in tokens if t.kind in ("content", "value") and not is_a("date", t)}
-    return keys | ({"3 months"} if keys & QUARTERS else set())
+    return keys | {length for length, names in _PERIODS.items() if keys & names}
 
 
 def holds_date(date: Any, dates: Sequence[Any]) -> bool:

@@ -43,14 +43,14 @@ _LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.03, "across": 0.9}
 """However well its words are covered, a statement needs this much from the judge.
 
 The English judge doubts many long statements that are true, but is seldom this sure of it. The
-Japanese judge gives low figures even to a mere change of politeness.
+Japanese judge gives low figures even to a mere change of politeness. Across languages the words
+show next to nothing.
 """
 _EVEN_LENGTH, _SHORT = 3, 6
 """The judge's doubt stands if an English statement has at most `_SHORT` content words, or if the
 core of the evidence has them all. At `_EVEN_LENGTH` words it must give 0.5, and with more, less."""
 _LEAST_IF_SHORT = 0.1
-"""What the best passage alone must give a Japanese statement that is short, or wholly in the
-source's words. Coverage cannot tell who did what to whom, and other passages lend it subjects."""
+"""What one passage alone must give a short statement, or a Japanese one in the source's words."""
 
 
 @cache
@@ -183,8 +183,11 @@ class Support:
     def reading(self, count: int, careful: bool = True) -> Answer:
         """What a judge says of the statement, given so many of the most telling passages."""
         order = list(dict.fromkeys([*self.telling(), *range(len(self.passages))]))
+        return self._reading_of(order[:count], careful)
+
+    def _reading_of(self, positions: Sequence[int], careful: bool) -> Answer:
         query, judges = self.query, self.query.engine.judges
-        for text in premises(query, [self.passages[n] for n in order[:count]]) if judges else ():
+        for text in premises(query, [self.passages[n] for n in positions]) if judges else ():
             question = Question(text, query.text, "en" if self.lang == "en" else "ja")
             if judges and (answer := judges.ask([question], careful).get(question)):
                 return answer
@@ -257,21 +260,30 @@ class Support:
     def is_entailed(self) -> bool:
         """Whether the judge gives the least that it must, whatever the other features say."""
         whole, core = (answer.entailment for answer in self._readings)
-        least, length = _LEAST_ENTAILMENT[self.lang], len(self._content)
-        if self.lang == "ja" and length <= _SHORT:
+        decide = {"en": self._is_entailed_in_english, "ja": self._is_entailed_in_japanese}
+        verdict = decide[self.lang](whole, core) if self.lang in decide else None
+        return max(whole, core) >= _LEAST_ENTAILMENT[self.lang] if verdict is None else verdict
+
+    def _is_entailed_in_english(self, whole: float, core: float) -> bool | None:
+        """None for a long statement in words of its own, of which the judge knows less."""
+        length, telling = len(self._content), self.telling()[:2]
+        least = _EVEN_LENGTH / (_EVEN_LENGTH + length)
+        if length <= _SHORT and len(telling) > 1:
+            # So few words seldom join two facts: one passage may have lent the other its subject.
+            alone = (self._reading_of([n], careful=True).entailment for n in telling)
+            if all(chance < _LEAST_IF_SHORT for chance in alone):
+                return False
+        if all(self._content[:, telling].max(axis=1) >= COVERED):
+            # Other passages could only mislead, unless they show that a figure is another's.
+            may_lend = len(telling) > 1 and figures(self.query.text)
+            return (min(whole, core) if may_lend else core) >= least
+        return whole >= least if length <= _SHORT else None
+
+    def _is_entailed_in_japanese(self, whole: float, core: float) -> bool | None:
+        """Coverage cannot tell who did what to whom, so it alone never supports borrowed words."""
+        if len(self._content) <= _SHORT:
             return min(whole, core) >= _LEAST_IF_SHORT and not self._borrows_a_word
-        if self.lang == "ja" and self._is_one_passages_words:
-            return core >= _LEAST_IF_SHORT
-        if self.lang == "en":
-            # The core decides if it has every word: other passages could then only mislead.
-            if all(self._content[:, self.telling()[:2]].max(axis=1) >= COVERED):
-                # Of two passages, though, one may lend its figure to the other's subject.
-                may_lend = len(self.telling()) > 1 and figures(self.query.text)
-                said = min(whole, core) if may_lend else core
-                return said >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
-            if length <= _SHORT:
-                return whole >= _EVEN_LENGTH / (_EVEN_LENGTH + length)
-        return max(whole, core) >= least
+        return core >= _LEAST_IF_SHORT if self._is_one_passages_words else None
 
     @property
     def _borrows_a_word(self) -> bool:

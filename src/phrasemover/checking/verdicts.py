@@ -144,8 +144,7 @@ class Inquiry:
         chance = 1.0 - found.change / 2 if found and found.relation == "same" else support.chance
         if chance < _SUPPORTED and not found and (same := _as_paraphrase(support)):
             chance = 1.0 - same.change / 2
-        is_proved = bool(found and found.relation == "same")
-        return 0.49 if chance >= _SUPPORTED and not is_proved and self._overstates else chance
+        return 0.49 if chance >= _SUPPORTED and self._overstates else chance
 
     @cached_property
     def _unhedged(self) -> list[Token]:

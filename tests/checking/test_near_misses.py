@@ -1,0 +1,145 @@
+"""Statements that use a source's words and still say something else, with the default models."""
+
+import pytest
+
+from phrasemover import check
+
+RESULTS = (
+    "売上高は32,746百万円（前期比3.3％増）、営業利益は10,420百万円（前期比9.5％減）となりました。"
+)
+DEAL = "Acme agreed to acquire Nutwell for $640 million; the deal needs the regulator's approval."
+DEBT = "Most of Acme's debt carries fixed rates, and matures after the end of the decade."
+ROOF = "Landlord shall use reasonable efforts to repair the roof, and Tenant shall clean the hall."
+FORECAST = "北辰電機は12日、連結営業利益が前期比15%増の340億円になる見通しだと発表した。"
+
+
+@pytest.mark.parametrize(
+    ("source", "hedged", "outright", "word"),
+    [
+        (DEAL, "Acme is to acquire Nutwell.", "Acme acquired Nutwell.", "acquired"),
+        (
+            DEBT,
+            "Most of the debt carries fixed rates.",
+            "Acme's debt carries fixed rates.",
+            "Acme's",
+        ),
+        (
+            ROOF,
+            "Landlord will try to repair the roof.",
+            "Landlord shall repair the roof.",
+            "repair",
+        ),
+        (FORECAST, "営業利益は340億円になる見込みだ。", "連結営業利益は340億円だった。", "340億円"),
+    ],
+)
+def test_a_statement_may_not_be_firmer_than_its_evidence(source, hedged, outright, word):
+    assert check(hedged, source).verdict == "supported"
+    (statement,) = check(outright, source).statements
+    assert statement.verdict == "not found"
+    assert word in [span.text for span in statement.unsupported]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "北辰電機は東和精工を提訴した。",
+        "乙は、3か月前までに通知することにより本契約を解約できる。",
+        "成果物の特許権は乙から甲に移転する。",
+    ],
+)
+def test_a_japanese_statement_may_not_exchange_a_party_or_a_right(text):
+    source = (
+        "東和精工は北辰電機に対し、特許侵害を理由に損害賠償を求めて提訴した。"
+        "甲は、3か月前までに通知することにより本契約を解約できる。"
+        "成果物の著作権は、委託料の完済時に乙から甲に移転する。"
+    )
+    assert check(text, source).verdict != "supported"
+
+
+CONTRACT = """Provider may copy and display the content that Customer uploads to the Product.
+
+Provider will try to inform Customer before suspending the account.
+
+Customer will not: (i) reverse engineer the Product; (ii) remove any notices or labels from its
+pages; (iii) run security tests on it; or (iv) sell, lend or sublicense the Product.
+
+Either party may terminate the agreement immediately:
+
+- if the other party fails to cure a material breach.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("Customer may not sublicense the Product.", True),
+        ("Customer may sublicense the Product.", False),
+        ("Provider may not reverse engineer the Product.", False),
+        ("Provider will inform Customer before suspending the account.", False),
+        ("Either party may terminate the agreement immediately.", False),
+    ],
+)
+def test_a_contract_keeps_its_parties_efforts_and_lists(text, is_true):
+    assert (check(text, CONTRACT).verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        (
+            "営業利益は321億円だった。営業利益は245億円だった。",
+            "営業利益は、前期比24,558百万円（43.3％）減少し32,118百万円となりました。",
+        ),
+        (
+            "Net income was $3.1 billion. Net income was $978 million.",
+            "Net income for the year increased $978 million on higher prices, to $3,125 million.",
+        ),
+    ],
+)
+def test_a_change_is_not_a_level(text, source):
+    found = check(text, source).statements
+    assert [statement.verdict == "supported" for statement in found] == [True, False]
+
+
+QUARTERLY = """Net sales by region were as follows (in millions):
+
+| | Three Months Ended June 30, 2025 | Three Months Ended June 30, 2024 | Change \
+| Six Months Ended June 30, 2025 | Six Months Ended June 30, 2024 | Change |
+|---|---|---|---|---|---|---|
+| Europe | $2,400 | $2,000 | 20% | $4,050 | $4,500 | (10)% |
+| Asia | 900 | 1,000 | (10)% | 2,100 | 2,000 | 5% |
+
+Europe net sales increased in the second quarter due mainly to higher prices.
+Asia net sales decreased in the second quarter due mainly to a weaker yen.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("Europe sales were $2.4 billion in the second quarter of 2025.", True),
+        ("Europe sales were $2.4 billion in the first quarter of 2025.", False),
+        ("Europe sales were $2.4 billion in the first half of 2025.", False),
+        ("Europe sales rose 20% in the second quarter.", True),
+        ("Europe sales fell 10% in the first half of 2025.", True),
+        ("Europe sales fell 10% in the second quarter of 2025.", False),
+        ("Asia net sales fell because of a weaker yen.", True),
+        ("Asia net sales fell because of higher prices.", False),
+    ],
+)
+def test_a_quarterly_report_is_read_by_its_periods_and_causes(text, is_true, tmp_path):
+    (tmp_path / "report.md").write_text(QUARTERLY, "utf-8")
+    assert (check(text, tmp_path / "report.md").verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("営業利益は前期比9.5%減の104億円となった。", True),
+        ("営業利益は前期比3.3%増の104億円となった。", False),
+        ("営業利益は327億円だった。", False),
+        ("売上高は約327億円だった。", True),
+    ],
+)
+def test_a_japanese_figure_belongs_to_the_measure_before_it(text, is_true):
+    assert (check(text, RESULTS).verdict == "supported") == is_true
