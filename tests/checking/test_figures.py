@@ -3,7 +3,8 @@
 import pytest
 
 from phrasemover.checking.context import in_context
-from phrasemover.checking.figures import figures, holders, movements
+from phrasemover.checking.figures import figures, movements
+from phrasemover.checking.holding import holders
 from phrasemover.checking.passages import document_passages
 from phrasemover.readers import text_document
 

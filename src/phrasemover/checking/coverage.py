@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.checking.figures import figures, holders, holds_date, is_a, movements
+from phrasemover.checking.figures import figures, holds_date, is_a, movements
+from phrasemover.checking.holding import holders
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.wordings import Grade, Term, find_grades, find_related, find_synonyms

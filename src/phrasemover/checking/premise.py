@@ -12,14 +12,13 @@ from phrasemover.checking.coverage import Query, directions, encode, joined, pas
 from phrasemover.checking.figures import (
     Figure,
     figures,
-    hedge,
-    holders,
     holds_date,
     is_a,
     movements,
     nearest_columns,
     same_period,
 )
+from phrasemover.checking.holding import hedge, holders
 from phrasemover.checking.measures import measure_of
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
 from phrasemover.lexicon.wordings import Term, find_synonyms

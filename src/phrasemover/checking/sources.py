@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from phrasemover.checking import coverage
 from phrasemover.checking.coverage import Encoded, Query, Words, passage_keys, rarity
-from phrasemover.checking.figures import figures, holders
+from phrasemover.checking.figures import figures
+from phrasemover.checking.holding import holders
 from phrasemover.checking.passages import document_passages
 from phrasemover.errors import PhrasemoverError, warn
 from phrasemover.mover import Mover

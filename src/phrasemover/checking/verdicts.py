@@ -10,7 +10,8 @@ import numpy as np
 
 from phrasemover.checking import coverage
 from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
-from phrasemover.checking.figures import figures, holders, is_a, same_period, same_unit
+from phrasemover.checking.figures import figures, is_a, same_period
+from phrasemover.checking.holding import holders, same_unit
 from phrasemover.checking.measures import Measure
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.qualifiers import drops_condition, invents_cause, unhedged_words

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from phrasemover.checking.figures import figures, holders
+from phrasemover.checking.figures import figures
+from phrasemover.checking.holding import holders
 from phrasemover.render.check_text import citation, pieces
 from phrasemover.render.pages.templating import render
 from phrasemover.results.check import Check, Statement
