@@ -189,7 +189,14 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
         paraphrases = [example for name in names for example in sets[name][2]]
         sets[f"among rewordings, {lang}"] = (0.4, 2.0, list(among_rewordings(editor, paraphrases)))
     mistaken = [example for text in reports[-300:] for example in japanese.mistaken(text)]
-    return sets | {"nouns that look alike": (0.4, 2.0, mistaken)}
+    renamed = [
+        sample((example for text in texts for example in editor.renamed(text)), count)
+        for editor, texts, count in ((english, fed, 40), (japanese, reports, 120))
+    ]
+    return sets | {
+        "nouns that look alike": (0.4, 2.0, mistaken),
+        "listed terms": (0.4, 5.0, renamed[0] + renamed[1]),
+    }
 
 
 def rated_pairs(data: Path):

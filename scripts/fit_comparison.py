@@ -216,11 +216,11 @@ def fit_gaps(rated, judges):
 
 
 def with_overlooked(rows):
-    """Judges do overlook a lone modal, tense or added word, so each also counts as if they had."""
+    """Judges do overlook a lone modal, tense, term or added word, so each counts as if they had."""
     copies = []
     for row in rows:
         finding, *others = row.case.findings
-        is_slight = finding.qualifies or not finding.exchanges_content
+        is_slight = finding.qualifies or finding.renames or not finding.exchanges_content
         if "same" not in row.allowed and not others and is_slight:
             case = copy(row.case)
             case.features = [

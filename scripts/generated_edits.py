@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from phrasemover.lexicon.wordings import DIRECTIONS, find_grades
+from phrasemover.lexicon.wordings import DIRECTIONS, find_grades, find_synonyms
 from phrasemover.text.ja.words import synonym_groups
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import tokenize
@@ -51,7 +51,9 @@ class Editor:
     def __init__(self, sentences: list[str]) -> None:
         self.rng = random.Random(0)
         self.in_place, self.rungs, self.before, self.alike = (defaultdict(list) for _ in range(4))
+        self.terms = {}
         for text in sentences:
+            self.terms |= {text[t.start : t.end]: t.key for t in find_synonyms(None, text)}
             for before, token in pairwise(tokenize(text)):
                 self.in_place[_place(before, token)].append(token)
                 for end in _ends(token.text) if _is_compound(token) else ():
@@ -129,6 +131,15 @@ class Editor:
             and not synonym_groups(other) & synonym_groups(token.text)
         )
 
+    def renamed(self, text: str) -> list[Example]:
+        """A listed term gives way to another that has a word, or two characters, of it."""
+        return self._one(
+            Example(text, _with(text, term, other), DIFFERENT)
+            for term in find_synonyms(None, text)
+            for other, key in self.terms.items()
+            if key != term.key and _pieces(other) & _pieces(text[term.start : term.end])
+        )
+
     def swapped(self, text: str) -> list[Example]:
         tokens = tokenize(text)
         nouns = [t for b, t in pairwise(tokens) if t.role == "word" and b.kind == "function"]
@@ -156,6 +167,10 @@ def _is_compound(token) -> bool:
 
 def _ends(word: str) -> list[str]:
     return [f"{word[0]}-", f"-{word[-1]}"]
+
+
+def _pieces(term: str) -> set[str]:
+    return set(term.split()) if term.isascii() else {a + b for a, b in pairwise(term)}
 
 
 def _with(text: str, span, replacement: str) -> str:

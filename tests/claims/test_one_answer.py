@@ -7,6 +7,7 @@ from phrasemover.scoring.pricing import SIMILARITIES
 
 CLAUSE = "Under this agreement {} for the goods that are delivered to its warehouse each month."
 SERVICES = "We use the data that we collect from our customers to {} the services that we offer."
+COVENANT = "借入金には特約があり、{}が一定額を下回った場合、返済を求められるおそれがあります。"
 CHANGED = ("adds", "drops", "different")
 PAIRS = [
     ("The drug is safe.", "The drug is not safe.", ("opposite",)),
@@ -62,6 +63,8 @@ PAIRS = [
     ("出荷量は前期から20%増加した。", "出荷量は前期から20%に増加した。", (*CHANGED, "opposite")),
     ("当期の配当は前期より増加した。", "当期の配当率は前期より増加した。", CHANGED),
     ("当期の配当率は前期より増加した。", "当期の配当は前期より増加した。", CHANGED),
+    (COVENANT.format("純資産"), COVENANT.format("総資産"), CHANGED),
+    (COVENANT.format("売上高"), COVENANT.format("売上原価"), CHANGED),
     ("当期は増収となった。", "当期は減収となった。", ("opposite",)),
     ("売上高は増加した。", "営業利益は増加した。", CHANGED),
     ("設備投資は増加している。", "個人消費は減少している。", ("different",)),

@@ -186,6 +186,7 @@ class Evidence:
             "graded alike": bool(step) and not finding.regrades,
             "graded on one side": any(finding.grades) and not step,
             "values conflict": finding.conflicts,
+            "listed term exchanged": finding.renames,
             "grammar moved": any(
                 not _says_more(s) and s not in self._unpaired for s in finding.both
             ),

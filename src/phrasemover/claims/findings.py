@@ -9,7 +9,13 @@ from phrasemover.claims.align import TokenEdit, Tokens
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, senses, unshared
 from phrasemover.lexicon.lexicon import Lexicon
-from phrasemover.lexicon.wordings import CERTAINTIES, Grade, find_grades, find_translatable
+from phrasemover.lexicon.wordings import (
+    CERTAINTIES,
+    Grade,
+    find_grades,
+    find_synonyms,
+    find_translatable,
+)
 from phrasemover.text.en import grammar as english
 from phrasemover.text.ja import grammar as japanese
 from phrasemover.text.quantities import Quantity
@@ -39,6 +45,8 @@ class Finding:
     """Whether a value or a symbol of this edit has given way to another of its kind."""
     is_unmatched: bool = False
     """Whether it has a value that the other text lacks, or a term that it mistranslates."""
+    renames: bool = False
+    """Whether a term of the lexicon gave way to one that is not its synonym."""
 
     @cached_property
     def step(self) -> tuple[Grade, Grade] | None:
@@ -181,6 +189,7 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
         differs = _is_mistranslated(pair, lexicon)
         return [Finding(pair.edits[0], [], [], ([], []), bool(conflicting), differs)]
     grades = [find_grades(lexicon, text) if with_lists else [] for text in (pair.old, pair.new)]
+    terms = [find_synonyms(lexicon, text) if with_lists else [] for text in (pair.old, pair.new)]
     old_keys, new_keys = ({token.key for token in side} for side in pair.tokens)
     # "One" is as often an article or a pronoun as a figure.
     lone = {q for q in lost + gained if q.standard not in old_keys & new_keys and q.value != 1}
@@ -193,9 +202,13 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
         conflicts = any(token.quantity in conflicting for token in edit.old + edit.new)
         conflicts |= all(any(_is_symbol(sense.first) for sense in side) for side in left)
         is_lone = any(token.quantity in lone for token in edit.old + edit.new)
-        findings.append(
-            Finding(edit, *left, _touched_grades(pair, edit, grades), conflicts, is_lone)
+        old, new = (
+            {term.key for term in own for t in run if term.start < t.end and t.start < term.end}
+            for own, run in zip(terms, runs, strict=True)
         )
+        renames = bool(old and new and not old & new) and edit.kind != "swap"
+        graded = _touched_grades(pair, edit, grades)
+        findings.append(Finding(edit, *left, graded, conflicts, is_lone, renames))
     return _without_cancelled(findings)
 
 
