@@ -6,7 +6,8 @@ from phrasemover.checking.context import in_context
 from phrasemover.checking.figures import figures, movements
 from phrasemover.checking.holding import holders
 from phrasemover.checking.passages import document_passages
-from phrasemover.readers import text_document
+from phrasemover.checking.rows import row_texts
+from phrasemover.readers import read_document, text_document
 
 ROW = "Net income | 2025: $72,880 million | 2024: $29,760 million"
 LIST = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
@@ -98,3 +99,20 @@ def test_a_passage_keeps_what_it_must_be_read_after():
 )
 def test_an_opening_pronoun_is_the_last_subject(previous, text, expected):
     assert in_context(text, previous) == expected
+
+
+def test_a_quarter_is_named_by_its_year_to_date_and_a_change_by_its_period(tmp_path):
+    (tmp_path / "report.md").write_text(
+        "| | Three Months Ended June 30, 2024 | Three Months Ended June 30, 2025 | Change "
+        "| Nine Months Ended June 30, 2025 | Change in control |\n|---|---|---|---|---|---|\n"
+        "| Pay | 4 | 5 | 25% | 9 | 7 |\n",
+        "utf-8",
+    )
+    (row,) = row_texts(read_document(tmp_path / "report.md")).values()
+    assert row.split(" | ")[1:] == [
+        "Three Months Ended June 30, 2024: 4",
+        "Three Months Ended June 30, 2025 (third quarter): 5",
+        "Three Months Ended June 30, 2025 (third quarter), Change: 25%",
+        "Nine Months Ended June 30, 2025 (first nine months): 9",
+        "Change in control: 7",
+    ]

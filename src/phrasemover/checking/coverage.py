@@ -126,6 +126,14 @@ def _dates(text: str) -> list[Any]:
     return [t.quantity.value for t in tokenize(text) if t.quantity and is_a("date", t)]
 
 
+def _is_of_another_period(passage: Passage, dates: Sequence[Any]) -> bool:
+    """A row without dates is for the period of its caption."""
+    if not dates or CELL_JOINER not in passage.text or _dates(passage.text):
+        return False
+    own = _dates(passage.lead)
+    return bool(own) and not any(holds_date(date, own) for date in dates)
+
+
 def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
     """The wordings that say that something rose or fell, or got better or worse."""
     return [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
@@ -244,13 +252,8 @@ class Query:
         assert token.quantity
         if is_a("number", token):
             claimed = next(figure for figure in figures(self.text) if figure.token == token)
-            # A row without dates is for the period of its caption.
-            dates = _dates(passage.lead) if CELL_JOINER in passage.text else []
-            is_other_period = bool(
-                dates and claimed.dates and not _dates(passage.text)
-            ) and not any(holds_date(date, dates) for date in claimed.dates)
-            found = holders(claimed, self.text, passage.text)
-            held = [placed and not is_other_period for _, placed in found]
+            is_timely = not _is_of_another_period(passage, claimed.dates)
+            held = [placed and is_timely for _, placed in holders(claimed, self.text, passage.text)]
             return 1.0 if any(held) else _RELATED_TERM if held else 0.0
         dates = _dates(passage.text)
         if holds_date(token.quantity.value, dates):

@@ -36,6 +36,10 @@ class Figure(NamedTuple):
     def dates(self) -> list[Any]:
         return [_value(token) for token in self.label if is_a("date", token)]
 
+    @property
+    def is_headed_as_change(self) -> bool:
+        return bool(CHANGE.search(" ".join(token.text for token in self.label)))
+
 
 def is_a(kind: str, token: Token) -> bool:
     return token.quantity is not None and token.quantity.kind == kind
@@ -133,7 +137,7 @@ def movements(row: str) -> list[tuple[Figure, Figure]]:
     """
     series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
     for figure in figures(row) if CELL_JOINER in row else ():
-        is_level = figure.value >= 0 and not any(CHANGE.match(t.text) for t in figure.label)
+        is_level = figure.value >= 0 and not figure.is_headed_as_change
         if is_level and len({date[0] for date in figure.dates}) == 1:
             words = (token for token in figure.label if token.text[0] != "第")  # as in 第10期
             series.setdefault((figure.unit, frozenset(word_keys(words))), []).append(figure)

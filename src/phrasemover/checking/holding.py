@@ -14,7 +14,7 @@ from phrasemover.checking.figures import (
     same_period,
     word_keys,
 )
-from phrasemover.checking.rows import CELL_JOINER, CHANGE
+from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import Term, find_grades, find_synonyms
 from phrasemover.text.language import is_japanese
@@ -126,7 +126,7 @@ def _is_change(figure: Figure, text: str) -> bool | None:
     if is_japanese(text):
         found = _AFTER_FIGURE.match(text, figure.token.end)
         return found and found.lastgroup == "change"
-    if any(CHANGE.match(token.text) for token in figure.label):
+    if figure.is_headed_as_change:
         return True
     moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
     before = [token for token in tokenize(text) if token.end <= figure.token.start][-1:]

@@ -75,8 +75,8 @@ def _without_other_items(query: Query, text: str) -> str:
     A judge loses the "not" on the way to a later item.
     """
     lead, _, listed = text.partition(": ")
-    items = _ITEM_MARKER.split(listed)[1:]
-    if len(items) < _LONG_LIST:
+    unlisted, *items = _ITEM_MARKER.split(listed)
+    if unlisted or len(items) < _LONG_LIST or all(t.role != "negation" for t in tokenize(lead)):
         return text
     own = {token.key for token in query.tokens if token.kind == "content"}
     shared = [own & passage_keys(None, item) for item in items]
@@ -151,13 +151,12 @@ def _cell_in_words(heading: str, value: str) -> str:
 
 def _with_measure(query: Query, name: str, lead: str) -> str:
     """In a table whose caption says that it shows sales, "Japan" is "Japan sales"."""
-    for head in (token for token in measure_of(query)[-1:] if not is_japanese(name)):
-        in_row, in_caption = (
-            query.exact(Passage(t))[query.tokens.index(head)] for t in (name, lead)
-        )
-        if in_caption == 1 > in_row:
-            return f"{name} {head.text}"
-    return name
+    measure = measure_of(query)
+    if not measure or is_japanese(name):
+        return name
+    head = query.tokens.index(measure[-1])
+    in_row, in_caption = (query.exact(Passage(text))[head] == 1 for text in (name, lead))
+    return f"{name} {measure[-1].text}" if in_caption and not in_row else name
 
 
 def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from phrasemover.text.tokens import tokenize
 
 CELL_JOINER, HEADING_JOINER, GROUP_JOINER = " | ", ": ", " › "
 
-CHANGE = re.compile(r"(?i)(?:\bchange\b|増減|前(?:年|年同)?期?比).*")
+CHANGE = re.compile(r"(?i)(?:\bchange\b(?! (?:in|of) )|増減|前(?:年|年同)?期?比).*")
 """The part of a heading that says that its column holds changes."""
 
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}

@@ -13,8 +13,8 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
 from phrasemover.checking.holding import holders, same_unit
 from phrasemover.checking.measures import Measure
+from phrasemover.checking.overstating import drops_condition, invents_cause, unhedged_words
 from phrasemover.checking.premise import spelled_out
-from phrasemover.checking.qualifiers import drops_condition, invents_cause, unhedged_words
 from phrasemover.checking.sources import Candidates
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits

@@ -1,4 +1,4 @@
-"""The conditions and hedges that a statement may not leave out. Judges let their loss pass."""
+"""Three overstatements that judges let pass: a lost hedge, a lost condition, and another cause."""
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -37,19 +37,19 @@ def unhedged_words(query: Query, passages: Sequence[str]) -> list[Token]:
     is_subject = True
     for word in filter(carries_content, query.tokens):
         uses = [(text, t) for text in passages for t in tokenize(text) if t.key == word.key]
-        lost = [
-            any(
-                is_subject and not _is_partial(query)
-                if hedge.ladder == "quantity"
-                else _is_outright(query, word, text, hedged, hedge)
-                for hedge in _hedges_of(query, text, hedged)
-            )
-            for text, hedged in uses
-        ]
-        if lost and all(lost):
+        if uses and all(_loses_hedge(query, word, is_subject, *use) for use in uses):
             found.append(word)
         is_subject &= not uses
     return found
+
+
+def _loses_hedge(query: Query, word: Token, is_subject: bool, text: str, hedged: Token) -> bool:
+    """Whether a statement's word lacks a hedge that it has at one place of a passage."""
+    hedges = _hedges_of(query, text, hedged)
+    others = [hedge for hedge in hedges if hedge.ladder != "quantity"]
+    if is_subject and others != hedges and not _is_partial(query):
+        return True
+    return any(_is_outright(query, word, text, hedged, hedge) for hedge in others)
 
 
 def _is_partial(query: Query) -> bool:
@@ -107,13 +107,11 @@ def invents_cause(support: Support) -> bool:
     tokens = support.query.tokens
     if not (marker := _cause_marker(support.query.text)):
         return False
-    sides = [
-        support.rare_masses * [carries_content(t) and is_beside(t) for t in tokens]
-        for is_beside in (
-            lambda t: t.end <= marker.first.start,
-            lambda t: t.start >= marker.last.end,
-        )
-    ]
+    masses = support.rare_masses * list(map(carries_content, tokens))
+    sides = (
+        masses * [token.end <= marker.first.start for token in tokens],
+        masses * [token.start >= marker.last.end for token in tokens],
+    )
     if not all(side.any() for side in sides):
         return False
     fact, cause = (side @ (support.matches >= COVERED) / side.sum() for side in sides)
