@@ -268,8 +268,9 @@ class Support:
         """None for a long statement in words of its own, of which the judge knows less."""
         length, telling = len(self._content), self.telling()[:2]
         least = _EVEN_LENGTH / (_EVEN_LENGTH + length)
-        if length <= _SHORT and len(telling) > 1:
-            # So few words seldom join two facts: one passage may have lent the other its subject.
+        subject = self.exact[list(map(carries_content, self.query.tokens))][:1, telling]
+        if length <= _SHORT and len(set((subject >= COVERED).flat)) > 1:
+            # So few words seldom join two facts, so one passage may not lend the other a subject.
             alone = (self._reading_of([n], careful=True).entailment for n in telling)
             if all(chance < _LEAST_IF_SHORT for chance in alone):
                 return False
