@@ -35,7 +35,7 @@ SETS = {
     "ja": {"jhars": 800},
 }
 """How many items of each set are used."""
-FAITHFUL_WEIGHT = {"jhars": 2.6}
+FAITHFUL_WEIGHT = {"jhars": 2.0}
 """At this weight, JHARS's faithful sentences and its errors are right equally often in the fit."""
 RAISING = (
     "entailment",

@@ -13,7 +13,7 @@ from math import log1p
 
 import numpy as np
 
-from phrasemover.checking.context import opening_pronoun, subject_of
+from phrasemover.checking.context import subject_of
 from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import figures, is_a
 from phrasemover.checking.premise import premises
@@ -49,7 +49,7 @@ show next to nothing.
 _EVEN_LENGTH, _SHORT = 3, 6
 """The judge's doubt stands if an English statement has at most `_SHORT` content words, or if the
 core of the evidence has them all. At `_EVEN_LENGTH` words it must give 0.5, and with more, less."""
-_LEAST_IF_SHORT = 0.1
+_LEAST_IF_SHORT = 0.05
 """What one passage alone must give a short statement, or a Japanese one in the source's words."""
 
 
@@ -290,9 +290,9 @@ class Support:
     def _borrows_a_word(self) -> bool:
         """Whether only other passages have a word that the best one has nothing like.
 
-        The subject is not borrowed if the best passage has a pronoun for it.
+        The subject does not count, since Japanese leaves it out once it is known.
         """
-        named = subject_of(self.query.text) if opening_pronoun(self.passages[0].text) else ()
+        named = subject_of(self.query.text)
         return any(
             carries_content(token) and token not in named and own < _UNMATCHED and best >= COVERED
             for token, own, best in zip(

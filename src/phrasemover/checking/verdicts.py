@@ -220,7 +220,8 @@ def _is_near_copy(support: Support) -> bool:
     only_adds = not any(carries_content(token) for edit in edits for token in edit.old)
     is_elsewhere = new <= from_context or (only_adds and len(new & from_context) > len(new) / 2)
     # The Japanese judge lets one party stand for another, so only "the company" may be named.
-    lost = {t.key for edit in edits for t in edit.old if carries_content(t)} - inflected
+    replaced = (token for edit in edits if edit.new for token in edit.old)
+    lost = {token.key for token in replaced if token.role in ("word", "name")} - inflected
     is_elsewhere &= support.lang == "en" or lost <= THE_COMPANY | FIRST_PERSON
     return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
 
