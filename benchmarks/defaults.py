@@ -54,7 +54,7 @@ def score(arguments):
             path = Path(folder, "pairs.csv")
             with path.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([("sentence1", "sentence2"), *pairs])
-            race(arguments, f"score {len(pairs)} of {name}, over the release's", ["score", path], 1)
+            race(arguments, f"score {len(pairs)} of {name}, over the release's", ["score", path], 3)
 
 
 def cross_encoder(arguments):

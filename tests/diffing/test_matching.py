@@ -26,3 +26,13 @@ def test_as_few_pairs_as_possible_count_as_moved():
         subsets = (c for size in range(6) for c in itertools.combinations(order, size))
         assert kept == sorted(kept)
         assert len(kept) == max(len(c) for c in subsets if list(c) == sorted(c))
+
+
+def test_a_long_label_keeps_its_partner_when_its_own_figures_move(compared):
+    row = "| {} stock, $1 par value; {} shares authorized and {} shares issued and outstanding "
+    row += "at the end of the period | {} |\n"
+    head = "| Equity | Amount |\n|---|---|\n"
+    old = head + row.format("Preferred", 100, 10, 10) + row.format("Common", 900, 420, 420)
+    changes = compared(old, head + row.format("Common", 900, 415, 415)).table_changes
+    kinds = {change.old.strip("| ").split()[0]: change.kind for change in changes}
+    assert kinds == {"Preferred": "removed", "Common": "changed"}

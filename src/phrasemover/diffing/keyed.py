@@ -23,6 +23,8 @@ _NOTE_MARK = re.compile(r"[(（](?:注\s?)?[\da-z]?[)）]|※\d*|[*¹²³⁴-⁹
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d年")
 _EITHER = "\ue000"
 _LIKE_LABEL = 0.7
+_LONG_LABEL = 15
+"""In words. A shorter label, such as "5.875% Senior Notes", is told from others by its figures."""
 _NEARBY = 3
 """How many paired sentences may lie between a row's old and new places, if its key is weak."""
 
@@ -71,6 +73,7 @@ def pair_by_keys(old: Version, new: Version, scopes: Sequence[list[int]]) -> lis
     pair(_for("row", _label_as_written))
     pair(_for("row", _label_in_section), regrouped)
     pair(_for("row", _label), nearby, regrouped)
+    pair(_for("row", _long_label), nearby, regrouped)
     pair(_for("row", _figures), nearby)
     pair(_for("furniture", furniture_key))
     anchors = dict(zip(versions, zip((-1, -1), *in_sequence(pairs), strict=True), strict=True))
@@ -153,6 +156,11 @@ def _label(version: Version, place: int) -> str:
 
 def _words(version: Version, place: int) -> list[str]:
     return re.findall(r"[a-z0-9]+|\w", _label(version, place))
+
+
+def _long_label(version: Version, place: int) -> str | None:
+    """The letters of a label that has figures of its own to report, such as a count of shares."""
+    return letters(_label(version, place)) if len(_words(version, place)) > _LONG_LABEL else None
 
 
 def _label_as_written(version: Version, place: int) -> Hashable:
