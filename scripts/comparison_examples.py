@@ -195,6 +195,7 @@ def training_sets(data: Path) -> dict[str, tuple[float, float, list[Example]]]:
     ]
     return sets | {
         "nouns that look alike": (0.4, 2.0, mistaken),
+        "plurals": (0.7, 4.0, sample((e for text in fed for e in english.made_singular(text)), 30)),
         "listed terms": (0.4, 5.0, renamed[0] + renamed[1]),
     }
 

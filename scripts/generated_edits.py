@@ -36,6 +36,7 @@ REQUALIFIED = [
     ("しました。", "する予定です。"),
     ("(?<=[てで])(いる|います)。", "いるかもしれません。"),
 ]
+OWNED_PLURAL = r"\b((?:our|its|their) [a-z]+[^\Wsiue])s(?=[,.]| (?:to|of|in|for|on|with|and)\b)"
 
 
 class Example(NamedTuple):
@@ -106,6 +107,10 @@ class Editor:
     def requalified(self, text: str) -> list[Example]:
         """Another tense, or a modal more or less."""
         return self._substituted(text, REQUALIFIED, DIFFERENT)
+
+    def made_singular(self, text: str) -> list[Example]:
+        """Several things that someone has become one: "its loans to", "its loan to"."""
+        return self._substituted(text, [(OWNED_PLURAL, r"\1")], CHANGED)
 
     def turned(self, text: str) -> list[Example]:
         """A word of direction gives way to one from the other end of its ladder."""
