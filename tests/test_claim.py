@@ -137,7 +137,7 @@ def shown(monkeypatch):
 
     def probabilities(self, premises, hypotheses, threads=None):
         asked = list(zip(premises, hypotheses, strict=True))
-        assert all(self.fit(asked))
+        assert all(self.can_read(asked))
         pairs.extend(asked)
         opposed = [{"rose", "fell"} <= {*a.split()} ^ {*b.split()} for a, b in asked]
         return np.array([[0.0, 0.0, 1.0] if own else [1.0, 0.0, 0.0] for own in opposed])

@@ -61,7 +61,7 @@ def test_another_classifier_is_no_judge(tmp_path, labels):
 
 def test_a_long_pair_is_refused_and_never_cut(tiny_judge):
     judge, text = load_judge(tiny_judge), "cat " * 124
-    assert judge.fit([(text, "dog"), (text, "dog sat")]) == [True, False]
+    assert judge.can_read([(text, "dog"), (text, "dog sat")]) == [True, False]
     assert (np.ptp(judge.probabilities([text, text], ["dog", "fish"]), axis=0) > 0).all()
     with pytest.raises(PhrasemoverError, match="129 tokens is too long"):
         judge.probabilities([text], ["dog sat"])

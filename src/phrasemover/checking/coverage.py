@@ -252,9 +252,10 @@ class Query:
         assert token.quantity
         if is_a("number", token):
             claimed = next(figure for figure in figures(self.text) if figure.token == token)
-            is_timely = not _is_of_another_period(passage, claimed.dates)
-            held = [placed and is_timely for _, placed in holders(claimed, self.text, passage.text)]
-            return 1.0 if any(held) else _RELATED_TERM if held else 0.0
+            held = [placed for _, placed in holders(claimed, self.text, passage.text)]
+            if any(held) and not _is_of_another_period(passage, claimed.dates):
+                return 1.0
+            return _RELATED_TERM if held else 0.0
         dates = _dates(passage.text)
         if holds_date(token.quantity.value, dates):
             return 1.0

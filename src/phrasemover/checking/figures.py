@@ -133,7 +133,7 @@ def first_phrase(tokens: Tokens) -> Tokens:
 def movements(row: str) -> list[tuple[Figure, Figure]]:
     """The earlier and the later figure of each two columns of a row that differ only in date.
 
-    Negative figures are left out: a loss that rises is a figure that falls. So are changes.
+    Changes are left out, and so are negative figures: a loss that rises is a figure that falls.
     """
     series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
     for figure in figures(row) if CELL_JOINER in row else ():
@@ -147,8 +147,10 @@ def movements(row: str) -> list[tuple[Figure, Figure]]:
 
 def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
     """The figures whose headings have the most of the statement's words, such as "quarter"."""
-    shared = [len(word_keys(figure.label) & word_keys(tokenize(statement))) for figure in held]
-    return [figure for figure, count in zip(held, shared, strict=True) if count == max(shared)]
+    said = word_keys(tokenize(statement))
+    shared = [len(word_keys(figure.label) & said) for figure in held]
+    most = max(shared, default=0)
+    return [figure for figure, count in zip(held, shared, strict=True) if count == most]
 
 
 def _day(figure: Figure) -> list[int]:

@@ -164,7 +164,8 @@ def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterato
     dates = [token for token in query.tokens if is_a("date", token)]
     moves = movements(row)
     ends = held if any(later in held for _, later in moves) else [later for _, later in moves]
-    moves = [move for move in moves if move[1] in nearest_columns(ends, query.text)]
+    nearest = nearest_columns(ends, query.text)
+    moves = [move for move in moves if move[1] in nearest]
     if dates and moves:
         last = max(dates, key=lambda date: (date.quantity and date.quantity.value[0]) or 0)  # type: ignore[index]
         moves = [move for move in moves if same_period(Figure(last, (last,)), move[1])]

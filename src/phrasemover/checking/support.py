@@ -151,9 +151,13 @@ class Support:
         )
 
     @cached_property
+    def _is_content(self) -> list[bool]:
+        return list(map(carries_content, self.query.tokens))
+
+    @cached_property
     def _content(self) -> Floats:
         """The `matches` of the content words alone."""
-        return self.matches[list(map(carries_content, self.query.tokens))]
+        return self.matches[self._is_content]
 
     @property
     def _lacks_content(self) -> bool:
@@ -260,15 +264,18 @@ class Support:
     def is_entailed(self) -> bool:
         """Whether the judge gives the least that it must, whatever the other features say."""
         whole, core = (answer.entailment for answer in self._readings)
-        decide = {"en": self._is_entailed_in_english, "ja": self._is_entailed_in_japanese}
-        verdict = decide[self.lang](whole, core) if self.lang in decide else None
+        verdict = None
+        if self.lang == "en":
+            verdict = self._is_entailed_in_english(whole, core)
+        elif self.lang == "ja":
+            verdict = self._is_entailed_in_japanese(whole, core)
         return max(whole, core) >= _LEAST_ENTAILMENT[self.lang] if verdict is None else verdict
 
     def _is_entailed_in_english(self, whole: float, core: float) -> bool | None:
         """None for a long statement in words of its own, of which the judge knows less."""
         length, telling = len(self._content), self.telling()[:2]
         least = _EVEN_LENGTH / (_EVEN_LENGTH + length)
-        subject = self.exact[list(map(carries_content, self.query.tokens))][:1, telling]
+        subject = self.exact[self._is_content][:1, telling]
         if length <= _SHORT and len(set((subject >= COVERED).flat)) > 1:
             # So few words seldom join two facts, so one passage may not lend the other a subject.
             alone = (self._reading_of([n], careful=True).entailment for n in telling)
@@ -303,7 +310,7 @@ class Support:
     @property
     def _is_one_passages_words(self) -> bool:
         """Whether the evidence has every content word, and only the best passage is telling."""
-        exact = self.exact[list(map(carries_content, self.query.tokens))]
+        exact = self.exact[self._is_content]
         return len(self.telling()) == 1 and bool(exact.max(axis=1).min(initial=1) == 1)
 
     @property

@@ -149,7 +149,7 @@ class Inquiry:
         support = self.support
         return unhedged_words(support.query, [support.passages[n].text for n in support.telling()])
 
-    @property
+    @cached_property
     def _overstates(self) -> bool:
         """Whether the statement leaves out a hedge or a condition, or gives another cause."""
         query, (best, *others) = self.support.query, self.support.passages

@@ -65,7 +65,7 @@ class Judges:
 
     def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
         judge = load_judge(name, self.precision, self.device)
-        fitting = list(compress(questions, judge.fit([q[:2] for q in questions])))
+        fitting = list(compress(questions, judge.can_read([q[:2] for q in questions])))
         layer = LAYER if not self.name and any(q.spans is not None for q in fitting) else None
         pairs = [(q.premise, q.hypothesis, q.spans or ()) for q in fitting]
         answers = {}

@@ -82,7 +82,7 @@ class Judge:
     def __reduce__(self) -> tuple[Any, ...]:
         return Judge, (self._folder, self.precision, self._device)
 
-    def fit(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+    def can_read(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """For each pair, whether the model can read the whole of both texts at once."""
         # An ASCII character is at most one token, and a word's start one more.
         long = [(a, b) for a, b in pairs if not (a + b).isascii() or len(a + b) >= self.window // 3]
@@ -106,7 +106,7 @@ class Judge:
     ) -> list[Reading]:
         """Read each premise with its hypothesis, and keep a `layer`'s states of spans of that.
 
-        A pair that does not `fit` is an error: no text is cut. A repeated pair is run once.
+        A pair too long for `can_read` is an error: no text is cut. A repeated pair is run once.
         """
         distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
         request = Request(() if layer is None else (layer,), logits=True)
