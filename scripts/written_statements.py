@@ -1,9 +1,10 @@
-"""Read the model-written, model-labelled statements in scripts/statements. All are made up.
+"""Read the model-written, model-labelled statements in scripts/statements.
 
     python scripts/written_statements.py FILE...     counts the statements, or names a bad line
 
 A file is blocks with empty lines between them. In a block, the lines that begin with ">" are a
-source in Markdown, and each other line is a statement that it supports. Braces hold wordings:
+made-up source in Markdown. Or a line such as "@ chabsa/e00008_ann.json" names one in the public
+data. Each other line is a statement that the source supports. Braces hold wordings:
 
     Acme {agreed to buy|+struck a deal for|?bought} the mill for {$5 million|!$6 million}.
 
@@ -26,6 +27,7 @@ _VERDICTS = {"+": "supported", "?": "not found", "!": "contradicted"}
 class Written(NamedTuple):
     text: str
     source: str
+    """Its text, or "@" and its name."""
     verdict: str
     wrong: tuple[tuple[int, int], ...]
     """The spans of the text that the source does not support."""
@@ -36,7 +38,8 @@ def read(path: Path) -> Iterator[Written]:
     for block in path.read_text("utf-8").strip().split("\n\n"):
         lines = block.strip().splitlines()
         source = "\n".join(line[2:] for line in lines if line.startswith(">"))
-        for line in (line for line in lines if not line.startswith(">")):
+        source = source or "".join(line for line in lines if line.startswith("@"))
+        for line in (line for line in lines if not line.startswith((">", "@"))):
             if not source:
                 raise ValueError(f"{path}: this statement has no source: {line}")
             yield from dict.fromkeys(_variants(line, source, chance))
