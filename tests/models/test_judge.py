@@ -3,9 +3,12 @@ import pickle
 import numpy as np
 import pytest
 import tiny
+from safetensors.numpy import load_file, save_file
 
 from phrasemover import PhrasemoverError
-from phrasemover.models.judge import load_judge
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.judge import Judge, load_judge
+from phrasemover.models.load import open_files
 
 PREMISES, HYPOTHESES = tiny.random_texts(6, 1) * 2, tiny.random_texts(6, 2) * 2
 
@@ -65,3 +68,32 @@ def test_a_long_pair_is_refused_and_never_cut(tiny_judge):
     assert (np.ptp(judge.probabilities([text, text], ["dog", "fish"]), axis=0) > 0).all()
     with pytest.raises(PhrasemoverError, match="129 tokens is too long"):
         judge.probabilities([text], ["dog sat"])
+
+
+@pytest.mark.parametrize("precision", ["float32", "int8"])
+def test_an_adapter_gives_what_its_merged_weights_give(tmp_path, precision):
+    plain, merged, rng = tmp_path / "plain", tmp_path / "merged", np.random.default_rng(0)
+    for folder in (plain, merged):
+        folder.mkdir()
+        tiny.write_judge(folder, labels=("entailment", "neutral", "contradiction"))
+    names = ["encoder.layer.0.attention.self.value", "encoder.layer.0.output.dense", "pooler.dense"]
+    shapes = {"classifier.weight": (3, 16), "marker.weight": (1, 16), "marker.bias": (1,)}
+    for name in names:
+        shapes |= {f"{name}.up": (16, 2), f"{name}.down": (2, 16)}
+    adapter = {name: rng.normal(0, 0.5, shape).astype(np.float32) for name, shape in shapes.items()}
+    save_file(adapter, file := tmp_path / "adapter.safetensors")
+    tensors = load_file(plain / "model.safetensors")
+    for name in names:
+        tensors[f"bert.{name}.weight"] += adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+    tensors["classifier.weight"] = adapter["classifier.weight"]
+    save_file(tensors, merged / "model.safetensors")
+
+    before = load_judge(plain, precision).probabilities(PREMISES, HYPOTHESES)
+    judge = Judge(ModelFolder(open_files(plain, ""), adapter=file), precision)
+    expected = load_judge(merged, precision).probabilities(PREMISES, HYPOTHESES)
+    np.testing.assert_allclose(judge.probabilities(PREMISES, HYPOTHESES), expected, atol=1e-5)
+    assert np.abs(expected - before).max() > 0.1
+    unadapted = Judge(ModelFolder(open_files(plain, "")), precision)
+    assert (unadapted.probabilities(PREMISES, HYPOTHESES) == before).all()
+    doubts = adapter["marker.weight"][0] + adapter["marker.bias"]
+    np.testing.assert_allclose(judge.doubts(np.eye(16, dtype=np.float32)), doubts, atol=1e-6)

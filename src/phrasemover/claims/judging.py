@@ -1,7 +1,7 @@
 """Asking the entailment models about pairs of texts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -9,7 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, Spans, load_judge
+from phrasemover.models.judge import (
+    CAREFUL_JUDGES,
+    DEFAULT_JUDGES,
+    Spans,
+    load_adapted_judge,
+    load_judge,
+)
 
 LAYER = 10
 """Of the 12 of each default judge. Its states still say which words lack support, whereas the last
@@ -37,6 +43,16 @@ class Answer(NamedTuple):
     """For each span and for the whole. Only the default judges give them."""
 
 
+class OneWayAnswer(NamedTuple):
+    """What a judge says of a statement, given evidence that may say much more."""
+
+    entailment: float
+    contradiction: float | None
+    """None from a judge with two labels."""
+    doubts: NDArray[np.float64] | None
+    """The log odds that each word lacks support. Only the default judges give them."""
+
+
 ENTAILED = Answer(1.0, 0.0)
 
 
@@ -62,6 +78,27 @@ class Judges:
         for name, asked in by_judge.items():
             answers |= self._read(name, asked)
         return answers
+
+    def ask_one_way(
+        self, premises: Iterable[str], statement: str, lang: str, words: Spans
+    ) -> OneWayAnswer | None:
+        """The answer on the first of the premises that the judge can read whole, if any."""
+        if self.name:
+            judge = load_judge(self.name, self.precision, self.device)
+        else:
+            judge = load_adapted_judge(lang)
+        for premise in premises:
+            if judge.can_read([(premise, statement)])[0]:
+                layer = None if self.name else LAYER
+                ((chances, states),) = judge.read(
+                    [(premise, statement, words)], self.threads, layer
+                )
+                return OneWayAnswer(
+                    float(chances[0]),
+                    float(chances[2]) if judge.tells_contradiction else None,
+                    None if states is None else judge.doubts(states[:-1]),
+                )
+        return None
 
     def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
         judge = load_judge(name, self.precision, self.device)

@@ -108,8 +108,11 @@ class EncoderWeights:
         return np.asarray(self.stored(name), np.float32)
 
     def dense(self, name: str) -> tuple[Matrix, Matrix]:
-        """The matrix that a layer's rows are multiplied with, and its bias."""
-        return self[f"{name}.weight"].T, self[f"{name}.bias"]
+        """The matrix that a layer's rows are multiplied with, after any adapter, and its bias."""
+        matrix = self[f"{name}.weight"]
+        if f"{name}.up" in self._by_name:
+            matrix = matrix + self[f"{name}.up"] @ self[f"{name}.down"]
+        return matrix.T, self[f"{name}.bias"]
 
     def norm(self, name: str) -> tuple[Matrix, Matrix]:
         """The gain and the shift of a module's layer normalisation."""

@@ -48,6 +48,8 @@ class ModelFolder:
     files: LocalFiles
     is_plain: bool = False
     """The settings of sentence-transformers are known not to matter, so they are not fetched."""
+    adapter: Path | None = None
+    """A safetensors file of low-rank changes to the weights, and of layers that replace some."""
 
     @cached_property
     def modules(self) -> list[Module]:

@@ -1,7 +1,7 @@
 """The judge: an entailment model, which reads two texts together."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.models.backend import Request
+from phrasemover.models.checkpoint import read_safetensors
 from phrasemover.models.folder import ModelFolder
 from phrasemover.models.load import open_files
 from phrasemover.models.pair_tokenizer import PairTokenizer, TokenizedPair
@@ -60,6 +61,21 @@ def load_judge(
     return _load(source if isinstance(source, str) else folder, precision, device, stamp)
 
 
+@cache
+def load_adapted_judge(lang: str) -> "Judge":
+    """A language's larger judge with our adapter, which scripts/train_adapter.py makes.
+
+    It tells whether evidence supports a statement, and which of its words it does not. It runs in
+    int8 on the processor.
+    """
+    files = open_files(CAREFUL_JUDGES[lang], "")
+    return Judge(ModelFolder(files, is_plain=True, adapter=adapter_file(lang)), "int8")
+
+
+def adapter_file(lang: str) -> Path:
+    return Path(__file__).parents[1] / "data" / f"adapter-{lang}.safetensors"
+
+
 @lru_cache(maxsize=4)
 def _load(source: str | Path, precision: str, device: str | None, stamp: str) -> "Judge":
     """The `stamp` changes with a folder's files, so that a judge is loaded again if they do."""
@@ -74,7 +90,8 @@ class Judge:
         self.window = folder.window
         """The most tokens that the two texts of a pair and the special tokens may have."""
         self._folder, self._device = folder, device
-        self._columns = _label_columns(folder)
+        self._columns = [0, 1, 2] if folder.adapter else _label_columns(folder)
+        self._adapter = read_safetensors(folder.adapter) if folder.adapter else {}
         self.tells_contradiction = len(self._columns) == 3
         self._runner = ModelRunner(folder, precision, device)
         self._tokenizer = PairTokenizer(folder)
@@ -116,6 +133,11 @@ class Judge:
             for place, reading in self._run(part, request, thread_count(threads)):
                 readings[part[place]] = reading
         return [readings[pair] for pair in pairs]
+
+    def doubts(self, states: NDArray[np.float32]) -> NDArray[np.float64]:
+        """From an adapted judge's states of some words, the log odds that each lacks support."""
+        weight, bias = (self._adapter[f"marker.{part}"][0] for part in ("weight", "bias"))
+        return np.asarray(states @ weight + bias, np.float64)
 
     def _run(
         self, pairs: list[tuple[str, str, Spans]], request: Request, threads: int

@@ -77,7 +77,7 @@ def prepared_folder(
             files = _filled(folder, prepare)
         if derived and derived[0] not in files:
             derived[1](folder / derived[0])
-            files[derived[0]] = _checksum(folder / derived[0])
+            files[derived[0]] = checksum(folder / derived[0])
         (folder / _CHECKSUMS).write_text(json.dumps(files), "ascii")
     return folder
 
@@ -91,19 +91,19 @@ def _filled(folder: Path, prepare: Write) -> dict[str, str]:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    return {path.name: _checksum(path) for path in folder.iterdir() if path.name != _CHECKSUMS}
+    return {path.name: checksum(path) for path in folder.iterdir() if path.name != _CHECKSUMS}
 
 
 def _intact_files(folder: Path) -> dict[str, str]:
     """The checksum of each file, or nothing if one of them is not as it was written."""
     try:
         files = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
-        return files if all(_checksum(folder / name) == files[name] for name in files) else {}
+        return files if all(checksum(folder / name) == files[name] for name in files) else {}
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     """A hash of the sums of a file's chunks, which is quick enough to take at every start."""
     digest, chunk = hashlib.sha256(), np.empty(_CHUNK, np.uint8)
     with path.open("rb") as file:

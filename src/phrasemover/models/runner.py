@@ -57,7 +57,7 @@ class ModelRunner:
             formats.insert(1 if "auto_map" in folder.config else 0, "safetensors")
         if not self._int8 and find_spec("torch") and find_spec("transformers"):
             formats += TORCH_FORMATS
-        if weights := folder.weights(formats):
+        if weights := folder.weights(["safetensors"] if folder.adapter else formats):
             return weights
         if not folder.has_weights(TORCH_FORMATS):
             kinds = "PyTorch" if self.device else "ONNX or PyTorch"

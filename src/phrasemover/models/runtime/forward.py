@@ -12,7 +12,7 @@ from phrasemover.models.backend import Outputs, Request, TokenBatch
 from phrasemover.models.checkpoint import read_safetensors, shards
 from phrasemover.models.folder import ModelFolder, WeightsFile
 from phrasemover.models.onnx_backend import open_session
-from phrasemover.models.prepared import ARRAYS_FILE, prepared_folder
+from phrasemover.models.prepared import ARRAYS_FILE, checksum, prepared_folder
 from phrasemover.models.runtime import avx2
 from phrasemover.models.runtime.attention import MARGIN, Integers, attend
 from phrasemover.models.runtime.rows import Array, activate, add_and_normalise, quantise
@@ -33,6 +33,9 @@ class KernelBackend:
         self.callers, self._int8, self._request = threads, int8, request
         path, config, is_export = file.path, folder.config, file.format == "onnx"
         checkpoint = {} if is_export else read_safetensors(path)
+        if folder.adapter:
+            checkpoint |= read_safetensors(folder.adapter)
+            config = config | {"adapter": checksum(folder.adapter)}
 
         def prepare(target: Path) -> None:
             from phrasemover.models.graphs.export import Export
@@ -47,7 +50,7 @@ class KernelBackend:
                 raise PhrasemoverError(f"{path} does not fit its config.json: {error}") from error
 
         sources = [path, *shards(path)]
-        variant = "layers", int8, int8 and avx2.is_fastest()
+        variant = "layers", int8, int8 and avx2.is_fastest(), bool(folder.adapter)
         place = prepared_folder(folder.files.name, sources, config, variant, prepare)
         self._arrays = read_safetensors(place / ARRAYS_FILE)
         self._weights = EncoderWeights(path, checkpoint or self._arrays, config)
