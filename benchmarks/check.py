@@ -1,9 +1,10 @@
 """How well `check` tells faithful texts from unfaithful ones, on held-out public data.
 
-    python benchmarks/check.py DATA [--parts accuracy evidence filings ...] [--count 240]
+    python benchmarks/check.py DATA [--parts accuracy evidence documents ...] [--count 240]
 
-The baseline is the same judge on every chunk of 350 tokens, as MiniCheck and AlignScore work: a
-sentence is supported if any chunk entails it. Times are processor times on one thread.
+The baseline is the same judge, without our adapter, on every chunk of 350 tokens, as MiniCheck and
+AlignScore work: a sentence is supported if any chunk entails it. Times are processor times on one
+thread.
 """
 
 import os
@@ -25,6 +26,7 @@ from phrasemover.checking.sources import Sources
 from phrasemover.models.judge import CAREFUL_JUDGES, load_judge
 from phrasemover.readers import text_document
 from phrasemover.readers.sentences import document_sentences
+from phrasemover.text.language import is_japanese
 
 CHUNK = 350
 sources_of = lru_cache(maxsize=32)(Sources)
@@ -112,34 +114,23 @@ def evidence(arguments):
         report(f"{name}, {len(shares)} texts: evidence found", f"{np.mean(shares):.0%}", target)
 
 
-def filings(arguments):
-    """Model-labelled statements. The weights are fitted on those about Tesla."""
+def documents(arguments):
+    """Model-labelled statements about whole documents. Nothing is trained or fitted on them."""
     groups = defaultdict(list)
-    for row in statements():
-        groups[row["file"], row["length"], row["true"] == "1"].append(row["statement"])
-    for (file, length, is_true), texts in groups.items():
-        verdicts = [checked_text(t, arguments.data / "filings" / file).verdict for t in texts]
+    for row in statements("check_held_out.tsv"):
+        found = checked_text(row["statement"], arguments.data / row["file"])
+        languages = {is_japanese(row["statement"]), "edinet" in row["file"]}
+        name = "across the languages" if len(languages) > 1 else row["file"]
+        groups[name, "true" if row["true"] == "1" else "false"].append(found.verdict)
+    for (name, kind), verdicts in sorted(groups.items()):
         counts = (f"{verdicts.count(v)} {v}" for v in ("supported", "contradicted"))
-        name = f"{len(texts)} {length} {'true' if is_true else 'false'} statements"
-        report(f"{file}: {name}", ", ".join(counts))
+        report(f"{name}: {len(verdicts)} {kind} statements", ", ".join(counts))
 
 
-def near_misses(arguments):
-    """Statements that use a source's words, but drop a hedge or exchange a party or a measure."""
-    blocks = Path(__file__).with_name("check_near_misses.txt").read_text("utf-8").split("\n\n")
-    groups = defaultdict(list)
-    for lines in map(str.splitlines, blocks[1:]):
-        source = "\n\n".join(line[2:] for line in lines if line[0] == ">")
-        for line in (line for line in lines if line[0] != ">"):
-            kind = (
-                "English" if line.isascii() else "Japanese",
-                "true" if line[0] == "+" else "false",
-            )
-            groups[kind].append(checked_text(line[2:], source).verdict)
-    for (lang, kind), verdicts in groups.items():
-        report(
-            f"{len(verdicts)} {kind} {lang} statements", f"{verdicts.count('supported')} supported"
-        )
+def fitted(arguments):
+    """Model-labelled statements about filings and short texts, on which the weights are fitted."""
+    for name in ("filings-en", "filings-ja", "near-en", "near-ja"):
+        report_set(name, load(arguments.data, name, "fit"))
 
 
 def japanese(arguments):
@@ -201,7 +192,7 @@ def process(arguments):
     file = arguments.data / "filings" / "nflx-10k-2024.html"
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder, "summary.txt")
-        rows = (row for row in statements() if row["length"] == "short")
+        rows = (row for row in statements("check_statements.tsv") if row["length"] == "short")
         own = [row["statement"] for row in rows if row["file"] == file.name]
         text.write_text("\n\n".join(own), "utf-8")
         index = ["index", file, "-o", Path(folder, "index"), "--passages", "sentence"]
@@ -221,5 +212,5 @@ if __name__ == "__main__":
     options.add_argument("--count", type=int, default=240, help="the most texts of each set")
     run_parts(
         options,
-        [process, accuracy, evidence, filings, near_misses, japanese, others, baseline, speed],
+        [process, accuracy, evidence, documents, fitted, japanese, others, baseline, speed],
     )

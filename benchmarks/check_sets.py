@@ -1,4 +1,8 @@
-"""The public sets of statements and sources, each split by document into "fit" and "held"."""
+"""The public sets of statements and sources, each split by document.
+
+The adapters are trained on "train", the weights that follow them are fitted on "fit", and "held"
+is for measuring. The smaller sets have no "train", and our own statements are all for fitting.
+"""
 
 import csv
 import json
@@ -11,6 +15,7 @@ from typing import NamedTuple
 from phrasemover.checking.context import in_context
 from phrasemover.checking.passages import statements_of
 from phrasemover.readers import text_document
+from phrasemover.text.language import is_japanese
 
 MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
 
@@ -23,6 +28,8 @@ class Item(NamedTuple):
     """Each set of spans of the source that people found to decide the text."""
     contradicted: bool | None = None
     """None where the set does not tell a contradiction from a lack of support."""
+    wrong: tuple[str, ...] = ()
+    """The words that people marked as unfaithful. They may reach beyond the text."""
 
 
 def load(data: Path, name: str, split: str, count: int | None = None) -> list[Item]:
@@ -33,10 +40,18 @@ def load(data: Path, name: str, split: str, count: int | None = None) -> list[It
     return [i for label in (True, False) for i in [i for i in items if i.faithful == label][:half]]
 
 
-def _rows(path, split=None):
+def _rows(path, split=None, trains=False):
     with path.open(encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    return rows[split == "held" :: 2] if split else rows
+    return _part(rows, split, trains) if split else rows
+
+
+def _part(documents, split, trains):
+    """Every other document is held out. Of the rest, a set that `trains` keeps a third to fit."""
+    half = documents[split == "held" :: 2]
+    if split == "held" or not trains:
+        return half
+    return [found for n, found in enumerate(half) if (n % 3 == 0) == (split == "fit")]
 
 
 def _joined(parts):
@@ -65,16 +80,18 @@ def _wice(folder, split) -> Iterator[Item]:
 def _summedits(folder, split, earnings) -> Iterator[Item]:
     rows = _rows(folder / "summedits-dev.jsonl")
     rows = [row for row in rows if (row["domain"] == "ectsum") == earnings]
-    documents = list(dict.fromkeys(row["doc"] for row in rows))[split == "held" :: 2]
+    documents = _part(list(dict.fromkeys(row["doc"] for row in rows)), split, trains=False)
     for row in rows:
         if row["doc"] in documents:
             yield Item(row["summary"], row["doc"], row["label"] == 1)
 
 
 def _contracts(folder, split) -> Iterator[Item]:
-    name = "contract-nli-dev.json" if split == "held" else "contract-nli-train.json"
+    name = "contract-nli-train.json" if split == "train" else "contract-nli-dev.json"
     whole = json.loads((folder / name).read_text("utf-8"))
-    for document in whole["documents"][30:] if split == "held" else whole["documents"][:30]:
+    for document in whole["documents"][
+        30 if split == "held" else 0 : 30 if split == "fit" else None
+    ]:
         for key, found in document["annotation_sets"][0]["annotations"].items():
             spans = [tuple(document["spans"][n]) for n in found["spans"]]
             yield Item(
@@ -96,7 +113,7 @@ def _findver(folder, split) -> Iterator[Item]:
 
 def _answers(folder, split):
     for task in ("qa", "summary"):
-        for row in _rows(folder / f"ragtruth-{task}-dev.jsonl", split):
+        for row in _rows(folder / f"ragtruth-{task}-dev.jsonl", split, trains=True):
             source = row["source"]["passages"] if task == "qa" else row["source"]
             for answer in row["responses"]:
                 yield answer["response"], source, answer["labels"]
@@ -114,26 +131,36 @@ def _ragtruth_sentences(folder, split) -> Iterator[Item]:
         for sentence, start, end, _ in statements_of(text_document(text)):
             read = in_context(sentence, read)
             if len(sentence) > 40 and sentence.endswith("."):
-                is_marked = any(error["start"] < end and start < error["end"] for error in errors)
-                yield Item(read, source, not is_marked)
+                marked = [e["text"] for e in errors if e["start"] < end and start < e["end"]]
+                yield Item(read, source, not marked, wrong=tuple(marked))
 
 
-def statements():
+def statements(name):
     """Model-labelled statements about whole filings."""
-    with Path(__file__).with_name("check_statements.tsv").open(encoding="utf-8") as lines:
-        return list(csv.DictReader(lines, delimiter="\t"))
+    with Path(__file__).with_name(name).open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _filing(folder, split) -> Iterator[Item]:
-    file = "tsla-10k-2024.html" if split == "fit" else "nflx-10k-2024.html"
-    for row in statements():
-        if row["file"] == file:
-            yield Item(row["statement"], folder.parent / "filings" / file, row["true"] == "1")
+def _near_misses() -> Iterator[Item]:
+    """Model-labelled statements that use a short source's words, and often say more than it."""
+    blocks = Path(__file__).with_name("check_near_misses.txt").read_text("utf-8").split("\n\n")
+    for lines in map(str.splitlines, blocks[1:]):
+        source = "\n\n".join(line[2:] for line in lines if line[0] == ">")
+        yield from (Item(line[2:], source, line[0] == "+") for line in lines if line[0] != ">")
+
+
+def _filings(folder) -> Iterator[Item]:
+    for row in statements("check_statements.tsv"):
+        yield Item(row["statement"], folder.parent / "filings" / row["file"], row["true"] == "1")
+
+
+def _in_language(lang, items) -> Iterator[Item]:
+    return (item for item in items if is_japanese(item.text) == (lang == "ja"))
 
 
 def _jhars(folder, split) -> Iterator[Item]:
     """Faithful sentences, each followed by a copy with one seeded error."""
-    rows, chance = _rows(folder / "jhars.jsonl", split), random.Random(0)
+    rows, chance = _rows(folder / "jhars.jsonl", split, trains=True), random.Random(0)
     for row in rows:
         answers = [answer for answer in row.values() if isinstance(answer, dict)]
         for answer in answers:
@@ -174,7 +201,10 @@ _SETS = {
     "earnings": lambda folder, split: _summedits(folder, split, earnings=True),
     "summedits": lambda folder, split: _summedits(folder, split, earnings=False),
     "contracts": _contracts,
-    "filing": _filing,
+    "filings-en": lambda folder, split: _in_language("en", _filings(folder)),
+    "filings-ja": lambda folder, split: _in_language("ja", _filings(folder)),
+    "near-en": lambda folder, split: _in_language("en", _near_misses()),
+    "near-ja": lambda folder, split: _in_language("ja", _near_misses()),
     "findver": _findver,
     "ragtruth": _ragtruth,
     "ragtruth-sentences": _ragtruth_sentences,

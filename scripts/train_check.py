@@ -1,9 +1,9 @@
-"""Fit the weights of `check` on the "fit" halves of public sets, and write data/check.json.
+"""Fit the weights that `check` gives the adapted judge and the coverage; write data/check.json.
 
     python scripts/train_check.py DATA [--lang en ja]
 
-Each label weighs about the same within a set, and so does each set, so that one threshold serves
-them all.
+They are fitted on the "fit" parts of the sets, which the adapters were not trained on. Each label
+weighs the same within a set, and so do the main sets, so that one threshold serves them all.
 """
 
 import argparse
@@ -30,21 +30,13 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filing"))
-    | {"contracts": 260, "summedits": 150, "ragtruth-sentences": 240},
-    "ja": {"jhars": 800},
+    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filings-en", "near-en"))
+    | {"contracts": 400, "summedits": 200, "ragtruth-sentences": 200},
+    "ja": {"jhars": 600, "filings-ja": None, "near-ja": None},
 }
-"""How many items of each set are used."""
-FAITHFUL_WEIGHT = {"jhars": 2.0}
-"""At this weight, JHARS's faithful sentences and its errors are right equally often in the fit."""
-RAISING = (
-    "entailment",
-    "core entailment",
-    "covered",
-    "worst match",
-    "length",
-    "covered with names",
-)
+"""The most items that are used of each set."""
+SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
+RAISING = ("entailment", "core entailment", "covered", "length", "names")
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 
@@ -52,20 +44,20 @@ sources_of = lru_cache(maxsize=64)(Sources)
 def examples(data, name, count, engine):
     """A faithful text gives each of its sentences, and an unfaithful one its least entailed.
 
-    Each has its label and its weight. Texts that the words or the judge rule out are left out,
-    since the model does not decide them.
+    Each has its label and its weight. Texts that the model does not decide are left out.
     """
     items = load(data, name, "fit", count)
     labels = Counter(item.faithful for item in items)
-    for item in items:
+    for item in sorted(items, key=lambda item: str(item.source)):
         sources, previous, found = sources_of(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and all(not s.is_ruled_out and s.is_entailed for s in found):
+        if found and all(
+            not s.is_ruled_out and s.is_weighed and s.lang == engine.lang for s in found
+        ):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            weight = FAITHFUL_WEIGHT.get(name, 1) if item.faithful else 1
-            yield rows[0], item.faithful, weight / labels[item.faithful]
+            yield rows[0], item.faithful, SET_WEIGHTS.get(name, 1) / labels[item.faithful]
 
 
 def fit(sets):

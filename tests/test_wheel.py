@@ -24,6 +24,7 @@ def test_the_wheel_runs_compare_from_another_folder_without_extras(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert "phrasemover/py.typed" in wheel.namelist()
+        assert "phrasemover/data/adapter-en.safetensors" in wheel.namelist()
         wheel.extractall(tmp_path / "unpacked")
     # The suite has compiled the solver from the same source. The other kernels are compiled here.
     solver = Path("phrasemover", "transport", "__pycache__")

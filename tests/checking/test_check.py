@@ -85,18 +85,26 @@ def test_no_judge_can_support_a_figure_that_the_source_lacks(credulous, text):
 
 
 @pytest.mark.parametrize("condition", ["if the price fell", "unless the bond market is weak"])
-def test_a_statement_may_not_drop_a_condition(credulous, condition):
+def test_a_statement_without_a_judge_keeps_every_condition(mover, condition):
     source = f"The bank may raise the rate {condition}."
-    assert check("The bank may raise the rate.", source, credulous[0]).verdict == "not found"
-    assert check(source, source, credulous[0]).verdict == "supported"
+    assert check("The bank may raise the rate.", source, mover).verdict == "not found"
+    assert check(source, source, mover).verdict == "supported"
 
 
 @pytest.mark.parametrize(
-    ("denied", "verdict"), [("sell the bond", "supported"), ("copy the bond", "not found")]
+    "source",
+    [
+        "The bank tried to raise the rate and sell the bond.",
+        "Most of the bank and the fund sell the bond.",
+        "The bank and the fund sell the bond:\n\n- if the price fell",
+    ],
 )
-def test_what_is_denied_must_be_mentioned(credulous, denied, verdict):
-    source = "The bank shall not sell the bond, and the fund shall pay the price to the committee."
-    assert check(f"The bank shall not {denied}.", source, credulous[0]).verdict == verdict
+def test_a_statement_without_a_judge_keeps_every_hedge(mover, source):
+    assert check("The banks sell the bond.", source, mover).verdict == "not found"
+    assert (
+        check("The banks sell the bond.", "The bank and the fund sell the bond.", mover).support
+        > 0.5
+    )
 
 
 SEGMENTS = """# Results

@@ -21,7 +21,7 @@ FORECAST = "北辰電機は12日、連結営業利益が前期比15%増の340億
             DEBT,
             "Most of the debt carries fixed rates.",
             "Acme's debt carries fixed rates.",
-            "Acme's",
+            "Acme's debt",
         ),
         (
             ROOF,
@@ -29,7 +29,12 @@ FORECAST = "北辰電機は12日、連結営業利益が前期比15%増の340億
             "Landlord shall repair the roof.",
             "repair",
         ),
-        (FORECAST, "営業利益は340億円になる見込みだ。", "連結営業利益は340億円だった。", "340億円"),
+        (
+            FORECAST,
+            "営業利益は340億円になる見込みだ。",
+            "連結営業利益は340億円だった。",
+            "340億円だった",
+        ),
     ],
 )
 def test_a_statement_may_not_be_firmer_than_its_evidence(source, hedged, outright, word):

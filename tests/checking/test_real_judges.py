@@ -135,3 +135,28 @@ def test_another_measure_in_another_language_is_no_support():
     assert check("Operating profit rose.", RESULTS).verdict != "supported"
     assert check("Operating profit was ¥10.4 billion.", RESULTS).verdict == "supported"
     assert check("Net profit was ¥10.4 billion.", RESULTS).verdict == "not found"
+
+
+@pytest.mark.parametrize(
+    ("denied", "verdict"), [("sell the bond", "supported"), ("copy the bond", "not found")]
+)
+def test_what_is_denied_must_be_mentioned(denied, verdict):
+    source = "The bank shall not sell the bond, and the fund shall pay the price to the committee."
+    assert check(f"The bank shall not {denied}.", source).verdict == verdict
+
+
+@pytest.mark.parametrize("condition", ["if the price fell", "unless the bond market is weak"])
+def test_a_statement_may_not_drop_a_condition(condition):
+    source = f"The bank may raise the rate {condition}."
+    assert check("The bank may raise the rate.", source).verdict == "not found"
+    assert check(source, source).verdict == "supported"
+
+
+@pytest.mark.parametrize("opening", ["The company expects", "The firm foresees", "We expect"])
+def test_a_verb_in_the_present_tense_is_no_part_of_a_measure(opening):
+    source = (
+        "Earnings were $50 million. We anticipate that capital spending will be $40 million. "
+        "We anticipate that deferred revenue will be $9 million."
+    )
+    assert check(f"{opening} capital spending of $40 million.", source).verdict == "supported"
+    assert check(f"{opening} revenue of $9 million.", source).verdict != "supported"

@@ -7,10 +7,11 @@ takes the longer term for an instance of the shorter, as a black cat is a cat.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
+from phrasemover.checking.context import subject_of
 from phrasemover.checking.coverage import (
     COVERED,
     Query,
@@ -47,7 +48,7 @@ def measure_of(query: Query) -> Tokens:
     terms = [t for t in _terms(query, query.text) if told and t[-1].end <= told.start and _words(t)]
     if not told or not terms:
         return ()
-    term, place = terms[-1], tokens.index(told)
+    term, place = _after_its_verb(query.text, terms[-1]), tokens.index(told)
     before, link = tokens[: tokens.index(term[0])], tokens[tokens.index(term[-1]) + 1 : place]
     text, is_english = _written(query.text, term), not is_japanese(query.text)
     before = tuple(token for token in before if token.role not in ("article", "pronoun"))
@@ -63,6 +64,16 @@ def measure_of(query: Query) -> Tokens:
         )
         return () if has_object or _words(link) else term
     return term if is_linked and not _words(link) else ()
+
+
+def _after_its_verb(text: str, term: Tokens) -> Tokens:
+    """A verb in the present tense looks like a noun, as in "the firm expects sales of $5"."""
+    tokens, subject = tokenize(text), () if is_japanese(text) else subject_of(text)
+    for place, (before, word) in enumerate(pairwise(tokens[: tokens.index(term[-1])]), 1):
+        is_verb = before.form in ("we", "they") or (before in subject[-1:] and word.form[-1] == "s")
+        if is_verb and word in term:
+            return tokens[place + 1 : tokens.index(term[-1]) + 1]
+    return term
 
 
 class Measure:

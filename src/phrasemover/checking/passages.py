@@ -26,11 +26,16 @@ def document_passages(document: Document, file: str | int | None = None) -> list
         page = document.page_at(start) or block.page
         source = {"company": document.company, "period": document.period}
         passages.append(Passage(text, file, block.section, page, start, end, lead=lead, **source))  # type: ignore[arg-type]
-        if text.endswith((":", ":-", "：", "—")):
+        if is_lead_in(text):
             lead_in = text
         elif text.endswith((".", "。")) and lead and not text[0].isupper():
             lead_in = ""  # the last item of a list that is one sentence
     return passages
+
+
+def is_lead_in(text: str) -> bool:
+    """Whether the text opens a list, without which it is incomplete."""
+    return text.endswith((":", ":-", "：", "—"))
 
 
 def statements_of(document: Document) -> Iterator[tuple[str, int, int, Block]]:

@@ -1,14 +1,12 @@
 """Evidence written out as the one text that a judge reads.
 
-A judge cannot round, compare two figures or keep the clauses of a long sentence apart, so that is
-done for it here.
+A judge cannot round or compare two figures, so that is done for it here.
 """
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby, product
+from itertools import product
 
-from phrasemover.checking.coverage import Query, directions, encode, joined, passage_keys, synonyms
+from phrasemover.checking.coverage import Query, passage_keys, synonyms
 from phrasemover.checking.figures import (
     Figure,
     figures,
@@ -19,7 +17,6 @@ from phrasemover.checking.figures import (
     same_period,
 )
 from phrasemover.checking.holding import hedge, holders
-from phrasemover.checking.measures import measure_of
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
 from phrasemover.lexicon.wordings import Term, find_synonyms
 from phrasemover.results.check import Passage
@@ -27,8 +24,6 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 
-_ITEM_MARKER = re.compile(r"(?:^|[;,](?: and| or)? )\(\w{1,4}\) ")
-_LONG_LIST = 3
 _MOVES = ("decreased", "was unchanged", "increased")
 _JAPANESE_MOVES = ("減少した", "変わらなかった", "増加した")
 
@@ -40,7 +35,7 @@ def premises(query: Query, evidence: Sequence[Passage]) -> Iterator[str]:
     """
     for count in range(len(evidence), 0, -1):
         yield _written(query, evidence[:count])
-    text = _as_read(query, evidence[0].text, evidence[0].lead)
+    text = _as_read(query, evidence[0].text)
     while len(tokens := tokenize(text)) > 4:
         quarter = len(tokens) // 4
         parts = text[: tokens[-quarter].start], text[tokens[quarter].start :]
@@ -48,42 +43,28 @@ def premises(query: Query, evidence: Sequence[Passage]) -> Iterator[str]:
 
 
 def _written(query: Query, evidence: Sequence[Passage]) -> str:
-    """The passages in the order of their documents, each after its lead."""
+    """The passages in the order of their documents, each after its heading and its lead."""
     parts: list[str] = []
-    speaker = None
+    speaker, heading = None, ""
     for passage in sorted(evidence, key=lambda passage: (str(passage.file), passage.start)):
         if passage.company and (passage.company, passage.period) != speaker:
             speaker = passage.company, passage.period
             year = f" ({passage.period.year})" if passage.period else ""
             verb = "の報告。" if is_japanese(passage.text) else " reports:"
             parts.append(passage.company + year + verb)
+        if heading != (heading := "".join(passage.section[-1:])):
+            parts.append(f"[{heading}]")
         for text in (passage.lead, passage.text):
-            if text and (text := _as_read(query, text, passage.lead)) not in parts:
+            if (
+                text.strip("# ") not in ("", heading)
+                and (text := _as_read(query, text)) not in parts
+            ):
                 parts.append(text)
     return " ".join(parts)
 
 
-def _as_read(query: Query, text: str, lead: str) -> str:
-    if CELL_JOINER in text:
-        return _row_as_sentences(query, text, lead)
-    return _without_other_movements(query, spelled_out(query, _without_other_items(query, text)))
-
-
-def _without_other_items(query: Query, text: str) -> str:
-    """Of "shall not: (i) copy; (ii) sell; or (iii) lend", the items nearest to the statement.
-
-    A judge loses the "not" on the way to a later item.
-    """
-    lead, _, listed = text.partition(": ")
-    unlisted, *items = _ITEM_MARKER.split(listed)
-    if unlisted or len(items) < _LONG_LIST or all(t.role != "negation" for t in tokenize(lead)):
-        return text
-    own = {token.key for token in query.tokens if token.kind == "content"}
-    shared = [own & passage_keys(None, item) for item in items]
-    kept = [
-        item for item, keys in zip(items, shared, strict=True) if not any(keys < s for s in shared)
-    ]
-    return f"{lead} {'; '.join(kept)}"
+def _as_read(query: Query, text: str) -> str:
+    return _row_as_sentences(query, text) if CELL_JOINER in text else spelled_out(query, text)
 
 
 def spelled_out(query: Query, text: str) -> str:
@@ -98,8 +79,9 @@ def spelled_out(query: Query, text: str) -> str:
         is_taken = any(term.end == theirs.end for term in spellings)
         if ours.key == theirs.key and not is_taken:
             written = statement[ours.start : ours.end]
-            if written.casefold() != text[theirs.start : theirs.end].casefold():
-                spellings[theirs] = written
+            if not text[: theirs.end].casefold().endswith(written.casefold()):
+                is_lower = text[theirs.start].islower() and written[1:].islower()
+                spellings[theirs] = written.lower() if is_lower else written
     for said, own in product(tokenize(statement), tokenize(text)):
         if said.key in QUARTERS and own.key == "3 months":
             spellings[own] = "quarter"
@@ -109,7 +91,7 @@ def spelled_out(query: Query, text: str) -> str:
                 spellings[own] = said.text
     for claimed in figures(statement):
         for held, placed in holders(claimed, statement, text):
-            if placed:
+            if placed and held.unit in ("", claimed.unit):
                 sign = "-" if held.value < 0 <= claimed.value else ""
                 is_equal = abs(held.value) == abs(claimed.value)
                 written = claimed.token.text if is_equal else hedge(claimed, statement)[1]
@@ -119,7 +101,7 @@ def spelled_out(query: Query, text: str) -> str:
     return text
 
 
-def _row_as_sentences(query: Query, row: str, lead: str) -> str:
+def _row_as_sentences(query: Query, row: str) -> str:
     """The cells that the statement is about, and which way the row moved."""
     name, *cells = spelled_out(query, row).split(CELL_JOINER)
     held = [
@@ -132,7 +114,7 @@ def _row_as_sentences(query: Query, row: str, lead: str) -> str:
     places = {row.count(CELL_JOINER, 0, figure.token.start) - 1 for figure in chosen}
     cells = [cell for place, cell in enumerate(cells) if place in places] or cells
     pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
-    name = _with_measure(query, name.replace(GROUP_JOINER, ", "), lead)
+    name = name.replace(GROUP_JOINER, ", ")
     if is_japanese(row):
         said = [f"{heading}に{value}" if heading else value for heading, value in pairs]
         values = f"{name}は、{'、'.join(said)}であった。"
@@ -147,16 +129,6 @@ def _cell_in_words(heading: str, value: str) -> str:
         heading = CHANGE.sub("", heading).strip(", ")
         value = f"down {value[1:]}" if value.startswith("-") else f"up {value}"
     return f"{value} for {heading}" if heading else value
-
-
-def _with_measure(query: Query, name: str, lead: str) -> str:
-    """In a table whose caption says that it shows sales, "Japan" is "Japan sales"."""
-    measure = measure_of(query)
-    if not measure or is_japanese(name):
-        return name
-    head = query.tokens.index(measure[-1])
-    in_row, in_caption = (query.exact(Passage(text))[head] == 1 for text in (name, lead))
-    return f"{name} {measure[-1].text}" if in_caption and not in_row else name
 
 
 def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterator[str]:
@@ -179,31 +151,3 @@ def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterato
             yield f"{name}は、{new}に{old}から{_JAPANESE_MOVES[step + 1]}。"
         else:
             yield f"{name} {_MOVES[step + 1]} in {new} from {old}."
-
-
-def _without_other_movements(query: Query, text: str) -> str:
-    """Of "sales rose, and profit fell", only the second clause tells whether profit rose."""
-    grades = directions(query.engine.lexicon, text) if any(query.directions) else []
-    if len({grade.level > 0 for grade in grades}) < 2:
-        return text
-    runs = groupby(tokenize(text), lambda token: token.form in (",", ";"))
-    clauses = [list(run) for is_break, run in runs if not is_break]
-    spans = [(clause[0].start, clause[-1].end) for clause in clauses]
-    spans = [(a, b) for a, b in spans if any(a <= grade.start < b for grade in grades)]
-    others = _on_other_subjects(query, [text[start:end] for start, end in spans])
-    for start, end in reversed(list(compress(spans, others))):
-        text = text[:start] + text[end + 1 :]
-    return text
-
-
-def _on_other_subjects(query: Query, clauses: list[str]) -> list[bool]:
-    """For each clause, whether another has all that it has of the statement's words, and more."""
-    found = zip(query.tokens, query.directions, strict=True)
-    subject = [token for token, moves in found if token.kind == "content" and not moves]
-    if subject and is_japanese(query.text) != is_japanese("".join(clauses)):
-        words = Query(query.engine, " ".join(token.text for token in subject))
-        encoded = joined(encode(query.engine, clauses))
-        ranks = words.masses @ words.matches([Passage(clause) for clause in clauses], encoded)
-        return list(ranks < ranks.max())
-    shared = [{token.key for token in subject} & passage_keys(None, text) for text in clauses]
-    return [any(own < other for other in shared) for own in shared]

@@ -3,9 +3,11 @@
 import numpy as np
 
 from phrasemover.checking.coverage import COVERED
+from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
+from phrasemover.results.check import Passage
 from phrasemover.results.comparison import Comparison
 from phrasemover.text.references import FIRST_PERSON, THE_COMPANY
 from phrasemover.text.tokens import tokenize
@@ -19,11 +21,11 @@ _LIKE_LENGTH = 1.5
 def is_near_copy(support: Support) -> bool:
     """Whether the statement is a small edit of the best passage, and so is for the comparison.
 
-    It is not if the statement's new words are in other evidence, or if the passage only completes
-    a list's lead-in: then the judge must read them together.
+    It is not if the statement's new words are in other evidence, or if the passage is only part
+    of a list: then the judge must read them together.
     """
     query, passage = support.query, support.passages[0]
-    if passage.lead.endswith((":", "：")) and not passage.text[0].isupper():
+    if not _stands_alone(passage):
         return False
     text = spelled_out(query, passage.text)
     edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
@@ -61,10 +63,15 @@ def as_paraphrase(support: Support) -> Comparison | None:
     is_near = query.masses @ support.matches[:, 0] >= COVERED and longer <= _LIKE_LENGTH * shorter
     if not is_near or support.missing_figures or support.other_measure:
         return None
-    if support.lang != "en" or not query.engine.has_judge:
+    if support.lang != "en" or not query.engine.has_judge or not _stands_alone(support.passages[0]):
         return None
     (found,) = query.engine.compare([spelled_out(query, text)], [query.text], detail="sameness")
     return found if found.relation == "same" else None
+
+
+def _stands_alone(passage: Passage) -> bool:
+    is_item = is_lead_in(passage.lead) and not passage.text[0].isupper()
+    return not is_item and not is_lead_in(passage.text)
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:

@@ -8,22 +8,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from math import log1p
 
 import numpy as np
 
-from phrasemover.checking.context import subject_of
 from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import figures, is_a
+from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
+from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
-from phrasemover.claims.judging import Answer, Question
+from phrasemover.claims.judging import OneWayAnswer
 from phrasemover.claims.senses import senses
+from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import QUARTERS
+from phrasemover.text.references import CONDITIONS, QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
@@ -32,25 +34,11 @@ _TELLING = 0.05
 _MOST_LACKING = 0.5
 """If more of a statement than this has no match, no judge is asked."""
 _UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
-"""Nor if more than this share of its content words have a match that is no better than chance."""
+"""Nor if, in English, more than this share of its content words are matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
-_MENTIONED = 0.58
-"""The least coverage of what a statement denies. Chosen on the fitting part of ContractNLI."""
-_HALF_TRUE = 0.7
-"""The coverage that speaks neither for a statement nor against it."""
-_LEAST_ENTAILMENT = {"en": 0.002, "ja": 0.03, "across": 0.9}
-"""However well its words are covered, a statement needs this much from the judge.
-
-The English judge doubts many long statements that are true, but is seldom this sure of it. The
-Japanese judge gives low figures even to a mere change of politeness. Across languages the words
-show next to nothing.
-"""
-_EVEN_LENGTH, _SHORT = 3, 6
-"""The judge's doubt stands if an English statement has at most `_SHORT` content words, or if the
-core of the evidence has them all. At `_EVEN_LENGTH` words it must give 0.5, and with more, less."""
-_LEAST_IF_SHORT = 0.05
-"""What one passage alone must give a short statement, or a Japanese one in the source's words."""
+_HEDGES = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
+"""The ladders that say how firmly a thing is stated."""
 
 
 @cache
@@ -138,115 +126,73 @@ class Support:
         ]
 
     @cached_property
-    def is_ruled_out(self) -> bool:
-        """Whether a figure, a name, a measure or most words are missing, whatever a judge says."""
+    def lacks_particulars(self) -> bool:
+        """Whether a figure, a name or the measure is missing. A judge would overlook that."""
         found = zip(self.query.tokens, self.covered, strict=True)
-        lacks_words = self.lang != "across" and (
-            self.lacking > _MOST_LACKING
-            or any(token.role == "name" and match < _UNKNOWN_NAME for token, match in found)
-            or (self.lang == "en" and self._lacks_content)
+        lacks_name = self.lang != "across" and any(
+            token.role == "name" and match < _UNKNOWN_NAME for token, match in found
         )
-        return bool(
-            self.missing_figures or self.other_measure or lacks_words or not self.found.size
-        )
+        return bool(self.missing_figures or self.other_measure or lacks_name or not self.found.size)
 
     @cached_property
-    def _is_content(self) -> list[bool]:
-        return list(map(carries_content, self.query.tokens))
+    def is_ruled_out(self) -> bool:
+        """Whether particulars or many words are missing, so that no judge can support it."""
+        unmatched = self._content.max(axis=1) < _UNMATCHED
+        return bool(
+            self.lacks_particulars
+            or (self.lang != "across" and self.lacking > _MOST_LACKING)
+            or (self.lang == "en" and sum(unmatched) > _MOST_UNMATCHED * len(unmatched))
+        )
 
     @cached_property
     def _content(self) -> Floats:
         """The `matches` of the content words alone."""
-        return self.matches[self._is_content]
-
-    @property
-    def _lacks_content(self) -> bool:
-        unmatched = self._content.max(axis=1) < _UNMATCHED
-        return sum(unmatched) > _MOST_UNMATCHED * len(unmatched) or self._denies_the_unmentioned
-
-    @property
-    def _denies_the_unmentioned(self) -> bool:
-        """Judges accept that what the evidence never mentions is not so, or not allowed.
-
-        What is denied is the rest of the clause, without names, and above all its first word.
-        One passage must mention it.
-        """
-        tokens = tokenize(self.query.text)
-        for place, negation in enumerate(tokens):
-            if negation.role == "negation" and negation.form not in ("non", "without"):
-                rest = tokens[place + 1 :]
-                clause = takewhile(lambda t: t.role != "connective" and t.form not in ",;", rest)
-                words = (t for t in clause if t.kind == "content" and t.role != "name")
-                if denied := list(map(self.query.tokens.index, words)):
-                    matches = self.matches[denied]
-                    shares = np.average(matches, axis=0, weights=self.rare_masses[denied])
-                    if not any((shares >= _MENTIONED) & (matches[0] >= COVERED)):
-                        return True
-        return False
-
-    def reading(self, count: int, careful: bool = True) -> Answer:
-        """What a judge says of the statement, given so many of the most telling passages."""
-        order = list(dict.fromkeys([*self.telling(), *range(len(self.passages))]))
-        return self._reading_of(order[:count], careful)
-
-    def _reading_of(self, positions: Sequence[int], careful: bool) -> Answer:
-        query, judges = self.query, self.query.engine.judges
-        for text in premises(query, [self.passages[n] for n in positions]) if judges else ():
-            question = Question(text, query.text, "en" if self.lang == "en" else "ja")
-            if judges and (answer := judges.ask([question], careful).get(question)):
-                return answer
-        return Answer(0.0, 0.0)
+        return self.matches[list(map(carries_content, self.query.tokens))]
 
     @cached_property
-    def _readings(self) -> tuple[Answer, Answer]:
-        """The larger judge's, of all the evidence and of its core, since the rest may distract."""
-        core = min(len(self.telling()), 2) if self.lang == "en" else 1
-        whole = self.reading(len(self.passages))
-        is_all = core == len(self.passages) or self.lang == "across"
-        return whole, whole if is_all else self.reading(core)
+    def answer(self) -> OneWayAnswer:
+        """What the judge says of the statement, given as much of the evidence as it can read."""
+        return self._answer_on([*self.telling(), *range(len(self.passages))])
+
+    @cached_property
+    def core_answer(self) -> OneWayAnswer:
+        """Likewise given only the telling passages, since others may distract or lend it words."""
+        telling, best = self.telling(), self.passages[0]
+        items = [n for n, passage in enumerate(self.passages) if passage.lead == best.text]
+        core = {*telling, *items[: is_lead_in(best.text)]}
+        is_all = len(core) == len(self.passages) or self.lang == "across"
+        return self.answer if is_all else self._answer_on([*telling, *core])
+
+    def _answer_on(self, positions: list[int]) -> OneWayAnswer:
+        query, judges = self.query, self.query.engine.judges
+        texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
+        words = tuple((token.start, token.end) for token in query.tokens)
+        lang = "en" if self.lang == "en" else "ja"
+        answer = judges and judges.ask_one_way(texts, query.text, lang, words)
+        return answer or OneWayAnswer(0.0, 0.0, None)
+
+    @property
+    def is_weighed(self) -> bool:
+        """Whether the fitted model applies. It needs a default judge, and words of one language."""
+        return self.answer.doubts is not None and self.lang != "across"
 
     @cached_property
     def features(self) -> Features:
-        return self._english_features() if self.lang == "en" else self._japanese_features()
-
-    def _english_features(self) -> Features:
-        tokens, masses = self.query.tokens, self.query.masses
+        """The findings that the fitted model weighs."""
+        assert self.answer.doubts is not None
+        query, covered = self.query, float(self.query.masses @ self.covered)
         pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
-        copied = np.mean([pair in pairs for pair in _word_pairs(self.query.text)] or 1.0)
-        whole, core = (log_odds(answer.entailment) for answer in self._readings)
-        entailment, covered = (whole + max(whole, core)) / 2, float(masses @ self.covered)
-        # The larger judge does not tell a contradiction from a lack of support.
-        smaller = self.reading(min(len(self.telling()), 3), careful=False)
-        # A long source says who and where far from the passage that says what. The judge then
-        # doubts a statement with many names, and the coverage is the better witness.
-        names = self.breadth * log1p(sum(token.role == "name" for token in tokens))
+        copied = np.mean([pair in pairs for pair in _word_pairs(query.text)] or 1.0)
         return {
-            "entailment": entailment,
-            "contradiction": log_odds(smaller.contradiction or 0.0),
+            "entailment": log_odds(self.answer.entailment),
+            "core entailment": log_odds(self.core_answer.entailment),
+            "worst doubt": float(self.answer.doubts.max()),
             "covered": covered,
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
-            "spliced": float(copied**2 * (covered - masses @ self.matches[:, 0])),
-            "entailment with names": names * entailment,
-            "covered with names": names * (covered - _HALF_TRUE),
-        }
-
-    def _japanese_features(self) -> Features:
-        is_denial = any(token.role == "negation" for token in self.query.tokens)
-        whole, core = self._readings
-        # Verbs are freely reworded, whereas a rare noun that nothing covers is new information.
-        is_noun = [t.role in ("word", "name") and len(t.text) > 1 for t in self.query.tokens]
-        gaps = self.query.masses * len(self._content) * (1 - self.covered) * is_noun
-        return {
-            "entailment": log_odds(whole.entailment),
-            "core entailment": log_odds(core.entailment),
-            "contradiction": log_odds(whole.contradiction or 0.0),
-            "core contradiction": log_odds(core.contradiction or 0.0),
-            "covered": float(self.query.masses @ self.covered),
-            "worst match": float(self._content.max(axis=1).min(initial=1.0)),
-            "uncovered noun": float(gaps.max(initial=0.0)),
-            "unmatched denial": is_denial * (1 - float(self.rare_masses @ self.covered)),
-            "negation": self._differs_in_negation,
+            "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
+            # A long source says who and where far from the passages that say what.
+            "names": self.breadth * log1p(sum(token.role == "name" for token in query.tokens)),
         }
 
     @cached_property
@@ -257,86 +203,39 @@ class Support:
             return 0.1 * covered
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out else 0.49 * covered
-        chance = logistic(score(_weights()[self.lang], self.features))
-        return chance if self.is_entailed else min(chance, 0.49)
-
-    @property
-    def is_entailed(self) -> bool:
-        """Whether the judge gives the least that it must, whatever the other features say."""
-        whole, core = (answer.entailment for answer in self._readings)
-        verdict = None
-        if self.lang == "en":
-            verdict = self._is_entailed_in_english(whole, core)
-        elif self.lang == "ja":
-            verdict = self._is_entailed_in_japanese(whole, core)
-        return max(whole, core) >= _LEAST_ENTAILMENT[self.lang] if verdict is None else verdict
-
-    def _is_entailed_in_english(self, whole: float, core: float) -> bool | None:
-        """None for a long statement in words of its own, of which the judge knows less."""
-        length, telling = len(self._content), self.telling()[:2]
-        least = _EVEN_LENGTH / (_EVEN_LENGTH + length)
-        subject = self.exact[self._is_content][:1, telling]
-        if length <= _SHORT and len(set((subject >= COVERED).flat)) > 1:
-            # So few words seldom join two facts, so one passage may not lend the other a subject.
-            alone = (self._reading_of([n], careful=True).entailment for n in telling)
-            if all(chance < _LEAST_IF_SHORT for chance in alone):
-                return False
-        if all(self._content[:, telling].max(axis=1) >= COVERED):
-            # Other passages could only mislead, unless they show that a figure is another's.
-            may_lend = len(telling) > 1 and figures(self.query.text)
-            return (min(whole, core) if may_lend else core) >= least
-        return whole >= least if length <= _SHORT else None
-
-    def _is_entailed_in_japanese(self, whole: float, core: float) -> bool | None:
-        """Coverage cannot tell who did what to whom, so it alone never supports borrowed words."""
-        if len(self._content) <= _SHORT:
-            return min(whole, core) >= _LEAST_IF_SHORT and not self._borrows_a_word
-        return core >= _LEAST_IF_SHORT if self._is_one_passages_words else None
-
-    @property
-    def _borrows_a_word(self) -> bool:
-        """Whether only other passages have a word that the best one has nothing like.
-
-        The subject does not count, since Japanese leaves it out once it is known.
-        """
-        named = subject_of(self.query.text)
-        return any(
-            carries_content(token) and token not in named and own < _UNMATCHED and best >= COVERED
-            for token, own, best in zip(
-                self.query.tokens, self.matches[:, 0], self.covered, strict=True
-            )
-        )
-
-    @property
-    def _is_one_passages_words(self) -> bool:
-        """Whether the evidence has every content word, and only the best passage is telling."""
-        exact = self.exact[self._is_content]
-        return len(self.telling()) == 1 and bool(exact.max(axis=1).min(initial=1) == 1)
-
-    @property
-    def _differs_in_negation(self) -> bool:
-        """Whether a word is negated in the statement but never in the evidence, or the reverse."""
-        texts = (f"{passage.lead} {passage.text}" for passage in self.passages)
-        held = {polarity for text in texts for polarity in _polarities(text)}
-        said = _polarities(self.query.text)
-        denies = any(negated for _, negated in held)
-        return any(
-            (key, negated) not in held and ((key, not negated) in held or (negated and not denies))
-            for key, negated in said
-        )
+        if not self.is_weighed:
+            return self.answer.entailment
+        return logistic(score(_weights()[self.lang], self.features))
 
     @property
     def _is_spelled_out(self) -> bool:
-        """Whether the best passage has every word that matters, and negates and hedges alike."""
-        stances = [
-            sorted(token.key for token in tokenize(text) if token.role in ("negation", "modal"))
-            for text in (self.query.text, f"{self.passages[0].lead} {self.passages[0].text}")
-        ]
-        found = zip(self.query.tokens, self.query.directions, self.exact[:, 0], strict=True)
-        return stances[0] == stances[1] and all(
+        """Whether the best passage has every word that matters, and qualifies them alike."""
+        query, best = self.query, self.passages[0]
+        if is_lead_in(best.text):
+            return False
+        found = zip(query.tokens, query.directions, self.exact[:, 0], strict=True)
+        held = _qualifiers(
+            query, best.text if CELL_JOINER in best.text else f"{best.lead} {best.text}"
+        )
+        return _qualifiers(query, query.text) == held and all(
             token.kind == "function" or match >= (1 if is_direction else COVERED)
             for token, is_direction, match in found
         )
+
+
+def _qualifiers(query: Query, text: str) -> list[str]:
+    """The negations, modals, conditions and hedges of a text, wherever they stand."""
+    words = (
+        token.key
+        for token in tokenize(text)
+        if token.role in ("negation", "modal") or token.form in CONDITIONS
+    )
+    grades = find_grades(query.engine.lexicon, text)
+    return sorted([*words, *(f"{g.ladder} {g.level}" for g in grades if g.ladder in _HEDGES)])
+
+
+def _word_pairs(text: str) -> list[tuple[str, str]]:
+    return list(pairwise(token.key for token in tokenize(text) if token.kind != "mark"))
 
 
 def _senses(query: Query, text: str) -> list[tuple[frozenset[str], int, int]]:
@@ -346,17 +245,3 @@ def _senses(query: Query, text: str) -> list[tuple[frozenset[str], int, int]]:
     return [(s.names, s.first.start, s.last.end) for s in words if s.role != "value"] + [
         (frozenset([f"{g.ladder} {np.sign(g.level)}"]), g.start, g.end) for g in grades
     ]
-
-
-def _polarities(text: str) -> set[tuple[str, bool]]:
-    """The key of each content word, with whether it is the one that a negation bears on."""
-    tokens, found, negated = tokenize(text), set(), False
-    for token in reversed(tokens) if is_japanese(text) else tokens:
-        if token.kind == "content":
-            found.add((token.key, negated))
-        negated = token.role == "negation" or (negated and token.kind == "function")
-    return found
-
-
-def _word_pairs(text: str) -> list[tuple[str, str]]:
-    return list(pairwise(token.key for token in tokenize(text) if token.kind != "mark"))

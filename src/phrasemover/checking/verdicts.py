@@ -13,7 +13,6 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
 from phrasemover.checking.holding import holders, same_unit
 from phrasemover.checking.measures import Measure
-from phrasemover.checking.overstating import drops_condition, invents_cause, unhedged_words
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
 from phrasemover.checking.sources import Candidates
@@ -23,8 +22,7 @@ from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
 from phrasemover.results.units import Span
-from phrasemover.text.references import SUPPOSING
-from phrasemover.text.tokens import Token, tokenize
+from phrasemover.text.tokens import tokenize
 
 _SUPPORTED = 0.5
 _LONGEST = 120
@@ -32,8 +30,12 @@ _LONGEST = 120
 _SURE = 0.9
 """Judges call unrelated sentences contradictory, so one that is less sure than this is ignored."""
 _SAME_SUBJECT = 0.8
-"""The share of a statement, besides what is in dispute, that a contradicting passage has."""
+"""The share of a statement, besides what is in dispute, that a passage with another figure has."""
+_RELATED = 0.5
+"""The same share for a passage that the judge finds to deny the statement."""
 _TRIED_FIGURES = 2
+_NEARLY_AS_DOUBTFUL = 0.5
+"""If the judge doubts no word outright, those within these log odds of the worst are marked."""
 
 
 class Finding(NamedTuple):
@@ -70,8 +72,11 @@ def _as_candidates(query: Query, passages: list[Passage]) -> Candidates:
     return Candidates(passages, coverage.joined(words), None)
 
 
-def gathered(query: Query, candidates: Candidates) -> Support:
-    """The candidates that together cover the most of the statement, and measure nothing else."""
+def gathered(query: Query, candidates: Candidates, any_measure: bool = False) -> Support:
+    """The candidates that together cover the most of the statement.
+
+    Those that measure something else are left out, unless `any_measure` is wanted.
+    """
     passages, encoded, weights = candidates
     matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
     breadth = candidates.breadth
@@ -81,6 +86,8 @@ def gathered(query: Query, candidates: Candidates) -> Support:
         return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses, breadth)
 
     choose = partial(query.evidence, passages, encoded, matches, masses)
+    if any_measure:
+        return support(choose())
     measure = Measure(query, passages)
     nearest, fitting = choose(), choose(measure.excludes)
     named = [query.tokens.index(token) for token in measure.term if carries_content(token)]
@@ -142,21 +149,7 @@ class Inquiry:
         chance = 1.0 - found.change / 2 if found and found.relation == "same" else support.chance
         if chance < _SUPPORTED and not found and (same := as_paraphrase(support)):
             chance = 1.0 - same.change / 2
-        return 0.49 if chance >= _SUPPORTED and self._overstates else chance
-
-    @cached_property
-    def _unhedged(self) -> list[Token]:
-        support = self.support
-        return unhedged_words(support.query, [support.passages[n].text for n in support.telling()])
-
-    @cached_property
-    def _overstates(self) -> bool:
-        """Whether the statement leaves out a hedge or a condition, or gives another cause."""
-        query, (best, *others) = self.support.query, self.support.passages
-        # The condition of a list's lead-in stands in its items.
-        text = " ".join([best.text, *(p.text for p in others if p.lead == best.text)][:2])
-        is_firmer = bool(self._unhedged) or drops_condition(query, spelled_out(query, text))
-        return is_firmer or invents_cause(self.support)
+        return chance
 
     @cached_property
     def against(self) -> int | None:
@@ -165,11 +158,8 @@ class Inquiry:
             return None
         if self.comparison and self.comparison.relation == "opposite":
             return 0
-        if self._overstates:
-            return None
         against = _other_figure(self.support)
-        is_denied = against is None and not self.comparison and _is_denied(self.support)
-        return 0 if is_denied else against
+        return against if against is not None or self._is_changed else _denying(self.support)
 
     def finding(self) -> Finding:
         support, is_supported = self.support, self.chance >= _SUPPORTED
@@ -181,7 +171,6 @@ class Inquiry:
             return Finding("supported", self.chance, (), evidence, len(telling))
         edits = self.comparison.edits if self.comparison and self._is_changed else ()
         disputed = [edit.target for edit in edits if edit.target and edit.weight > 0.5]
-        disputed += [Span(word.text, word.start, word.end) for word in self._unhedged]
         unsupported = _unsupported(support, against, disputed)
         if against is None:
             return Finding("not found", self.chance, unsupported, evidence, len(telling))
@@ -229,33 +218,16 @@ def _repairs(support: Support) -> Iterator[tuple[int, str]]:
                 yield position, repaired
 
 
-def _is_denied(support: Support) -> bool:
-    """Whether the best passage says the opposite, of the same subject at the same time."""
+def _denying(support: Support) -> int | None:
+    """The passage on the statement's subject, if the judge finds that the evidence denies it."""
     query = support.query
-    found = zip(query.tokens, support.matches[:, 0], strict=True)
-    if any(match < COVERED and (token.quantity or token.role == "name") for token, match in found):
-        return False
+    if support.lacks_particulars:
+        return None
     grades = find_grades(query.engine.lexicon, query.text)
-    disputed = [
-        token.role == "verb" or (match < 1 and any(overlap(grade, token) for grade in grades))
-        for token, match in zip(query.tokens, support.exact[:, 0], strict=True)
-    ]
-    is_same_subject = _shared_subject(support, 0, disputed) >= _SAME_SUBJECT
-    said, held = tokenize(query.text), tokenize(support.passages[0].text)
-    # What may happen contradicts no fact, and a negation is a second witness beside the judge.
-    is_supposed = [any(token.form in SUPPOSING for token in side) for side in (said, held)]
-    is_supposed[0] |= any(token.role == "modal" for token in said)
-    if not is_same_subject or is_supposed == [False, True]:
-        return False
-    least = _SURE if _denies_a_word(said, held) == _denies_a_word(held, said) else 0.5
-    return (support.reading(1, careful=False).contradiction or 0.0) > least
-
-
-def _denies_a_word(tokens: Sequence[Token], other: Sequence[Token]) -> bool:
-    """Whether a negation stands within a few tokens of one of the other text's content words."""
-    keys = {token.key for token in other if token.kind == "content"}
-    negations = [place for place, token in enumerate(tokens) if token.role == "negation"]
-    return any(t.key in keys for n in negations for t in tokens[max(n - 3, 0) : n + 4])
+    disputed = [t.role == "verb" or any(overlap(g, t) for g in grades) for t in query.tokens]
+    shares = [_shared_subject(support, n, disputed) for n in range(len(support.passages))]
+    is_denied = max(shares) >= _RELATED and (support.answer.contradiction or 0.0) > _SURE
+    return shares.index(max(shares)) if is_denied else None
 
 
 def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:
@@ -270,32 +242,12 @@ def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -
     return float(shared / masses.sum()) if masses.any() else 0.0
 
 
-def _unsupported(support: Support, against: int | None, disputed: list[Span]) -> tuple[Span, ...]:
-    """The runs of words that the evidence lacks, or that the comparison found changed."""
+def _unsupported(support: Support, against: int | None, changed: list[Span]) -> tuple[Span, ...]:
+    """The runs of words that the comparison found changed, or else that lack support."""
     query = support.query
-    exact = support.exact.max(axis=1) if against is None else support.exact[:, against]
-    covered = support.covered if against is None else exact
-    is_across = support.lang == "across"
-
-    def lacks_support(token: Token, match: float, same: float) -> bool:
-        if token in support.other_measure or any(overlap(span, token) for span in disputed):
-            return True
-        if is_across:
-            return bool(token.quantity) and match < COVERED
-        if token.role in ("negation", "modal", "quantifier", "relation"):
-            return same < COVERED
-        return carries_content(token) and match < COVERED
-
-    lacking = [lacks_support(*row) for row in zip(query.tokens, covered, exact, strict=True)]
-    # Failing that, it is a direction that the passage denies, a word that only resembles the
-    # source's, or one that the best passage lacks.
-    content = np.array([carries_content(token) for token in query.tokens], bool)
-    guesses = [content & (exact < 1), content & (support.exact[:, against or 0] < 1)]
-    if is_across:
-        guesses = [content & (covered == covered[content].min(initial=1))]
-    if against is not None:
-        guesses.insert(0, np.array(query.directions, bool))
-    lacking = next((list(found) for found in (lacking, *guesses) if any(found)), lacking)
+    lacking = [any(overlap(span, token) for span in changed) for token in query.tokens]
+    if not any(lacking):
+        lacking = _lacks_support(support, against)
     spans = []
     for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
         if is_lacking:
@@ -303,3 +255,18 @@ def _unsupported(support: Support, against: int | None, disputed: list[Span]) ->
             start, end = tokens[0].start, tokens[-1].end
             spans.append(Span(query.text[start:end], start, end))
     return tuple(spans)
+
+
+def _lacks_support(support: Support, against: int | None) -> list[bool]:
+    """The words that the judge doubts. Where it has no say, those that the evidence lacks."""
+    tokens = support.query.tokens
+    if not support.is_ruled_out and (doubts := support.answer.doubts) is not None:
+        return list(doubts >= min(0.0, doubts.max() - _NEARLY_AS_DOUBTFUL))
+    exact = support.exact.max(axis=1) if against is None else support.exact[:, against]
+    covered = support.covered if against is None else exact
+    is_compared = [
+        bool(token.quantity) or (support.lang != "across" and token.kind != "function")
+        for token in tokens
+    ]
+    lacking = (covered < COVERED) & is_compared | [t in support.missing_figures for t in tokens]
+    return list(lacking if lacking.any() else (exact < 1) & is_compared)

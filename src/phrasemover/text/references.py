@@ -5,13 +5,7 @@ THE_COMPANY = frozenset({"company", "同社"})
 POSSESSIVES = ("its", "their", "his", "her")
 PRONOUNS = ("it", "they", "he", "she", *POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
 TOPIC_MARKS = ("は", "が")
-CONDITIONS = ("provided that", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
-"""Each English one stands for its equivalents, as the first does for "if"."""
-NOT_CONDITIONAL = ("が", "も")
-"""After 場合 or とき these say "there are times when", or "even when"."""
-BINDING = ("shall", "must")
-"""The modals that are no hedge."""
-SUPPOSING = ("if", "may", "might", "could", "would", "可能性", "場合")
+CONDITIONS = ("if", "provided", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
 """Beside a date, these make it the one that a figure is compared with."""
