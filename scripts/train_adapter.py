@@ -1,0 +1,112 @@
+"""Train the adapter with which a judge checks statements, and write data/adapter-LANG.safetensors.
+
+    python scripts/train_adapter.py DATA LANG
+
+It takes about an hour on one core that has bfloat16 instructions. Run train_check.py after it.
+"""
+
+import argparse
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from adapter_examples import Example, examples
+from adapter_model import AdaptedJudge
+from safetensors.torch import save_file
+from torch import Tensor
+from torch.nn import functional
+
+from phrasemover import Mover
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.judge import CAREFUL_JUDGES, adapter_file
+from phrasemover.models.load import open_files
+from phrasemover.models.pair_tokenizer import PairTokenizer, TokenizedPair
+from phrasemover.results.check import VERDICTS
+
+FIRST_STEPS = 1_600
+BATCH, WARM_UP = 8, 40
+LEARNING_RATES = {"down": 3e-4, "up": 1e-3, "weight": 1e-3, "bias": 1e-3}
+MARKING = 2.0
+"""The weight of the loss on the tokens' marks, beside that on the verdict."""
+AVERAGED = 0.25
+"""The adapter is a moving average over about this share of the steps."""
+
+Batch = list[tuple[Example, TokenizedPair]]
+
+
+def batches(rows: Batch) -> Iterator[Batch]:
+    """Batches of like length in a random order, without end."""
+    chance = random.Random(0)
+    while True:
+        ordered = sorted(rows, key=lambda row: len(row[1].ids) // 16 + chance.random())
+        starts = range(0, len(ordered), BATCH)
+        yield from (ordered[n : n + BATCH] for n in chance.sample(starts, len(starts)))
+
+
+def loss(model: AdaptedJudge, batch: Batch) -> Tensor:
+    logits, marks = model([pair.ids for _, pair in batch])
+    right = torch.tensor([[name in example.verdicts for name in VERDICTS] for example, _ in batch])
+    deciding = -logits.log_softmax(-1).masked_fill(~right, -torch.inf).logsumexp(-1).mean()
+    wanted, known = torch.zeros_like(marks), torch.zeros_like(marks)
+    for row, (example, pair) in enumerate(batch):
+        for place, start, end in pair.second if example.wrong is not None else ():
+            wanted[row, place] = any(max(start, a) < min(end, b) for a, b in example.wrong)
+            known[row, place] = 1
+    marking = functional.binary_cross_entropy_with_logits(marks, wanted, known, reduction="sum")
+    return deciding + MARKING * marking / known.sum().clamp(1)
+
+
+def train(
+    lang: str, given: Sequence[Example], steps: int, start: dict[str, Tensor]
+) -> Iterator[dict[str, Tensor]]:
+    """The averaged adapter after each hundred steps, going on from the weights in `start`."""
+    torch.manual_seed(0)
+    folder = ModelFolder(open_files(CAREFUL_JUDGES[lang], ""), is_plain=True)
+    pairs = PairTokenizer(folder).encode([example[:2] for example in given])
+    model = AdaptedJudge(folder)
+    for name, own in model.adapter().items():
+        own.copy_(start.get(name, own))
+    trained = {name: own for name, own in model.named_parameters() if own.numel()}
+    optimiser = torch.optim.AdamW(
+        {"params": own, "lr": LEARNING_RATES[name.rpartition(".")[2]]}
+        for name, own in trained.items()
+    )
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1 / WARM_UP, total_iters=WARM_UP)
+    average, losses = {name: own.clone() for name, own in model.adapter().items()}, []
+    stream = batches(list(zip(given, pairs, strict=True)))
+    for step, batch in enumerate(islice(stream, steps), 1):
+        (misfit := loss(model, batch)).backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        share = 1 / (1 + AVERAGED * step)
+        average = {name: average[name].lerp(own, share) for name, own in model.adapter().items()}
+        losses.append(misfit.item())
+        if step % 100 == 0:
+            print(f"step {step}: loss {np.mean(losses[-100:]):.3f}", flush=True)
+            yield {name: own.half() for name, own in average.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    parser.add_argument("lang", choices=CAREFUL_JUDGES)
+    arguments = parser.parse_args()
+    engine = Mover(precision="int8").engines.for_language(arguments.lang)
+    named = list(examples(arguments.data, engine))
+    first = [example for name, example in named if "-short-" not in name]
+    *_, adapter = train(arguments.lang, first, FIRST_STEPS, {})
+    # Short examples teach the most for their time. Some long ones keep what was learned.
+    short = [example for name, example in named if "-short" in name]
+    long = [example for name, example in named if "-short" not in name]
+    second = short + random.Random(0).sample(long, len(short) // 4)
+    *_, adapter = train(arguments.lang, second, len(second) // BATCH + 100, adapter)
+    save_file(adapter, adapter_file(arguments.lang))
+
+
+if __name__ == "__main__":
+    main()

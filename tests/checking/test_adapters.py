@@ -1,0 +1,55 @@
+"""The scripts that train the judges' adapters agree with the product that runs them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from phrasemover.claims.judging import LAYER
+from phrasemover.models.folder import ModelFolder
+from phrasemover.models.judge import CAREFUL_JUDGES, adapter_file, load_adapted_judge
+from phrasemover.models.load import open_files
+from phrasemover.models.pair_tokenizer import PairTokenizer
+
+
+@pytest.fixture(autouse=True)
+def scripts(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+
+
+def test_each_wording_gives_a_statement_with_its_verdict_and_its_wrong_words(tmp_path):
+    from written_statements import read
+
+    (path := tmp_path / "en.txt").write_text(
+        "> It rose.\nIt {rose|+grew|!fell|?may rise}.", "utf-8"
+    )
+    assert list(read(path)) == [
+        ("It rose.", "It rose.", "supported", ()),
+        ("It grew.", "It rose.", "supported", ()),
+        ("It fell.", "It rose.", "contradicted", ((3, 7),)),
+        ("It may rise.", "It rose.", "not found", ((3, 11),)),
+    ]
+    path.write_text("> It rose.\nIt {rose|grew}.", "utf-8")
+    with pytest.raises(ValueError, match="later wordings begin"):
+        list(read(path))
+
+
+def test_the_model_in_training_reads_as_the_product_does():
+    from adapter_model import AdaptedJudge
+    from safetensors.torch import load_file
+
+    folder = ModelFolder(open_files(CAREFUL_JUDGES["en"], ""), is_plain=True)
+    model, stored = AdaptedJudge(folder), load_file(adapter_file("en"))
+    assert model.adapter().keys() == stored.keys()
+    for name, weights in model.adapter().items():
+        weights.copy_(stored[name])
+    pair = "The town plans to close two libraries.", "The town closed libraries."
+    (tokenized,) = PairTokenizer(folder).encode([pair])
+    logits, marks = (found[0].detach().numpy() for found in model([tokenized.ids]))
+
+    judge = load_adapted_judge("en")
+    (reading,) = judge.read([(*pair, tuple(token[1:] for token in tokenized.second))], layer=LAYER)
+    expected = np.log(reading.probabilities)
+    np.testing.assert_allclose(logits - logits.max(), expected - expected.max(), atol=0.7)
+    places = [token[0] for token in tokenized.second]
+    np.testing.assert_allclose(marks[places], judge.doubts(reading.states[:-1]), atol=0.7)
