@@ -27,6 +27,7 @@ RESULTS = (
         ("Acme pays dividends.", "Acme has never declared or paid any dividends.", "contradicted"),
         ("Revenue increased.", "If members leave, our revenue could fall.", "not found"),
         ("Acme's profit fell.", FIRMS, "not found"),
+        ("profit rose", "Profit fell.", "contradicted"),
         ("営業利益が減少した。", RESULTS, "supported"),
         ("営業利益が増加した。", RESULTS, "contradicted"),
         ("Operating profit fell.", RESULTS, "supported"),

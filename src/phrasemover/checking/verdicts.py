@@ -224,7 +224,10 @@ def _denying(support: Support) -> int | None:
     if support.lacks_particulars:
         return None
     grades = find_grades(query.engine.lexicon, query.text)
-    disputed = [t.role == "verb" or any(overlap(g, t) for g in grades) for t in query.tokens]
+    disputed = [
+        token.role == "verb" or (match < 1 and any(overlap(grade, token) for grade in grades))
+        for token, match in zip(query.tokens, support.exact.max(axis=1), strict=True)
+    ]
     shares = [_shared_subject(support, n, disputed) for n in range(len(support.passages))]
     is_denied = max(shares) >= _RELATED and (support.answer.contradiction or 0.0) > _SURE
     return shares.index(max(shares)) if is_denied else None
