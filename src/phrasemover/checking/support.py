@@ -183,6 +183,7 @@ class Support:
         query, covered = self.query, float(self.query.masses @ self.covered)
         pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
         copied = np.mean([pair in pairs for pair in _word_pairs(query.text)] or 1.0)
+        is_name = [token.role == "name" for token in query.tokens]
         return {
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
@@ -191,8 +192,8 @@ class Support:
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
             "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
-            # A long source says who and where far from the passages that say what.
-            "names": self.breadth * log1p(sum(token.role == "name" for token in query.tokens)),
+            # A long source says who and where far from the passage that says what.
+            "names elsewhere": self.breadth * log1p(sum(self.matches[is_name, 0] < COVERED)),
         }
 
     @cached_property
