@@ -27,7 +27,7 @@ _VERDICTS = {"+": "supported", "?": "not found", "!": "contradicted"}
 class Written(NamedTuple):
     text: str
     source: str
-    """Its text, or "@" and its name."""
+    """Its text, or the line that names it."""
     verdict: str
     wrong: tuple[tuple[int, int], ...]
     """The spans of the text that the source does not support."""
