@@ -36,7 +36,7 @@ SETS = {
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-RAISING = ("entailment", "core entailment", "covered", "length", "names elsewhere")
+RAISING = ("entailment", "core entailment", "length", "names elsewhere")
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 

@@ -158,8 +158,9 @@ class Support:
     def core_answer(self) -> OneWayAnswer:
         """Likewise given only the telling passages, since others may distract or lend it words."""
         telling, best = self.telling(), self.passages[0]
-        items = [n for n, passage in enumerate(self.passages) if passage.lead == best.text]
-        core = {*telling, *items[: is_lead_in(best.text)]}
+        core = set(telling)
+        if is_lead_in(best.text):  # it is read with an item, which may hold its condition
+            core.update([n for n, item in enumerate(self.passages) if item.lead == best.text][:1])
         is_all = len(core) == len(self.passages) or self.lang == "across"
         return self.answer if is_all else self._answer_on([*telling, *core])
 
@@ -188,7 +189,6 @@ class Support:
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
             "worst doubt": float(self.answer.doubts.max()),
-            "covered": covered,
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
             "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
@@ -215,10 +215,8 @@ class Support:
         if is_lead_in(best.text):
             return False
         found = zip(query.tokens, query.directions, self.exact[:, 0], strict=True)
-        held = _qualifiers(
-            query, best.text if CELL_JOINER in best.text else f"{best.lead} {best.text}"
-        )
-        return _qualifiers(query, query.text) == held and all(
+        held = best.text if CELL_JOINER in best.text else f"{best.lead} {best.text}"
+        return _qualifiers(query, query.text) == _qualifiers(query, held) and all(
             token.kind == "function" or match >= (1 if is_direction else COVERED)
             for token, is_direction, match in found
         )
