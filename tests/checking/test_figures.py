@@ -41,6 +41,8 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Sales rose $9 million.", "Sales were $97 million, an increase of $9 million.", True),
         ("Sales were $4 million in Asia.", "Sales were $5 million and $4 million in Asia.", True),
         ("Sales rose by $4 million.", "Sales rose 12% to $4 million.", False),
+        ("Sales rose 2% in 2025.", "Share of sales | 2025: 2% | 2024: 3%", False),
+        ("Sales rose 2% in 2025.", "Sales growth | 2025: 2% | 2024: 3%", True),
         ("Sales grew to $4 million.", "Sales rose 12% to $4 million.", True),
         ("営業利益は104億円だった。", JAPANESE, True),
         ("営業利益は100億円を超えた。", JAPANESE, True),

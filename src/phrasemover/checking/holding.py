@@ -14,7 +14,7 @@ from phrasemover.checking.figures import (
     same_period,
     word_keys,
 )
-from phrasemover.checking.rows import CELL_JOINER
+from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import Term, find_grades, find_synonyms
 from phrasemover.text.language import is_japanese
@@ -129,6 +129,8 @@ def _is_change(figure: Figure, text: str) -> bool | None:
     if figure.is_headed_as_change:
         return True
     moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+    if CELL_JOINER in text and figure.dates and not moves and not CHANGE.search(text):
+        return False  # a dated cell of a row that names no change
     before = [token for token in tokenize(text) if token.end <= figure.token.start][-1:]
     if before and before[0].form in ("a", "an"):  # as in "a $5 million or 4% increase"
         after = (t for t in tokenize(text) if t.start > figure.token.start and t.kind == "content")
