@@ -37,7 +37,7 @@ _UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
 """Nor if, in English, more than this share of its content words are matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
-_HEDGES = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
+_FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
 """The ladders that say how firmly a thing is stated."""
 
 
@@ -230,7 +230,7 @@ def _qualifiers(query: Query, text: str) -> list[str]:
         if token.role in ("negation", "modal") or token.form in CONDITIONS
     )
     grades = find_grades(query.engine.lexicon, text)
-    return sorted([*words, *(f"{g.ladder} {g.level}" for g in grades if g.ladder in _HEDGES)])
+    return sorted([*words, *(f"{g.ladder} {g.level}" for g in grades if g.ladder in _FIRMNESS)])
 
 
 def _word_pairs(text: str) -> list[tuple[str, str]]:
