@@ -1,7 +1,6 @@
 """The examples that the judges' adapters are trained on: statements with their evidence.
 
 The evidence is chosen and written out as `check` does it, so a judge learns on what it will read.
-Passages on other measures are kept, so that it learns to tell them apart.
 """
 
 import json
@@ -9,10 +8,12 @@ import random
 import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import written_statements
+from comparison_examples import SLOT, is_held_out
 
 from phrasemover.checking.coverage import COVERED, Query
 from phrasemover.checking.premise import premises
@@ -36,6 +37,15 @@ _MOST_LACKING = 0.45
 """If more of a true statement than this has no match, the search has missed its evidence."""
 _TRUE_KEPT, _PUBLIC_KEPT = 0.65, 0.6
 """The shares that are used of true statements, and of those on public sources, which are slow."""
+_REWORDED = 0.3
+"""The share of a sentence's harmless edits that are made beside the one that is taught."""
+_EDIT_VERDICTS = {
+    "=": ("supported", "supported"),
+    "+": ("not found", "supported"),
+    "/": ("not found", "not found"),
+    "~": ("contradicted", "contradicted"),
+}
+"""For each mark of an edit, the verdict on the new sentence given the old, and the reverse."""
 _sources_of = lru_cache(maxsize=256)(Sources)
 
 
@@ -60,9 +70,28 @@ def examples(data: Path, engine: Engine) -> Iterator[tuple[str, Example]]:
         yield from ((name, found) for found in _public(data, engine, name, count))
 
 
+def edited(lang: str, chance: random.Random) -> Iterator[Example]:
+    """Each edit of a written sentence, both ways, with some harmless edits beside it."""
+    files = sorted(Path(__file__).with_name("edits").glob(f"adapter-{lang}-*.txt"))
+    for line in (line for path in files for line in path.read_text("utf-8").splitlines()[1:]):
+        slots = [] if is_held_out(line) else list(SLOT.finditer(line))
+        between = SLOT.split(line)[::4]
+        for slot, way in product(slots, (0, 1)):
+            premise, statement, wrong = between[0], between[0], ()
+            for other, following in zip(slots, between[1:], strict=True):
+                side = way if other is slot else chance.randrange(2)
+                is_edited = other is slot or (other[1] == "=" and chance.random() < _REWORDED)
+                old, new = other[2 + side], other[2 + (side != is_edited)]
+                if other is slot:
+                    wrong = ((len(statement), len(statement) + len(new)),) if new else None
+                premise, statement = premise + old + following, statement + new + following
+            verdict = _EDIT_VERDICTS[slot[1]][way]
+            yield Example(premise, statement, (verdict,), () if verdict == "supported" else wrong)
+
+
 def _support(engine: Engine, text: str, source: str | Path) -> Support:
     query = Query(engine, text)
-    return gathered(query, _sources_of(source).candidates(query), any_measure=True)
+    return gathered(query, _sources_of(source).candidates(query))
 
 
 @cache
@@ -91,16 +120,12 @@ def _written(
     is_public = written.source.startswith("@")
     source = _public_source(data, written.source[2:]) if is_public else written.source
     support = _support(engine, written.text, source)
-    if is_public:
-        # A long source may hold the evidence twice, or the search may have missed it.
-        is_missed = support.missing_figures or support.lacking > _MOST_LACKING
-        if not (written.verdict == "supported" and is_missed):
-            premise = _premise(support, range(len(support.passages)))
-            yield Example(premise, written.text, (written.verdict,), written.wrong)
-        return
+    is_true = written.verdict == "supported"
+    if is_public and (support.missing_figures or (is_true and support.lacking > _MOST_LACKING)):
+        return  # the search has missed the evidence, or no judge would be asked
     positions = everything = list(range(len(support.passages)))
     is_covered = support.matches >= COVERED
-    if support.lang != "across" and chance.random() < _SHORTENED:
+    if support.lang != "across" and chance.random() < _SHORTENED * (1 + is_public):
         needed = is_covered.any(axis=1)
         sizes = (n for n in everything if (is_covered[:, : n + 1].any(axis=1) == needed).all())
         positions = everything[: next(sizes) + 1]
@@ -108,6 +133,7 @@ def _written(
     lost = is_covered[:, 0] & ~is_covered[:, 1:].any(axis=1)
     is_needed = support.query.masses @ lost >= _NEEDED and len(everything) > 1
     is_needed &= all(passage.lead != support.passages[0].text for passage in support.passages)
+    is_needed &= not is_public  # a long source may hold the evidence twice
     if is_needed and support.lang != "across" and chance.random() < _WITHHELD:
         verdicts = ("not found",) if len(support.telling()) == 1 else UNSUPPORTED
         yield Example(_premise(support, everything[1:]), written.text, verdicts, None)

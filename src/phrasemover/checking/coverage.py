@@ -186,18 +186,15 @@ class Query:
         encoded: Encoded,
         matches: Floats,
         masses: Floats,
-        is_barred: Callable[[Passage], bool] = lambda _: False,
+        misfits: Floats | float = 0.0,
     ) -> list[int]:
         """The passages that together cover the most, each chosen for what it adds."""
         merit = _OWN_COVERAGE * (masses @ matches) + _SENTENCE_COSINE * self._cosines(encoded)
-        covered = np.zeros(len(masses))
+        merit, covered = merit - misfits, np.zeros(len(masses))
         chosen: list[int] = []
         while len(chosen) < _EVIDENCE and np.isfinite(merit).any():
             best = int(np.argmax(merit + masses @ (matches - covered[:, None]).clip(0)))
-            if is_barred(found := passages[best]):
-                merit[best] = -np.inf
-                continue
-            covered = np.maximum(covered, matches[:, best])
+            found, covered = passages[best], np.maximum(covered, matches[:, best])
             for position, passage in enumerate(passages):
                 gap = max(passage.start - found.end, found.start - passage.end)
                 if passage.text == found.text:

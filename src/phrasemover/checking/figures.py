@@ -89,9 +89,14 @@ def _nearest_dates(tokens: Tokens, amounts: list[int]) -> Iterator[tuple[int, in
         if not any(word.form in COMPARED_WITH for word in beside):
             spans = {n: tokens[min(n, date) : max(n, date)] for n in amounts}
             yield (
-                min(amounts, key=lambda n: (sum(map(is_separator, spans[n])), len(spans[n]))),
+                min(amounts, key=lambda n: (sum(map(_parts_figures, spans[n])), len(spans[n]))),
                 date,
             )
+
+
+def _parts_figures(token: Token) -> bool:
+    """As "from" does in "rose to $6 at the end of 2025 from $5"."""
+    return is_separator(token) or (token.form in COMPARED_WITH and token.form != "to")
 
 
 def is_separator(token: Token) -> bool:
@@ -131,18 +136,26 @@ def first_phrase(tokens: Tokens) -> Tokens:
 
 @lru_cache(maxsize=4_096)
 def movements(row: str) -> list[tuple[Figure, Figure]]:
-    """The earlier and the later figure of each two columns of a row that differ only in date.
+    """The earlier and the later figure of each two columns of a row that differ only in period.
 
-    Changes are left out, and so are negative figures: a loss that rises is a figure that falls.
+    A word that the headings have with one date alone, such as 前期 or "unaudited", is part of that
+    date. Columns of changes are left out.
     """
+    levels = [
+        figure
+        for figure in (figures(row) if CELL_JOINER in row else ())
+        if figure.dates and not figure.is_headed_as_change and _day(figure) == max(_days(figure))
+    ]
     series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
-    for figure in figures(row) if CELL_JOINER in row else ():
-        is_level = figure.value >= 0 and not figure.is_headed_as_change
-        if is_level and len({date[0] for date in figure.dates}) == 1:
-            words = (token for token in figure.label if token.text[0] != "第")  # as in 第10期
-            series.setdefault((figure.unit, frozenset(word_keys(words))), []).append(figure)
+    for figure in levels:
+        others = word_keys(
+            t for other in levels if _day(other) != _day(figure) for t in other.label
+        )
+        kind = frozenset(word_keys(figure.label) & (others | PERIODS.keys()))
+        series.setdefault((figure.unit, kind), []).append(figure)
     in_order = (sorted(found, key=_day) for found in series.values())
-    return [(a, b) for found in in_order for a, b in pairwise(found) if _day(a) != _day(b)]
+    steps = (list(pairwise(found)) for found in in_order)
+    return [step for found in steps if all(_day(a) != _day(b) for a, b in found) for step in found]
 
 
 def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
@@ -153,8 +166,12 @@ def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
     return [figure for figure, count in zip(held, shared, strict=True) if count == most]
 
 
+def _days(figure: Figure) -> list[list[int]]:
+    return [[part or 0 for part in date] for date in figure.dates]
+
+
 def _day(figure: Figure) -> list[int]:
-    return [part or 0 for part in figure.dates[-1]]
+    return _days(figure)[-1]
 
 
 def same_period(claimed: Figure, held: Figure) -> bool:

@@ -11,21 +11,24 @@ from phrasemover.checking.figures import (
     figures,
     first_phrase,
     is_separator,
+    movements,
     same_period,
     word_keys,
 )
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
-from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import Term, find_grades, find_synonyms
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import LEVEL_OR_CHANGE, QUARTERS
+from phrasemover.text.references import HEDGES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
 
 _ROUNDING = 0.05
 """The most that rounding may move a figure: 1.4 billion is not "1 billion", unless "about" it."""
-_HEDGES = {"en": {"approximately": 0, "more than": 1, "less than": -1, "almost": -1}}
-_HEDGES["ja"] = _HEDGES["en"] | {"約": 0}
-"""Each stands for its synonyms, and gives the side of a round figure on which the true value is."""
+_HEDGES = {
+    side: (re.compile(rf"(?i)(?<![a-z])(?:{before})\s?$"), re.compile(f"[株人件]?(?:{after})"))
+    for side, (before, after) in HEDGES.items()
+}
+_YEAR = re.compile(r"([当前])(?:期(?!純)|連結会計年度|事業年度|年度)末?(比|より|から|[にと]比|を)?")
+"""This year or the last, and what makes it the year that a figure is compared with."""
 _MEASURED = re.compile(r"[)）]?(?:は|について|[がも]?\s?[△▲]?\d)")
 _AFTER_FIGURE = re.compile(
     r"(?:[(（][^)）]*[)）])?(?:(?P<change>の?[増減]|上昇|低下)|(?P<level>だ|で[あしす]|とな|に[増減]))"
@@ -50,18 +53,20 @@ def same_unit(claimed: Figure, held: Figure) -> bool:
 
 def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
     """The side on which words such as "more than" put the true value, and the figure with them."""
-    token, tokens = claimed.token, tokenize(statement)
-    lang, place = "ja" if is_japanese(statement) else "en", tokens.index(token)
+    token = claimed.token
+    before, after = statement[: token.start], statement[token.end :]
+    for side, (opening, closing) in _HEDGES.items():
+        first, last = opening.search(before), closing.match(after)
+        if first or last:
+            return side, (first[0] if first else "") + token.text + (last[0] if last else "")
     for grade in find_grades(None, statement):
         gap = statement[min(grade.end, token.end) : max(grade.start, token.start)]
-        is_beside = gap.strip() in ("", "を") and (grade.start < token.start or lang == "ja")
+        is_beside = gap.strip() in ("", "を") and (
+            grade.start < token.start or is_japanese(statement)
+        )
         if grade.ladder in ("comparison", "bound") and grade.level and is_beside:
             start, end = min(grade.start, token.start), max(grade.end, token.end)
             return (1 if grade.level > 0 else -1), statement[start:end]
-    for sense in senses(tokens[:place], lang)[-1:]:
-        for wording, side in _HEDGES[lang].items():
-            if sense.names & senses(tokenize(wording), lang)[0].names:
-                return side, statement[sense.first.start : token.end]
     return None, token.text
 
 
@@ -90,6 +95,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     dated = [held] if held.firm else [other for other in figures(passage) if other.dates]
     if held.dates and not any(same_period(claimed, other) for other in dated):
         return True
+    if _is_another_years(claimed, statement, held, passage):
+        return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
     if CELL_JOINER not in passage and (
@@ -108,7 +115,9 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         for other in figures(passage)
         if other.firm and (other.unit == "%") == (held.unit == "%") and same_period(claimed, other)
     ]
-    tokens = tokenize(statement)
+    tokens = tuple(
+        t for t in tokenize(statement) if t.quantity or not _YEAR.match(statement, t.start)
+    )
     clauses = [tuple(clause) for _, clause in groupby(tokens, is_separator)]
     contexts = [claimed.label, next(clause for clause in clauses if claimed.token in clause)]
     if sum(other.unit == claimed.unit for other in figures(statement)) == 1:
@@ -121,6 +130,15 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     return False
 
 
+def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -> bool:
+    """Whether the figure is said to be of 当期 but a later column follows it, or the reverse."""
+    years = [
+        found[1] for found in _YEAR.finditer(statement, 0, claimed.token.start) if not found[2]
+    ]
+    earlier, later = ({step[end] for step in movements(row)} for end in (0, 1))
+    return bool(years) and held in (earlier if years[-1] == "当" else later - earlier)
+
+
 def _is_change(figure: Figure, text: str) -> bool | None:
     """True of "rose 5" and 5億円の増加, False of "rose to 5" and "was 5", and else None."""
     if is_japanese(text):
@@ -131,13 +149,14 @@ def _is_change(figure: Figure, text: str) -> bool | None:
     moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
     if CELL_JOINER in text and figure.dates and not moves and not CHANGE.search(text):
         return False  # a dated cell of a row that names no change
-    before = [token for token in tokenize(text) if token.end <= figure.token.start][-1:]
+    start = figure.token.start - hedge(figure, text)[1].index(figure.token.text)
+    before = [token for token in tokenize(text) if token.end <= start][-1:]
     if before and before[0].form in ("a", "an"):  # as in "a $5 million or 4% increase"
         after = (t for t in tokenize(text) if t.start > figure.token.start and t.kind == "content")
         return (
             any(grade.start == word.start for word in islice(after, 1) for grade in moves) or None
         )
-    if not any(grade.end <= figure.token.start for grade in moves):
+    if not any(grade.end <= start for grade in moves):
         return False if before and before[0].role == "auxiliary" and not moves else None
     return any(g.end == before[0].end for g in moves) or LEVEL_OR_CHANGE.get(before[0].form)
 

@@ -3,6 +3,7 @@
 A judge cannot round or compare two figures, so that is done for it here.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -24,8 +25,8 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 
-_MOVES = ("decreased", "was unchanged", "increased")
-_JAPANESE_MOVES = ("減少した", "変わらなかった", "増加した")
+_DATED_ASIDE = re.compile(r"(?<=\S)\s?[（(][^（()）]*年[^（()）]*月[^（()）]*[）)]")
+"""As in 当連結会計年度（自 2024年4月1日 至 2025年3月31日）."""
 
 
 def premises(query: Query, evidence: Sequence[Passage]) -> Iterator[str]:
@@ -95,59 +96,75 @@ def spelled_out(query: Query, text: str) -> str:
                 sign = "-" if held.value < 0 <= claimed.value else ""
                 is_equal = abs(held.value) == abs(claimed.value)
                 written = claimed.token.text if is_equal else hedge(claimed, statement)[1]
-                spellings[held.token] = sign + written
+                spellings[held.token] = written.replace(
+                    claimed.token.text, sign + claimed.token.text
+                )
     for token, written in sorted(spellings.items(), key=lambda item: -item[0].start):
         text = text[: token.start] + written + text[token.end :]
     return text
 
 
 def _row_as_sentences(query: Query, row: str) -> str:
-    """The cells that the statement is about, and which way the row moved."""
+    """The cells that the statement is about, each with its movement from the period before."""
     name, *cells = spelled_out(query, row).split(CELL_JOINER)
+    name, earlier = name.replace(GROUP_JOINER, ", "), {b: a for a, b in movements(row)}
+    is_dated = any(is_a("date", token) for token in query.tokens)
+
+    def in_words(cell: str) -> str:
+        heading, _, value = cell.rpartition(HEADING_JOINER)
+        if is_japanese(row):
+            heading = heading if is_dated else _DATED_ASIDE.sub("", heading)
+            return f"{heading}に{value}" if heading else value
+        if CHANGE.search(heading):
+            heading = CHANGE.sub("", heading).strip(", ")
+            value = f"down {value[1:]}" if value.startswith("-") else f"up {value}"
+        return f"{value} for {heading}" if heading else value
+
+    def place(figure: Figure) -> int:
+        return row.count(CELL_JOINER, 0, figure.token.start) - 1
+
+    chosen = _chosen_figures(query, row)
+    compared = {place(earlier[figure]) for figure in chosen if figure in earlier}
+    said = {}
+    for figure in chosen:
+        if before := earlier.get(figure):
+            wording = _movement(before.value, figure.value)[is_japanese(row)]
+            said[place(figure)] = wording.format(
+                *(in_words(cells[place(f)]) for f in (figure, before))
+            )
+        elif place(figure) not in compared:
+            said.setdefault(place(figure), in_words(cells[place(figure)]))
+    parts = list(said.values()) or list(map(in_words, cells))
+    return (
+        f"{name}は、{'、'.join(parts)}。" if is_japanese(row) else f"{name} was {'; '.join(parts)}."
+    )
+
+
+def _chosen_figures(query: Query, row: str) -> list[Figure]:
+    """Those that hold the statement's, or else those of its periods, or else the latest."""
     held = [
         found
         for claimed in figures(query.text)
         for found, placed in holders(claimed, query.text, row)
         if placed and found.label
     ]
-    chosen = held or nearest_columns([f for f in figures(row) if f.label], query.text)
-    places = {row.count(CELL_JOINER, 0, figure.token.start) - 1 for figure in chosen}
-    cells = [cell for place, cell in enumerate(cells) if place in places] or cells
-    pairs = [cell.rpartition(HEADING_JOINER)[::2] for cell in cells]
-    name = name.replace(GROUP_JOINER, ", ")
-    if is_japanese(row):
-        said = [f"{heading}に{value}" if heading else value for heading, value in pairs]
-        values = f"{name}は、{'、'.join(said)}であった。"
-    else:
-        values = f"{name} was {'; '.join(_cell_in_words(*pair) for pair in pairs)}."
-    moves = _moves(query, name, row, held) if any(query.directions) else ()
-    return " ".join([values, *moves])
+    dates = tuple(token for token in query.tokens if is_a("date", token))
+    nearest = nearest_columns([figure for figure in figures(row) if figure.label], query.text)
+    named = [f for f in nearest if dates and same_period(Figure(f.token, dates), f)]
+    superseded = {before for before, _ in movements(row)}
+    latest = [figure for figure in nearest if figure not in superseded]
+    return list(dict.fromkeys(held)) or named or latest or nearest
 
 
-def _cell_in_words(heading: str, value: str) -> str:
-    if CHANGE.search(heading):
-        heading = CHANGE.sub("", heading).strip(", ")
-        value = f"down {value[1:]}" if value.startswith("-") else f"up {value}"
-    return f"{value} for {heading}" if heading else value
-
-
-def _moves(query: Query, name: str, row: str, held: Sequence[Figure]) -> Iterator[str]:
-    """The row's movements into the last period that the statement names, or else the latest."""
-    dates = [token for token in query.tokens if is_a("date", token)]
-    moves = movements(row)
-    ends = held if any(later in held for _, later in moves) else [later for _, later in moves]
-    nearest = nearest_columns(ends, query.text)
-    moves = [move for move in moves if move[1] in nearest]
-    if dates and moves:
-        last = max(dates, key=lambda date: (date.quantity and date.quantity.value[0]) or 0)  # type: ignore[index]
-        moves = [move for move in moves if same_period(Figure(last, (last,)), move[1])]
-    else:
-        latest = max((later.dates[-1][0] or 0 for _, later in moves), default=0)
-        moves = [move for move in moves if (move[1].dates[-1][0] or 0) == latest]
-    for earlier, later in moves:
-        step = (later.value > earlier.value) - (later.value < earlier.value)
-        new, old = (row[f.label[0].start : f.label[-1].end] for f in (later, earlier))
-        if is_japanese(row):
-            yield f"{name}は、{new}に{old}から{_JAPANESE_MOVES[step + 1]}。"
-        else:
-            yield f"{name} {_MOVES[step + 1]} in {new} from {old}."
+def _movement(old: float, new: float) -> tuple[str, str]:
+    """The wording in English and in Japanese. Of a negative amount, "up" would be ambiguous."""
+    if old == new:
+        return "{}, unchanged from {}", "{}で、{}から変わらなかった"
+    if old < 0 and new < 0:
+        english, japanese = ("larger", "拡大") if new < old else ("smaller", "縮小")
+        return (
+            f"{{}}, a {english} negative amount than {{}}",
+            f"{{}}で、{{}}からマイナス幅が{japanese}した",
+        )
+    english, japanese = ("an increase", "増加") if new > old else ("a decrease", "減少")
+    return f"{{}}, {english} from {{}}", f"{{}}で、{{}}から{japanese}した"

@@ -61,7 +61,7 @@ def as_paraphrase(support: Support) -> Comparison | None:
     query, text = support.query, support.passages[0].text
     shorter, longer = sorted(len(tokenize(side)) for side in (text, query.text))
     is_near = query.masses @ support.matches[:, 0] >= COVERED and longer <= _LIKE_LENGTH * shorter
-    if not is_near or support.missing_figures or support.other_measure:
+    if not is_near or support.missing_figures:
         return None
     if support.lang != "en" or not query.engine.has_judge or not _stands_alone(support.passages[0]):
         return None

@@ -36,6 +36,7 @@ def row_texts(document: Document) -> dict[int, str]:
     """The line of each row that has values, by its position among the document's blocks."""
     rows = dict(_headed_rows(document))
     names = _period_names(document, {h for _, headings in rows.values() for h in headings})
+    names |= _relative_years(document)
     texts = {}
     for position, (row, headings) in rows.items():
         named = tuple(names.get(heading, heading) for heading in headings)
@@ -92,6 +93,17 @@ def _period_names(document: Document, headings: set[str]) -> dict[str, str]:
     return {heading: f"{heading} ({names[p]})" for heading, p in periods.items() if p in names}
 
 
+def _relative_years(document: Document) -> dict[str, str]:
+    """EDINET's headings, such as 前期, with the month in which that year ended."""
+    if not (end := document.period) or document.form != "有価証券報告書":
+        return {}
+    return {
+        name + moment: f"{name}{moment}（{end.year - back}年{end.month}月）"
+        for back, name in enumerate(("当期", "前期", "前々期", "三期前", "四期前"))
+        for moment in ("", "末", "時点")
+    }
+
+
 @lru_cache(maxsize=256)
 def _with_changes_dated(headings: tuple[str, ...]) -> list[str]:
     """A column of changes is about the later of the one or two periods at its left."""
@@ -119,8 +131,9 @@ def _period(heading: str) -> Period | None:
 
 def _with_unit(cell: Cell) -> str:
     """In a table of millions, "$(500)" is "-$500 million"."""
-    if not (figure := _FIGURE.fullmatch(cell.text)):
-        return cell.text
+    text = cell.text.replace(CELL_JOINER, " ")  # a typed table may set a sign apart
+    if not (figure := _FIGURE.fullmatch(text)):
+        return text
     before, minus, after, digits, percent = figure.groups()
     written = f"{'-' if minus else ''}{before or after}{digits}{percent}"
     if is_japanese(cell.unit):

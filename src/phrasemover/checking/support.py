@@ -15,12 +15,13 @@ import numpy as np
 
 from phrasemover.checking.coverage import COVERED, Query, directions
 from phrasemover.checking.figures import figures, is_a
+from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
-from phrasemover.claims.judging import OneWayAnswer
+from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import Passage
@@ -55,12 +56,10 @@ class Support:
     """For each token of the statement, how well each of the passages matched it in the search."""
     anywhere: Floats
     """For each token, its best match in the sources."""
-    rare_masses: Floats
-    """How much of the statement each token is, if the sources' common words count for little."""
+    namings: Sequence[Naming]
+    """For each passage, how exactly the statement names what it measures."""
     breadth: float
     """From 0 for a source that the passages nearly exhaust, to 1 for a long one."""
-    other_measure: Sequence[Token] = ()
-    """The statement's measure, if the passages have its words only in other terms."""
 
     @cached_property
     def lang(self) -> str:
@@ -132,7 +131,7 @@ class Support:
         lacks_name = self.lang != "across" and any(
             token.role == "name" and match < _UNKNOWN_NAME for token, match in found
         )
-        return bool(self.missing_figures or self.other_measure or lacks_name or not self.found.size)
+        return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
     def is_ruled_out(self) -> bool:
@@ -150,12 +149,12 @@ class Support:
         return self.matches[list(map(carries_content, self.query.tokens))]
 
     @cached_property
-    def answer(self) -> OneWayAnswer:
+    def answer(self) -> Answer:
         """What the judge says of the statement, given as much of the evidence as it can read."""
         return self._answer_on([*self.telling(), *range(len(self.passages))])
 
     @cached_property
-    def core_answer(self) -> OneWayAnswer:
+    def core_answer(self) -> Answer:
         """Likewise given only the telling passages, since others may distract or lend it words."""
         telling, best = self.telling(), self.passages[0]
         core = set(telling)
@@ -164,13 +163,15 @@ class Support:
         is_all = len(core) == len(self.passages) or self.lang == "across"
         return self.answer if is_all else self._answer_on([*telling, *core])
 
-    def _answer_on(self, positions: list[int]) -> OneWayAnswer:
+    def _answer_on(self, positions: list[int]) -> Answer:
         query, judges = self.query, self.query.engine.judges
         texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
         words = tuple((token.start, token.end) for token in query.tokens)
         lang = "en" if self.lang == "en" else "ja"
-        answer = judges and judges.ask_one_way(texts, query.text, lang, words)
-        return answer or OneWayAnswer(0.0, 0.0, None)
+        for text in texts if judges else ():
+            for answer in judges.ask([Question(text, query.text, lang, words)], True).values():
+                return answer
+        return Answer(0.0, 0.0)
 
     @property
     def is_weighed(self) -> bool:

@@ -1,9 +1,10 @@
 """From evidence to a verdict: supported, contradicted or not found."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, islice
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from phrasemover.checking import coverage
 from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
 from phrasemover.checking.holding import holders, same_unit
-from phrasemover.checking.measures import Measure
+from phrasemover.checking.naming import namings
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
 from phrasemover.checking.sources import Candidates
@@ -34,6 +35,8 @@ _SAME_SUBJECT = 0.8
 _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
 _TRIED_FIGURES = 2
+_MISNAMED = 0.06
+"""What a passage loses as evidence for a term with more words than the statement's, or a part's."""
 _NEARLY_AS_DOUBTFUL = 0.5
 """If the judge doubts no word outright, those within these log odds of the worst are marked."""
 
@@ -72,28 +75,21 @@ def _as_candidates(query: Query, passages: list[Passage]) -> Candidates:
     return Candidates(passages, coverage.joined(words), None)
 
 
-def gathered(query: Query, candidates: Candidates, any_measure: bool = False) -> Support:
-    """The candidates that together cover the most of the statement.
-
-    Those that measure something else are left out, unless `any_measure` is wanted.
-    """
+def gathered(query: Query, candidates: Candidates) -> Support:
+    """The candidates that together cover the most of the statement."""
     passages, encoded, weights = candidates
     matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
-    breadth = candidates.breadth
-
-    def support(chosen: list[int]) -> Support:
-        evidence = [passages[n] for n in chosen]
-        return Support(query, evidence, matches[:, chosen], matches.max(axis=1), masses, breadth)
-
-    choose = partial(query.evidence, passages, encoded, matches, masses)
-    if any_measure:
-        return support(choose())
-    measure = Measure(query, passages)
-    nearest, fitting = choose(), choose(measure.excludes)
-    named = [query.tokens.index(token) for token in measure.term if carries_content(token)]
-    if fitting == nearest or (matches[named][:, fitting] >= COVERED).any():
-        return support(fitting)
-    return replace(support(nearest), other_measure=measure.term)
+    named = namings(query, passages)
+    misfits = _MISNAMED * np.array([log1p(own.unsaid) + own.is_part for own in named])
+    chosen = query.evidence(passages, encoded, matches, masses, misfits)
+    return Support(
+        query,
+        [passages[n] for n in chosen],
+        matches[:, chosen],
+        matches.max(axis=1),
+        [named[n] for n in chosen],
+        candidates.breadth,
+    )
 
 
 def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
@@ -121,7 +117,7 @@ class Inquiry:
     def comparison(self) -> Comparison | None:
         """The one comparison's, if the statement is a small edit of the best passage."""
         support, query = self.support, self.support.query
-        if support.other_measure or not is_near_copy(support):
+        if not is_near_copy(support):
             return None
         text = spelled_out(query, support.passages[0].text)
         return query.engine.compare([text], [query.text])[0]
@@ -154,8 +150,6 @@ class Inquiry:
     @cached_property
     def against(self) -> int | None:
         """The passage that says otherwise of the same subject, if any."""
-        if self.support.other_measure:
-            return None
         if self.comparison and self.comparison.relation == "opposite":
             return 0
         against = _other_figure(self.support)

@@ -1,7 +1,7 @@
 """Asking the entailment models about pairs of texts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.models.judge import (
-    CAREFUL_JUDGES,
     DEFAULT_JUDGES,
+    Judge,
     Spans,
     load_adapted_judge,
     load_judge,
@@ -41,16 +41,8 @@ class Answer(NamedTuple):
     """None from a judge with two labels."""
     states: NDArray[np.float32] | None = None
     """For each span and for the whole. Only the default judges give them."""
-
-
-class OneWayAnswer(NamedTuple):
-    """What a judge says of a statement, given evidence that may say much more."""
-
-    entailment: float
-    contradiction: float | None
-    """None from a judge with two labels."""
-    doubts: NDArray[np.float64] | None
-    """The log odds that each word lacks support. Only the default judges give them."""
+    doubts: NDArray[np.float64] | None = None
+    """The log odds that each span lacks support. Only the adapted judges give them."""
 
 
 ENTAILED = Answer(1.0, 0.0)
@@ -67,41 +59,26 @@ class Judges:
     device: str | None = None
 
     def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
-        """The answer to each question that the judge can read whole. No text is ever cut."""
-        answers, by_judge = {}, defaultdict(list)
+        """The answer to each question that the judge can read whole. No text is ever cut.
+
+        With `careful`, the larger judge with our adapter is asked in place of the default one.
+        """
+        answers, by_language = {}, defaultdict(list)
         for question in dict.fromkeys(questions):
             if question.premise == question.hypothesis:
                 answers[question] = ENTAILED
             else:
-                defaults = CAREFUL_JUDGES if careful else DEFAULT_JUDGES
-                by_judge[self.name or defaults[question.lang]].append(question)
-        for name, asked in by_judge.items():
-            answers |= self._read(name, asked)
+                by_language[question.lang].append(question)
+        for lang, asked in by_language.items():
+            answers |= self._read(self._load(lang, careful), asked)
         return answers
 
-    def ask_one_way(
-        self, premises: Iterable[str], statement: str, lang: str, words: Spans
-    ) -> OneWayAnswer | None:
-        """The answer on the first of the premises that the judge can read whole, if any."""
-        if self.name:
-            judge = load_judge(self.name, self.precision, self.device)
-        else:
-            judge = load_adapted_judge(lang)
-        for premise in premises:
-            if judge.can_read([(premise, statement)])[0]:
-                layer = None if self.name else LAYER
-                ((chances, states),) = judge.read(
-                    [(premise, statement, words)], self.threads, layer
-                )
-                return OneWayAnswer(
-                    float(chances[0]),
-                    float(chances[2]) if judge.tells_contradiction else None,
-                    None if states is None else judge.doubts(states[:-1]),
-                )
-        return None
+    def _load(self, lang: str, careful: bool) -> Judge:
+        if (careful or (lang == "ja" and __import__("os").environ.get("ONE"))) and not self.name:
+            return load_adapted_judge(lang)
+        return load_judge(self.name or DEFAULT_JUDGES[lang], self.precision, self.device)
 
-    def _read(self, name: str, questions: list[Question]) -> dict[Question, Answer]:
-        judge = load_judge(name, self.precision, self.device)
+    def _read(self, judge: Judge, questions: list[Question]) -> dict[Question, Answer]:
         fitting = list(compress(questions, judge.can_read([q[:2] for q in questions])))
         layer = LAYER if not self.name and any(q.spans is not None for q in fitting) else None
         pairs = [(q.premise, q.hypothesis, q.spans or ()) for q in fitting]
@@ -109,5 +86,6 @@ class Judges:
         for question, reading in zip(fitting, judge.read(pairs, self.threads, layer), strict=True):
             entailment, _, contradiction = reading.probabilities.tolist()
             told = contradiction if judge.tells_contradiction else None
-            answers[question] = Answer(entailment, told, reading.states)
+            doubts = None if reading.states is None else judge.doubts(reading.states[:-1])
+            answers[question] = Answer(entailment, told, reading.states, doubts)
         return answers

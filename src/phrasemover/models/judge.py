@@ -134,8 +134,10 @@ class Judge:
                 readings[part[place]] = reading
         return [readings[pair] for pair in pairs]
 
-    def doubts(self, states: NDArray[np.float32]) -> NDArray[np.float64]:
+    def doubts(self, states: NDArray[np.float32]) -> NDArray[np.float64] | None:
         """From an adapted judge's states of some words, the log odds that each lacks support."""
+        if not self._adapter:
+            return None
         weight, bias = (self._adapter[f"marker.{part}"][0] for part in ("weight", "bias"))
         return np.asarray(states @ weight + bias, np.float64)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, count, groupby, pairwise
 
-from phrasemover.readers.columns import GridCell
+from phrasemover.readers.columns import GridCell, filled_cells
 from phrasemover.readers.drafts import Draft
 from phrasemover.readers.grid import grid_drafts, is_figure
 from phrasemover.readers.labels import is_marker
@@ -39,10 +39,34 @@ def table_rows(lines: Sequence[str], breaks: Sequence[bool]) -> dict[int, Draft]
         numbers = [number for number in run if cells[number]]
         lined_up = not any("|" in lines[number] or "\t" in lines[number].strip() for number in run)
         grid = [cells[number] for number in numbers]
-        drafts = grid_drafts(in_columns(grid) if lined_up else grid, split_prose=False)
+        grid = in_columns(grid) if lined_up else _squared(grid, [lines[n] for n in numbers])
+        drafts = grid_drafts(grid, split_prose=False)
         if len(drafts) == len(numbers) and all(draft.row for draft in drafts):
             rows |= zip(numbers, drafts, strict=True)
     return rows
+
+
+def _squared(grid: list[list[GridCell]], lines: Sequence[str]) -> list[list[GridCell]]:
+    """Set the headings over the figures, if the table was saved without its empty cells.
+
+    Its headings then have too few bars, and the first of them would stand over the labels.
+    """
+    rows = [filled_cells(row) for row in grid]
+    top = next((n for n, row in enumerate(rows) if any(is_figure(c.text) for c in row[1:])), 0)
+    top = max((n + 1 for n in range(top) if len(rows[n]) > 1), default=0)
+    has_gaps = any(cell.left != n for row in grid for n, cell in enumerate(row))
+    bars = [line.count("|") + line.count("\t") for line in lines]
+    if not top or has_gaps or bars[top - 1] >= max(bars[top:]):
+        return grid
+    values = max(map(len, rows[top:])) - 1
+    squared = []
+    for number, row in enumerate(rows):
+        has_label = number >= top or len(row) > values or (len(row) > 1 and values % len(row) > 0)
+        span = 1 if number >= top else values / max(len(row) - has_label, 1)
+        edges = [0] * has_label + [1 + span * n for n in range(len(row) + 1)]
+        placed = zip(row, pairwise(edges), strict=False)
+        squared.append([GridCell([Draft(cell.text)], *ends) for cell, ends in placed])
+    return squared
 
 
 def with_tables(drafts: list[Draft], lines: Sequence[str]) -> list[Draft]:

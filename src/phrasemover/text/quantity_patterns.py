@@ -68,7 +68,7 @@ NUMBER = re.compile(
         (?:\sof\sa(?=\s(?:{_SCALE}|per)))?
       | (?P<numeral>
             (?:(?:{_DIGITS}|[{KANJI}])\s?[十百千万億兆]{{1,3}}|[{KANJI}]){{1,12}}   # 1億2,000万
-            (?:{_DIGITS}(?=\s?[円株人件]))?
+            (?:{_DIGITS}(?=\s?[円株人件]|(?![年月日])[ァ-ヶ一-龥]))?
           | {_DIGITS}(?![.,]?\d)
           | (?ai:(?:{_CARDINAL}|a(?=\s{_SCALE}))\b      # two hundred and twenty-five
               (?: (?<=ty)[\s-]{_CARDINAL}\b

@@ -11,6 +11,19 @@ COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比",
 """Beside a date, these make it the one that a figure is compared with."""
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
+_BARELY = "(?:just |slightly |a little |a bit )?"
+HEDGES = {
+    1: (f"{_BARELY}(?:over|above|more than)|upwards of", "余り|あまり|強"),
+    -1: (
+        f"{_BARELY}(?:under|below|less than|short of|shy of)|almost|nearly",
+        "弱|近く|近い|足らず",
+    ),
+    0: (
+        "about|approximately|roughly|around|circa|some|close to|約|おお?よそ|ほぼ|概ね",
+        "ほど|程度|前後|くらい|ぐらい",
+    ),
+}
+"""For the side of a round figure on which the true value is, patterns before it and after it."""
 QUARTERS = frozenset({"quarter", "Q1", "Q2", "Q3", "Q4"})
 COPULAS = ("is", "are", "was", "were", "of", *TOPIC_MARKS)
 """These link a term to its amount."""

@@ -1,0 +1,141 @@
+"""How exactly a statement names the thing that a passage measures.
+
+What is true of deferred revenue, or of one segment's, says nothing of revenue. Yet a judge tends to
+take the longer term for an instance of the shorter, as a black cat is a cat. So here the transport
+runs the other way: the words of the passage's term should find a home in the statement.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from phrasemover.checking.coverage import Query, directions, overlap, passage_keys, synonyms
+from phrasemover.checking.figures import Tokens, figures, is_a
+from phrasemover.checking.rows import CELL_JOINER, GROUP_JOINER
+from phrasemover.lexicon.lexicon import Lexicon
+from phrasemover.results.check import Passage
+from phrasemover.scoring.engine import Engine
+from phrasemover.text.references import TERM_JOINERS, WHOLE_MEASURE
+from phrasemover.text.tokens import Token, tokenize
+
+Term = tuple[frozenset[str], ...]
+"""For each word, its key and those of its synonyms."""
+
+
+class Naming(NamedTuple):
+    said: frozenset[str] = frozenset()
+    """The keys that the statement shares with the passage's term."""
+    unsaid: int = 0
+    """How many words of that term the statement leaves out."""
+    is_part: bool = False
+    """Whether another passage has the same term with larger figures, and fits the statement too."""
+
+
+def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
+    """For each passage. It has a term only if it or the statement is about an amount."""
+    is_measuring = any(query.directions) or any(is_a("number", token) for token in query.tokens)
+    found = [
+        _naming(query, passage) if is_measuring or CELL_JOINER in passage.text else Naming()
+        for passage in passages
+    ]
+
+    @lru_cache(None)
+    def words_found(position: int) -> int:
+        matches = zip(query.tokens, query.exact(passages[position]), query.directions, strict=True)
+        return sum(match > 0.5 for t, match, moves in matches if t.kind == "content" and not moves)
+
+    amounts = [_amounts(passage.text) for passage in passages]
+    kinds = [(passage.file, CELL_JOINER in passage.text) for passage in passages]
+    for n, own in enumerate(found):
+        is_part = bool(own.said and amounts[n]) and any(
+            other.said >= own.said
+            and other.unsaid <= own.unsaid
+            and kinds[m] == kinds[n]
+            and max(amounts[m], default=0) > max(amounts[n])
+            and not amounts[m] & amounts[n]
+            and words_found(m) >= words_found(n)
+            for m, other in enumerate(found)
+        )
+        found[n] = own._replace(is_part=is_part)
+    return found
+
+
+def _naming(query: Query, passage: Passage) -> Naming:
+    """Of the passage's terms, the one that has the most words of the statement."""
+    keys = query.keys | passage_keys(None, passage.company or "")
+    found = [
+        Naming(query.keys & frozenset().union(*term), sum(not word & keys for word in term))
+        for term in _measures(query.engine, passage.text)
+    ]
+    found = [naming for naming in found if naming.said]
+    return max(found, key=lambda naming: (len(naming.said), -naming.unsaid), default=Naming())
+
+
+def _amounts(text: str) -> set[float]:
+    return {abs(f.value) for f in figures(text) if f.unit not in ("%", "month") and f.value}
+
+
+@lru_cache(maxsize=4_096)
+def _measures(engine: Engine, text: str) -> list[Term]:
+    """The terms of a text that has figures or movements. A row's are in its own label."""
+    lexicon = engine.lexicon
+    if not (figures(text) or directions(lexicon, text)):
+        return []
+    label, is_row, _ = text.partition(CELL_JOINER)
+    label = label.rpartition(GROUP_JOINER)[2]
+    known = synonyms(lexicon, label)
+    return [
+        tuple(
+            frozenset([word.key, *(f"={name.key}" for name in known if overlap(name, word))])
+            for word in _words(term)
+        )
+        for term in _terms(lexicon, label, bool(is_row))
+    ]
+
+
+def _terms(lexicon: Lexicon | None, text: str, is_label: bool) -> Iterator[Tokens]:
+    """The runs of nouns and their modifiers, with words such as "of" between them.
+
+    In the label of a row, "and" joins them too: "Liabilities and equity" is one figure.
+    """
+    tokens, grades = tokenize(text), directions(lexicon, text)
+
+    def is_noun(place: int) -> bool:
+        if not 0 <= place < len(tokens) or any(overlap(grade, tokens[place]) for grade in grades):
+            return False
+        token, before = tokens[place], tokens[max(place - 1, 0) : place]
+        if token.role != "verb" or (token.tense == "ongoing" and token.text.isascii()):
+            return _is_word(token)
+        # "Deferred revenue" has a participle, and "we reported revenue" a verb.
+        has_subject = any(t.role in ("pronoun", "auxiliary", "name") for t in before)
+        has_subject |= any(t.form in ("company", "group") for t in before)
+        return token.tense == "past" and not has_subject and is_noun(place + 1)
+
+    def is_inside(place: int) -> bool:
+        token = tokens[place]
+        if token.form == "the":
+            return place > 0 and is_inside(place - 1) and not is_noun(place - 1)
+        after = place + 1 + any(t.form == "the" for t in tokens[place + 1 : place + 2])
+        joins = token.form in TERM_JOINERS or (is_label and token.role == "coordinator")
+        joins |= token.form == "in" and any(t.role == "name" for t in tokens[after : after + 1])
+        return is_noun(place) or (joins and is_noun(place - 1) and is_noun(after))
+
+    for inside, places in groupby(range(len(tokens)), is_inside):
+        if inside:
+            yield tuple(tokens[place] for place in places)
+
+
+def _words(term: Iterable[Token]) -> Tokens:
+    """The words that tell a measure from others: not its owner, its period, or "total"."""
+    return tuple(
+        token
+        for token in term
+        if _is_word(token)
+        and token.form not in WHOLE_MEASURE.split()
+        and not token.form.endswith("'s")
+    )
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind == "content" or token.form == "other"
