@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -129,8 +130,8 @@ def documents(arguments):
 
 def fitted(arguments):
     """Model-labelled statements about filings and short texts, on which the weights are fitted."""
-    for name in ("filings-en", "filings-ja", "near-en", "near-ja"):
-        report_set(name, load(arguments.data, name, "fit"))
+    for name in map("-".join, product(("filings", "documents", "near"), ("en", "ja"))):
+        report_set(name, sorted(load(arguments.data, name, "fit"), key=lambda i: str(i.source)))
 
 
 def japanese(arguments):

@@ -154,6 +154,12 @@ def _filings(folder) -> Iterator[Item]:
         yield Item(row["statement"], folder.parent / "filings" / row["file"], row["true"] == "1")
 
 
+def _documents(folder) -> Iterator[Item]:
+    """Pairs of a true statement and a near miss, half of them about tables."""
+    for row in statements("check_documents.tsv"):
+        yield Item(row["statement"], folder.parent / row["file"], row["true"] == "1")
+
+
 def _in_language(lang, items) -> Iterator[Item]:
     return (item for item in items if is_japanese(item.text) == (lang == "ja"))
 
@@ -203,6 +209,8 @@ _SETS = {
     "contracts": _contracts,
     "filings-en": lambda folder, split: _in_language("en", _filings(folder)),
     "filings-ja": lambda folder, split: _in_language("ja", _filings(folder)),
+    "documents-en": lambda folder, split: _in_language("en", _documents(folder)),
+    "documents-ja": lambda folder, split: _in_language("ja", _documents(folder)),
     "near-en": lambda folder, split: _in_language("en", _near_misses()),
     "near-ja": lambda folder, split: _in_language("ja", _near_misses()),
     "findver": _findver,

@@ -30,13 +30,14 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filings-en", "near-en"))
+    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings"))
+    | dict.fromkeys(("filings-en", "documents-en", "near-en"))
     | {"contracts": 400, "summedits": 200, "ragtruth-sentences": 200},
-    "ja": {"jhars": 600, "filings-ja": None, "near-ja": None},
+    "ja": {"jhars": 600, "filings-ja": None, "documents-ja": None, "near-ja": None},
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-RAISING = ("entailment", "core entailment", "length", "names elsewhere")
+RAISING = ("entailment", "core entailment", "least entailment", "length", "names elsewhere")
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 

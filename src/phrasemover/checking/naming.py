@@ -8,6 +8,7 @@ runs the other way: the words of the passage's term should find a home in the st
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import log1p
 from typing import NamedTuple
 
 from phrasemover.checking.coverage import Query, directions, overlap, passage_keys, synonyms
@@ -30,6 +31,10 @@ class Naming(NamedTuple):
     """How many words of that term the statement leaves out."""
     is_part: bool = False
     """Whether another passage has the same term with larger figures, and fits the statement too."""
+
+    @property
+    def misfit(self) -> float:
+        return log1p(self.unsaid) + self.is_part
 
 
 def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:

@@ -10,10 +10,11 @@ from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
 from math import log1p
+from operator import attrgetter
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query, directions
+from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a
 from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
@@ -23,7 +24,7 @@ from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
 from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.senses import senses
-from phrasemover.lexicon.wordings import find_grades
+from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import CONDITIONS, QUARTERS
@@ -126,11 +127,17 @@ class Support:
 
     @cached_property
     def lacks_particulars(self) -> bool:
-        """Whether a figure, a name or the measure is missing. A judge would overlook that."""
-        found = zip(self.query.tokens, self.covered, strict=True)
-        lacks_name = self.lang != "across" and any(
-            token.role == "name" and match < _UNKNOWN_NAME for token, match in found
-        )
+        """Whether a figure or a name is missing. A judge would overlook that.
+
+        Across languages, the only names that can be compared are the lexicon's translated terms.
+        """
+        query, found = self.query, zip(self.query.tokens, self.covered, strict=True)
+        if self.lang == "across":
+            terms = find_translatable(query.engine.lexicon, query.text)
+            found = zip(query.tokens, self.exact.max(axis=1), strict=True)
+            lacks_name = any(not match and overlap(term, t) for t, match in found for term in terms)
+        else:
+            lacks_name = any(t.role == "name" and match < _UNKNOWN_NAME for t, match in found)
         return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
@@ -173,6 +180,15 @@ class Support:
                 return answer
         return Answer(0.0, 0.0)
 
+    @cached_property
+    def naming(self) -> Naming:
+        """That of the best passage. Of those that hold a figure, the worst named counts."""
+        is_figure = [is_a("number", token) for token in self.query.tokens]
+        holding = [np.flatnonzero(matches == 1) for matches in self.exact[is_figure]]
+        by_misfit = attrgetter("misfit")
+        best = (min((self.namings[n] for n in own), key=by_misfit) for own in holding if own.size)
+        return max(best, key=by_misfit, default=self.namings[0])
+
     @property
     def is_weighed(self) -> bool:
         """Whether the fitted model applies. It needs a default judge, and words of one language."""
@@ -189,6 +205,9 @@ class Support:
         return {
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
+            "least entailment": log_odds(min(self.answer.entailment, self.core_answer.entailment)),
+            "words left out of the term": log1p(self.naming.unsaid),
+            "figure of a part": float(self.naming.is_part),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
@@ -203,11 +222,12 @@ class Support:
         covered = float(self.query.masses @ self.covered)
         if self.is_ruled_out:
             return 0.1 * covered
+        if self.is_weighed:
+            return logistic(score(_weights()[self.lang], self.features))
         if not self.query.engine.has_judge:
-            return covered if self._is_spelled_out else 0.49 * covered
-        if not self.is_weighed:
-            return self.answer.entailment
-        return logistic(score(_weights()[self.lang], self.features))
+            return covered if self._is_spelled_out and not self.naming.misfit else 0.49 * covered
+        # No other judge has learned what a term loses with a word, so doubt goes against it.
+        return self.answer.entailment * (0.49 if self.naming.misfit else 1.0)
 
     @property
     def _is_spelled_out(self) -> bool:

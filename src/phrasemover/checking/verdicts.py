@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
-from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +79,7 @@ def gathered(query: Query, candidates: Candidates) -> Support:
     passages, encoded, weights = candidates
     matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
     named = namings(query, passages)
-    misfits = _MISNAMED * np.array([log1p(own.unsaid) + own.is_part for own in named])
+    misfits = _MISNAMED * np.array([own.misfit for own in named])
     chosen = query.evidence(passages, encoded, matches, masses, misfits)
     return Support(
         query,

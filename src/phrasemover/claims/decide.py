@@ -86,8 +86,7 @@ def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
     asked = [
         (case, case.whole_questions())
         for case in cases
-        if case.states is not None
-        and (case.pair.lang == "en" or not __import__("os").environ.get("ONE"))
+        if case.pair.lang == "en" and case.states is not None
     ]
     answers = judges.ask([question for _, own in asked for question in own], careful=True)
     return [case for case, questions in asked if case.hear(questions, answers, careful=True)]

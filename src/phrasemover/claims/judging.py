@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.models.judge import (
+    CAREFUL_JUDGES,
     DEFAULT_JUDGES,
     Judge,
     Spans,
@@ -74,8 +75,8 @@ class Judges:
         return answers
 
     def _load(self, lang: str, careful: bool) -> Judge:
-        if (careful or (lang == "ja" and __import__("os").environ.get("ONE"))) and not self.name:
-            return load_adapted_judge(lang)
+        if not self.name and (careful or DEFAULT_JUDGES[lang] == CAREFUL_JUDGES[lang]):
+            return load_adapted_judge(lang, self.device)
         return load_judge(self.name or DEFAULT_JUDGES[lang], self.precision, self.device)
 
     def _read(self, judge: Judge, questions: list[Question]) -> dict[Question, Answer]:

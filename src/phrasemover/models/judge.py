@@ -25,7 +25,7 @@ DEFAULT_JUDGES = {
     "ja": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
 CAREFUL_JUDGES = {"en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "ja": DEFAULT_JUDGES["ja"]}
-"""The larger judges, for what the default ones leave in doubt."""
+"""The larger judges, which run with our adapters. Japanese has no smaller one."""
 _INT8_JUDGES = (*DEFAULT_JUDGES.values(), *CAREFUL_JUDGES.values())
 """The judges whose readings were fitted and measured in int8."""
 
@@ -62,14 +62,14 @@ def load_judge(
 
 
 @cache
-def load_adapted_judge(lang: str) -> "Judge":
+def load_adapted_judge(lang: str, device: str | None = None) -> "Judge":
     """A language's larger judge with our adapter, which scripts/train_adapter.py makes.
 
-    It tells whether evidence supports a statement, and which of its words it does not. It runs in
-    int8 on the processor.
+    It tells whether a premise supports a statement, and which of its words it does not.
     """
     files = open_files(CAREFUL_JUDGES[lang], "")
-    return Judge(ModelFolder(files, is_plain=True, adapter=adapter_file(lang)), "int8")
+    folder = ModelFolder(files, is_plain=True, adapter=adapter_file(lang))
+    return Judge(folder, "int8" if device in (None, "cpu") else "float32", device)
 
 
 def adapter_file(lang: str) -> Path:

@@ -167,7 +167,7 @@ class ModelRunner:
                 f"the inner layers of {folder.files.name} need PyTorch, which has no precision "
                 "int8 here: use float32"
             )
-        return TorchBackend(path, folder.config, self.device, request, threads)
+        return TorchBackend(folder, path, self.device, request, threads)
 
 
 class SubwordTable:

@@ -9,6 +9,8 @@ from typing import Any
 from phrasemover.errors import PhrasemoverError, require
 from phrasemover.models.architectures import missing_weights
 from phrasemover.models.backend import Outputs, Request, TokenBatch
+from phrasemover.models.checkpoint import read_safetensors
+from phrasemover.models.folder import ModelFolder
 
 _FIRST_PROCESS = os.getpid()
 _ENCODERS_ALONE = ("t5", "mt5", "umt5")
@@ -36,8 +38,9 @@ class TorchBackend:
     callers = 1
 
     def __init__(
-        self, path: Path, config: dict[str, Any], device: str | None, request: Request, threads: int
+        self, folder: ModelFolder, path: Path, device: str | None, request: Request, threads: int
     ) -> None:
+        config = folder.config
         self._torch, transformers = require_torch(device)
         self._request, self._threads = request, threads
         if request.logits:
@@ -58,7 +61,10 @@ class TorchBackend:
                 )
                 if model.config.is_encoder_decoder and not request.logits:
                     model = model.get_encoder()
-                self._model = model.float().to(device or "cpu").eval()
+                model = model.float()
+                if folder.adapter:
+                    _adapt(self._torch, model, folder.adapter)
+                self._model = model.to(device or "cpu").eval()
         except Exception as error:  # torch, safetensors and transformers share no base class
             reason = str(error).strip().splitlines()[0]
             raise PhrasemoverError(
@@ -89,6 +95,17 @@ class TorchBackend:
             [states[state].cpu().numpy() for state in request.states],
             [result.attentions[layer].cpu().numpy() for layer in request.layers],
         )
+
+
+def _adapt(torch: Any, model: Any, adapter: Path) -> None:
+    """Add an adapter's low-rank products to a judge's matrices, and give it the adapter's head."""
+    tensors = {name: torch.tensor(own).float() for name, own in read_safetensors(adapter).items()}
+    for name, module in model.named_modules():
+        name = name.removeprefix(f"{model.base_model_prefix}.")
+        if f"{name}.up" in tensors:
+            module.weight.data += tensors[f"{name}.up"] @ tensors[f"{name}.down"]
+    for part in ("weight", "bias"):
+        getattr(model.classifier, part).data = tensors[f"classifier.{part}"]
 
 
 @contextmanager
