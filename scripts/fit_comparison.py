@@ -25,7 +25,6 @@ from phrasemover.claims.decide import hear, hear_carefully
 from phrasemover.claims.fitted import Stage, log_odds
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
-from phrasemover.models.judge import DEFAULT_JUDGES
 
 LABEL_NOISE, TOLERANCE = 0.01, 1e-8
 OVERLOOKING, OVERLOOKED_SHARE = log_odds(0.99), 0.15
@@ -242,13 +241,9 @@ def fit_stage(name, edit_rows, relation_rows, with_states=False, near=None):
 def fit(rows, judges):
     wary = [r._replace(weight=r.weight * (1 if "same" in r.allowed else WARINESS)) for r in rows]
     stages = {"words": fit_stage("words", wary, rows)}
-    for lang, name in DEFAULT_JUDGES.items():  # without adapters, as a user's own judge is
-        hear([row.case for row in rows if row.case.pair.lang == lang], Judges(name))
+    hear([row.case for row in rows], judges)
     rows = [row for row in rows if row.case.answers]
     stages["judged"] = fit_stage("judged", with_overlooked(rows), rows)
-    for row in rows:
-        row.case.answers = None
-    hear([row.case for row in rows], judges)
     rows = [row for row in rows if row.case.states is not None]
     stages["adapted"] = adapted = fit_stage("adapted", with_overlooked(rows), rows, True)
     for row in rows:

@@ -2,18 +2,20 @@
 
     python scripts/train_adapter.py DATA LANG
 
-It takes about an hour on one core that has bfloat16 instructions. Run train_check.py after it.
+It takes about an hour and a half on one core that has bfloat16 instructions. Run fit_comparison.py,
+train_claim.py and train_check.py after it.
 """
 
 import argparse
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
-from adapter_examples import Example, examples
+from adapter_examples import Example, edited, examples
 from adapter_model import AdaptedJudge
 from safetensors.torch import save_file
 from torch import Tensor
@@ -26,7 +28,18 @@ from phrasemover.models.load import open_files
 from phrasemover.models.pair_tokenizer import PairTokenizer, TokenizedPair
 from phrasemover.results.check import VERDICTS
 
-FIRST_STEPS = 1_600
+KINDS = ("short", "tables", "prose")
+"""A set of examples is of the kind that its name has, or else "long"."""
+STAGES = (
+    {"long": 12_800},
+    {"short": None, "long": 1_600},
+    {"tables": None, "long": 1_600, "short": 1_600, "edits": 8_000},
+    {"tables": None, "prose": None, "long": 5_000, "short": 2_400, "edits": 3_200},
+)
+"""How many examples of each kind a stage reads; None is all. Short ones teach the most for their
+time, and long ones keep what was learned. Each stage goes on from the last one's average."""
+MOST_EDITS = {"en": 800, "ja": None}
+"""More of them made the English judge no better at telling a change from a rewording."""
 BATCH, WARM_UP = 8, 40
 LEARNING_RATES = {"down": 3e-4, "up": 1e-3, "weight": 1e-3, "bias": 1e-3}
 MARKING = 2.0
@@ -97,14 +110,17 @@ def main() -> None:
     parser.add_argument("lang", choices=CAREFUL_JUDGES)
     arguments = parser.parse_args()
     engine = Mover(precision="int8").engines.for_language(arguments.lang)
-    named = list(examples(arguments.data, engine))
-    first = [example for name, example in named if "-short-" not in name]
-    *_, adapter = train(arguments.lang, first, FIRST_STEPS, {})
-    # Short examples teach the most for their time. Some long ones keep what was learned.
-    short = [example for name, example in named if "-short" in name]
-    long = [example for name, example in named if "-short" not in name]
-    second = short + random.Random(0).sample(long, len(short) // 4)
-    *_, adapter = train(arguments.lang, second, len(second) // BATCH + 100, adapter)
+    chance, adapter = random.Random(0), {}
+    kinds = defaultdict(list, edits=list(edited(arguments.lang, chance)))
+    for name, example in examples(arguments.data, engine):
+        kinds[next((kind for kind in KINDS if kind in name), "long")].append(example)
+    for counts in STAGES:
+        chosen = []
+        for kind, count in counts.items():
+            most = MOST_EDITS[arguments.lang] if kind == "edits" else None
+            size = min(filter(None, (len(kinds[kind]), count, most)))
+            chosen += chance.sample(kinds[kind], size)
+        *_, adapter = train(arguments.lang, chosen, len(chosen) // BATCH + 100, adapter)
     save_file(adapter, adapter_file(arguments.lang))
 
 

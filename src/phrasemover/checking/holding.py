@@ -37,9 +37,11 @@ _AFTER_FIGURE = re.compile(
 
 def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Figure, bool]]:
     """The passage's figures with the claimed value, each with whether it is in the right place."""
-    for held in figures(passage):
+    others = {figure.value for figure in figures(statement)} - {claimed.value}
+    # A figure that the statement gives exactly is not also the source of a round one.
+    for held in (figure for figure in figures(passage) if figure.value not in others):
         # "Aged 21" is "21 years old", whose value is counted in months.
-        lacks_unit = bool(claimed.unit) != bool(held.unit)
+        lacks_unit = bool(claimed.unit) != bool(held.unit) and not is_japanese(passage)
         same_count = lacks_unit and claimed.token.key.split()[0] == held.token.key.split()[0]
         if same_unit(claimed, held) and (same_count or _rounds_to(held.value, claimed, statement)):
             yield held, not _is_misplaced(claimed, statement, held, passage)

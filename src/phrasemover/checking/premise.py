@@ -25,6 +25,8 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 
+_IF_NEGATIVE = re.compile(r" ?\([a-z]{4,}(?: in| from)?\)|又は\w*損失（△）|（△は\w+）")
+"""What a row is called where its figure is negative, as in "Net income (loss)"."""
 _DATED_ASIDE = re.compile(r"(?<=\S)\s?[（(][^（()）]*年[^（()）]*月[^（()）]*[）)]")
 """As in 当連結会計年度（自 2024年4月1日 至 2025年3月31日）."""
 
@@ -124,6 +126,8 @@ def _row_as_sentences(query: Query, row: str) -> str:
         return row.count(CELL_JOINER, 0, figure.token.start) - 1
 
     chosen = _chosen_figures(query, row)
+    if all(figure.value >= 0 for figure in chosen):
+        name = _IF_NEGATIVE.sub("", name)
     compared = {place(earlier[figure]) for figure in chosen if figure in earlier}
     said = {}
     for figure in chosen:

@@ -1,6 +1,6 @@
 """Deciding the relation of each pair, with no more evidence than it needs.
 
-The words settle the plain pairs, the default judge reads the rest, and the larger judge reads
+The words settle the plain pairs, the default judge reads the rest, and the adapted judge reads
 those that are still in doubt. A pair is the same only if its edits are likelier harmless than not.
 """
 
@@ -16,7 +16,7 @@ from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.comparison import MIRRORED, Comparison, Detail, Relation
 
 _FEW_EDITS = 3
-"""More make a rewrite, on which the larger judge is slow and adds nothing."""
+"""More make a rewrite, on which the adapted judge is slow and adds nothing."""
 _PLAINLY_CHANGED, _REWRITE, _NOT_ENTAILED = 0.9, 0.6, 0.05
 """The chance of a change, the overlap and the entailment at which one reading is enough."""
 _MOST_TRIED = 12
@@ -79,15 +79,11 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
 
 
 def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
-    """Have the larger judge read the pairs that it is for, and give those that it could read.
+    """Have the adapted judge read the pairs, and give those that it could read.
 
-    Only English has a larger judge, and a judge that the user chose stands alone.
+    A judge that the user chose stands alone.
     """
-    asked = [
-        (case, case.whole_questions())
-        for case in cases
-        if case.pair.lang == "en" and case.states is not None
-    ]
+    asked = [(case, case.whole_questions()) for case in cases if case.states is not None]
     answers = judges.ask([question for _, own in asked for question in own], careful=True)
     return [case for case, questions in asked if case.hear(questions, answers, careful=True)]
 

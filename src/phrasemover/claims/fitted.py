@@ -56,7 +56,7 @@ class Model(NamedTuple):
     adapted: Stage
     """With the default judge's probabilities and its states."""
     careful: Stage
-    """With those of the larger judge too."""
+    """With those of the adapted judge too."""
 
 
 @cache

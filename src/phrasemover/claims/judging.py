@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.models.judge import (
-    CAREFUL_JUDGES,
     DEFAULT_JUDGES,
     Judge,
     Spans,
@@ -62,7 +61,7 @@ class Judges:
     def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
         """The answer to each question that the judge can read whole. No text is ever cut.
 
-        With `careful`, the larger judge with our adapter is asked in place of the default one.
+        With `careful`, the adapted judge is asked in place of the default one.
         """
         answers, by_language = {}, defaultdict(list)
         for question in dict.fromkeys(questions):
@@ -75,7 +74,7 @@ class Judges:
         return answers
 
     def _load(self, lang: str, careful: bool) -> Judge:
-        if not self.name and (careful or DEFAULT_JUDGES[lang] == CAREFUL_JUDGES[lang]):
+        if careful and not self.name:
             return load_adapted_judge(lang, self.device)
         return load_judge(self.name or DEFAULT_JUDGES[lang], self.precision, self.device)
 
