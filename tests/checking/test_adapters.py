@@ -1,5 +1,7 @@
 """The scripts that train the judges' adapters agree with the product that runs them."""
 
+import random
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,25 @@ def test_each_wording_gives_a_statement_with_its_verdict_and_its_wrong_words(tmp
     path.write_text("> It rose.\nIt {rose|grew}.", "utf-8")
     with pytest.raises(ValueError, match="later wordings begin"):
         list(read(path))
+
+
+def test_an_edit_teaches_each_way_and_marks_the_new_words():
+    import adapter_examples
+
+    found = list(adapter_examples.edited("en", random.Random(0)))
+    verdicts = Counter(example.verdicts for example in found)
+    assert verdicts["supported",] > verdicts["not found",] > verdicts["contradicted",] > 0
+    for example in found:
+        assert not {*"{|}"} & {*example.premise, *example.statement}
+        assert all(0 <= a < b <= len(example.statement) for a, b in example.wrong or ())
+
+
+def test_an_adapted_judge_reads_alike_on_pytorch():
+    pairs = ["The town plans to close two libraries."] * 2, ["It closed them.", "It has a plan."]
+    ours, theirs = (
+        np.log(load_adapted_judge("en", device).probabilities(*pairs)) for device in (None, "cpu:0")
+    )
+    np.testing.assert_allclose(ours, theirs, atol=0.7)
 
 
 def test_the_model_in_training_reads_as_the_product_does():

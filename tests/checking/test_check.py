@@ -155,7 +155,8 @@ def test_no_judge_can_support_a_name_that_the_source_lacks(credulous):
 def test_the_judge_reads_a_row_as_sentences(credulous):
     check("Profit rose to $72.9 billion.", REPORT.split("\n\n")[2], credulous[0])
     assert (
-        credulous[1][0] == "Profit was $72.9 billion for 2025. Profit increased in 2025 from 2024."
+        credulous[1][0]
+        == "Profit was $72.9 billion for 2025, an increase from $29,760 million for 2024."
     )
 
 
@@ -258,3 +259,30 @@ def test_an_input_is_never_overwritten(run):
     assert (
         TRUE in Path("texts.csv").read_text("utf-8") and Path("true.txt").read_text("utf-8") == TRUE
     )
+
+
+def test_a_trend_is_read_from_the_row_of_the_whole(mover):
+    tables = (
+        f"# {heading}\n\n| | 2025 | 2024 |\n|---|---|---|\n| {label} | {new} | {old} |"
+        for heading, label, new, old in (
+            ("Fund", "Profit", 4, 5),
+            ("Market", "Bond profit", 900, 950),
+            ("Results", "Profit", 90, 80),
+        )
+    )
+    (found,) = check("Profit rose in 2025.", "\n\n".join(tables), mover).statements
+    assert found.evidence[0].section == ("Results",)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("5 | 3", "Profit was 5 for 2025, an increase from 3 for 2024."),
+        ("(5) | 3", "Profit (loss) was -5 for 2025, a decrease from 3 for 2024."),
+        ("(5) | (3)", "Profit (loss) was -5 for 2025, a larger negative amount than -3 for 2024."),
+    ],
+)
+def test_the_judge_is_told_how_a_row_moved_whatever_the_verb(credulous, cells, expected):
+    mover, premises = credulous
+    check("Profit eased.", f"| | 2025 | 2024 |\n|---|---|---|\n| Profit (loss) | {cells} |", mover)
+    assert premises[0] == expected

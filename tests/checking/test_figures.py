@@ -1,5 +1,8 @@
 """Figures, table rows and pronouns, against hand-worked values. No model is needed."""
 
+from dataclasses import replace
+from datetime import date
+
 import pytest
 
 from phrasemover.checking.context import in_context
@@ -12,6 +15,10 @@ from phrasemover.readers import read_document, text_document
 ROW = "Net income | 2025: $72,880 million | 2024: $29,760 million"
 LIST = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
 CARS = "In 2024, we produced 1,773,000 cars and delivered 1,789,000 cars."
+TWO_YEARS = (
+    "売上高 | 前連結会計年度（自 2023年4月1日 至 2024年3月31日）: 393億円"
+    " | 当連結会計年度（自 2024年4月1日 至 2025年3月31日）: 405億円"
+)
 JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円となりました。"
 
 
@@ -44,6 +51,18 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Sales rose 2% in 2025.", "Share of sales | 2025: 2% | 2024: 3%", False),
         ("Sales rose 2% in 2025.", "Sales growth | 2025: 2% | 2024: 3%", True),
         ("Sales grew to $4 million.", "Sales rose 12% to $4 million.", True),
+        ("Net income rose by about $73 billion.", ROW, False),
+        ("Net income was just over $72 billion.", ROW, True),
+        ("Net income was slightly under $72 billion.", ROW, False),
+        ("当期の売上高は405億円だった。", TWO_YEARS, True),
+        ("当期の売上高は393億円だった。", TWO_YEARS, False),
+        ("前期の売上高は405億円だった。", TWO_YEARS, False),
+        ("売上高は前期より多い405億円だった。", TWO_YEARS, True),
+        ("営業利益は100億円余りだった。", JAPANESE, True),
+        ("営業利益は100億円弱だった。", JAPANESE, False),
+        ("売上高は330億円近くだった。", JAPANESE, True),
+        ("客室は約1万8,700室ある。", "客室数は18,675室です。", True),
+        ("3年に一度見直す。", "委員は3名です。", False),
         ("営業利益は104億円だった。", JAPANESE, True),
         ("営業利益は100億円を超えた。", JAPANESE, True),
         ("営業利益は327億円だった。", JAPANESE, False),
@@ -56,11 +75,28 @@ def test_a_figure_is_held_by_value_period_and_item(statement, passage, is_held):
 
 
 @pytest.mark.parametrize(
+    ("statement", "passage", "expected"),
+    [
+        ("It rose to $72.9 billion at the end of 2025 from $29.8 billion.", ROW, [True, True]),
+        ("The range is 5 to 5.25 percent.", "The range is 5.25 to 5.5 percent.", [False, True]),
+    ],
+)
+def test_each_of_two_figures_has_its_own_holder(statement, passage, expected):
+    found = (holders(claimed, statement, passage) for claimed in figures(statement))
+    assert [any(placed for _, placed in held) for held in found] == expected
+
+
+@pytest.mark.parametrize(
     ("row", "expected"),
     [
         ("Sales | 2025: 3 | 2024: 5 | 2023: 4 | Change 2025 vs. 2024: 2", [(4, 5), (5, 3)]),
         ("Sales | Asia 2025: 3 | Europe 2025: 7 | Asia 2024: 5", [(5, 3)]),
-        ("Net loss | 2025: -3 | 2024: -5", []),
+        ("Net loss | 2025: -3 | 2024: -5", [(-5, -3)]),
+        ("Cash | December 31, 2024: 3 | June 30, 2025 (unaudited): 5", [(3, 5)]),
+        ("Sales | Three Months 2025: 3 | Six Months 2024: 5", []),
+        ("Sales | Asia 2025: 3 | Europe 2025: 7 | Africa 2024: 5", []),
+        ("Sales | 2025: 3 | 2025 vs. 2024: 2 | 2024 vs. 2023: 1", []),
+        (TWO_YEARS, [(393e8, 405e8)]),
         ("Sales | 3 | 5", []),
     ],
 )
@@ -75,6 +111,33 @@ def passages(text):
 def test_a_row_has_its_headings_and_unit():
     table = "| In millions | 2025 | 2024 |\n|---|---|---|\n| Net income | $72,880 | $29,760 |"
     assert [passage.text for passage in passages(table)] == [ROW]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| 2025 | 2024 |\n| Net income | $72,880 | $29,760 |",
+        "| 2025 | 2024 |\n| Net income | $ | 72,880 | $ | 29,760 |",
+        "| In millions | 2025 | 2024 |\n| Net income | $ | 72,880 | $ | 29,760 |",
+        "2025\t2024\nNet income\t$72,880\t$29,760",
+    ],
+)
+def test_a_table_without_its_empty_cells_keeps_each_figure_under_its_year(table):
+    assert passages(f"It earned (in millions):\n\n{table}")[-1].text == ROW
+
+
+def test_a_heading_without_its_empty_cells_spans_its_columns():
+    table = "| 2025 | 2024 |\n| High | Low | High | Low |\n| Price | 4 | 3 | 2 | 1 |"
+    expected = "Price | 2025 High: 4 | 2025 Low: 3 | 2024 High: 2 | 2024 Low: 1"
+    assert passages(table)[-1].text == expected
+
+
+def test_edinets_relative_years_are_dated():
+    document = text_document("| | 前期 | 当期末 |\n| 資産 | 4 | 5 |")
+    document = replace(document, form="有価証券報告書", period=date(2025, 3, 31))
+    assert [*row_texts(document).values()] == [
+        "資産 | 前期（2024年3月）: 4 | 当期末（2025年3月）: 5"
+    ]
 
 
 def test_a_first_row_of_dates_dates_numbered_terms():

@@ -25,7 +25,7 @@ DEFAULT_JUDGES = {
     "ja": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
 CAREFUL_JUDGES = {"en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "ja": DEFAULT_JUDGES["ja"]}
-"""With our adapters, these read what the default judges leave in doubt, and all that `check` asks."""
+"""With our adapters, these read what the default judges leave in doubt, and serve `check`."""
 _INT8_JUDGES = (*DEFAULT_JUDGES.values(), *CAREFUL_JUDGES.values())
 """The judges whose readings were fitted and measured in int8."""
 
