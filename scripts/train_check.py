@@ -3,7 +3,7 @@
     python scripts/train_check.py DATA [--lang en ja]
 
 They are fitted on the "fit" parts of the sets, which the adapters were not trained on. Each label
-weighs the same within a set, and so do the main sets, so that one threshold serves them all.
+weighs the same within a public set, and so do the main sets, so that one threshold serves them all.
 """
 
 import argparse
@@ -37,7 +37,11 @@ SETS = {
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-RAISING = ("entailment", "core entailment", "least entailment", "length", "names elsewhere")
+WARINESS = 2.0
+"""In our own sets, of near misses, a false statement that is supported costs this much more."""
+UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
+"""These findings made the fit no better in cross-validation."""
+RAISING = ("entailment", "core entailment", "length", "breadth")
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 
@@ -58,13 +62,14 @@ def examples(data, name, count, engine):
             not s.is_ruled_out and s.is_weighed and s.lang == engine.lang for s in found
         ):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            yield rows[0], item.faithful, SET_WEIGHTS.get(name, 1) / labels[item.faithful]
+            cost = WARINESS if name.endswith(engine.lang) and not item.faithful else 1
+            yield rows[0], item.faithful, cost * SET_WEIGHTS.get(name, 1) / labels[item.faithful]
 
 
-def fit(sets):
+def fit(sets, unused):
     """A logistic regression, fitted again without any finding that it gives the wrong sign."""
     rows, labels, shares = zip(*(example for part in sets for example in part), strict=True)
-    names = [name for name in rows[0] if len({row[name] for row in rows}) > 1]
+    names = [name for name in rows[0] if name not in unused]
     while True:
         table = np.array([[row[name] for name in names] for row in rows])
         mean, spread = table.mean(axis=0), table.std(axis=0)
@@ -88,7 +93,7 @@ def main():
     for lang in arguments.lang:
         engine = mover.engines.for_language(lang)
         sets = [list(examples(arguments.data, *chosen, engine)) for chosen in SETS[lang].items()]
-        stored[lang] = fit(sets)
+        stored[lang] = fit(sets, UNUSED[lang])
         print(lang, stored[lang])
     WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
 

@@ -33,10 +33,8 @@ from phrasemover.transport.clouds import Floats
 
 _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
-_MOST_LACKING = 0.5
+_MOST_LACKING = 0.75
 """If more of a statement than this has no match, no judge is asked."""
-_UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
-"""Nor if, in English, more than this share of its content words are matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
@@ -142,13 +140,8 @@ class Support:
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether particulars or many words are missing, so that no judge can support it."""
-        unmatched = self._content.max(axis=1) < _UNMATCHED
-        return bool(
-            self.lacks_particulars
-            or (self.lang != "across" and self.lacking > _MOST_LACKING)
-            or (self.lang == "en" and sum(unmatched) > _MOST_UNMATCHED * len(unmatched))
-        )
+        """Whether particulars or most words are missing, so that no judge is asked."""
+        return self.lacks_particulars or (self.lang != "across" and self.lacking > _MOST_LACKING)
 
     @cached_property
     def _content(self) -> Floats:
@@ -201,19 +194,16 @@ class Support:
         query, covered = self.query, float(self.query.masses @ self.covered)
         pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
         copied = np.mean([pair in pairs for pair in _word_pairs(query.text)] or 1.0)
-        is_name = [token.role == "name" for token in query.tokens]
         return {
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
-            "least entailment": log_odds(min(self.answer.entailment, self.core_answer.entailment)),
-            "words left out of the term": log1p(self.naming.unsaid),
-            "figure of a part": float(self.naming.is_part),
+            "misnamed": self.naming.misfit,
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
             "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
-            # A long source says who and where far from the passage that says what.
-            "names elsewhere": self.breadth * log1p(sum(self.matches[is_name, 0] < COVERED)),
+            # A long source says who, where and when far from the passage that says what.
+            "breadth": self.breadth,
         }
 
     @cached_property

@@ -150,7 +150,7 @@ class Inquiry:
     def against(self) -> int | None:
         """The passage that says otherwise of the same subject, if any."""
         if self.comparison and self.comparison.relation == "opposite":
-            return 0
+            return None if self.support.namings[0].misfit else 0
         against = _other_figure(self.support)
         return against if against is not None or self._is_changed else _denying(self.support)
 
@@ -229,9 +229,12 @@ def _denying(support: Support) -> int | None:
 def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:
     """The share of the statement's content, without what is in dispute, that a passage has too.
 
-    Across languages no two words are spelled alike, so their vectors decide.
+    Across languages no two words are spelled alike, so their vectors decide. A passage on a
+    narrower measure, or on a part, has another subject.
     """
     query = support.query
+    if support.namings[position].misfit:
+        return 0.0
     masses = query.masses * [carries_content(t) for t in query.tokens] * np.logical_not(disputed)
     matches = support.matches if support.lang == "across" else support.exact
     shared = masses @ (matches[:, position] >= COVERED)

@@ -25,8 +25,6 @@ HEDGES = {
 }
 """For the side of a round figure on which the true value is, patterns before it and after it."""
 QUARTERS = frozenset({"quarter", "Q1", "Q2", "Q3", "Q4"})
-COPULAS = ("is", "are", "was", "were", "of", *TOPIC_MARKS)
-"""These link a term to its amount."""
 TERM_JOINERS = ("of", "per", "for", "from", "の")
 """These join nouns into one term, such as "cost of revenues"."""
 WHOLE_MEASURE = """total overall consolidated net reported diluted attributable company group annual
