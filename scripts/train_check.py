@@ -37,8 +37,9 @@ SETS = {
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-WARINESS = 2.0
-"""In our own sets, of near misses, a false statement that is supported costs this much more."""
+WARINESS = {"en": 1.5, "ja": 1.0}
+"""In our own sets, of near misses, a false statement that is supported costs this much more.
+With more, too few true ones are supported to meet the targets on the public sets."""
 UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
 """These findings made the fit no better in cross-validation."""
 RAISING = ("entailment", "core entailment", "length", "breadth")
@@ -51,18 +52,16 @@ def examples(data, name, count, engine):
 
     Each has its label and its weight. Texts that the model does not decide are left out.
     """
-    items = load(data, name, "fit", count)
+    items, lang = load(data, name, "fit", count), engine.lang
     labels = Counter(item.faithful for item in items)
     for item in sorted(items, key=lambda item: str(item.source)):
         sources, previous, found = sources_of(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and all(
-            not s.is_ruled_out and s.is_weighed and s.lang == engine.lang for s in found
-        ):
+        if found and all(not s.is_ruled_out and s.is_weighed and s.lang == lang for s in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            cost = WARINESS if name.endswith(engine.lang) and not item.faithful else 1
+            cost = WARINESS[lang] if name.endswith(lang) and not item.faithful else 1
             yield rows[0], item.faithful, cost * SET_WEIGHTS.get(name, 1) / labels[item.faithful]
 
 

@@ -35,6 +35,8 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.75
 """If more of a statement than this has no match, no judge is asked."""
+_UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
+"""Nor if, in English, more than this share of its content words are matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
@@ -140,8 +142,13 @@ class Support:
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether particulars or most words are missing, so that no judge is asked."""
-        return self.lacks_particulars or (self.lang != "across" and self.lacking > _MOST_LACKING)
+        """Whether particulars or many words are missing, so that no judge is asked."""
+        unmatched = self._content.max(axis=1) < _UNMATCHED
+        return bool(
+            self.lacks_particulars
+            or (self.lang != "across" and self.lacking > _MOST_LACKING)
+            or (self.lang == "en" and sum(unmatched) > _MOST_UNMATCHED * len(unmatched))
+        )
 
     @cached_property
     def _content(self) -> Floats:
