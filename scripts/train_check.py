@@ -3,7 +3,7 @@
     python scripts/train_check.py DATA [--lang en ja]
 
 They are fitted on the "fit" parts of the sets, which the adapters were not trained on. Each label
-weighs the same within a set, and so do the main sets, so that one threshold serves them all.
+weighs the same within a public set, and so do the main sets, so that one threshold serves them all.
 """
 
 import argparse
@@ -30,13 +30,19 @@ from check_sets import load  # noqa: E402
 
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
-    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings", "filings-en", "near-en"))
+    "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings"))
+    | dict.fromkeys(("filings-en", "documents-en", "near-en"))
     | {"contracts": 400, "summedits": 200, "ragtruth-sentences": 200},
-    "ja": {"jhars": 600, "filings-ja": None, "near-ja": None},
+    "ja": {"jhars": 600, "filings-ja": None, "documents-ja": None, "near-ja": None},
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-RAISING = ("entailment", "core entailment", "length", "names elsewhere")
+WARINESS = {"en": 1.5, "ja": 1.0}
+"""In our own sets, of near misses, a false statement that is supported costs this much more.
+With more, too few true ones are supported to meet the targets on the public sets."""
+UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
+"""These findings made the fit no better in cross-validation."""
+RAISING = ("entailment", "core entailment", "length", "breadth")
 """These findings may only raise the support, and the others only lower it."""
 sources_of = lru_cache(maxsize=64)(Sources)
 
@@ -46,24 +52,23 @@ def examples(data, name, count, engine):
 
     Each has its label and its weight. Texts that the model does not decide are left out.
     """
-    items = load(data, name, "fit", count)
+    items, lang = load(data, name, "fit", count), engine.lang
     labels = Counter(item.faithful for item in items)
     for item in sorted(items, key=lambda item: str(item.source)):
         sources, previous, found = sources_of(item.source), "", []
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and all(
-            not s.is_ruled_out and s.is_weighed and s.lang == engine.lang for s in found
-        ):
+        if found and all(not s.is_ruled_out and s.is_weighed and s.lang == lang for s in found):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            yield rows[0], item.faithful, SET_WEIGHTS.get(name, 1) / labels[item.faithful]
+            cost = WARINESS[lang] if name.endswith(lang) and not item.faithful else 1
+            yield rows[0], item.faithful, cost * SET_WEIGHTS.get(name, 1) / labels[item.faithful]
 
 
-def fit(sets):
+def fit(sets, unused):
     """A logistic regression, fitted again without any finding that it gives the wrong sign."""
     rows, labels, shares = zip(*(example for part in sets for example in part), strict=True)
-    names = [name for name in rows[0] if len({row[name] for row in rows}) > 1]
+    names = [name for name in rows[0] if name not in unused]
     while True:
         table = np.array([[row[name] for name in names] for row in rows])
         mean, spread = table.mean(axis=0), table.std(axis=0)
@@ -87,7 +92,7 @@ def main():
     for lang in arguments.lang:
         engine = mover.engines.for_language(lang)
         sets = [list(examples(arguments.data, *chosen, engine)) for chosen in SETS[lang].items()]
-        stored[lang] = fit(sets)
+        stored[lang] = fit(sets, UNUSED[lang])
         print(lang, stored[lang])
     WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
 

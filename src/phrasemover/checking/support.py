@@ -10,19 +10,21 @@ from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
 from math import log1p
+from operator import attrgetter
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query, directions
+from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a
+from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
-from phrasemover.claims.judging import OneWayAnswer
+from phrasemover.claims.judging import Answer, Question
 from phrasemover.claims.senses import senses
-from phrasemover.lexicon.wordings import find_grades
+from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import CONDITIONS, QUARTERS
@@ -31,7 +33,7 @@ from phrasemover.transport.clouds import Floats
 
 _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
-_MOST_LACKING = 0.5
+_MOST_LACKING = 0.75
 """If more of a statement than this has no match, no judge is asked."""
 _UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
 """Nor if, in English, more than this share of its content words are matched only as by chance."""
@@ -55,12 +57,10 @@ class Support:
     """For each token of the statement, how well each of the passages matched it in the search."""
     anywhere: Floats
     """For each token, its best match in the sources."""
-    rare_masses: Floats
-    """How much of the statement each token is, if the sources' common words count for little."""
+    namings: Sequence[Naming]
+    """For each passage, how exactly the statement names what it measures."""
     breadth: float
     """From 0 for a source that the passages nearly exhaust, to 1 for a long one."""
-    other_measure: Sequence[Token] = ()
-    """The statement's measure, if the passages have its words only in other terms."""
 
     @cached_property
     def lang(self) -> str:
@@ -127,16 +127,22 @@ class Support:
 
     @cached_property
     def lacks_particulars(self) -> bool:
-        """Whether a figure, a name or the measure is missing. A judge would overlook that."""
-        found = zip(self.query.tokens, self.covered, strict=True)
-        lacks_name = self.lang != "across" and any(
-            token.role == "name" and match < _UNKNOWN_NAME for token, match in found
-        )
-        return bool(self.missing_figures or self.other_measure or lacks_name or not self.found.size)
+        """Whether a figure or a name is missing. A judge would overlook that.
+
+        Across languages, the only names that can be compared are the lexicon's translated terms.
+        """
+        query, found = self.query, zip(self.query.tokens, self.covered, strict=True)
+        if self.lang == "across":
+            terms = find_translatable(query.engine.lexicon, query.text)
+            found = zip(query.tokens, self.exact.max(axis=1), strict=True)
+            lacks_name = any(not match and overlap(term, t) for t, match in found for term in terms)
+        else:
+            lacks_name = any(t.role == "name" and match < _UNKNOWN_NAME for t, match in found)
+        return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether particulars or many words are missing, so that no judge can support it."""
+        """Whether particulars or many words are missing, so that no judge is asked."""
         unmatched = self._content.max(axis=1) < _UNMATCHED
         return bool(
             self.lacks_particulars
@@ -150,12 +156,12 @@ class Support:
         return self.matches[list(map(carries_content, self.query.tokens))]
 
     @cached_property
-    def answer(self) -> OneWayAnswer:
+    def answer(self) -> Answer:
         """What the judge says of the statement, given as much of the evidence as it can read."""
         return self._answer_on([*self.telling(), *range(len(self.passages))])
 
     @cached_property
-    def core_answer(self) -> OneWayAnswer:
+    def core_answer(self) -> Answer:
         """Likewise given only the telling passages, since others may distract or lend it words."""
         telling, best = self.telling(), self.passages[0]
         core = set(telling)
@@ -164,13 +170,24 @@ class Support:
         is_all = len(core) == len(self.passages) or self.lang == "across"
         return self.answer if is_all else self._answer_on([*telling, *core])
 
-    def _answer_on(self, positions: list[int]) -> OneWayAnswer:
+    def _answer_on(self, positions: list[int]) -> Answer:
         query, judges = self.query, self.query.engine.judges
         texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
         words = tuple((token.start, token.end) for token in query.tokens)
         lang = "en" if self.lang == "en" else "ja"
-        answer = judges and judges.ask_one_way(texts, query.text, lang, words)
-        return answer or OneWayAnswer(0.0, 0.0, None)
+        for text in texts if judges else ():
+            for answer in judges.ask([Question(text, query.text, lang, words)], True).values():
+                return answer
+        return Answer(0.0, 0.0)
+
+    @cached_property
+    def naming(self) -> Naming:
+        """That of the best passage. Of those that hold a figure, the worst named counts."""
+        is_figure = [is_a("number", token) for token in self.query.tokens]
+        holding = [np.flatnonzero(matches == 1) for matches in self.exact[is_figure]]
+        by_misfit = attrgetter("misfit")
+        best = (min((self.namings[n] for n in own), key=by_misfit) for own in holding if own.size)
+        return max(best, key=by_misfit, default=self.namings[0])
 
     @property
     def is_weighed(self) -> bool:
@@ -184,16 +201,16 @@ class Support:
         query, covered = self.query, float(self.query.masses @ self.covered)
         pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
         copied = np.mean([pair in pairs for pair in _word_pairs(query.text)] or 1.0)
-        is_name = [token.role == "name" for token in query.tokens]
         return {
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
+            "misnamed": self.naming.misfit,
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
             "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
-            # A long source says who and where far from the passage that says what.
-            "names elsewhere": self.breadth * log1p(sum(self.matches[is_name, 0] < COVERED)),
+            # A long source says who, where and when far from the passage that says what.
+            "breadth": self.breadth,
         }
 
     @cached_property
@@ -202,11 +219,12 @@ class Support:
         covered = float(self.query.masses @ self.covered)
         if self.is_ruled_out:
             return 0.1 * covered
+        if self.is_weighed:
+            return logistic(score(_weights()[self.lang], self.features))
         if not self.query.engine.has_judge:
-            return covered if self._is_spelled_out else 0.49 * covered
-        if not self.is_weighed:
-            return self.answer.entailment
-        return logistic(score(_weights()[self.lang], self.features))
+            return covered if self._is_spelled_out and not self.naming.misfit else 0.49 * covered
+        # No other judge has learned what a term loses with a word, so doubt goes against it.
+        return self.answer.entailment * (0.49 if self.naming.misfit else 1.0)
 
     @property
     def _is_spelled_out(self) -> bool:
