@@ -175,18 +175,17 @@ class Support:
         texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
         words = tuple((token.start, token.end) for token in query.tokens)
         lang = "en" if self.lang == "en" else "ja"
-        for text in texts if judges else ():
-            for answer in judges.ask([Question(text, query.text, lang, words)], True).values():
-                return answer
-        return Answer(0.0, 0.0)
+        questions = (Question(text, query.text, lang, words) for text in texts)
+        read = (judges.ask([question], careful=True) for question in questions) if judges else ()
+        return next((answer for found in read for answer in found.values()), Answer(0.0, 0.0))
 
     @cached_property
     def naming(self) -> Naming:
         """That of the best passage. Of those that hold a figure, the worst named counts."""
         is_figure = [is_a("number", token) for token in self.query.tokens]
-        holding = [np.flatnonzero(matches == 1) for matches in self.exact[is_figure]]
+        holding = [np.flatnonzero(matches == 1).tolist() for matches in self.exact[is_figure]]
         by_misfit = attrgetter("misfit")
-        best = (min((self.namings[n] for n in own), key=by_misfit) for own in holding if own.size)
+        best = (min((self.namings[n] for n in own), key=by_misfit) for own in holding if own)
         return max(best, key=by_misfit, default=self.namings[0])
 
     @property
