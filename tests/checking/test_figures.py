@@ -1,8 +1,5 @@
 """Figures, table rows and pronouns, against hand-worked values. No model is needed."""
 
-from dataclasses import replace
-from datetime import date
-
 import pytest
 
 from phrasemover.checking.context import in_context
@@ -15,6 +12,7 @@ from phrasemover.readers import read_document, text_document
 ROW = "Net income | 2025: $72,880 million | 2024: $29,760 million"
 LIST = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
 CARS = "In 2024, we produced 1,773,000 cars and delivered 1,789,000 cars."
+YEARS = ("前々期", "前期", "当期")
 TWO_YEARS = (
     "売上高 | 前連結会計年度（自 2023年4月1日 至 2024年3月31日）: 393億円"
     " | 当連結会計年度（自 2024年4月1日 至 2025年3月31日）: 405億円"
@@ -52,6 +50,9 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Sales rose 2% in 2025.", "Sales growth | 2025: 2% | 2024: 3%", True),
         ("Sales grew to $4 million.", "Sales rose 12% to $4 million.", True),
         ("Net income rose by about $73 billion.", ROW, False),
+        ("Net income was no more than $70 billion.", ROW, False),
+        ("Net income was not less than $70 billion.", ROW, True),
+        ("営業利益を100億円強化した。", "営業利益は10,900百万円となりました。", False),
         ("Net income was just over $72 billion.", ROW, True),
         ("Net income was slightly under $72 billion.", ROW, False),
         ("当期の売上高は405億円だった。", TWO_YEARS, True),
@@ -132,12 +133,25 @@ def test_a_heading_without_its_empty_cells_spans_its_columns():
     assert passages(table)[-1].text == expected
 
 
-def test_edinets_relative_years_are_dated():
-    document = text_document("| | 前期 | 当期末 |\n| 資産 | 4 | 5 |")
-    document = replace(document, form="有価証券報告書", period=date(2025, 3, 31))
-    assert [*row_texts(document).values()] == [
-        "資産 | 前期（2024年3月）: 4 | 当期末（2025年3月）: 5"
+@pytest.mark.parametrize(
+    ("last_end", "expected"),
+    [
+        ("2024-03-31", ["前々期（2023年3月）: 3円", "前期（2024年3月）: 4円"]),
+        ("2024-09-30", ["前々期: 3円", "前期（2024年9月）: 4円"]),
+        ("－", ["前々期: 3円", "前期: 4円"]),
+    ],
+)
+def test_edinets_relative_years_have_the_dates_that_the_file_states(last_end, expected, tmp_path):
+    lines = [
+        "要素ID,項目名,コンテキストID,相対年度,連結・個別,単位,値",
+        "jpcrp_cor:DocumentTitleCoverPage,提出書類,Now,提出日時点,その他,－,有価証券報告書",
+        "jpdei_cor:CurrentPeriodEndDateDEI,終了日,Now,提出日時点,その他,－,2025-03-31",
+        f"jpdei_cor:PreviousFiscalYearEndDateDEI,前の終了日,Now,提出日時点,その他,－,{last_end}",
+        *(f"jppfs_cor:NetSales,売上高,Y{n},{y},連結,円,{n}" for n, y in enumerate(YEARS, 3)),
     ]
+    (tmp_path / "report.csv").write_text("\n".join(lines), "utf-8")
+    *_, row = row_texts(read_document(tmp_path / "report.csv")).values()
+    assert row.split(" | ")[1:] == [*expected, "当期（2025年3月）: 5円"]
 
 
 def test_a_first_row_of_dates_dates_numbered_terms():

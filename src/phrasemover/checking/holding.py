@@ -56,11 +56,6 @@ def same_unit(claimed: Figure, held: Figure) -> bool:
 def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
     """The side on which words such as "more than" put the true value, and the figure with them."""
     token = claimed.token
-    before, after = statement[: token.start], statement[token.end :]
-    for side, (opening, closing) in _HEDGES.items():
-        first, last = opening.search(before), closing.match(after)
-        if first or last:
-            return side, (first[0] if first else "") + token.text + (last[0] if last else "")
     for grade in find_grades(None, statement):
         gap = statement[min(grade.end, token.end) : max(grade.start, token.start)]
         is_beside = gap.strip() in ("", "を") and (
@@ -69,6 +64,11 @@ def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
         if grade.ladder in ("comparison", "bound") and grade.level and is_beside:
             start, end = min(grade.start, token.start), max(grade.end, token.end)
             return (1 if grade.level > 0 else -1), statement[start:end]
+    before, after = statement[: token.start], statement[token.end :]
+    for side, (opening, closing) in _HEDGES.items():
+        first, last = opening.search(before), closing.match(after)
+        if first or last:
+            return side, (first[0] if first else "") + token.text + (last[0] if last else "")
     return None, token.text
 
 

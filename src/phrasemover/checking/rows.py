@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from phrasemover.readers import Document
+from phrasemover.readers.cover import stated_date
 from phrasemover.readers.rows import Cell, Row
 from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import tokenize
@@ -21,6 +22,8 @@ CHANGE = re.compile(r"(?i)(?:\bchange\b(?! (?:in|of) )|増減|前(?:年|年同)?
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 _JAPANESE_SCALES = {10**3: "千", 10**4: "万", 10**6: "百万", 10**8: "億", 10**9: "十億"}
 _FIGURE = re.compile(r"([$€£¥]?)\s*([-−△▲(]?)\s*([$€£¥]?)\s*(\d[\d,.]*)\s*\)?\s*(%?)\)?")
+_RELATIVE_YEARS = ("当期", "前期", "前々期", "三期前", "四期前")
+_LAST_YEARS_END = "jpdei_cor:PreviousFiscalYearEndDateDEI"
 _QUARTER = "3 months"
 _YEAR_TO_DATE = {
     "6 months": ("second quarter", "first half"),
@@ -94,12 +97,21 @@ def _period_names(document: Document, headings: set[str]) -> dict[str, str]:
 
 
 def _relative_years(document: Document) -> dict[str, str]:
-    """EDINET's headings, such as 前期, with the month in which that year ended."""
+    """EDINET's headings, such as 前期, with the month in which that year ended.
+
+    A file states the last two ends. Earlier ones follow only if those are twelve months apart,
+    which a fund's seldom are.
+    """
     if not (end := document.period) or document.form != "有価証券報告書":
         return {}
+    cells = (cell for block in document.blocks if block.row for cell in block.row.values)
+    stated = (stated_date(c.text) for c in cells if c.fact and c.fact.concept == _LAST_YEARS_END)
+    ends = [(day.year, day.month) for day in (end, next(stated, None)) if day]
+    if ends[1:] == [(end.year - 1, end.month)]:
+        ends += [(end.year - back, end.month) for back in (2, 3, 4)]
     return {
-        name + moment: f"{name}{moment}（{end.year - back}年{end.month}月）"
-        for back, name in enumerate(("当期", "前期", "前々期", "三期前", "四期前"))
+        name + moment: f"{name}{moment}（{year}年{month}月）"
+        for name, (year, month) in zip(_RELATIVE_YEARS, ends, strict=False)
         for moment in ("", "末", "時点")
     }
 

@@ -12,11 +12,12 @@ COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比",
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
 _BARELY = "(?:just |slightly |a little |a bit )?"
+_ALONE = "(?![化調含いくめま])"  # 強 and 弱 also begin other words
 HEDGES = {
-    1: (f"{_BARELY}(?:over|above|more than)|upwards of", "余り|あまり|強"),
+    1: (f"{_BARELY}(?:over|above|more than)|upwards of", f"余り|あまり|強{_ALONE}"),
     -1: (
         f"{_BARELY}(?:under|below|less than|short of|shy of)|almost|nearly",
-        "弱|近く|近い|足らず",
+        f"弱{_ALONE}|近く|近い|足らず",
     ),
     0: (
         "about|approximately|roughly|around|circa|some|close to|約|おお?よそ|ほぼ|概ね",
