@@ -261,6 +261,11 @@ def test_an_input_is_never_overwritten(run):
     )
 
 
+def test_a_rows_label_keeps_an_aside_that_limits_it(credulous):
+    check("Profit was 5.", "| | 2025 |\n|---|---|\n| Profit (domestic) | 5 |", credulous[0])
+    assert credulous[1][0] == "Profit (domestic) was 5 for 2025."
+
+
 def test_a_trend_is_read_from_the_row_of_the_whole(mover):
     tables = (
         f"# {heading}\n\n| | 2025 | 2024 |\n|---|---|---|\n| {label} | {new} | {old} |"

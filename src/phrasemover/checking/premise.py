@@ -25,7 +25,10 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 
-_IF_NEGATIVE = re.compile(r" ?\([a-z]{4,}(?: in| from)?\)|又は\w*損失（△）|（△は\w+）")
+_IF_NEGATIVE = re.compile(
+    r" ?\((?:loss(?:es)?|deficit|expense|decrease|benefit(?: from)?|used (?:in|for))\)"
+    r"|又は\w*損失（△）|（△は\w+）"
+)
 """What a row is called where its figure is negative, as in "Net income (loss)"."""
 _DATED_ASIDE = re.compile(r"(?<=\S)\s?[（(][^（()）]*年[^（()）]*月[^（()）]*[）)]")
 """As in 当連結会計年度（自 2024年4月1日 至 2025年3月31日）."""
