@@ -161,3 +161,32 @@ def test_a_verb_in_the_present_tense_is_no_part_of_a_measure(opening):
     )
     assert check(f"{opening} capital spending of $40 million.", source).verdict == "supported"
     assert check(f"{opening} revenue of $9 million.", source).verdict != "supported"
+
+
+GROUPED = """| In millions | 2025 |
+|---|---|
+| Revenues: | |
+| Pump sales | $880 |
+| Total revenues | 1,430 |
+| Cost of revenues: | |
+| Pump sales | 650 |
+
+| In millions | 2025 |
+|---|---|
+| Net sales: | |
+| Europe | $570 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("Pump sales were $880 million in 2025.", True),
+        ("Pump sales were $650 million in 2025.", False),
+        ("The cost of pump sales was $650 million in 2025.", True),
+        ("Net sales in Europe were $570 million in 2025.", True),
+        ("Sales were $570 million in 2025.", False),
+    ],
+)
+def test_a_row_is_named_with_its_group(text, is_true):
+    assert (check(text, GROUPED).verdict == "supported") == is_true

@@ -31,6 +31,8 @@ class Naming(NamedTuple):
     """How many words of that term the statement leaves out."""
     is_part: bool = False
     """Whether another passage has the same term with larger figures, and fits the statement too."""
+    is_outnamed: bool = False
+    """Whether it is a row, and the statement names such another row more exactly."""
 
     @property
     def misfit(self) -> float:
@@ -53,28 +55,43 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
     amounts = [_amounts(passage.text) for passage in passages]
     kinds = [(passage.file, CELL_JOINER in passage.text) for passage in passages]
     for n, own in enumerate(found):
-        is_part = bool(own.said and amounts[n]) and any(
-            other.said >= own.said
+        wholes = [
+            passages[m]
+            for m, other in enumerate(found if own.said and amounts[n] else ())
+            if other.said >= own.said
             and other.unsaid <= own.unsaid
             and kinds[m] == kinds[n]
             and max(amounts[m], default=0) > max(amounts[n])
             and not amounts[m] & amounts[n]
             and words_found(m) >= words_found(n)
-            for m, other in enumerate(found)
+        ]
+        is_outnamed = kinds[n][1] and any(
+            _unsaid_in_row(query, whole) < _unsaid_in_row(query, passages[n]) for whole in wholes
         )
-        found[n] = own._replace(is_part=is_part)
+        found[n] = own._replace(is_part=bool(wholes), is_outnamed=is_outnamed)
     return found
 
 
 def _naming(query: Query, passage: Passage) -> Naming:
-    """Of the passage's terms, the one that has the most words of the statement."""
+    """Of the passage's terms, the one that has the most words of the statement.
+
+    A row's own label says what it measures. Failing that, it completes its group's label.
+    """
+    for depth in (1, 2):
+        found = [naming for naming in _of_terms(query, passage, depth) if naming.said]
+        if found:
+            return max(found, key=lambda naming: (len(naming.said), -naming.unsaid))
+    return Naming()
+
+
+def _unsaid_in_row(query: Query, row: Passage) -> int:
+    return sum(naming.unsaid for naming in _of_terms(query, row, 2))
+
+
+def _of_terms(query: Query, passage: Passage, depth: int) -> Iterator[Naming]:
     keys = query.keys | passage_keys(None, passage.company or "")
-    found = [
-        Naming(query.keys & frozenset().union(*term), sum(not word & keys for word in term))
-        for term in _measures(query.engine, passage.text)
-    ]
-    found = [naming for naming in found if naming.said]
-    return max(found, key=lambda naming: (len(naming.said), -naming.unsaid), default=Naming())
+    for term in _measures(query.engine, passage.text, depth):
+        yield Naming(query.keys & frozenset().union(*term), sum(not word & keys for word in term))
 
 
 def _amounts(text: str) -> set[float]:
@@ -82,13 +99,13 @@ def _amounts(text: str) -> set[float]:
 
 
 @lru_cache(maxsize=4_096)
-def _measures(engine: Engine, text: str) -> list[Term]:
-    """The terms of a text that has figures or movements. A row's are in its own label."""
+def _measures(engine: Engine, text: str, depth: int) -> list[Term]:
+    """The terms of a text that has figures or movements. A row's are in its last labels."""
     lexicon = engine.lexicon
     if not (figures(text) or directions(lexicon, text)):
         return []
     label, is_row, _ = text.partition(CELL_JOINER)
-    label = label.rpartition(GROUP_JOINER)[2]
+    label = " ".join(label.split(GROUP_JOINER)[-depth:])
     known = synonyms(lexicon, label)
     return [
         tuple(

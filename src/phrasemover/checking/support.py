@@ -127,7 +127,7 @@ class Support:
 
     @cached_property
     def lacks_particulars(self) -> bool:
-        """Whether a figure or a name is missing. A judge would overlook that.
+        """Whether a figure or a name is missing, or another row is meant, as judges overlook.
 
         Across languages, the only names that can be compared are the lexicon's translated terms.
         """
@@ -138,7 +138,8 @@ class Support:
             lacks_name = any(not match and overlap(term, t) for t, match in found for term in terms)
         else:
             lacks_name = any(t.role == "name" and match < _UNKNOWN_NAME for t, match in found)
-        return bool(self.missing_figures or lacks_name or not self.found.size)
+        is_missing = self.missing_figures or lacks_name or not self.found.size
+        return bool(is_missing or self.naming.is_outnamed)
 
     @cached_property
     def is_ruled_out(self) -> bool:
