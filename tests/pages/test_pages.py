@@ -80,6 +80,7 @@ def test_a_long_alignment_draws_only_the_chosen_links(show, mover):
     assert "in blocks of" in page.text_content("figcaption")
     assert page.locator("#links path").count() == 0
     page.click("#workings > summary")
+    page.mouse.move(0, 0)  # or scrolling to the focus would bring a word under the pointer
     page.focus("#source-3")
     assert page.locator("#links path").count() == page.locator(".unit.lit").count() > 0
 
