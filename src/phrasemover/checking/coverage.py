@@ -186,7 +186,7 @@ class Query:
         encoded: Encoded,
         matches: Floats,
         masses: Floats,
-        misfits: Floats | float = 0.0,
+        misfits: Floats,
     ) -> list[int]:
         """The passages that together cover the most, each chosen for what it adds."""
         merit = _OWN_COVERAGE * (masses @ matches) + _SENTENCE_COSINE * self._cosines(encoded)

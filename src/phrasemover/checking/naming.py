@@ -6,12 +6,19 @@ runs the other way: the words of the passage's term should find a home in the st
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from math import log1p
 from typing import NamedTuple
 
-from phrasemover.checking.coverage import Query, directions, overlap, passage_keys, synonyms
+from phrasemover.checking.coverage import (
+    COVERED,
+    Query,
+    directions,
+    overlap,
+    passage_keys,
+    synonyms,
+)
 from phrasemover.checking.figures import Tokens, figures, is_a
 from phrasemover.checking.rows import CELL_JOINER, GROUP_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
@@ -20,8 +27,8 @@ from phrasemover.scoring.engine import Engine
 from phrasemover.text.references import TERM_JOINERS, WHOLE_MEASURE
 from phrasemover.text.tokens import Token, tokenize
 
-Term = tuple[frozenset[str], ...]
-"""For each word, its key and those of its synonyms."""
+Measure = tuple[frozenset[str], ...]
+"""For each word of a term, its key and those of its synonyms."""
 
 
 class Naming(NamedTuple):
@@ -47,10 +54,12 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
         for passage in passages
     ]
 
-    @lru_cache(None)
+    @cache
     def words_found(position: int) -> int:
         matches = zip(query.tokens, query.exact(passages[position]), query.directions, strict=True)
-        return sum(match > 0.5 for t, match, moves in matches if t.kind == "content" and not moves)
+        return sum(
+            match >= COVERED for t, match, moves in matches if t.kind == "content" and not moves
+        )
 
     amounts = [_amounts(passage.text) for passage in passages]
     kinds = [(passage.file, CELL_JOINER in passage.text) for passage in passages]
@@ -77,7 +86,7 @@ def _naming(query: Query, passage: Passage) -> Naming:
 
     A row's own label says what it measures. Failing that, it completes its group's label.
     """
-    for depth in (1, 2):
+    for depth in (1, 2) if CELL_JOINER in passage.text else (1,):
         found = [naming for naming in _of_terms(query, passage, depth) if naming.said]
         if found:
             return max(found, key=lambda naming: (len(naming.said), -naming.unsaid))
@@ -99,7 +108,7 @@ def _amounts(text: str) -> set[float]:
 
 
 @lru_cache(maxsize=4_096)
-def _measures(engine: Engine, text: str, depth: int) -> list[Term]:
+def _measures(engine: Engine, text: str, depth: int) -> list[Measure]:
     """The terms of a text that has figures or movements. A row's are in its last labels."""
     lexicon = engine.lexicon
     if not (figures(text) or directions(lexicon, text)):
