@@ -24,7 +24,7 @@ from sklearn.metrics import roc_auc_score
 
 from phrasemover import Mover, check
 from phrasemover.checking.sources import Sources
-from phrasemover.models.judge import CAREFUL_JUDGES, load_judge
+from phrasemover.models.judge import ADAPTED_JUDGES, load_judge
 from phrasemover.readers import text_document
 from phrasemover.readers.sentences import document_sentences
 from phrasemover.text.language import is_japanese
@@ -43,7 +43,7 @@ def tokenizer():
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 
-    loaded = Tokenizer.from_file(hf_hub_download(CAREFUL_JUDGES["en"], "tokenizer.json"))
+    loaded = Tokenizer.from_file(hf_hub_download(ADAPTED_JUDGES["en"], "tokenizer.json"))
     loaded.no_truncation()
     loaded.no_padding()
     return loaded
@@ -147,7 +147,7 @@ def others(arguments):
 
 def baseline(arguments):
     """On half as many texts, since it is slow."""
-    judge, means = load_judge(CAREFUL_JUDGES["en"]), []
+    judge, means = load_judge(ADAPTED_JUDGES["en"]), []
 
     def is_entailed(sentence, source):
         return any(judge.probabilities([c], [sentence], 1)[0, 0] > 0.5 for c in chunks(source))
@@ -166,7 +166,7 @@ def speed(arguments):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     torch.set_num_threads(1)
-    name = CAREFUL_JUDGES["en"]
+    name = ADAPTED_JUDGES["en"]
     model = AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32).eval()
     tokens = AutoTokenizer.from_pretrained(name)
 

@@ -63,13 +63,13 @@ def cross_encoder(arguments):
     from sentence_transformers import CrossEncoder
 
     from phrasemover import Mover
-    from phrasemover.models.judge import CAREFUL_JUDGES, load_judge
+    from phrasemover.models.judge import ADAPTED_JUDGES, load_judge
 
     torch.set_num_threads(1)
-    peer, mover = CrossEncoder(CAREFUL_JUDGES["en"]).float(), Mover(threads=1)
+    peer, mover = CrossEncoder(ADAPTED_JUDGES["en"]).float(), Mover(threads=1)
     peer.predict([PAIRS["an edit"]])
     mover.relations(*zip(PAIRS["an edit"], PAIRS["a paraphrase"], strict=True))
-    load_judge(CAREFUL_JUDGES["en"]).probabilities(["It rose."], ["It fell."], 1)
+    load_judge(ADAPTED_JUDGES["en"]).probabilities(["It rose."], ["It fell."], 1)
     for name, pairs in samples(arguments).items():
         start = time.process_time()
         mover.scores(*zip(*pairs, strict=True), relate=True)

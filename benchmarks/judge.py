@@ -10,7 +10,7 @@ import numpy as np
 from common import jsts, parser, report, stsb
 from encoding import best_times
 
-from phrasemover.models.judge import CAREFUL_JUDGES, DEFAULT_JUDGES, load_judge
+from phrasemover.models.judge import ADAPTED_JUDGES, DEFAULT_JUDGES, load_judge
 
 LABELS = ("entailment", "neutral", "contradiction", "not_entailment")
 
@@ -26,7 +26,7 @@ def main():
     options.add_argument("--count", type=int, default=600, help="pairs of STS-B dev or JSTS valid")
     arguments = options.parse_args()
     data, threads = arguments.data, arguments.threads
-    name = (CAREFUL_JUDGES if arguments.larger else DEFAULT_JUDGES)[arguments.lang]
+    name = (ADAPTED_JUDGES if arguments.larger else DEFAULT_JUDGES)[arguments.lang]
     xs, ys, _ = stsb(data, "dev") if arguments.lang == "en" else jsts(data, "valid")
     pairs = random.Random(0).sample(sorted(set(zip(xs, ys, strict=True))), arguments.count)
 

@@ -20,7 +20,7 @@ from phrasemover.checking.premise import premises
 from phrasemover.checking.sources import Sources
 from phrasemover.checking.support import Support
 from phrasemover.checking.verdicts import gathered
-from phrasemover.models.judge import CAREFUL_JUDGES, Spans, load_judge
+from phrasemover.models.judge import ADAPTED_JUDGES, Spans, load_judge
 from phrasemover.scoring.engine import Engine
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "benchmarks"))
@@ -108,7 +108,7 @@ def _public_source(data: Path, name: str) -> str | Path:
 
 
 def _premise(support: Support, positions: list[int] | range) -> str:
-    query, judge = support.query, load_judge(CAREFUL_JUDGES[support.query.engine.lang])
+    query, judge = support.query, load_judge(ADAPTED_JUDGES[support.query.engine.lang])
     texts = premises(query, [support.passages[n] for n in positions])
     return next(text for text in texts if judge.can_read([(text, query.text)])[0])
 

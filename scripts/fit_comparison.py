@@ -21,7 +21,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 import phrasemover
 from phrasemover.claims.case import Case
-from phrasemover.claims.decide import hear, hear_carefully
+from phrasemover.claims.decide import hear, hear_adapted
 from phrasemover.claims.fitted import Stage, log_odds
 from phrasemover.claims.judging import Judges
 from phrasemover.claims.pairs import Pair
@@ -32,7 +32,7 @@ WARINESS = 2.0
 """How much more a missed change costs without a judge, where doubt means changed."""
 PENALTY = {"edit": 0.15, "rewritten": 0.5, "relation": 0.3, "kept": 5.0, "state": 100.0, "gap": 2.0}
 """On the squares of the weights. "kept" multiplies it for those that a stage takes over."""
-SURE = {"words": (0.06, 0.998), "adapted": (0.13, 0.85)}
+SURE = {"words": (0.06, 0.998), "probed": (0.13, 0.85)}
 """Outside these chances of a change a stage is seldom wrong on the training pairs."""
 RELATIONS = ("different", "adds", "drops", "opposite")
 
@@ -76,7 +76,7 @@ def bounds_of(name, is_judged):
 
 
 class StateTable:
-    """Rows of states, each for the adapter of its name, as one table of standardised columns."""
+    """Rows of states, each for the probe of its name, as one table of standardised columns."""
 
     def __init__(self, names, states):
         self.blocks, self.size, self.width = {}, len(names), 0
@@ -99,7 +99,7 @@ class StateTable:
         parts = (slope[own[0]].astype(np.float32) @ own[2] for own in self.blocks.values())
         return np.concatenate([[], *parts])
 
-    def adapters(self, weights):
+    def probes(self, weights):
         """The weights for states as the judge gives them."""
         found = {}
         for name, (_, columns, _, mean, scale) in self.blocks.items():
@@ -109,7 +109,7 @@ class StateTable:
 
 
 def fit_edits(rows, with_states=False, near=None):
-    """The weights `edit` and `rewritten`, and their adapters.
+    """The weights `edit` and `rewritten`, and their probes.
 
     The weights are held near zero, or near those of another stage.
     """
@@ -123,7 +123,7 @@ def fit_edits(rows, with_states=False, near=None):
     rewritten = np.concatenate([case.evidence.rewritten for case in cases])
     table = sparse.hstack([plain, plain.multiply(rewritten[:, None])], "csr")
     states = StateTable(
-        [name for case in cases for name in case.adapters],
+        [name for case in cases for name in case.probes],
         [state for case in cases for state in case.states] if with_states else [],
     )
     same = np.array([row.allowed == SAME for row in rows])
@@ -150,11 +150,11 @@ def fit_edits(rows, with_states=False, near=None):
     bounds += [(None, None)] * states.width
     found = minimize(loss, start, jac=True, bounds=bounds, tol=TOLERANCE).x
     *halves, adapting = np.split(found, [len(names), 2 * len(names)])
-    return *(rounded(names, half) for half in halves), states.adapters(adapting)
+    return *(rounded(names, half) for half in halves), states.probes(adapting)
 
 
 def fit_relations(rows, with_states=False):
-    """The weights `adds` and `opposite`, and the adapters of the latter.
+    """The weights `adds` and `opposite`, and the probes of the latter.
 
     A label may leave several relations possible. A paraphrase that is taken for a change should
     at least not be called opposite.
@@ -194,11 +194,11 @@ def fit_relations(rows, with_states=False):
 
     found = minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B", tol=TOLERANCE).x
     *halves, adapting = np.split(found, cuts)
-    return *(rounded(names, half) for half in halves), states.adapters(adapting)
+    return *(rounded(names, half) for half in halves), states.probes(adapting)
 
 
 def fit_gaps(rated, judges):
-    """The adapters that predict how far apart people rate a pair."""
+    """The probes that predict how far apart people rate a pair."""
     cases = [Case(Pair(*sorted(texts)), None) for *texts, _ in rated]
     hear([case for case in cases if case.findings], judges)
     names = [f"{case.pair.lang}, gap" for case in cases]
@@ -212,7 +212,7 @@ def fit_gaps(rated, judges):
         return misfit + PENALTY["gap"] * weights @ weights, gradient
 
     found = minimize(loss, np.zeros(states.width), jac=True, method="L-BFGS-B", tol=TOLERANCE)
-    return states.adapters(found.x)
+    return states.probes(found.x)
 
 
 def with_overlooked(rows):
@@ -233,9 +233,9 @@ def with_overlooked(rows):
 
 
 def fit_stage(name, edit_rows, relation_rows, with_states=False, near=None):
-    edit, rewritten, adapters = fit_edits(edit_rows, with_states, near)
+    edit, rewritten, probes = fit_edits(edit_rows, with_states, near)
     adds, opposite, more = fit_relations(relation_rows, with_states) if relation_rows else [{}] * 3
-    return Stage(edit, rewritten, adds, opposite, adapters | more, SURE.get(name, (0.5, 0.5)))
+    return Stage(edit, rewritten, adds, opposite, probes | more, SURE.get(name, (0.5, 0.5)))
 
 
 def fit(rows, judges):
@@ -245,19 +245,19 @@ def fit(rows, judges):
     rows = [row for row in rows if row.case.answers]
     stages["judged"] = fit_stage("judged", with_overlooked(rows), rows)
     rows = [row for row in rows if row.case.states is not None]
-    stages["adapted"] = adapted = fit_stage("adapted", with_overlooked(rows), rows, True)
+    stages["probed"] = probed = fit_stage("probed", with_overlooked(rows), rows, True)
     for row in rows:
-        row.case.weigh(adapted)
+        row.case.weigh(probed)
     # The last stage learns from a wider band than it will see, so that its edges are not a guess.
     rows = [row for row in rows if 0.03 < row.case.change < 0.97]
-    heard = set(hear_carefully([row.case for row in rows], judges))
+    heard = set(hear_adapted([row.case for row in rows], judges))
     rows = [row for row in rows if row.case in heard]
-    stages["careful"] = fit_stage("careful", with_overlooked(rows), [], True, adapted)
+    stages["adapted"] = fit_stage("adapted", with_overlooked(rows), [], True, probed)
     return stages
 
 
 def write(stages):
-    """Each named weight has a line of its own, and so has each adapter."""
+    """Each named weight has a line of its own, and so has each probe."""
     stored = {name: stage._asdict() for name, stage in stages.items()}
     text = json.dumps(stored, indent=1, default=np.ndarray.tolist)
     text = re.sub(r"\[[^]]*\]", lambda numbers: "".join(numbers[0].split()), text)
@@ -271,7 +271,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     data = parser.parse_args().data
     stages = fit(list(rows_of(training_sets(data))), Judges())
-    stages["adapted"].adapters.update(fit_gaps(list(rated_pairs(data)), Judges()))
+    stages["probed"].probes.update(fit_gaps(list(rated_pairs(data)), Judges()))
     write(stages)
 
 

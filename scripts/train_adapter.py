@@ -23,7 +23,7 @@ from torch.nn import functional
 
 from phrasemover import Mover
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.judge import CAREFUL_JUDGES, adapter_file
+from phrasemover.models.judge import ADAPTED_JUDGES, adapter_file
 from phrasemover.models.load import open_files
 from phrasemover.models.pair_tokenizer import PairTokenizer, TokenizedPair
 from phrasemover.results.check import VERDICTS
@@ -77,7 +77,7 @@ def train(
 ) -> Iterator[dict[str, Tensor]]:
     """The averaged adapter after each hundred steps, going on from the weights in `start`."""
     torch.manual_seed(0)
-    folder = ModelFolder(open_files(CAREFUL_JUDGES[lang], ""), is_plain=True)
+    folder = ModelFolder(open_files(ADAPTED_JUDGES[lang], ""), is_plain=True)
     pairs = PairTokenizer(folder).encode([example[:2] for example in given])
     model = AdaptedJudge(folder)
     for name, own in model.adapter().items():
@@ -107,7 +107,7 @@ def train(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
-    parser.add_argument("lang", choices=CAREFUL_JUDGES)
+    parser.add_argument("lang", choices=ADAPTED_JUDGES)
     arguments = parser.parse_args()
     engine = Mover(precision="int8").engines.for_language(arguments.lang)
     chance, adapter = random.Random(0), {}

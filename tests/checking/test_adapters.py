@@ -9,7 +9,7 @@ import pytest
 
 from phrasemover.claims.judging import LAYER
 from phrasemover.models.folder import ModelFolder
-from phrasemover.models.judge import CAREFUL_JUDGES, adapter_file, load_adapted_judge
+from phrasemover.models.judge import ADAPTED_JUDGES, adapter_file, load_adapted_judge
 from phrasemover.models.load import open_files
 from phrasemover.models.pair_tokenizer import PairTokenizer
 
@@ -59,7 +59,7 @@ def test_the_model_in_training_reads_as_the_product_does():
     from adapter_model import AdaptedJudge
     from safetensors.torch import load_file
 
-    folder = ModelFolder(open_files(CAREFUL_JUDGES["en"], ""), is_plain=True)
+    folder = ModelFolder(open_files(ADAPTED_JUDGES["en"], ""), is_plain=True)
     model, stored = AdaptedJudge(folder), load_file(adapter_file("en"))
     assert model.adapter().keys() == stored.keys()
     for name, weights in model.adapter().items():

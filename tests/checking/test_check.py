@@ -107,6 +107,12 @@ def test_a_statement_without_a_judge_keeps_every_hedge(mover, source):
     )
 
 
+def test_without_a_judge_no_figure_is_taken_from_a_list(mover):
+    source = "In May the fund paid the bank $5 million and sued the committee for $6 million."
+    assert check("The fund paid $6 million.", source, mover).verdict == "not found"
+    assert check(source, source, mover).verdict == "supported"
+
+
 SEGMENTS = """# Results
 
 The profit was $90 million, and it rose.

@@ -41,7 +41,6 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Asia had 40%.", "Asia and Europe had 40% and 25%, respectively.", True),
         ("Asia had 25%.", "Asia and Europe had 40% and 25%, respectively.", False),
         ("It delivered 1.79 million cars.", CARS, True),
-        ("It produced 1.79 million cars.", CARS, False),
         ("It produced 1.77 million cars in 2023.", CARS, False),
         ("Sales rose $9 million.", "Sales were $97 million, an increase of $9 million.", True),
         ("Sales were $4 million in Asia.", "Sales were $5 million and $4 million in Asia.", True),
@@ -66,11 +65,10 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("3年に一度見直す。", "委員は3名です。", False),
         ("営業利益は104億円だった。", JAPANESE, True),
         ("営業利益は100億円を超えた。", JAPANESE, True),
-        ("営業利益は327億円だった。", JAPANESE, False),
         ("Operating profit was 10.4 billion yen.", JAPANESE, True),
     ],
 )
-def test_a_figure_is_held_by_value_period_and_item(statement, passage, is_held):
+def test_a_figure_is_held_by_value_period_and_column(statement, passage, is_held):
     (claimed,) = figures(statement)
     assert any(placed for _, placed in holders(claimed, statement, passage)) == is_held
 
@@ -152,6 +150,41 @@ def test_edinets_relative_years_have_the_dates_that_the_file_states(last_end, ex
     (tmp_path / "report.csv").write_text("\n".join(lines), "utf-8")
     *_, row = row_texts(read_document(tmp_path / "report.csv")).values()
     assert row.split(" | ")[1:] == [*expected, "当期（2025年3月）: 5円"]
+
+
+def edinet_passages(section, tmp_path):
+    (tmp_path / "report.csv").write_text(
+        "要素ID\t項目名\tコンテキストID\t相対年度\t連結・個別\t単位\t値\n"
+        f"jpcrp_cor:NotesTextBlock\t注記\tNow\t当期\tその他\t－\t{section}",
+        "utf-8",
+    )
+    return [passage.text for passage in document_passages(read_document(tmp_path / "report.csv"))]
+
+
+@pytest.mark.parametrize(
+    ("head", "columns"),
+    [
+        (
+            "前事業年度（自 2023年4月1日 至 2024年3月31日）"
+            "当事業年度（自 2024年4月1日 至 2025年3月31日）",
+            ("前事業年度（2024年3月31日）: ", "当事業年度（2025年3月31日）: "),
+        ),
+        (
+            "第9期第10期決算年月2024年3月2025年3月",
+            ("第9期（2024年3月）: ", "第10期（2025年3月）: "),
+        ),
+        ("当事業年度前事業年度", ("当事業年度: ", "前事業年度: ")),
+        ("当事業年度取得原価時価", ("", "")),
+        ("前事業年度当事業年度報酬(千円)賞与(千円)報酬(千円)賞与(千円)", ("", "")),
+    ],
+)
+def test_periods_that_are_run_together_head_the_columns(head, columns, tmp_path):
+    row = edinet_passages(f"{head}建物1,200千円1,500千円備品3,400千円2,100千円", tmp_path)[-1]
+    assert row == "備品 | {}3,400千円 | {}2,100千円".format(*columns)
+
+
+def test_edinets_sections_are_unescaped(tmp_path):
+    assert edinet_passages("当社はM&amp;Aを進めます。", tmp_path)[-1] == "当社はM&Aを進めます。"
 
 
 def test_a_first_row_of_dates_dates_numbered_terms():

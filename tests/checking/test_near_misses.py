@@ -44,9 +44,43 @@ def test_a_statement_may_not_be_firmer_than_its_evidence(source, hedged, outrigh
     assert word in [span.text for span in statement.unsupported]
 
 
-@pytest.mark.xfail(reason="the judge may take an owner that is left out for a segment")
-def test_a_definite_article_may_stand_for_the_only_owner():
-    assert check("Most of the debt carries fixed rates.", DEBT).verdict == "supported"
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Most of the debt carries fixed rates.", DEBT),
+        ("Revenue rose.", "Acme's revenue rose."),
+        ("The company's margin narrowed.", "Last year, Acme's margin narrowed to 8%."),
+    ],
+)
+def test_the_only_owner_may_be_left_out(text, source):
+    assert check(text, source).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [("It delivered 1.79 million cars.", True), ("It produced 1.79 million cars.", False)],
+)
+def test_a_figure_belongs_to_its_own_clause(text, is_true):
+    source = "In 2024, we produced 1,773,000 cars and delivered 1,789,000 cars."
+    assert (check(text, source).verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("増収だった。", True),
+        ("減収だった。", False),
+        ("営業減益だった。", True),
+        ("営業増益だった。", False),
+        ("売上高は1年前より増えた。", True),
+    ],
+)
+def test_a_japanese_movement_finds_its_row(text, is_true):
+    source = (
+        "| 単位：百万円 | 2024年3月期 | 2025年3月期 |\n|---|---|---|\n| 売上高 | 3,100 | 3,400 |\n"
+        "| 売上原価 | 2,500 | 2,400 |\n| 営業利益 | 420 | 380 |\n| 受注高 | 3,600 | 2,900 |"
+    )
+    assert (check(text, source).verdict == "supported") == is_true
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ class Credulous(Judges):
 
     asked = []  # noqa: RUF012
 
-    def ask(self, questions, careful=False):
+    def ask(self, questions, adapted=False):
         self.asked.extend(questions)
         return dict.fromkeys(questions, Answer(0.99, 0.001))
 
@@ -140,7 +140,7 @@ def test_a_rewrite_is_read_back_only_if_its_longer_text_may_entail_the_shorter(
     asked = []
 
     class Scripted(Judges):
-        def ask(self, questions, careful=False):
+        def ask(self, questions, adapted=False):
             asked.extend(questions)
             return dict.fromkeys(questions, Answer(entailment, 0.001))
 

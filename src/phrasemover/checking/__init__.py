@@ -11,7 +11,7 @@ from phrasemover.checking.passages import statements_of
 from phrasemover.checking.sources import Sources, as_document
 from phrasemover.checking.verdicts import verdict_on
 from phrasemover.errors import PhrasemoverError
-from phrasemover.models.judge import CAREFUL_JUDGES
+from phrasemover.models.judge import ADAPTED_JUDGES
 from phrasemover.mover import Mover, require_mover
 from phrasemover.readers import Block
 from phrasemover.readers.sentences import unwrap
@@ -85,7 +85,7 @@ def check(
 def _judge_name(engine: Engine) -> str | None:
     if isinstance(engine.judge, str):
         return short_name(engine.judge)
-    return CAREFUL_JUDGES[engine.lang] if engine.has_judge else None
+    return ADAPTED_JUDGES[engine.lang] if engine.has_judge else None
 
 
 def _is_title(text: str, block: Block) -> bool:

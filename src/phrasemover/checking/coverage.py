@@ -22,7 +22,7 @@ from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import FIRST_PERSON, THE_COMPANY
+from phrasemover.text.references import FIRST_PERSON, MOVED_MEASURES, THE_COMPANY
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
@@ -36,6 +36,7 @@ COVERED = 0.5
 """The match from which a word counts as covered."""
 _FUNCTION_MASS = 0.2  # a function word's mass, as a share of a content word's
 _MOVEMENTS = ("change", "improvement")
+_WAYS = {"増": 1, "減": -1}
 _EVIDENCE = 5
 # What a passage adds to the evidence, besides the mass that it newly covers.
 _OWN_COVERAGE = 0.3  # sources repeat themselves, and people cite each repetition
@@ -136,7 +137,27 @@ def _is_of_another_period(passage: Passage, dates: Sequence[Any]) -> bool:
 
 def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
     """The wordings that say that something rose or fell, or got better or worse."""
-    return [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
+    grades = [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
+    ways = (way for way, _ in _compounds(text).values())
+    return grades + [Grade(way.start, way.end, "change", _WAYS[way.text]) for way in ways]
+
+
+@lru_cache(maxsize=4_096)
+def _compounds(text: str) -> dict[Token, tuple[Token, Token]]:
+    """Each word such as 増収 as two: the way that something went, and the measure that did."""
+    found = {}
+    for token in tokenize(text):
+        if (way := token.text[0]) in _WAYS and (measure := MOVED_MEASURES.get(token.text[1:])):
+            found[token] = (
+                tokenize(way)[0]._replace(start=token.start, end=token.start + 1),
+                tokenize(measure)[0]._replace(start=token.start + 1, end=token.end),
+            )
+    return found
+
+
+def _compound_keys(lexicon: Lexicon | None, text: str) -> set[str]:
+    parts = (part for both in _compounds(text).values() for part in both)
+    return {key for part in parts for key in passage_keys(lexicon, part.text)}
 
 
 def overlap(span: Any, token: Token) -> bool:
@@ -153,9 +174,16 @@ class Query:
 
     def __init__(self, engine: Engine, text: str, words: Words | None = None) -> None:
         self.engine, self.text = engine, text
-        self.tokens = [token for token in tokenize(text) if token.kind != "mark"]
-        self.keys = passage_keys(engine.lexicon, text)
+        compounds = _compounds(text)
+        tokens = (part for token in tokenize(text) for part in compounds.get(token, [token]))
+        self.tokens = [token for token in tokens if token.kind != "mark"]
+        self.keys = passage_keys(engine.lexicon, text) | _compound_keys(engine.lexicon, text)
         names, topics = find_synonyms(engine.lexicon, text), find_related(engine.lexicon, text)
+        names += [
+            term._replace(start=measure.start, end=measure.end)
+            for _, measure in compounds.values()
+            for term in find_synonyms(engine.lexicon, measure.text)
+        ]
         self._synonyms = [
             {f"={term.key}" for term in names if term.start <= t.start and t.end <= term.end}
             for t in self.tokens
@@ -225,7 +253,7 @@ class Query:
     def exact(self, passage: Passage) -> list[float]:
         """1 for each token that the passage has, and less for one that only its context has."""
         lexicon = self.engine.lexicon
-        keys = passage_keys(lexicon, passage.text)
+        keys = passage_keys(lexicon, passage.text) | _compound_keys(lexicon, passage.text)
         context = passage_keys(lexicon, passage.lead).union(
             *(passage_keys(lexicon, heading) for heading in passage.section[-2:])
         )

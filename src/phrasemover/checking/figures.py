@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
@@ -99,6 +99,17 @@ def _parts_figures(token: Token) -> bool:
     return is_separator(token) or (token.form in COMPARED_WITH and token.form != "to")
 
 
+def lists_figures(text: str) -> bool:
+    """Whether a sentence has amounts of one unit in several clauses, told apart by words alone."""
+    tokens, loose = tokenize(text), [figure for figure in figures(text) if not figure.firm]
+    joins = [t.start for t in tokens if t.role == "coordinator" or t.text in ";、"]
+    return CELL_JOINER not in text and any(
+        first.unit == second.unit and first.token.start < join < second.token.start
+        for first, second in combinations(loose, 2)
+        for join in joins
+    )
+
+
 def is_separator(token: Token) -> bool:
     """Whether the token parts the items of a list, or clauses."""
     return token.role == "coordinator" or token.form in (",", ";")
@@ -124,11 +135,11 @@ def _partners(tokens: Tokens, run: list[int]) -> list[Tokens]:
         items = [item for item in items if item[0].form not in RESPECTIVELY]
         if len(items) >= count:
             first, *middle, last = items[-count:] if side is before else items[:count]
-            return [first_phrase(first[::-1])[::-1], *middle, first_phrase(last)]
+            return [_first_phrase(first[::-1])[::-1], *middle, _first_phrase(last)]
     return []
 
 
-def first_phrase(tokens: Tokens) -> Tokens:
+def _first_phrase(tokens: Tokens) -> Tokens:
     """The first run of content words. A list's outer item runs on into its sentence."""
     runs = groupby(tokens, lambda token: token.kind != "function")
     return next((tuple(run) for is_content, run in runs if is_content), ())

@@ -1,4 +1,7 @@
-"""Whether a passage holds a statement's figure: the same value, for the same period and column."""
+"""Whether a passage holds a statement's figure: the same value, for the same period and column.
+
+Which of a sentence's items a figure belongs to is a matter of grammar, and so is for the judge.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,14 +12,13 @@ from phrasemover.checking.figures import (
     PERIODS,
     Figure,
     figures,
-    first_phrase,
     is_separator,
     movements,
     same_period,
     word_keys,
 )
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
-from phrasemover.lexicon.wordings import Term, find_grades, find_synonyms
+from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import HEDGES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
@@ -29,7 +31,6 @@ _HEDGES = {
 }
 _YEAR = re.compile(r"([当前])(?:期(?!純)|連結会計年度|事業年度|年度)末?(比|より|から|[にと]比|を)?")
 """This year or the last, and what makes it the year that a figure is compared with."""
-_MEASURED = re.compile(r"[)）]?(?:は|について|[がも]?\s?[△▲]?\d)")
 _AFTER_FIGURE = re.compile(
     r"(?:[(（][^)）]*[)）])?(?:(?P<change>の?[増減]|上昇|低下)|(?P<level>だ|で[あしす]|とな|に[増減]))"
 )
@@ -101,11 +102,6 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
-    if CELL_JOINER not in passage and (
-        _is_another_items(claimed, statement, held, passage)
-        or _is_another_measures(claimed, statement, held, passage)
-    ):
-        return True
     for periods in (set(PERIODS), QUARTERS - {"quarter"}):
         said, anywhere = (periods & word_keys(tokenize(text)) for text in (statement, passage))
         if said and anywhere and not said & ((periods & word_keys(held.label)) or anywhere):
@@ -161,47 +157,3 @@ def _is_change(figure: Figure, text: str) -> bool | None:
     if not any(grade.end <= start for grade in moves):
         return False if before and before[0].role == "auxiliary" and not moves else None
     return any(g.end == before[0].end for g in moves) or LEVEL_OR_CHANGE.get(before[0].form)
-
-
-def _is_another_items(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
-    """Of "made 5 and sold 6", whether the statement has 6 for what was made."""
-    named, own = _name(claimed, statement), _name(held, passage)
-    said = word_keys(tokenize(statement))
-    for other in figures(passage):
-        first, last = sorted((held.token.start, other.token.start))
-        between = [token for token in tokenize(passage) if first < token.start < last]
-        is_listed = any(t.role == "coordinator" or t.text in ";、" for t in between)
-        if is_listed and other.unit == held.unit and (others := _name(other, passage)):
-            apart = own - others
-            if named & (others - own) and apart and not apart & said:
-                return True
-    return False
-
-
-def _is_another_measures(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
-    """Whether a Japanese passage has the statement's measure, but this figure under another.
-
-    A figure belongs to the last measure before it, as in 売上高405億円（3％増）、営業利益32億円.
-    """
-    named = [term.key for term in _measures(statement) if term.end <= claimed.token.start][-1:]
-    terms = _measures(passage) if is_japanese(passage) else []
-    owner = [term.key for term in terms if term.end <= held.token.start][-1:]
-    return any([term.key] == named for term in terms) and owner != named
-
-
-def _measures(text: str) -> list[Term]:
-    """The listed terms that are a topic, or that a figure follows. In English, all of them."""
-    terms = find_synonyms(None, text)
-    return [term for term in terms if not is_japanese(text) or _MEASURED.match(text, term.end)]
-
-
-def _name(figure: Figure, text: str) -> set[str]:
-    """The keys of the words before a figure in its clause, or else of those after it."""
-    clause = next(
-        c for _, run in groupby(tokenize(text), is_separator) if figure.token in (c := (*run,))
-    )
-    place = clause.index(figure.token)
-    before, after = (
-        [t for t in part if not t.quantity] for part in (clause[:place], clause[place:])
-    )
-    return word_keys(first_phrase((*before[::-1],))) or word_keys(first_phrase((*after,)))

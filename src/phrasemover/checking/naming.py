@@ -6,7 +6,7 @@ runs the other way: the words of the passage's term should find a home in the st
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 from math import log1p
 from typing import NamedTuple
@@ -23,7 +23,6 @@ from phrasemover.checking.figures import Tokens, figures, is_a
 from phrasemover.checking.rows import CELL_JOINER, GROUP_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.results.check import Passage
-from phrasemover.scoring.engine import Engine
 from phrasemover.text.references import TERM_JOINERS, WHOLE_MEASURE
 from phrasemover.text.tokens import Token, tokenize
 
@@ -61,11 +60,15 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
             match >= COVERED for t, match, moves in matches if t.kind == "content" and not moves
         )
 
+    @cache
+    def unsaid_in_row(position: int) -> int:
+        return sum(naming.unsaid for naming in _of_terms(query, passages[position], 2))
+
     amounts = [_amounts(passage.text) for passage in passages]
     kinds = [(passage.file, CELL_JOINER in passage.text) for passage in passages]
     for n, own in enumerate(found):
         wholes = [
-            passages[m]
+            m
             for m, other in enumerate(found if own.said and amounts[n] else ())
             if other.said >= own.said
             and other.unsaid <= own.unsaid
@@ -74,9 +77,7 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
             and not amounts[m] & amounts[n]
             and words_found(m) >= words_found(n)
         ]
-        is_outnamed = kinds[n][1] and any(
-            _unsaid_in_row(query, whole) < _unsaid_in_row(query, passages[n]) for whole in wholes
-        )
+        is_outnamed = kinds[n][1] and any(unsaid_in_row(m) < unsaid_in_row(n) for m in wholes)
         found[n] = own._replace(is_part=bool(wholes), is_outnamed=is_outnamed)
     return found
 
@@ -93,13 +94,9 @@ def _naming(query: Query, passage: Passage) -> Naming:
     return Naming()
 
 
-def _unsaid_in_row(query: Query, row: Passage) -> int:
-    return sum(naming.unsaid for naming in _of_terms(query, row, 2))
-
-
 def _of_terms(query: Query, passage: Passage, depth: int) -> Iterator[Naming]:
     keys = query.keys | passage_keys(None, passage.company or "")
-    for term in _measures(query.engine, passage.text, depth):
+    for term in _measures(query.engine.lexicon, passage.text, depth):
         yield Naming(query.keys & frozenset().union(*term), sum(not word & keys for word in term))
 
 
@@ -107,10 +104,8 @@ def _amounts(text: str) -> set[float]:
     return {abs(f.value) for f in figures(text) if f.unit not in ("%", "month") and f.value}
 
 
-@lru_cache(maxsize=4_096)
-def _measures(engine: Engine, text: str, depth: int) -> list[Measure]:
+def _measures(lexicon: Lexicon | None, text: str, depth: int) -> list[Measure]:
     """The terms of a text that has figures or movements. A row's are in its last labels."""
-    lexicon = engine.lexicon
     if not (figures(text) or directions(lexicon, text)):
         return []
     label, is_row, _ = text.partition(CELL_JOINER)

@@ -28,7 +28,7 @@ def document_passages(document: Document, file: str | int | None = None) -> list
         passages.append(Passage(text, file, block.section, page, start, end, lead=lead, **source))  # type: ignore[arg-type]
         if is_lead_in(text):
             lead_in = text
-        elif text.endswith((".", "。")) and lead and not text[0].isupper():
+        elif text.endswith((".", "。")) and completes_lead(passages[-1]):
             lead_in = ""  # the last item of a list that is one sentence
     return passages
 
@@ -36,6 +36,11 @@ def document_passages(document: Document, file: str | int | None = None) -> list
 def is_lead_in(text: str) -> bool:
     """Whether the text opens a list, without which it is incomplete."""
     return text.endswith((":", ":-", "：", "—"))
+
+
+def completes_lead(passage: Passage) -> bool:
+    """Whether the passage is an item of a list that is one sentence with its lead-in."""
+    return is_lead_in(passage.lead) and not passage.text[0].isupper()
 
 
 def statements_of(document: Document) -> Iterator[tuple[str, int, int, Block]]:

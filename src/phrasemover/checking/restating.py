@@ -3,7 +3,7 @@
 import numpy as np
 
 from phrasemover.checking.coverage import COVERED
-from phrasemover.checking.passages import is_lead_in
+from phrasemover.checking.passages import completes_lead, is_lead_in
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.support import Support
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
@@ -70,8 +70,7 @@ def as_paraphrase(support: Support) -> Comparison | None:
 
 
 def _stands_alone(passage: Passage) -> bool:
-    is_item = is_lead_in(passage.lead) and not passage.text[0].isupper()
-    return not is_item and not is_lead_in(passage.text)
+    return not completes_lead(passage) and not is_lead_in(passage.text)
 
 
 def _is_punctuation(edit: TokenEdit) -> bool:

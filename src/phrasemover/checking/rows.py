@@ -5,6 +5,7 @@ It is written "Net income | 2025: $72,880 million | 2024: $29,760 million".
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +23,8 @@ CHANGE = re.compile(r"(?i)(?:\bchange\b(?! (?:in|of) )|増減|前(?:年|年同)?
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 _JAPANESE_SCALES = {10**3: "千", 10**4: "万", 10**6: "百万", 10**8: "億", 10**9: "十億"}
 _FIGURE = re.compile(r"([$€£¥]?)\s*([-−△▲(]?)\s*([$€£¥]?)\s*(\d[\d,.]*)\s*\)?\s*(%?)\)?")
+_PERIOD_NAME = re.compile(r"[前当](?:連結会計|事業)年度|第\d+(?:期|特定期間|計算期間)")
+_TABLE_UNIT, _COLUMN_UNIT = re.compile("[(（]単位"), re.compile("[円株人％][)）]")
 _RELATIVE_YEARS = ("当期", "前期", "前々期", "三期前", "四期前")
 _LAST_YEARS_END = "jpdei_cor:PreviousFiscalYearEndDateDEI"
 _QUARTER = "3 months"
@@ -54,20 +57,46 @@ def row_texts(document: Document) -> dict[int, str]:
 def _headed_rows(document: Document) -> Iterator[tuple[int, tuple[Row, list[str]]]]:
     """Each row with the heading of each value.
 
-    A table with no headings continues the one directly above it, if it has as many values.
+    A table with no headings continues the one directly above it, if it has as many values. In
+    EDINET's CSV, the headings are run together in the text before the first value.
     """
     column_dates: dict[int | None, dict[int, str]] = {}
     above: list[str] = []
+    before = ""
     for position, block in enumerate(document.blocks):
-        if not (row := block.row) or row.role == "header":
-            above = []
-        elif row.values:
+        if not (row := block.row) or not row.values:
+            above = above if row and row.role != "header" else []
+            before = (before + document.readable[block.start : block.end]).rpartition("。")[2]
+        else:
+            if not any(cell.heading for cell in row.values):
+                periods, end = _run_on_periods(before + row.label)
+                above = periods or ([] if _TABLE_UNIT.search(row.label) else above)
+                if len(periods) == len(row.values) > 1:
+                    row = replace(row, label=row.label[max(end - len(before), 0) :].strip())
+            before = ""
             dates = column_dates.get(block.table, {})
             headings = [" ".join((*c.heading, dates.get(c.column, ""))).strip() for c in row.values]
             column_dates.setdefault(block.table, _column_dates(row))
             if any(headings):
                 above = headings
             yield position, (row, above if len(above) == len(headings) else headings)
+
+
+def _run_on_periods(text: str) -> tuple[list[str], int]:
+    """The periods that a text names, each with its last date, and where the last of them ends."""
+    names = list(_PERIOD_NAME.finditer(text))
+    if len({name[0] for name in names}) < max(len(names), 2):
+        return [""] * bool(names), 0
+    dates = [t for t in tokenize(text) if t.start >= names[0].end() and t.quantity]
+    dates = [t for t in dates if t.quantity and t.quantity.kind == "date"]
+    each, odd = divmod(len(dates), len(names))
+    periods, end = [name[0] for name in names], names[-1].end()
+    if each and not odd:
+        ends = zip(periods, dates[each - 1 :: each], strict=True)
+        periods = [f"{name}（{date.text}）" for name, date in ends]
+        end = dates[-1].end + text.startswith(("）", ")"), dates[-1].end)
+    has_subheadings = len(_COLUMN_UNIT.findall(text, end)) > 1
+    return [""] if has_subheadings else periods, end
 
 
 def _column_dates(first: Row) -> dict[int, str]:

@@ -15,7 +15,7 @@ from operator import attrgetter
 import numpy as np
 
 from phrasemover.checking.coverage import COVERED, Query, directions, overlap
-from phrasemover.checking.figures import figures, is_a
+from phrasemover.checking.figures import figures, is_a, lists_figures
 from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
@@ -27,7 +27,7 @@ from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import CONDITIONS, QUARTERS
+from phrasemover.text.references import CONDITIONS, EARLIER, QUARTERS
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
@@ -35,8 +35,8 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.75
 """If more of a statement than this has no match, no judge is asked."""
-_UNMATCHED, _MOST_UNMATCHED = 0.3, 0.3
-"""Nor if, in English, more than this share of its content words are matched only as by chance."""
+_UNMATCHED = 0.3
+"""Under this, a word is matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
@@ -117,17 +117,20 @@ class Support:
             held, dates = exact[claimed.token], [t for t in claimed.label if is_a("date", t)]
             if dates and any(held % 1) and not any(exact[dates[0]][held == 1]):
                 here[self.query.tokens.index(claimed.token)] = 0.0
+        steps = pairwise(self.query.tokens)
+        periods = [t for t, after in steps if t.key == "1 year" and after.form in EARLIER]
         return [
             token
             for token, near, anywhere in zip(self.query.tokens, here, self.anywhere, strict=True)
             if token.quantity
             and (near if is_a("number", token) else anywhere) < COVERED
             and (token.key not in ("1", "1st", *QUARTERS) or token.text == "1")
+            and token not in periods
         ]
 
     @cached_property
     def lacks_particulars(self) -> bool:
-        """Whether a figure or a name is missing, or another row is meant, as judges overlook.
+        """Whether a figure or a name is missing, which judges overlook.
 
         Across languages, the only names that can be compared are the lexicon's translated terms.
         """
@@ -138,18 +141,12 @@ class Support:
             lacks_name = any(not match and overlap(term, t) for t, match in found for term in terms)
         else:
             lacks_name = any(t.role == "name" and match < _UNKNOWN_NAME for t, match in found)
-        is_missing = self.missing_figures or lacks_name or not self.found.size
-        return bool(is_missing or self.naming.is_outnamed)
+        return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
     def is_ruled_out(self) -> bool:
-        """Whether particulars or many words are missing, so that no judge is asked."""
-        unmatched = self._content.max(axis=1) < _UNMATCHED
-        return bool(
-            self.lacks_particulars
-            or (self.lang != "across" and self.lacking > _MOST_LACKING)
-            or (self.lang == "en" and sum(unmatched) > _MOST_UNMATCHED * len(unmatched))
-        )
+        """Whether particulars or nearly all words are missing, so that no judge is asked."""
+        return self.lacks_particulars or (self.lang != "across" and self.lacking > _MOST_LACKING)
 
     @cached_property
     def _content(self) -> Floats:
@@ -177,7 +174,7 @@ class Support:
         words = tuple((token.start, token.end) for token in query.tokens)
         lang = "en" if self.lang == "en" else "ja"
         questions = (Question(text, query.text, lang, words) for text in texts)
-        read = (judges.ask([question], careful=True) for question in questions) if judges else ()
+        read = (judges.ask([question], adapted=True) for question in questions) if judges else ()
         return next((answer for found in read for answer in found.values()), Answer(0.0, 0.0))
 
     @cached_property
@@ -205,6 +202,8 @@ class Support:
             "entailment": log_odds(self.answer.entailment),
             "core entailment": log_odds(self.core_answer.entailment),
             "misnamed": self.naming.misfit,
+            "outnamed": float(self.naming.is_outnamed),
+            "unmatched": float(np.mean([max(word) < _UNMATCHED for word in self._content] or 0.0)),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
@@ -230,7 +229,7 @@ class Support:
     def _is_spelled_out(self) -> bool:
         """Whether the best passage has every word that matters, and qualifies them alike."""
         query, best = self.query, self.passages[0]
-        if is_lead_in(best.text):
+        if is_lead_in(best.text) or lists_figures(best.text):
             return False
         found = zip(query.tokens, query.directions, self.exact[:, 0], strict=True)
         held = best.text if CELL_JOINER in best.text else f"{best.lead} {best.text}"

@@ -34,6 +34,8 @@ _SAME_SUBJECT = 0.8
 _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
 _TRIED_FIGURES = 2
+_CONTENDERS = 200
+"""The evidence is chosen from so many of the best passages, and the best for each word."""
 _MISNAMED = 0.06
 """What a passage loses as evidence for a term with more words than the statement's, or a part's."""
 _NEARLY_AS_DOUBTFUL = 0.5
@@ -78,8 +80,11 @@ def gathered(query: Query, candidates: Candidates) -> Support:
     """The candidates that together cover the most of the statement."""
     passages, encoded, weights = candidates
     matches, masses = query.matches(passages, encoded), query.rare_masses(passages, weights)
-    named = namings(query, passages)
-    misfits = _MISNAMED * np.array([own.misfit for own in named])
+    best = np.argsort(-masses @ matches, kind="stable")[:_CONTENDERS]
+    places = np.union1d(best, matches.argmax(axis=1)).tolist()
+    named = dict(zip(places, namings(query, [passages[n] for n in places]), strict=True))
+    misfits = np.full(len(passages), np.inf)
+    misfits[places] = [_MISNAMED * own.misfit for own in named.values()]
     chosen = query.evidence(passages, encoded, matches, masses, misfits)
     return Support(
         query,

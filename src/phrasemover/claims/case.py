@@ -41,8 +41,8 @@ class Case:
         return any_of(self.chances)
 
     @property
-    def adapters(self) -> list[str]:
-        """The name of the adapter for each row of `states`."""
+    def probes(self) -> list[str]:
+        """The name of the probe for each row of `states`."""
         return [f"{self.pair.lang}, {part}" for part in ["edit"] * len(self.findings) + ["whole"]]
 
     def weigh(self, stage: Stage) -> None:
@@ -50,10 +50,10 @@ class Case:
 
     def chances_under(self, stage: Stage) -> list[float]:
         states = [None] * len(self.features) if self.states is None else self.states
-        rows = zip(self.features, self.evidence.rewritten, self.adapters, states, strict=True)
+        rows = zip(self.features, self.evidence.rewritten, self.probes, states, strict=True)
         *chances, whole = (
-            logistic(stage.odds(features, rewritten) + stage.adapted(adapter, state))
-            for features, rewritten, adapter, state in rows
+            logistic(stage.odds(features, rewritten) + stage.probe(probe, state))
+            for features, rewritten, probe, state in rows
         )
         chances = [1.0 if f.is_exact else c for f, c in zip(self.findings, chances, strict=True)]
         if chances:  # doubt about the whole is charged to the likeliest edit
@@ -69,7 +69,7 @@ class Case:
             "different": 0.0,
             "adds": score(stage.adds, forward),
             "drops": score(stage.adds, backward),
-            "opposite": opposite + stage.adapted(f"{self.pair.lang}, opposite", self.summary),
+            "opposite": opposite + stage.probe(f"{self.pair.lang}, opposite", self.summary),
         }
         # Only a judge can tell that two subjects are one.
         has_two_subjects = bool(forward.get("subject exchanged")) and not self.answers
@@ -121,7 +121,7 @@ class Case:
         return [Question(*way, self.pair.lang) for part in parts for way in (part, part[::-1])]
 
     def hear(
-        self, questions: list[Question], answers: Mapping[Question, Answer], careful: bool = False
+        self, questions: list[Question], answers: Mapping[Question, Answer], adapted: bool = False
     ) -> bool:
         """Take in a judge's answers, if it gave them all. Of parts, the least entailed counts."""
         if not questions or any(question not in answers for question in questions):
@@ -129,11 +129,11 @@ class Case:
         ways = ([answers[question] for question in questions[way::2]] for way in (0, 1))
         forward, backward = (min(way, key=lambda answer: answer.entailment) for way in ways)
         states = _mean_states(forward, backward)
-        if careful:
+        if adapted:
             self.states = np.c_[self.states, states]
         else:
             self.answers, self.states = (forward, backward), states
-        self._add_entailment("careful judge" if careful else "judge", forward, backward)
+        self._add_entailment("adapted judge" if adapted else "judge", forward, backward)
         return True
 
     def _add_entailment(self, judge: str, *answers: Answer) -> None:

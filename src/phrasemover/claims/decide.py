@@ -42,10 +42,10 @@ def decide(
         hear(doubtful if detail == "sameness" else doubtful + changed, judges)
         for case in doubtful:
             case.weigh(_stage(case))
-        doubtful = [case for case in doubtful if not model.adapted.is_sure(case.change)]
+        doubtful = [case for case in doubtful if not model.probed.is_sure(case.change)]
         doubtful = [case for case in doubtful if len(case.findings) <= _FEW_EDITS]
-        for case in hear_carefully(doubtful, judges):
-            case.weigh(model.careful)
+        for case in hear_adapted(doubtful, judges):
+            case.weigh(model.adapted)
     return [
         _comparison(
             case,
@@ -78,14 +78,14 @@ def hear(cases: Sequence[Case], judges: Judges) -> None:
             case.hear(questions, answers)
 
 
-def hear_carefully(cases: Sequence[Case], judges: Judges) -> list[Case]:
+def hear_adapted(cases: Sequence[Case], judges: Judges) -> list[Case]:
     """Have the adapted judge read the pairs, and give those that it could read.
 
     A judge that the user chose stands alone.
     """
     asked = [(case, case.whole_questions()) for case in cases if case.states is not None]
-    answers = judges.ask([question for _, own in asked for question in own], careful=True)
-    return [case for case, questions in asked if case.hear(questions, answers, careful=True)]
+    answers = judges.ask([question for _, own in asked for question in own], adapted=True)
+    return [case for case, questions in asked if case.hear(questions, answers, adapted=True)]
 
 
 def _stage(case: Case) -> Stage:
@@ -93,7 +93,7 @@ def _stage(case: Case) -> Stage:
     model = fitted_model()
     if not case.answers:
         return model.words
-    return model.judged if case.answers[0].states is None else model.adapted
+    return model.judged if case.answers[0].states is None else model.probed
 
 
 def _kind_of_change(case: Case) -> Relation:
@@ -148,4 +148,4 @@ def _comparison(
 
 def _gap(case: Case) -> float | None:
     stage, name = _stage(case), f"{case.pair.lang}, gap"
-    return logistic(stage.adapted(name, case.summary)) if name in stage.adapters else None
+    return logistic(stage.probe(name, case.summary)) if name in stage.probes else None

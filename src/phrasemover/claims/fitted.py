@@ -27,7 +27,7 @@ class Stage(NamedTuple):
     adds: Weights
     opposite: Weights
     """Of the log odds of these relations against "different". "drops" is "adds" backwards."""
-    adapters: Mapping[str, NDArray[np.float64]]
+    probes: Mapping[str, NDArray[np.float64]]
     """Weights that turn a judge's states into more log odds, with a constant last. Their names
     are a language and "edit", "whole", "opposite" or "gap"."""
     sure: tuple[float, float]
@@ -40,9 +40,9 @@ class Stage(NamedTuple):
         """The log odds that an edit changes the claim, before the judge's states are read."""
         return score(self.edit, features) + rewritten * score(self.rewritten, features)
 
-    def adapted(self, name: str, state: NDArray[np.float32] | None) -> float:
+    def probe(self, name: str, state: NDArray[np.float32] | None) -> float:
         """What a state adds to the log odds. Zeros stand for words that the judge did not see."""
-        weights = self.adapters.get(name)
+        weights = self.probes.get(name)
         if weights is None or state is None or not state.any():
             return 0.0
         return float(state @ weights[:-1] + weights[-1])
@@ -53,9 +53,9 @@ class Model(NamedTuple):
     """From the words alone. This is all that there is without a judge."""
     judged: Stage
     """With the probabilities of any judge."""
-    adapted: Stage
+    probed: Stage
     """With the default judge's probabilities and its states."""
-    careful: Stage
+    adapted: Stage
     """With those of the adapted judge too."""
 
 
@@ -63,7 +63,7 @@ class Model(NamedTuple):
 def fitted_model() -> Model:
     stored = json.loads((files("phrasemover") / "data" / "comparison.json").read_text("utf-8"))
     for stage in stored.values():
-        stage["adapters"] = {name: np.array(own) for name, own in stage["adapters"].items()}
+        stage["probes"] = {name: np.array(own) for name, own in stage["probes"].items()}
     return Model(*(Stage(**stored[name]) for name in Model._fields))
 
 

@@ -58,10 +58,10 @@ class Judges:
     threads: int | None = None
     device: str | None = None
 
-    def ask(self, questions: Sequence[Question], careful: bool = False) -> dict[Question, Answer]:
+    def ask(self, questions: Sequence[Question], adapted: bool = False) -> dict[Question, Answer]:
         """The answer to each question that the judge can read whole. No text is ever cut.
 
-        With `careful`, the adapted judge is asked in place of the default one.
+        With `adapted`, the adapted judge is asked in place of the default one.
         """
         answers, by_language = {}, defaultdict(list)
         for question in dict.fromkeys(questions):
@@ -70,11 +70,11 @@ class Judges:
             else:
                 by_language[question.lang].append(question)
         for lang, asked in by_language.items():
-            answers |= self._read(self._load(lang, careful), asked)
+            answers |= self._read(self._load(lang, adapted), asked)
         return answers
 
-    def _load(self, lang: str, careful: bool) -> Judge:
-        if careful and not self.name:
+    def _load(self, lang: str, adapted: bool) -> Judge:
+        if adapted and not self.name:
             return load_adapted_judge(lang, self.device)
         return load_judge(self.name or DEFAULT_JUDGES[lang], self.precision, self.device)
 

@@ -24,9 +24,9 @@ DEFAULT_JUDGES = {
     "en": "cross-encoder/nli-deberta-v3-xsmall",
     "ja": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
-CAREFUL_JUDGES = {"en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "ja": DEFAULT_JUDGES["ja"]}
+ADAPTED_JUDGES = {"en": "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "ja": DEFAULT_JUDGES["ja"]}
 """With our adapters, these read what the default judges leave in doubt, and serve `check`."""
-_INT8_JUDGES = (*DEFAULT_JUDGES.values(), *CAREFUL_JUDGES.values())
+_INT8_JUDGES = (*DEFAULT_JUDGES.values(), *ADAPTED_JUDGES.values())
 """The judges whose readings were fitted and measured in int8."""
 
 _LABEL_SETS = (("entail", "neutral", "contradict"), ("entail", "no"))
@@ -67,7 +67,7 @@ def load_adapted_judge(lang: str, device: str | None = None) -> "Judge":
 
     It tells whether a premise supports a statement, and which of its words it does not.
     """
-    files = open_files(CAREFUL_JUDGES[lang], "")
+    files = open_files(ADAPTED_JUDGES[lang], "")
     folder = ModelFolder(files, is_plain=True, adapter=adapter_file(lang))
     return Judge(folder, "int8" if device in (None, "cpu") else "float32", device)
 

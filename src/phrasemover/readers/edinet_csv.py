@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from xml.sax.saxutils import unescape
 
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.cover import STATED_NAMES
@@ -45,6 +46,7 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
         if value.strip() in ("", "－") or (amount is None and nesting.repeats(value, is_block)):
             continue
         if is_block:
+            value = unescape(value)  # the tags are gone, but "M&amp;A" is left
             sections.append(
                 _Section(value, _section(value, label.removesuffix(" Text Block")), concept)
             )

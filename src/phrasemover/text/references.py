@@ -9,6 +9,8 @@ CONDITIONS = ("if", "provided", "unless", "except", "until", "場合", "限り",
 RESPECTIVELY = ("respectively", "それぞれ")
 COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比", "から", "より")
 """Beside a date, these make it the one that a figure is compared with."""
+EARLIER = ("earlier", "ago", "before", "前")
+"""After "one year", these make it the name of a period and no amount."""
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
 _BARELY = "(?:just |slightly |a little |a bit )?"
@@ -26,6 +28,8 @@ HEDGES = {
 }
 """For the side of a round figure on which the true value is, patterns before it and after it."""
 QUARTERS = frozenset({"quarter", "Q1", "Q2", "Q3", "Q4"})
+MOVED_MEASURES = {"収": "売上", "益": "利益", "配": "配当", "産": "生産"}
+"""After 増 or 減, the measure that a character stands for: 増収 is a rise in sales."""
 TERM_JOINERS = ("of", "per", "for", "from", "の")
 """These join nouns into one term, such as "cost of revenues"."""
 WHOLE_MEASURE = """total overall consolidated net reported diluted attributable company group annual
