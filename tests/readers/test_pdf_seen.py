@@ -14,6 +14,8 @@ from phrasemover import Mover, diff, limits
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 from phrasemover.readers import read_document
 
+pytestmark = pytest.mark.filterwarnings("ignore:a.pdf")  # The tests read `Document.warnings`.
+
 SALES = "BT/F 12 Tf 72 800 Td(Sales rose.)Tj ET "
 SECRET = "BT/F 12 Tf 72 600 Td(Costs fell.)Tj ET "
 RENT = "BT/F 12 Tf 72 700 Td(The rent is $5,000 a month.)Tj ET "

@@ -267,3 +267,8 @@ def test_a_form_in_a_submission(tmp_path):
     form = '<a><shares><value>5</value><note id="F1"/></shares><p><![CDATA[A gift]]></p></a>'
     text = f"<DOCUMENT>\n<TYPE>4\n<TEXT>\n<XML>\n<?xml version='1.0'?>\n{form}\n</XML>\n</TEXT>"
     assert texts(read_saved(tmp_path, text)) == ["shares: 5", "note: F1", "p: A gift"]
+
+
+def test_a_style_may_show_an_attribute_that_is_empty(tmp_path):
+    markup = '<style>p::after{content:attr(title)}</style><p title="">Rent<p title=" due">Tax'
+    assert texts(read_saved(tmp_path, markup, "a.html")) == ["Rent", "Tax due"]

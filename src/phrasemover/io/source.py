@@ -11,7 +11,7 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -32,10 +32,6 @@ _OTHER_COMPRESSION = {
 }
 
 
-class NotTextError(PhrasemoverError):
-    """The file holds no text that can be read."""
-
-
 def display_name(path: StrPath) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
@@ -53,8 +49,7 @@ def format_suffix(path: StrPath) -> str:
 @contextmanager
 def open_binary(path: StrPath) -> Iterator[io.BufferedReader]:
     """A buffered stream of the file's bytes, decompressed if they are gzip under any name."""
-    with ExitStack() as stack:
-        stream = sys.stdin.buffer if str(path) == "-" else stack.enter_context(_open(path))
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else _open(path) as stream:
         yield _decompressed(stream, display_name(path))
 
 
@@ -71,7 +66,7 @@ def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
     magic = stream.read(8)
     for method, pattern in _OTHER_COMPRESSION.items():
         if re.match(pattern, magic):
-            raise NotTextError(
+            raise PhrasemoverError(
                 f"{name} is compressed by {method}, and only gzip is read: unpack it"
             )
     if magic.startswith(_GZIP):
@@ -143,6 +138,18 @@ def open_archive(stream: IO[bytes], name: str, limit: int | None = None) -> zipf
     return archive
 
 
+@contextmanager
+def reading_as(name: str, kind: str) -> Iterator[None]:
+    """Whatever a damaged file makes a parser raise becomes one line that names the file."""
+    try:
+        yield
+    except (PhrasemoverError, MemoryError, Warning):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise PhrasemoverError(f"{name} is not a readable {kind}: {cause}") from error
+
+
 def too_large(name: str, limit: int) -> PhrasemoverError:
     return PhrasemoverError(
         f"{name} holds more than the limit of {limit:,} bytes, once decompressed: split it"
@@ -182,7 +189,8 @@ class InputFile:
         self.name = display_name(path)
         self.suffix = format_suffix(path)
         self._path = path
-        self._copy = None if str(path) != "-" and _is_file(path) else self._spool()
+        is_file = str(path) != "-" and os.path.isfile(path)  # noqa: PTH113 - never raises
+        self._copy = None if is_file else self._spool()
         with self.open() as stream:
             self.head = stream.read(_HEAD)
 
@@ -222,9 +230,9 @@ class InputFile:
         return bytes(lines)
 
     @contextmanager
-    def open_seekable(self) -> Iterator[IO[bytes]]:
-        """For the formats that keep their directory at the end."""
-        with self.open() as stream:
+    def open_seekable(self, kind: str) -> Iterator[IO[bytes]]:
+        """For the library of a format, of that kind, that keeps its directory at the end."""
+        with reading_as(self.name, kind), self.open() as stream:
             yield stream if stream.seekable() else io.BytesIO(self.read(limits.LOADED_BYTES))
 
     def read(self, limit: int) -> bytes:
@@ -240,10 +248,3 @@ class InputFile:
 
 def _is_plain(data: bytes) -> bool:
     return data.isascii() and b"\x1b$" not in data  # ISO-2022-JP is ASCII with such escapes.
-
-
-def _is_file(path: StrPath) -> bool:
-    try:
-        return Path(path).is_file()
-    except OSError:  # Opening it will say what is wrong.
-        return False

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.source import InputFile, NotTextError, line_too_long, notice
+from phrasemover.io.source import InputFile, line_too_long, notice
 
 # A byte-order mark, also of a file that was appended to another, and the DOS end-of-file code.
 _MARK, _END_OF_FILE = "\ufeff", "\x1a"
@@ -51,7 +51,7 @@ def _encoding(source: InputFile, stated: str | None) -> str:
     """The stated codec, else the one that the markup declares, else charset-normalizer's choice."""
     for magic, kind in _NOT_TEXT.items():
         if re.match(magic, source.head):
-            raise NotTextError(f"{source.name} is {kind}")
+            raise PhrasemoverError(f"{source.name} is {kind}")
     declared = stated or _declared(source.head)
     return _checked(declared) if declared else _detected(source.sample(), source.name)
 
@@ -86,7 +86,7 @@ def _detected(sample: bytes, name: str) -> str:
     best = next(unicode, matches.best())
     guessed = best is None or not (best.bom or best.encoding == "utf_8")
     if best is None or (guessed and best.chaos > _MOST_CHAOS):
-        raise NotTextError(
+        raise PhrasemoverError(
             f"{name} is binary data, or text whose encoding is unclear: "
             "name that with --encoding, or save the file as UTF-8"
         )

@@ -1,7 +1,7 @@
 """The steps that turn any reader's drafts into a document."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from phrasemover.errors import PhrasemoverError
@@ -9,7 +9,7 @@ from phrasemover.io.text import check_length
 from phrasemover.readers import furniture
 from phrasemover.readers.cover import find_cover
 from phrasemover.readers.document import Document
-from phrasemover.readers.drafts import Draft
+from phrasemover.readers.drafts import Draft, Reading
 from phrasemover.readers.labels import BULLET, find_label
 from phrasemover.readers.outline import outlined
 from phrasemover.readers.units import with_units
@@ -26,16 +26,9 @@ _MEANS_MORE = re.compile(r"[□○✓]|[-+–] ?[\d$€£¥.]|(?![\uf0a7\uf0b7])
 
 
 def assemble(
-    name: str,
-    drafts: Iterable[Draft],
-    spelling: Spelling | None = None,
-    warnings: Iterable[str] = (),
-    stated: Mapping[str, str] | None = None,
+    name: str, drafts: Iterable[Draft], reading: Reading, spelling: Spelling | None = None
 ) -> Document:
-    """Find the contents pages, rejoin what page breaks have cut, and outline the rest.
-
-    `warnings` say what the reader left out, and `stated` holds the file's named facts.
-    """
+    """Find the contents pages, rejoin what page breaks have cut, and outline the rest."""
     kept = [draft for draft in map(_without_bullet, drafts) if draft.text]
     if not kept:
         raise PhrasemoverError(f"{name} holds no text")
@@ -53,9 +46,8 @@ def assemble(
     )
     broken = frozenset(word for draft in kept for word in draft.broken_words)
     blocks, tables = with_units(outlined(kept, starts))
-    said = tuple(dict.fromkeys(warnings))
-    cover = find_cover(text, stated)
-    return Document(name, text, blocks, page_starts, (), broken, tables, said, *cover)
+    cover = find_cover(text, reading.stated)
+    return Document(name, text, blocks, page_starts, (), broken, tables, reading.warn(name), *cover)
 
 
 def _with_links(drafts: Sequence[Draft]) -> Iterator[Draft]:

@@ -35,12 +35,12 @@ class Cover(NamedTuple):
     period: date | None = None
 
 
-def find_cover(text: str, stated: Mapping[str, str] | None = None) -> Cover:
+def find_cover(text: str, stated: Mapping[str, str]) -> Cover:
     """From the facts that a file states by name, or else from the wording of its cover page."""
     page = unicodedata.normalize("NFKC", text[:_COVER_CHARACTERS])
     found = []
     for names, pattern in zip(_STATED.values(), (_COMPANY, _FORM, _PERIOD), strict=True):
-        value = next((stated[name] for name in names if stated and stated.get(name)), "")
+        value = next((stated[name] for name in names if stated.get(name)), "")
         if not value and (printed := pattern.search(page)):
             value = printed[1] or printed[2]
         found.append(" ".join(unicodedata.normalize("NFKC", value).split()))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from phrasemover.errors import warn
 from phrasemover.readers.rows import Row, Slot
 
 
@@ -92,15 +93,15 @@ class Reading:
         end = text if len(text) <= 40 else "…" + text[-40:].split(" ", 1)[-1]
         self.omit(what, f"after “{end}”" if text else "at the start")
 
-    @property
-    def warnings(self) -> list[str]:
-        """One for each kind of omission, with its first places."""
+    def warn(self, name: str) -> tuple[str, ...]:
+        """Warn of each kind of omission, with its first places, and return what was said."""
         warnings = []
         for what, noted in self._omitted.items():
             places = list(dict.fromkeys(filter(None, noted)))
             more = f"; and {len(places) - 3:,} more" if len(places) > 3 else ""
             warnings.append(f"{what} ({'; '.join(places[:3])}{more})" if places else what)
-        return warnings
+            warn(f"{name}: {warnings[-1]}")
+        return tuple(warnings)
 
 
 PICTURES = "pictures and embedded objects are not read"

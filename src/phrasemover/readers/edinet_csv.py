@@ -65,7 +65,7 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
             )
             figures.append(Figure(row, year, tidy(shown), fact))
     _place(figures, sections)
-    tagged = {form[-5:] for *_, fact in figures if fact for form in printed_forms(fact.value)}
+    tagged = {form[-5:] for *_, fact in figures for form in printed_forms(fact.value)}
     for section in sections:
         if _STATEMENT.search(section.concept) and len(section.figures) > _LOOK_AHEAD // 2:
             # The table of tagged figures replaces as much of the run-on text as it accounts for.
@@ -84,7 +84,7 @@ def read_edinet_csv(text: str, name: str, reading: Reading) -> list[Draft]:
 
 def _with_figures(section: _Section) -> list[Draft]:
     """The table of tagged figures stands after the row that prints most of them, or else last."""
-    facts = filter(None, (figure.fact for figure in section.figures))
+    facts = (figure.fact for figure in section.figures)
     tagged = {form for fact in facts for form in printed_forms(fact.value) if "," in form}
     counts = [len(tagged.intersection(draft.cells)) for draft in section.drafts]
     end = counts.index(max(counts)) if any(counts) else len(counts)
@@ -124,14 +124,14 @@ def _place(figures: list[Figure], sections: list[_Section]) -> None:
     for position, section in enumerate(sections):
         for amount in re.findall(AMOUNT, section.text):
             printing.setdefault(amount.lstrip("△▲"), set()).add(position)
-    values = (figure.fact.value if figure.fact else None for figure in figures)
+    values = (figure.fact.value for figure in figures)
     places = [
         {i for form in printed_forms(value) if len(form) > 4 for i in printing.get(form, ())}
         for value in values
     ]
     current = 0
     for position, figure in enumerate(figures):
-        if figure.fact and figure.fact.concept.endswith(("DEI", "CoverPage")):
+        if figure.fact.concept.endswith(("DEI", "CoverPage")):
             sections[0].figures.append(figure)
             continue
         if places[position] and current not in places[position]:

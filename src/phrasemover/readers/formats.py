@@ -3,13 +3,10 @@
 import io
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from phrasemover import limits
-from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.source import InputFile, NotTextError, StrPath, open_archive, too_large
+from phrasemover.io.source import InputFile, StrPath, open_archive, reading_as, too_large
 from phrasemover.io.text import TextFile
 from phrasemover.readers import edinet
 from phrasemover.readers.assembly import assemble
@@ -67,13 +64,13 @@ def document_format(source: InputFile) -> str | None:
 
 def formatted_document(source: InputFile, kind: str, encoding: str | None) -> Document:
     """The document in a file whose format `document_format` has named."""
-    with _reading(source.name, kind):
+    with reading_as(source.name, kind):
         if kind == "PDF":
             from phrasemover.readers.pdf.pages import pdf_document  # It loads PDFium.
 
-            return announced(pdf_document(source.read(limits.DOCUMENT_BYTES), source.name))
+            return pdf_document(source.read(limits.DOCUMENT_BYTES), source.name)
         reading = Reading()
-        return _finished(source.name, _drafts(source, kind, encoding, reading), reading)
+        return assemble(source.name, _drafts(source, kind, encoding, reading), reading)
 
 
 def unpacked_filing(folder: StrPath) -> Document | None:
@@ -82,36 +79,12 @@ def unpacked_filing(folder: StrPath) -> Document | None:
     if not files:
         return None
     name, reading = os.fspath(folder), Reading()
-    with _reading(name, "EDINET filing"):
+    with reading_as(name, "EDINET filing"):
         if sum(file.stat().st_size for file in files) > limits.DOCUMENT_BYTES:
             raise too_large(name, limits.DOCUMENT_BYTES)
         paths = [file.absolute().as_posix() for file in files]
         drafts = edinet.read_filing(paths, lambda path: Path(path).read_bytes(), name, reading)
-        return _finished(name, drafts, reading)
-
-
-@contextmanager
-def _reading(name: str, kind: str) -> Iterator[None]:
-    """Whatever a damaged file makes a parser raise becomes one line that names the file."""
-    try:
-        yield
-    except PhrasemoverError as error:
-        raise NotTextError(str(error)) from error
-    except (MemoryError, Warning):
-        raise
-    except Exception as error:
-        cause = " ".join(str(error).split())[:200] or type(error).__name__
-        raise NotTextError(f"{name} is not a readable {kind}: {cause}") from error
-
-
-def _finished(name: str, drafts: list[Draft], reading: Reading) -> Document:
-    return announced(assemble(name, drafts, None, reading.warnings, reading.stated))
-
-
-def announced(document: Document) -> Document:
-    for warning in document.warnings:
-        warn(f"{document.name}: {warning}")
-    return document
+        return assemble(name, drafts, reading)
 
 
 def _drafts(source: InputFile, kind: str, encoding: str | None, reading: Reading) -> list[Draft]:

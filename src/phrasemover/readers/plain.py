@@ -72,7 +72,7 @@ def text_document(text: str, name: str = "text") -> Document:
         tuple(sorted((start, page) for page, start in first_lines.items())),
         tuple(sorted((line.start, line.end) for line in inside)),
         tables=tables,
-        **find_cover(text)._asdict(),
+        **find_cover(text, {})._asdict(),
     )
 
 

@@ -13,7 +13,7 @@ from phrasemover.readers.columns import GridCell
 from phrasemover.readers.corpus import names_text, open_document, table_records, text_column
 from phrasemover.readers.document import Document
 from phrasemover.readers.drafts import Draft, Reading
-from phrasemover.readers.formats import announced, unpacked_filing
+from phrasemover.readers.formats import unpacked_filing
 from phrasemover.readers.grid import grid_drafts
 from phrasemover.readers.marks import as_displayed
 from phrasemover.readers.plain import text_document, text_drafts
@@ -35,10 +35,10 @@ def read_document(path: StrPath, encoding: str | None = None) -> Document:
             title: Table(Grid(source.name, partial(iter, rows), "row"), DETECT, names_text)
             for title, rows in shown_sheets(source, reading).items()
         }
-        return announced(_tables_document(source.name, tables, reading))
+        return _tables_document(source.name, tables, reading)
     found = open_document(source, ReadOptions(encoding))
     if isinstance(found, Table):
-        return announced(_tables_document(source.name, {"": found}, reading))
+        return _tables_document(source.name, {"": found}, reading)
     if isinstance(found, TextFile):
         return text_document(as_displayed(found.document()), found.name)
     return found
@@ -50,10 +50,10 @@ def _tables_document(name: str, tables: dict[str, Table], reading: Reading) -> D
     for title, table in tables.items():
         content = _content(table, reading)
         if isinstance(content, str) and len(tables) == 1:
-            return replace(text_document(content, name), warnings=tuple(reading.warnings))
+            return replace(text_document(content, name), warnings=reading.warn(name))
         drafts += [Draft(title, level=1, restarts=True)] if len(tables) > 1 else []
         drafts += text_drafts(content) if isinstance(content, str) else content
-    return assemble(name, drafts, warnings=reading.warnings)
+    return assemble(name, drafts, reading)
 
 
 def _content(table: Table, reading: Reading) -> str | list[Draft]:

@@ -28,7 +28,7 @@ class Figure(NamedTuple):
     row: str
     column: str
     text: str
-    fact: Fact | None
+    fact: Fact
 
 
 class Nesting:
@@ -116,7 +116,7 @@ def _not_printed(figures: list[Figure], drafts: list[Draft]) -> list[Figure]:
     facts: dict[str, set[Fact]] = {}
     others = []
     for figure in figures:
-        if figure.fact and (forms := printed.intersection(printed_forms(figure.fact.value))):
+        if forms := printed.intersection(printed_forms(figure.fact.value)):
             facts.setdefault(max(forms, key=len), set()).add(figure.fact)
         else:
             others.append(figure)
@@ -162,6 +162,6 @@ def figure_tables(figures: Iterable[Figure]) -> list[Draft]:
         grids[-1].append([GridCell([Draft(label)], 0, 1)])
         for i, column in enumerate(columns, 1):
             if found := row.get(column):
-                fact = found.fact and replace(found.fact, scale=1)
+                fact = replace(found.fact, scale=1)
                 grids[-1][-1].append(GridCell([Draft(found.text)], i, i + 1, fact=fact))
     return [draft for grid in grids for draft in grid_drafts(grid)]

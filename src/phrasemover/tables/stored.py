@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError, require
@@ -26,27 +26,15 @@ def is_workbook(source: InputFile) -> bool:
     )
 
 
-@contextmanager
-def reading_as(source: InputFile, kind: str) -> Iterator[IO[bytes]]:
-    """The file's bytes, for a library whose errors are to be reported as a damaged file."""
-    try:
-        with source.open_seekable() as stream:
-            yield stream
-    except (PhrasemoverError, MemoryError):
-        raise
-    except Exception as error:  # The libraries raise all sorts of errors for a damaged file.
-        raise PhrasemoverError(f"{source.name} is not a readable {kind}: {error}") from error
-
-
 def parquet_header(source: InputFile) -> list[str]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
-    with reading_as(source, "Parquet file") as stream:
+    with source.open_seekable("Parquet file") as stream:
         return list(parquet.ParquetFile(stream).schema_arrow.names)
 
 
 def parquet_rows(source: InputFile) -> Iterator[Row]:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
-    with reading_as(source, "Parquet file") as stream:
+    with source.open_seekable("Parquet file") as stream:
         file = parquet.ParquetFile(stream)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
             if group.total_byte_size > limits.LOADED_BYTES:
@@ -88,7 +76,7 @@ def open_workbook(source: InputFile, formulas: bool = False) -> Iterator[Any]:
                             self.shared_strings.append(Text.from_tree(node).content)
                             node.clear()
 
-    with reading_as(source, ".xlsx workbook") as stream:
+    with source.open_seekable(".xlsx workbook") as stream:
         open_archive(stream, source.name, limits.LOADED_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
             reader = Reader(stream, read_only=True, data_only=not formulas)

@@ -36,12 +36,6 @@ class Marked(str):
 
 
 @contextmanager
-def workbook_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
-    with workbook(stream, {}) as add_sheet:
-        yield add_sheet("results", names)
-
-
-@contextmanager
 def workbook(
     stream: IO[bytes], formats: Mapping[str, str]
 ) -> Iterator[Callable[[str, Sequence[str]], Sink]]:
@@ -216,12 +210,9 @@ def parquet_sink(stream: IO[bytes], names: list[str]) -> Iterator[Sink]:
 def _kind(cell: Any) -> Any:
     if isinstance(cell, TypedText):
         return cell.arrow_type
-    fits = type(cell) is not int or abs(cell) < 2**63
-    return (
-        {bool: "bool", int: "int64", float: "float64"}.get(type(cell), "string")
-        if fits
-        else "string"
-    )
+    if type(cell) is int and abs(cell) >= 2**63:
+        return "string"
+    return {bool: "bool", int: "int64", float: "float64"}.get(type(cell), "string")
 
 
 def _arrow_type(kinds: set[Any]) -> Any:

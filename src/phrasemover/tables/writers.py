@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO, Any
 
 from phrasemover.errors import PhrasemoverError
@@ -12,7 +12,7 @@ from phrasemover.io.controls import visible, visible_json
 from phrasemover.io.source import StrPath, format_suffix
 from phrasemover.tables.cells import cell_text, is_number, plain_value
 from phrasemover.tables.names import distinct_names
-from phrasemover.tables.stored_writers import Sink, parquet_sink, workbook_sink
+from phrasemover.tables.stored_writers import Sink, parquet_sink, workbook
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _UNWRITABLE = (".xls", ".ods", ".xlsm", ".zip", ".bz2", ".xz", ".zst", ".html", ".pdf", ".docx")
@@ -44,16 +44,15 @@ def table_writer(
         raise PhrasemoverError(
             f"cannot write {path}: end the name in .csv, .tsv, .jsonl, .json, .xlsx or .parquet"
         )
-    sink: AbstractContextManager[Sink]
-    with ExitStack() as stack:
-        if path is not None and suffix in (".xlsx", ".parquet"):
-            stream = stack.enter_context(output_stream(path, inputs))
-            sink = (workbook_sink if suffix == ".xlsx" else parquet_sink)(stream, names)
-        else:
-            sink = _text_sink(
-                stack.enter_context(text_output(path, inputs)), names, suffix, as_json
-            )
-        yield TableWriter(stack.enter_context(sink), len(names))
+    if path is not None and suffix == ".xlsx":
+        with output_stream(path, inputs) as file, workbook(file, {}) as add_sheet:
+            yield TableWriter(add_sheet("results", names), len(names))
+    elif path is not None and suffix == ".parquet":
+        with output_stream(path, inputs) as file, parquet_sink(file, names) as sink:
+            yield TableWriter(sink, len(names))
+    else:
+        with text_output(path, inputs) as text, _text_sink(text, names, suffix, as_json) as sink:
+            yield TableWriter(sink, len(names))
 
 
 def _text_sink(

@@ -21,7 +21,6 @@ from phrasemover.readers.html.css import (
 from phrasemover.readers.html.looks import Inherited, Look, colour, in_case, look
 from phrasemover.readers.labels import is_marker
 from phrasemover.readers.marks import END_OF_OVERRIDE, Span, in_font, override, paragraph
-from phrasemover.readers.rows import Fact
 from phrasemover.readers.text_tables import with_tables
 from phrasemover.readers.xml import local_name
 from phrasemover.text.characters import tidy, width
@@ -58,14 +57,6 @@ class _Element:
     """By how much the numbers of a list's items rise."""
 
 
-@dataclass(slots=True)
-class _Container:
-    """The page, or a cell that is open."""
-
-    cell: GridCell
-    facts: list[Fact] = field(default_factory=list)
-
-
 def read_html(
     markup: str, reading: Reading, contexts: Contexts | None = None, paged: bool = True
 ) -> list[Draft]:
@@ -87,6 +78,14 @@ def read_html(
     return drafts
 
 
+def _attributes(node: Any) -> dict[str, str]:
+    """The parser gives None for an empty value."""
+    attributes = node.attributes
+    if None in attributes.values():
+        return {name: value or "" for name, value in attributes.items()}
+    return attributes
+
+
 class _Reader:
     def __init__(self, tree: Any, reading: Reading, contexts: Contexts) -> None:
         self.page_breaks: set[int] = set()
@@ -102,7 +101,8 @@ class _Reader:
         self._tables: list[parts.TableRows] = []
         self._counters = parts.Counters()
         self._drafts: list[Draft] = []
-        self._containers = [_Container(GridCell(self._drafts, 0, 0))]
+        self._cells = [GridCell(self._drafts, 0, 0)]
+        """The page, and the cells that are open."""
         self._spans: list[Span] = []
         self._links: list[tuple[str, str]] = []
         self._line_start = 0
@@ -131,9 +131,7 @@ class _Reader:
 
     def _start(self, node: Any, tag: str) -> bool:
         """Open an element, unless its content is not to be read."""
-        attributes = node.attributes
-        if None in attributes.values():
-            attributes = {name: value or "" for name, value in attributes.items()}
+        attributes = _attributes(node)
         if (
             tag == "td"
             and node.first_child is None
@@ -186,7 +184,7 @@ class _Reader:
             return ""
         declared, _ = with_variables(element.generated[part], element.variables)
         self._counters.change(declared, len(self._open) + 1)
-        return parts.generated_text(declared, node.attributes, self._counters)
+        return parts.generated_text(declared, _attributes(node), self._counters)
 
     def _role(self, tag: str, seen: Look) -> str:
         role = _TABLE_PARTS.get(tag, seen.display)
@@ -207,7 +205,7 @@ class _Reader:
             header = tag == "th" or self._open[-3].tag == "thead"
             cell = GridCell([], left, right, header, element.look.indent, tall)
             self._tables[-1].rows[-1].append(cell)
-            self._containers.append(_Container(cell))
+            self._cells.append(cell)
         elif tag.startswith("ix:"):
             self._note_fact(node, attributes)
         elif tag == "br":
@@ -232,7 +230,7 @@ class _Reader:
             self._text(f" {parts.field_text(node, attributes)} ")
         elif tag in _EMBEDDED and parts.integer(attributes.get("height"), 9) > 2:
             self._omit(PICTURES)
-        cell = self._containers[-1].cell
+        cell = self._cells[-1]
         if element.role == "block" and not cell.drafts:
             cell.indent += element.look.indent
 
@@ -250,10 +248,9 @@ class _Reader:
         self._counters.close(len(self._open))
         self._open.pop()
         if element.role == "table-cell":
-            closed = self._containers.pop()
-            closed.cell.fact = closed.facts[0] if closed.facts else None
+            self._cells.pop()
         elif element.role == "table":
-            self._containers[-1].cell.drafts += grid_drafts(self._tables.pop().rows)
+            self._cells[-1].drafts += grid_drafts(self._tables.pop().rows)
         elif element.tag == "li":
             self._marker = None
         if element.look.break_after:
@@ -267,14 +264,15 @@ class _Reader:
                 texts = ((part.tag or "", part.text(deep=False)) for part in inner.traverse())
                 self._contexts.define(kind, inner.id or "", texts)
             elif kind == "nonnumeric":
-                self._note_fact(inner, inner.attributes)
+                self._note_fact(inner, _attributes(inner))
         if not headers and any(map(str.isalnum, node.text())):
             self._omit(HIDDEN)
 
     def _note_fact(self, node: Any, attributes: dict[str, str]) -> None:
-        name = local_name(attributes.get("name") or "")
+        name = local_name(attributes.get("name", ""))
         if node.tag == "ix:nonfraction" and self._tables:
-            self._containers[-1].facts.append(self._contexts.inline_fact(attributes, node.text()))
+            cell = self._cells[-1]
+            cell.fact = cell.fact or self._contexts.inline_fact(attributes, node.text())
         elif name in STATED_NAMES:
             self._reading.stated.setdefault(name, node.text())
 
@@ -289,7 +287,7 @@ class _Reader:
                 self._omit(HIDDEN)
             text = " " if text.isspace() else ""
         if not self._spans and text.isspace():  # Spaces that do not collapse indent a row's label.
-            self._containers[-1].cell.indent += 3 * (text.count("\xa0") + text.count("\u3000"))
+            self._cells[-1].indent += 3 * (text.count("\xa0") + text.count("\u3000"))
             return
         style, shift, struck, font, preformatted = seen.inherited[:5]
         text = in_font(text, font) if font else text
@@ -331,7 +329,7 @@ class _Reader:
         if keep_marker and self._is_marker():
             return self._text(" ")
         spans, self._spans, self._line_start = self._spans, [], 0
-        drafts = self._containers[-1].cell.drafts
+        drafts = self._cells[-1].drafts
         if spans and (draft := paragraph(spans)).text:
             self._last_text = draft.text
             draft.text = f"{self._marker} {draft.text}" if self._marker else draft.text

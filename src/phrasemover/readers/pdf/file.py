@@ -15,6 +15,7 @@ import pypdfium2.raw as pdfium
 from phrasemover import limits
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.text import too_long
+from phrasemover.readers.drafts import Reading
 from phrasemover.readers.marks import TICKED, UNTICKED
 from phrasemover.readers.pdf.annotations import Annotations, take_annotations
 from phrasemover.readers.pdf.characters import Box, Characters
@@ -54,19 +55,18 @@ class PrintedPage:
     """What the page holds besides these."""
 
 
-def read_pages(data: bytes, name: str) -> tuple[list[PrintedPage], list[str]]:
-    """The pages, and warnings of what the file holds outside them."""
+def read_pages(data: bytes, name: str, reading: Reading) -> list[PrintedPage]:
+    """The pages. What the file holds outside them is noted in the reading."""
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > limits.PAGES:
                 raise PhrasemoverError(
                     f"{name} has {len(pdf):,} pages, over the limit of {limits.PAGES:,}: split it"
                 )
-            warnings = []
             if attached := pdf.count_attachments():
-                warnings.append(f"{attached} attached file(s) are not read")
+                reading.omit(f"{attached} attached file(s) are not read")
             if pdf.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
-                warnings.append("its XFA form is not read: print it to PDF from Adobe Reader")
+                reading.omit("its XFA form is not read: print it to PDF from Adobe Reader")
             elif pdf.get_formtype() != pdfium.FORMTYPE_NONE:
                 pdf.init_forms()
             pages, characters = [], 0
@@ -75,7 +75,7 @@ def read_pages(data: bytes, name: str) -> tuple[list[PrintedPage], list[str]]:
                 characters += sum(len(word.text) for word in pages[-1].words)
                 if characters > limits.TEXT_CHARACTERS:
                     raise too_long(name)
-            return pages, warnings
+            return pages
     except pypdfium2.PdfiumError as error:
         if "password" in str(error) or "security" in str(error):
             raise PhrasemoverError(

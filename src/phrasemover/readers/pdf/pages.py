@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers.assembly import assemble
 from phrasemover.readers.document import Document
-from phrasemover.readers.drafts import Draft, Style
+from phrasemover.readers.drafts import Draft, Reading, Style
 from phrasemover.readers.pdf.characters import Box
 from phrasemover.readers.pdf.file import COMMENTS, CROSSED, HIDDEN, PICTURES, UNMAPPED, read_pages
 from phrasemover.readers.pdf.layout import PageLayout, runs_of
@@ -26,10 +26,10 @@ _ASIDE = Style(size=1)
 
 
 def pdf_document(data: bytes, name: str) -> Document:
-    printed, warnings = read_pages(data, name)
-    pages = [Page(page) for page in printed]
+    reading = Reading()
+    pages = [Page(page) for page in read_pages(data, name, reading)]
     set_furniture_aside(pages)
-    warnings += _warnings(pages, name)
+    _note_omissions(pages, name, reading)
     columns = {page: _columns(page.lines, page.printed.rules) for page in pages}
     parts = [part for found in columns.values() for column in found for part in column]
     spelling = Spelling("\n".join(run.text for part in parts for run in runs_of(part)))
@@ -41,7 +41,7 @@ def pdf_document(data: bytes, name: str) -> Document:
         pieces += [piece for column in columns[page] for piece in layout.column(column)]
         pieces += _asides(page, PageLayout(spelling, leading, page.number, []))
         pieces += [Draft(tidy(text), page=page.number, furniture=True) for text in page.feet[::-1]]
-    return assemble(name, joined_over_pages(pieces), spelling, warnings)
+    return assemble(name, joined_over_pages(pieces), reading, spelling)
 
 
 def _columns(lines: list[Line], rules: list[Box]) -> list[list[list[Run] | RuledTable]]:
@@ -73,7 +73,7 @@ def _asides(page: Page, layout: PageLayout) -> Iterator[Draft | Grid]:
         yield Draft(tidy(f"Link: → {target}"), _ASIDE, page.number, is_link=True)
 
 
-def _warnings(pages: Sequence[Page], name: str) -> Iterator[str]:
+def _note_omissions(pages: Sequence[Page], name: str, reading: Reading) -> None:
     empty = {page.number for page in pages if not _is_legible(page)}
     if len(empty) == len(pages):
         raise PhrasemoverError(
@@ -84,7 +84,7 @@ def _warnings(pages: Sequence[Page], name: str) -> Iterator[str]:
         if omission in (PICTURES, UNMAPPED):
             numbers = [number for number in numbers if number not in empty]
         if numbers := sorted(empty) if omission == _NO_TEXT else numbers:
-            yield f"{_pages_have(numbers)} {omission}"
+            reading.omit(f"{_pages_have(numbers)} {omission}")
 
 
 def _pages_have(numbers: list[int]) -> str:

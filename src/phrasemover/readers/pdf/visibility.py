@@ -167,7 +167,7 @@ def recognised(
     Such a layer is most of the text on its picture, and is either set to be invisible or lies
     under marks that fill the page.
     """
-    layer, unread = np.zeros(len(unseen), bool), []
+    layer = np.zeros(len(unseen), bool)
     for area in [*pictures, view.box] if unseen.any() else ():
         inside = characters.within(area)
         hidden = np.flatnonzero(inside & unseen)
@@ -178,7 +178,6 @@ def recognised(
         else:
             is_layer = is_invisible(characters.objects[hidden[len(hidden) // 2]])
         layer[hidden] |= is_layer
-    for picture in pictures:
-        if not (layer.any() and (layer & characters.within(picture)).any()):
-            unread.append(picture)
-    return layer, unread
+    if layer.any():
+        pictures = [area for area in pictures if not (layer & characters.within(area)).any()]
+    return layer, pictures
