@@ -144,3 +144,11 @@ def test_a_scheduler_gives_the_same_rows(folder, mover):
     ) as cluster:
         spread = screen(folder, mover, scheduler=cluster.scheduler_address)
     assert spread.pairs == screen(folder, mover).pairs and len(spread.pairs) == 3
+
+
+def test_phrases_from_an_iterator_hold_for_every_pair(folder, mover):
+    phrases = ["sat", "bank rate"]
+    listed = screen(folder, mover, watch=phrases)
+    assert screen(folder, mover, watch=iter(phrases)).pairs == listed.pairs
+    with pytest.raises(PhrasemoverError, match="watch takes phrases"):
+        screen(folder, mover, watch=["?"])

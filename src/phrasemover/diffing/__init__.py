@@ -1,7 +1,5 @@
 """Comparing versions of a document by what they claim. `comparer` has the steps in order."""
 
-from phrasemover.diffing.build import diff
-from phrasemover.diffing.comparer import document_language
-from phrasemover.results.diff import Change, Diff, Passage
+from phrasemover.diffing.comparer import diff, document_language
 
-__all__ = ["Change", "Diff", "Passage", "diff", "document_language"]
+__all__ = ["diff", "document_language"]

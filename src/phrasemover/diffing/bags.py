@@ -39,9 +39,8 @@ def _bag(tokens: Sequence[Token], rarity: dict[str, float]) -> Bag:
         if token.quantity:
             parts.append({token.key: weight / 3, f"a {token.quantity.kind}": 0.5 * (weight + 0.3)})
         elif token.kind != "mark":
-            parts.append(
-                {token.key: weight * (1.0 if token.kind == "content" else _FUNCTION_WEIGHT)}
-            )
+            share = 1.0 if token.kind == "content" else _FUNCTION_WEIGHT
+            parts.append({token.key: weight * share})
     return pooled(parts)
 
 

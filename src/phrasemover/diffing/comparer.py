@@ -1,4 +1,4 @@
-"""The steps of a diff, from two versions of a document to their ranked changes."""
+"""The `diff` function and its steps, from two versions of a document to their ranked changes."""
 
 import os
 from collections import defaultdict
@@ -44,6 +44,37 @@ _KEPT_MEASURES = 5_000
 """Up to this many encoded sentences are kept for later versions, which may repeat them."""
 
 
+def diff(
+    old: DocumentSource,
+    new: DocumentSource,
+    mover: Mover | None = None,
+    *,
+    judge: JudgeChoice = None,
+    section: str | None = None,
+    watch: Iterable[str] | str = (),
+    ignore: Iterable[str] | str = (),
+    update: bool | None = None,
+    progress: Progress | None = None,
+) -> Diff:
+    """What changed from one document to the next, ranked by how much it matters.
+
+    old, new: a str is the text itself; a `pathlib.Path` is a file to read.
+    mover: by default, the default model for the documents' language, in int8.
+    judge: the entailment model that reads the edited sentences, as a hub name or a folder, or
+        False for none. By default it is the Mover's.
+    section: the number or title of a heading, such as "Item 1A", to compare only what is under it.
+    watch: phrases to follow. A finding that mentions one comes before all others.
+    ignore: phrases of no interest. A change that is only about them is folded away.
+    update: whether the new document only updates the old one, so that what it leaves out was not
+        removed. By default this is told from their forms and their words.
+    progress: is called with the stage ("encoding" or "judging"), how many of its items are done
+        and how many there are.
+    """
+    documents = as_document(old, "old"), as_document(new, "new")
+    comparer = Comparer(mover, judge, section, progress, watch=watch, ignore=ignore, update=update)
+    return comparer.compare(*map(Version, documents))
+
+
 def as_document(source: DocumentSource, name: str) -> Document:
     """Read a text or a file. `name` is what to call it in an error."""
     if isinstance(source, Document):
@@ -67,6 +98,12 @@ def document_language(documents: Iterable[Document]) -> str:
     return "ja" if "ja" in languages else "en"
 
 
+def pairing_mover(mover: Mover | None) -> Mover:
+    """The Mover that pairs sentences: by `meaning`, unless the user chose a method."""
+    mover = Mover(precision="int8") if mover is None else require_mover(mover)
+    return mover.with_method("meaning") if mover.method_is_default else mover
+
+
 class Comparer:
     """Compares versions of documents, any number of times. The arguments are those of `diff`."""
 
@@ -85,7 +122,7 @@ class Comparer:
             raise PhrasemoverError(f"section must be a heading's name, not {section!r}")
         if not isinstance(update, bool | None):
             raise PhrasemoverError(f"update must be True, False or None, not {update!r}")
-        self._mover = Mover(precision="int8") if mover is None else require_mover(mover)
+        self._mover = pairing_mover(mover)
         self._engines: dict[str, Engine] = {}
         self._measures: dict[str, dict[str, Measure]] = defaultdict(dict)
         self.judge, self.section, self.update = judge, section, update
@@ -95,9 +132,7 @@ class Comparer:
     def compare(self, old: Version, new: Version) -> Diff:
         lang = document_language([old.document, new.document])
         if lang not in self._engines:
-            mover = self._mover
-            mover = mover.with_method("meaning") if mover.method_is_default else mover
-            engine = mover.engines.for_language(lang)
+            engine = self._mover.engines.for_language(lang)
             self._engines[lang] = engine if self.judge is None else engine.with_judge(self.judge)
         measures = self._measures[lang]
         if len(measures) > _KEPT_MEASURES:
@@ -155,10 +190,9 @@ class _Run:
 
     def _scopes(self, name: str | None) -> list[list[int]]:
         """The places of the sentences to compare in each version: all, or those of a section."""
-        documents = [version.document for version in self._versions]
         if name is None:
             return [list(range(len(version))) for version in self._versions]
-        sections = find_section(documents, name, self._warn)
+        sections = find_section([version.document for version in self._versions], name, self._warn)
         return [
             [place for place, block in enumerate(version.blocks) if lies_under(block, paths)]
             for version, paths in zip(self._versions, sections, strict=True)

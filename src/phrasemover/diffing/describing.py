@@ -220,9 +220,8 @@ def _is_plain(old: str, edit: Edit, edits: Sequence[Edit]) -> bool:
         kinds = [{token.quantity.kind for token in tokens if token.quantity} for tokens in sides]
         return words <= len(spans) and all(edit.reason in found for found in kinds)
     if edit.reason in ("negation", "direction") and len(spans) == 1:
-        return words <= (
-            len(others) == 1
-        )  # A whole new clause reverses nothing, whatever its words.
+        # A whole new clause reverses nothing, whatever its words.
+        return words <= (len(others) == 1)
     return words <= _PLAIN_WORDS if len(others) <= _PLAIN_EDITS else len(spans) == 2 >= words
 
 

@@ -232,9 +232,7 @@ def _measure(
     ):
         longer = _PART_OF_NAME.search(text, before[0].start, runs[-1][-1].end)
         return longer[0] if longer else quoted(text, runs[-1])
-    if gap and gap.startswith(
-        ("と合わせ", "とあわせ", "を含め")
-    ):  # It is a total, and not that part.
+    if gap and gap.startswith(("と合わせ", "とあわせ", "を含め")):  # a total, and not that part
         return text[runs[-1][0].start : before[-1].end]
     verbs = list(_VERB.finditer(text, before[0].start, before[-1].end)) if before else []
     verbs.sort(key=lambda verb: not text.endswith(", ", 0, verb.start()))

@@ -111,7 +111,7 @@ def find_outline(in_order: Sequence[Change]) -> list[Section]:
     }
     firsts: dict[Headings, int] = {}
     sentences, changes = Counter[Headings](), Counter[Headings]()
-    amounts: dict[Headings, float] = {}
+    amounts: dict[Headings, float] = defaultdict(float)
     for position, change in enumerate(in_order):
         section = change.section if change.new_place else _renamed(change.section, renamed)
         counts = change.is_substantive
@@ -119,7 +119,7 @@ def find_outline(in_order: Sequence[Change]) -> list[Section]:
             firsts.setdefault(path, position)
             sentences[path] += 1
             changes[path] += counts
-            amounts[path] = amounts.get(path, 0.0) + counts * change.distance
+            amounts[path] += counts * change.distance
     return [
         Section(p, in_order[firsts[p]].page, firsts[p], sentences[p], changes[p], amounts[p])
         for p in sorted(firsts, key=lambda path: [firsts[outer] for outer in enclosing(path)])

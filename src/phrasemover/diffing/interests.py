@@ -16,12 +16,12 @@ class Interests:
     """The phrases that a user follows or ignores. Case and inflection do not matter."""
 
     def __init__(self, watch: Iterable[str] | str, ignore: Iterable[str] | str) -> None:
-        self._watch, self._ignore = _checked(watch, "watch"), _checked(ignore, "ignore")
+        self.watch, self.ignore = _checked(watch, "watch"), _checked(ignore, "ignore")
 
     def watched(self, change: Change) -> tuple[str, ...]:
         """The watched phrases in a change, or in the heading over it."""
         texts = change.old or "", change.new or "", *change.section[-1:]
-        return tuple(p for p in self._watch if any(_covered(text, [p]) for text in texts))
+        return tuple(p for p in self.watch if any(_covered(text, [p]) for text in texts))
 
     def without_ignored(self, change: Change) -> Change:
         """Fold a change if it is about an ignored phrase, and about no watched one.
@@ -29,11 +29,11 @@ class Interests:
         A sentence that had and still has the phrase is about it, as is a whole new or dropped
         one. Where the phrase came or went, any other edit of the sentence is still reported.
         """
-        if not self._ignore or not change.is_substantive or self.watched(change):
+        if not self.ignore or not change.is_substantive or self.watched(change):
             return change
         texts = [unwrap(text)[0] for text in (change.old, change.new) if text]
-        covered = [_covered(text, self._ignore) for text in texts]
-        is_ignored = all(covered) or any(_covered(h, self._ignore) for h in change.section)
+        covered = [_covered(text, self.ignore) for text in texts]
+        is_ignored = all(covered) or any(_covered(h, self.ignore) for h in change.section)
         if any(covered) and not is_ignored:
             is_ignored = all(
                 covered[0].intersection(edit.old) or covered[1].intersection(edit.new)

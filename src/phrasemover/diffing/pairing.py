@@ -72,9 +72,8 @@ class Pairing:
         self._topics = [{n: _topic(line) for n, line in side.items()} for side in self._lines]
         old, new = ({m for t in side.values() for m in t.measures} for side in self._topics)
         self._measures = old & new
-        pairs, overlaps = self._shortlist(
-            places, [np.zeros((len(ns), 1), np.float32) for ns in places]
-        )
+        no_vectors = [np.zeros((len(chosen), 1), np.float32) for chosen in places]
+        pairs, overlaps = self._shortlist(places, no_vectors)
         self.matches = regroupings(self._bags[0], self._bags[1], pairs, overlaps)
         self.matches += [Partners.between(*pair) for pair in self._on_one_measure()]
         evident = self._evident(pairs, overlaps)

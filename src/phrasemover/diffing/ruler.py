@@ -33,8 +33,6 @@ class Ruler:
 
     def distances(self, firsts: Sequence[str], seconds: Sequence[str]) -> Floats:
         """The method's own distance for each pair, or NaN where a text cannot be scored."""
-        if not firsts:
-            return np.empty(0)
         a, b = self.places(firsts), self.places(seconds)
         return self.engine.distances(self.batch, self.batch, a, b)
 

@@ -31,9 +31,8 @@ def section_sort(change: Change) -> str:
 
 @lru_cache(maxsize=1_024)
 def _heading_sort(heading: str) -> str | None:
-    return next(
-        (sort for sort, words in vocabulary.SECTIONS.items() if words.search(heading)), None
-    )
+    sorts = (sort for sort, words in vocabulary.SECTIONS.items() if words.search(heading))
+    return next(sorts, None)
 
 
 def measure_sort(measure: str, change: Change) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
-from phrasemover.diffing.comparer import Comparer, DocumentSource
+from phrasemover.diffing.comparer import Comparer, DocumentSource, JudgeChoice
 from phrasemover.diffing.timeline_phrases import find_phrases, without_echoes
 from phrasemover.diffing.timeline_versions import Versions, read_versions
 from phrasemover.diffing.version import Version
@@ -19,7 +19,7 @@ def timeline(
     documents: str | os.PathLike[str] | Iterable[DocumentSource] | Mapping[str, DocumentSource],
     mover: Mover | None = None,
     *,
-    judge: str | os.PathLike[str] | bool | None = None,
+    judge: JudgeChoice = None,
     section: str | None = None,
     watch: Iterable[str] | str = (),
     ignore: Iterable[str] | str = (),

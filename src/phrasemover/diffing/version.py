@@ -131,11 +131,8 @@ class Version:
         if not (number := _number(label)):
             return True
         word, *outer, last = number
-        relatives = [(word, *outer, last + step) for step in (-1, 1)] + [
-            (word, *outer),
-            (*number, 1),
-        ]
-        return not self._numbers.isdisjoint(relatives)
+        neighbours = [(word, *outer, last + step) for step in (-1, 1)]
+        return not self._numbers.isdisjoint([*neighbours, (word, *outer), (*number, 1)])
 
     @cached_property
     def _numbers(self) -> set[tuple]:

@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from phrasemover.io.controls import one_line
+from phrasemover.render.excerpts import abridged, stretches
 from phrasemover.results.check import Check, Passage, Statement
 
 _STYLES = {"supported": "green", "contradicted": "red", "not found": "yellow"}
@@ -15,12 +16,9 @@ _SHOWN_CHARACTERS = 500
 
 def pieces(statement: Statement) -> Iterator[tuple[str, bool]]:
     """The statement's text in pieces, each with whether it lacks support."""
-    done = 0
-    for span in statement.unsupported:
-        yield statement.text[done : span.start - statement.start], False
-        yield span.text, True
-        done = span.end - statement.start
-    yield statement.text[done:], False
+    offset = statement.start
+    spans = ((span.start - offset, span.end - offset) for span in statement.unsupported)
+    return stretches(statement.text, spans)
 
 
 def citation(passage: Passage) -> str:
@@ -43,19 +41,14 @@ def check_view(result: Check) -> RenderableType:
             lines.append(Text(one_line(f"no support for: {words}"), style))
         opening = "nearest: " if statement.verdict == "not found" else "> "
         for passage in statement.evidence[: statement.deciding]:
-            lines.append(Text(opening + _shortened(passage.text), "dim"))
+            lines.append(Text(opening + abridged(passage.text, _SHOWN_CHARACTERS), "dim"))
             lines.append(Text("  " + one_line(citation(passage)), "cyan"))
         parts += [*(Padding.indent(line, 4) for line in lines), Text()]
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in result.counts.items())
     parts.append(Text(counts, "bold"))
     if result.titles:
-        titles = "; ".join(title.text for title in result.titles)
-        parts.append(Text(f"headings, not checked: {_shortened(titles)}", "dim"))
+        titles = abridged("; ".join(title.text for title in result.titles), _SHOWN_CHARACTERS)
+        parts.append(Text(f"headings, not checked: {titles}", "dim"))
     if not result.judge:
         parts.append(Text("no judge was used: only words and figures were compared", "yellow"))
     return Group(*parts)
-
-
-def _shortened(text: str) -> str:
-    more, shown = len(text) - _SHOWN_CHARACTERS, one_line(text[:_SHOWN_CHARACTERS])
-    return f"{shown}… ({more:,} more characters; --json has all)" if more > 0 else shown

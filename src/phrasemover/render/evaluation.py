@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from rich import box
 from rich.table import Table
 
@@ -30,7 +31,7 @@ def evaluation_table(evaluation: Evaluation) -> Table:
 
 
 def _figure(value: float, interval: tuple[float, float], sign: str = "") -> str:
-    if value != value:
+    if np.isnan(value):
         return "undefined"
     return f"{value:{sign}.2f}\n[{interval[0]:{sign}.1f}, {interval[1]:{sign}.1f}]"
 
@@ -43,7 +44,6 @@ def check_plot(path: Path) -> None:
 
 def write_plot(evaluation: Evaluation, path: Path, suffix: str) -> None:
     """A panel for each method. Labels of 0 and 1 are spread sideways, to show their density."""
-    import numpy as np
     from matplotlib.figure import Figure
 
     results = (*evaluation.results, evaluation.baseline)

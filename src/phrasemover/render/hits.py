@@ -11,6 +11,7 @@ from rich.text import Text
 
 from phrasemover.io.controls import one_line
 from phrasemover.render.alignment_text import alignment_view
+from phrasemover.render.excerpts import abridged, stretches
 from phrasemover.render.pages.templating import render
 from phrasemover.results.hit import SECTION_JOINER, Answer, Hit, Place
 
@@ -39,16 +40,6 @@ def remarks(answer: Answer) -> list[str]:
     return found + [f"approximate: {hits.caveat}"] * hits.approximate
 
 
-def stretches(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
-    """The text in pieces, each with whether it lies in one of the spans, which must be sorted."""
-    done = 0
-    for start, end in spans:
-        yield text[done:start], False
-        yield text[max(start, done) : end], True
-        done = max(done, end)
-    yield text[done:], False
-
-
 def location(place: Place) -> str:
     return str(place.file) + (f", page {place.page}" if place.page else "")
 
@@ -65,13 +56,7 @@ def neighbours(place: Place, most: int) -> tuple[str, str]:
 
 def hits_page(answers: Sequence[Answer], index_name: str, lang: str, signature: str) -> str:
     values = {"answers": answers, "index_name": index_name, "lang": lang, "signature": signature}
-    helpers = {
-        "location": location,
-        "neighbours": neighbours,
-        "remarks": remarks,
-        "stretches": stretches,
-    }
-    return render("hits.html", values | helpers)
+    return render("hits.html", values, location, neighbours, remarks, stretches)
 
 
 def answer_view(answer: Answer) -> RenderableType:
@@ -81,7 +66,7 @@ def answer_view(answer: Answer) -> RenderableType:
         body: list[RenderableType] = [_passage(hit, answer.matches[at] if answer.matches else ())]
         if hit.section:
             headings = ("…", *hit.section[-2:]) if hit.section[3:] else hit.section
-            body.insert(0, Text(_short(SECTION_JOINER.join(headings)), "cyan"))
+            body.insert(0, Text(abridged(SECTION_JOINER.join(headings), _SHOWN_CHARACTERS), "cyan"))
         if others := hit.places[1:]:
             more = len(others) - _SHOWN_PLACES
             listed = "; ".join(map(location, others[:_SHOWN_PLACES]))
@@ -99,14 +84,14 @@ def _heading(rank: int, hit: Hit) -> Text:
         heading.append(f"   {hit.relation}", _RELATION_STYLES.get(hit.relation))
     heading.append("   " + one_line(location(hit.places[0]) if hit.places else f"id {hit.id}"))
     for name, value in hit.extra.items():
-        heading.append(f"   {one_line(name)}: {_short(str(value))}", "dim")
+        heading.append(f"   {one_line(name)}: {abridged(str(value), _SHOWN_CHARACTERS)}", "dim")
     return heading
 
 
 def _passage(hit: Hit, matches: Sequence[tuple[int, int]]) -> RenderableType:
     """A passage stands between its neighbours, after a sign that shows without colour too."""
     if not hit.places:
-        return Text(_short(hit.text))
+        return Text(abridged(hit.text, _SHOWN_CHARACTERS))
     text, grid = Text(), Table.grid(padding=(0, 1))
     grid.add_column(width=1)
     grid.add_column(overflow="fold")
@@ -119,11 +104,6 @@ def _passage(hit: Hit, matches: Sequence[tuple[int, int]]) -> RenderableType:
     if after:
         grid.add_row("", Text(one_line(after), "dim"))
     return grid
-
-
-def _short(text: str) -> str:
-    more, shown = len(text) - _SHOWN_CHARACTERS, one_line(text[:_SHOWN_CHARACTERS])
-    return f"{shown}… ({more:,} more characters; --json has all)" if more > 0 else shown
 
 
 class HitTable:

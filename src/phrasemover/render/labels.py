@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from phrasemover.readers.sentences import unwrap
+from phrasemover.render.excerpts import clipped
 from phrasemover.render.translation import translate
 from phrasemover.results.diff import Change, Finding, Passage
 
@@ -19,8 +20,7 @@ _HEADING_CHARACTERS = 70
 
 
 def short_heading(heading: str) -> str:
-    line = unwrap(heading)[0]
-    return line if len(line) <= _HEADING_CHARACTERS else line[: _HEADING_CHARACTERS - 1] + "…"
+    return clipped(unwrap(heading)[0], _HEADING_CHARACTERS)
 
 
 def location(change: Change, section: Sequence[str] | None = None, lang: str = "en") -> str:

@@ -29,10 +29,6 @@ class Stretch(NamedTuple):
     """Whether it is a short edit that much of the verdict rests on."""
     old: bool = False
 
-    @property
-    def is_figure(self) -> bool:
-        return is_figure(self.text)
-
 
 def is_figure(text: str) -> bool:
     """Whether it is short and mostly digits or signs, and so should not break across lines."""
@@ -112,11 +108,8 @@ def redline(change: Change) -> list[Stretch] | None:
         return None
     stretches, done = [], 0
     for lost, gained in edits:
-        stretches += [
-            Stretch(new.line[done : gained.start]),
-            *old.marked(lost),
-            *new.marked(gained),
-        ]
+        stretches.append(Stretch(new.line[done : gained.start]))
+        stretches += [*old.marked(lost), *new.marked(gained)]
         done = gained.stop
     return [*stretches, Stretch(new.line[done:])]
 

@@ -1,7 +1,7 @@
 """The tables of two documents, paired row by row and cell by cell, to be drawn as one."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -93,15 +93,7 @@ def table_pairs(
     `with_prose` puts back the cells of whole sentences, which a document has as paragraphs.
     """
     tables = [_grids(*side, with_prose) for side in zip(diff.documents, blocks, strict=True)]
-    old_rows, new_rows = (
-        {
-            b: (t, r)
-            for t, table in enumerate(side)
-            for r, row in enumerate(table)
-            for b in row.blocks
-        }
-        for side in tables
-    )
+    old_rows, new_rows = map(_row_places, tables)
     matched: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for change in diff.in_order:
         old = change.old_place and old_rows.get(change.old_place.paragraph)
@@ -109,12 +101,18 @@ def table_pairs(
         if old and new:
             matched[old[0], new[0]].setdefault(old[1], new[1])
     olds, news, pairs = dict(enumerate(tables[0])), dict(enumerate(tables[1])), []
-    for (first, second), _ in Counter({k: len(v) for k, v in matched.items()}).most_common():
+    for first, second in sorted(matched, key=lambda pair: -len(matched[pair])):
         if first in olds and second in news and _width(olds[first]) == _width(news[second]):
             rows = _row_pairs(olds.pop(first), news.pop(second), matched[first, second])
             pairs.append(TablePair(list(rows)))
     pairs += [TablePair([RowPair(row, None) for row in table]) for table in olds.values()]
     return pairs + [TablePair([RowPair(None, row) for row in table]) for table in news.values()]
+
+
+def _row_places(tables: list[list[GridRow]]) -> dict[int, tuple[int, int]]:
+    """For each block, the number of its table and that of its row."""
+    rows = ((t, r, row) for t, table in enumerate(tables) for r, row in enumerate(table))
+    return {block: (t, r) for t, r, row in rows for block in row.blocks}
 
 
 def _grids(document: Document, positions: Iterable[int], with_prose: bool) -> list[list[GridRow]]:

@@ -1,11 +1,9 @@
 """How a document changed over a series of versions."""
 
-import datetime
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from phrasemover.results.diff import Change, Diff
-from phrasemover.text.dates import read_date
 
 _KINDS = ("changed", "added", "removed", "reworded", "same")
 STEP_COLUMNS = (
@@ -28,13 +26,6 @@ class Edition:
     """From the name, and as exact as that is: 2024-03-20, 2024-03, 2024-Q1 or 2024."""
     label: str
     """The date, or the name if there is no date or another version has the same one."""
-
-
-def first_day(date: str) -> datetime.date:
-    """The day on which the period that an edition's date names begins."""
-    period = read_date(date)
-    assert period
-    return period.start.date()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
@@ -12,13 +12,21 @@ from pathlib import Path
 from typing import Any
 
 from phrasemover.corpus.cluster import open_workers
-from phrasemover.diffing import diff, document_language
+from phrasemover.diffing.comparer import (
+    JudgeChoice,
+    Progress,
+    diff,
+    document_language,
+    pairing_mover,
+)
+from phrasemover.diffing.interests import Interests
 from phrasemover.errors import PhrasemoverError, PhrasemoverWarning
 from phrasemover.io import write_text
-from phrasemover.mover import Mover, require_mover
+from phrasemover.mover import Mover
 from phrasemover.readers import Document, read_document
 from phrasemover.readers.corpus import folder_files
-from phrasemover.render.pages.screen import screen_page
+from phrasemover.render.excerpts import clipped
+from phrasemover.render.pages.templating import render
 from phrasemover.render.summaries import headline
 from phrasemover.results.diff import Diff
 from phrasemover.results.screen import LEADING_FINDINGS, SCREEN_COLUMNS, Screen, ScreenedPair
@@ -29,7 +37,6 @@ from phrasemover.search.metadata import Metadata
 from phrasemover.search.sources import Original
 from phrasemover.tables import table_writer
 
-Progress = Callable[[str, int, int], None]
 _LONGEST_REASON = 240
 
 
@@ -40,10 +47,10 @@ def screen(
     into: str | os.PathLike[str] | None = None,
     metadata: Any = None,
     latest: bool = False,
-    judge: str | os.PathLike[str] | bool | None = None,
+    judge: JudgeChoice = None,
     section: str | None = None,
-    watch: Sequence[str] = (),
-    ignore: Sequence[str] = (),
+    watch: Iterable[str] | str = (),
+    ignore: Iterable[str] | str = (),
     encoding: str | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -63,10 +70,10 @@ def screen(
     root = Path(folder).expanduser()
     if not root.is_dir():
         raise PhrasemoverError(f"{root} is not a folder: give a folder of filings")
-    mover = Mover(precision="int8") if mover is None else require_mover(mover)
-    mover = mover.with_method("meaning") if mover.method_is_default else mover
+    mover = pairing_mover(mover)
     table = Metadata.given(metadata)
-    options = {"section": section, "watch": watch, "ignore": ignore}
+    interests = Interests(watch, ignore)
+    options = {"section": section, "watch": interests.watch, "ignore": interests.ignore}
     with open_store(None if into is None else Path(into).expanduser()) as store:
         run = _Run(root, store, encoding, progress or (lambda stage, done, total: None))
         filings = run.identify(table)
@@ -96,7 +103,9 @@ def screen(
             with table_writer(store.folder / "screen.csv", SCREEN_COLUMNS) as written:
                 for cells in result.to_rows():
                     written.write(list(cells.values()))
-            write_text(store.folder / "index.html", screen_page(result, root.resolve().name))
+            lang = "ja" if {pair.lang for pair in screened} == {"ja"} else "en"
+            values = {"screen": result, "title": root.resolve().name, "lang": lang}
+            write_text(store.folder / "index.html", render("screen.html", values))
     return result
 
 
@@ -148,7 +157,7 @@ class _Run:
     def _reason(self, error: Exception | str) -> str:
         """The results are passed on to others, so they do not say where the folder is."""
         text = str(error).replace(f"{self.root}{os.sep}", "") or type(error).__name__
-        return text if len(text) <= _LONGEST_REASON else text[: _LONGEST_REASON - 1] + "…"
+        return clipped(text, _LONGEST_REASON)
 
     def compare(
         self, pairs: list[Pair], engine: Engine, options: dict[str, Any], scheduler: str | None

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.render import reasons
+from phrasemover.render.excerpts import clipped
 from phrasemover.render.pages.templating import render
 from phrasemover.results.alignment import Alignment
 from phrasemover.results.diff import Reason
@@ -29,7 +30,6 @@ class Piece(NamedTuple):
     place: int = 0
     skipped: str = ""
     mass: float = 0.0
-    cost: float = 0.0
     shade: float = 0.0
 
 
@@ -133,7 +133,7 @@ def _pieces(
         else:
             unit, mass, cost = side.units[place], float(side.mass[place]), float(costs[place])
             shown = text if start < end else unit.text
-            yield Piece(shown, unit, place, reason, mass, cost, cost / full)
+            yield Piece(shown, unit, place, reason, mass, cost / full)
         done = max(done, end)
     yield Piece(side.text[done:])
 
@@ -161,12 +161,8 @@ def heat_map(matrix: NDArray[np.float64], rows: list[str], columns: list[str]) -
         (row, column, float(matrix[row, column]), float(shades[row, column]))
         for row, column in np.argwhere(shades > _FAINTEST).tolist()
     ]
-    rows, columns = ([_short(name) for name in names[::step]] for names in (rows, columns))
+    rows, columns = ([clipped(n, _MOST_LABEL) for n in names[::step]] for names in (rows, columns))
     return HeatMap(cells, rows, columns, _room(rows), _room(columns), _CELL, step)
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _MOST_LABEL else name[: _MOST_LABEL - 1] + "…"
 
 
 def _room(labels: list[str]) -> int:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from phrasemover.diffing.version import enclosing
 from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
 from phrasemover.render.reasons import RELATIONS
@@ -30,7 +31,7 @@ def diff_page(diff: Diff, old_name: str, new_name: str) -> str:
 
     def within(change: Change) -> str:
         """The lines of the outline that a change stands under, for the filter by section."""
-        prefixes = [change.section[: depth + 1] for depth in range(len(change.section))] or [()]
+        prefixes = enclosing(change.section) or [()]
         return " ".join(str(paths[path]) for path in prefixes if path in paths)
 
     values = {
@@ -54,9 +55,8 @@ def _outline(diff: Diff) -> Iterator[OutlineLine]:
         return
     # A heading that encloses all the others, such as a title, would only indent them.
     top = 1
-    while (level := [s for s in sections if len(s.path) == top]) and len(level) == 1:
-        if not any(len(section.path) > top for section in sections):
-            break
+    deepest = max(len(section.path) for section in sections)
+    while top < deepest and sum(len(section.path) == top for section in sections) == 1:
         top += 1
     outer = [s for s in sections if len(s.path) in (0, top)]
     shown = {s.path for s in outer if s.changes or s.sentences >= _LEAST_SENTENCES}

@@ -1,5 +1,6 @@
 """Filling in templates. Whatever is put in one is shown as text."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -28,10 +29,14 @@ def _shown(value: Any) -> Any:
     return value
 
 
-def render(template: str, values: dict[str, Any]) -> str:
-    """A template can call `_` for `translate`, and `counted`, in the language `values["lang"]`."""
-    lang = values.get("lang", "en")
-    helpers = {"lang": lang, "_": partial(translate, lang), "counted": partial(counted, lang)}
+def render(template: str, values: dict[str, Any], *functions: Callable[..., Any]) -> str:
+    """A template calls the functions by their names.
+
+    It can also call `_` for `translate`, and `counted`, in the language `values["lang"]`.
+    """
+    helpers = {function.__name__: function for function in functions}
+    lang = values["lang"]
+    helpers |= {"_": partial(translate, lang), "counted": partial(counted, lang)}
     return _environment().get_template(template).render(helpers | values)
 
 

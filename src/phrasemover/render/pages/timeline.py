@@ -12,7 +12,8 @@ from phrasemover.render.pages.changes import MODULES, ChangesView
 from phrasemover.render.pages.templating import render
 from phrasemover.render.summaries import WITHOUT_JUDGE, notices
 from phrasemover.render.translation import translate
-from phrasemover.results.timeline import Edition, Timeline, first_day
+from phrasemover.results.timeline import Edition, Timeline
+from phrasemover.text.dates import read_date
 
 _MOST_TICKS = 9
 _WIDEST_BAR = 4.0
@@ -79,7 +80,8 @@ def _searchable(timeline: Timeline) -> dict[str, Any]:
 
 def _time_axis(versions: list[Edition]) -> tuple[list[float], list[Tick]]:
     """Where each version stands, in percent: by date if the dates allow, or else evenly spaced."""
-    days = [first_day(version.date) for version in versions if version.date]
+    periods = (read_date(version.date) for version in versions if version.date)
+    days = [period.start.date() for period in periods if period]
     by_date = len(days) == len(versions) and all(a < b for a, b in pairwise(days))
     values = [day.toordinal() for day in days] if by_date else list(range(len(versions)))
 
