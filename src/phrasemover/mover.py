@@ -18,7 +18,7 @@ from phrasemover.results.alignment import Alignment
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.engines import Engines
 from phrasemover.scoring.measure import Measure
-from phrasemover.scoring.pairs import Scores, as_pairs, score_matrix, score_pairs
+from phrasemover.scoring.pairs import Scores, score_matrix, score_pairs
 from phrasemover.scoring.reasons import reasoned_alignment
 from phrasemover.scoring.token_lists import check_token_lists
 from phrasemover.tables import as_texts
@@ -207,7 +207,9 @@ class Mover:
         self, xs: Iterable[Any], ys: Iterable[Any], relate: bool = False
     ) -> tuple[Scores, NDArray[np.float64]]:
         """The scores of pairs and their similarities, each pair in its own language."""
-        left, right = as_pairs(xs, ys)
+        left, right = as_texts(xs, "xs"), as_texts(ys, "ys")
+        if len(left) != len(right):
+            raise PhrasemoverError(f"xs has {len(left):,} texts but ys has {len(right):,}")
         for items, name in ((left, "xs[{}]"), (right, "ys[{}]")):
             check_token_lists(items, name, self.engines.model, _ONE_TEXT)
         scores = Scores(np.empty(len(left)), {}, [None] * len(left))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,6 @@ class Lexicon(Mapping[str, list[str]]):
     ) -> None:
         self._parts: tuple[Entries, ...] = ()
         self._compounds = isinstance(source, str) and source == "compounds"
-        self._merged: dict[str, list[str]] | None = None
         if isinstance(source, Lexicon):
             self._parts, self._compounds = source._parts, source._compounds
         elif isinstance(source, str) and source == "finance":
@@ -40,25 +40,22 @@ class Lexicon(Mapping[str, list[str]]):
         elif not self._compounds:
             self._parts = (lexicon_files.read_entries(Path(source).expanduser()),)
 
+    @cached_property
     def _table(self) -> dict[str, list[str]]:
-        if self._merged is None:
-            merged: dict[str, list[str]] = {}
-            for part in self._parts:
-                for entry, phrase in enumerate(part.phrases):
-                    merged[phrase] = list(
-                        dict.fromkeys(merged.get(phrase, []) + part.senses(entry))
-                    )
-            self._merged = merged
-        return self._merged
+        merged: dict[str, list[str]] = {}
+        for part in self._parts:
+            for entry, phrase in enumerate(part.phrases):
+                merged[phrase] = list(dict.fromkeys(merged.get(phrase, []) + part.senses(entry)))
+        return merged
 
     def __getitem__(self, phrase: str) -> list[str]:
-        return list(self._table()[phrase])
+        return list(self._table[phrase])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._table())
+        return iter(self._table)
 
     def __len__(self) -> int:
-        return len(self._table())
+        return len(self._table)
 
     def __repr__(self) -> str:
         return f"<Lexicon {signature(self)}>"
@@ -90,8 +87,8 @@ def built_in_phrases(lang: str) -> Lexicon:
 
 
 def combine(sources: Any) -> Lexicon:
-    """One lexicon from None, a source, or a list of sources."""
-    listed = sources if isinstance(sources, list | tuple) else [] if sources is None else [sources]
+    """One lexicon from a source, or from a list of sources."""
+    listed = sources if isinstance(sources, list | tuple) else [sources]
     lexicons = [Lexicon(source) for source in listed]
     return from_parts(
         [part for lexicon in lexicons for part in lexicon._parts],

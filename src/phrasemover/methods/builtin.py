@@ -99,9 +99,6 @@ class Meaning(Method):
 class Order(Method):
     """For "same words, different claim". Tuned for the default models; `WSMD` for others."""
 
-    def _settings(self, model: Model, lang: str) -> Settings:
-        return WSMD()._settings(model, lang)
-
 
 @dataclass(frozen=True)
 class FGW(Method):

@@ -159,7 +159,7 @@ def _order(model: Model, lang: str, asked: UnitChoice) -> Settings:
                 warn("order was tuned on words of the last layer, and may do worse on other units")
             return replace(tuned.method._settings(model, lang), name="order", respell=True)
     warn(f"order is tuned for the default models only, so {model.name} falls back to wsmd")
-    return methods.Order()._settings(model, lang)
+    return methods.WSMD()._settings(model, lang)
 
 
 def claim_weights(model: Model, lang: str, asked: UnitChoice) -> WeightedClaim:

@@ -137,9 +137,7 @@ class ModelFolder:
         """The settings of the Pooling module."""
         folders = [module.folder for module in self.modules if module.kind == "Pooling"]
         file = str(PurePosixPath(folders[0] if folders else "1_Pooling", "config.json"))
-        if not folders:
-            return dict(read_json(self.files.root / file))
-        if not self.files.fetch(file).exists():
+        if folders and not self.files.fetch(file).exists():
             raise PhrasemoverError(
                 f"model {self.files.name} lacks {file}, which says how to pool its vectors: "
                 "add the file, or load the model once with the network on"

@@ -27,7 +27,7 @@ class StaticVectors:
     """A table has no layers and no attention."""
 
     precision = "float32"
-    prefix = default_prefix = ""
+    prefix = ""
     revision = device = None
 
     def __init__(

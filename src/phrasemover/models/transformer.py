@@ -69,8 +69,8 @@ class Transformer:
         self.folder = folder
         self.name, self.revision = folder.files.name, folder.files.revision
         self.device, self.precision = None if device == "cpu" else device, precision
-        self.default_prefix = folder.default_prompt
-        self.prefix = tokenizable(self.default_prefix if prefix is None else prefix)
+        prompt = folder.default_prompt  # always read, so that the hub's cache holds its file
+        self.prefix = tokenizable(prompt if prefix is None else prefix)
         self._runner: ModelRunner | SubwordTable
         if folder.is_static:
             self._runner = SubwordTable(folder, precision)
@@ -188,9 +188,8 @@ def _pooling_modes(folder: ModelFolder) -> list[str]:
     if not settings:
         is_causal = (config.get("architectures") or [""])[0].endswith("ForCausalLM")
         return ["lasttoken" if is_causal and config.get("is_causal", True) else "mean"]
-    named = settings.get("pooling_mode") or [
-        m for m, flag in _POOLING_FLAGS.items() if settings.get(flag)
-    ]
+    flagged = [mode for mode, flag in _POOLING_FLAGS.items() if settings.get(flag)]
+    named = settings.get("pooling_mode") or flagged
     modes = [named] if isinstance(named, str) else list(named) or ["mean"]
     if unknown := [mode for mode in modes if mode not in _POOLINGS]:
         raise PhrasemoverError(

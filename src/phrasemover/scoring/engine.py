@@ -3,6 +3,7 @@
 `Mover` is its public face. The layers above reach it as `mover.engine`, and use nothing private.
 """
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -133,9 +134,8 @@ class Engine(TransportEngine):
         grading = self.settings.grading
         assert grading is not None
         comparisons = self.compare_related(firsts, seconds, stage_one)
-        return added_distances(grading, stage_one, comparisons), [
-            found.relation for found in comparisons
-        ]
+        relations = [found.relation for found in comparisons]
+        return added_distances(grading, stage_one, comparisons), relations
 
     def compare_related(
         self, firsts: Sequence[str], seconds: Sequence[str], stage_one: Floats
@@ -147,9 +147,7 @@ class Engine(TransportEngine):
             place
             for place, distance in enumerate(stage_one.tolist())
             if distance < grading.fading[1]
-            or (
-                distance >= grading.fading[1] and Pair(firsts[place], seconds[place]).may_be_related
-            )
+            or (not math.isnan(distance) and Pair(firsts[place], seconds[place]).may_be_related)
         ]
         found = self.compare([firsts[k] for k in related], [seconds[k] for k in related])
         compared = dict(zip(related, found, strict=True))

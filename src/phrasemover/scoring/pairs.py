@@ -1,17 +1,15 @@
 """The distances of many pairs of texts, in bounded memory."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phrasemover.batching import batch_slices
-from phrasemover.errors import PhrasemoverError
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Measure
-from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats
 
 _BATCH_CHARACTERS = 500_000
@@ -24,13 +22,6 @@ class Scores(NamedTuple):
     """Why a pair has NaN for its distance, by the pair's position."""
     relations: list[str | None]
     """None for a pair that cannot be scored, and for every pair unless they were asked for."""
-
-
-def as_pairs(xs: Iterable[Any], ys: Iterable[Any]) -> tuple[list[Any], list[Any]]:
-    left, right = as_texts(xs, "xs"), as_texts(ys, "ys")
-    if len(left) != len(right):
-        raise PhrasemoverError(f"xs has {len(left):,} texts but ys has {len(right):,}")
-    return left, right
 
 
 def score_pairs(engine: Engine, left: list[Any], right: list[Any], relate: bool = False) -> Scores:
@@ -46,8 +37,11 @@ def score_pairs(engine: Engine, left: list[Any], right: list[Any], relate: bool 
         if relate:
             usable = np.flatnonzero(~np.isnan(distances)).tolist()
             olds, news = ([engine.written(side[pair]) for pair in usable] for side in (xs, ys))
-            added, relations = _related(engine, olds, news, distances[usable])
-            distances[usable] += added
+            if engine.judges_distance:
+                added, relations = engine.judged(olds, news, distances[usable])
+                distances[usable] += added
+            else:
+                relations = [comparison.relation for comparison in engine.compare(olds, news)]
             for pair, relation in zip(usable, relations, strict=True):
                 scores.relations[part.start + pair] = relation
         else:
@@ -82,15 +76,6 @@ def score_matrix(
         if square:
             result[j, i] = result[i, j]
     return result[np.ix_(row_of, column_of)]
-
-
-def _related(
-    engine: Engine, olds: list[str], news: list[str], stage_one: Floats
-) -> tuple[Floats | float, Sequence[str]]:
-    """What the comparison adds to each distance, and each relation."""
-    if engine.judges_distance:
-        return engine.judged(olds, news, stage_one)
-    return 0.0, [comparison.relation for comparison in engine.compare(olds, news)]
 
 
 def _in_batches(

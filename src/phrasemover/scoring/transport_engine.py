@@ -17,10 +17,12 @@ from phrasemover.lexicon.reading import Reader, TextOrTokens
 from phrasemover.methods.builtin import Method
 from phrasemover.methods.files import UnitChoice, choose_method, settle
 from phrasemover.methods.settings import Settings
-from phrasemover.models.encoders import Encoder, encoder_for
+from phrasemover.models.encoders.contextual import ContextualEncoder
 from phrasemover.models.encoders.points import EncoderOptions
 from phrasemover.models.encoders.space import Fit, Space, fit
+from phrasemover.models.encoders.static import StaticEncoder
 from phrasemover.models.load import Model
+from phrasemover.models.static import StaticVectors
 from phrasemover.ragged import starts_of
 from phrasemover.results.alignment import Alignment
 from phrasemover.scoring.distances import text_distances
@@ -107,7 +109,7 @@ class TransportEngine:
         return next((name for name, agrees in same.items() if not agrees), None)
 
     @cached_property
-    def encoder(self) -> Encoder:
+    def encoder(self) -> StaticEncoder | ContextualEncoder:
         settings, rules = self.settings, language(self.lang)
         lexicon = Lexicon() if settings.phrases == "ignored" else self.lexicon
         detector = Detector(lexicon, rules, settings.compounds)
@@ -124,7 +126,9 @@ class TransportEngine:
             own_sentence_vector=settings.own_sentence_vector,
             average_attention=bool(settings.fused and settings.fused.average_attention),
         )
-        return encoder_for(self.model, reader, options)
+        if isinstance(self.model, StaticVectors):
+            return StaticEncoder(self.model, reader, options)
+        return ContextualEncoder(self.model, reader, options)
 
     @cached_property
     def space(self) -> Space | None:
