@@ -7,6 +7,7 @@ from tiny import TOY, random_texts, write_vectors
 
 from phrasemover import Lexicon, Mover
 from phrasemover.cli import main
+from phrasemover.cli.check import _source_texts
 
 
 @pytest.fixture
@@ -89,3 +90,8 @@ def test_phrases(run, tmp_path):
     assert list(Lexicon(tmp_path / "terms.txt")) == ["営業利益"]
     code, _, err = run("phrases", "corpus.txt", "--min-count", "6")
     assert code == 2 and "--min-count" in err
+
+
+@pytest.mark.parametrize("write", [json.dumps, repr])
+def test_a_list_of_sources_in_a_cell_is_read_as_it_was_written(write):
+    assert _source_texts(write(["𠮷田は来た。", None])) == ["𠮷田は来た。", ""]

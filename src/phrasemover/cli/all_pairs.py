@@ -1,19 +1,16 @@
 """What matrix and duplicates share: a corpus with its ids, and reports too long to hold."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from phrasemover.cli.console import notice
+from phrasemover.cli.console import json_text, notice
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.io.controls import visible_json
 from phrasemover.io.source import display_name, format_suffix
 from phrasemover.readers import read_corpus
 from phrasemover.tables import ReadOptions
-from phrasemover.tables.cells import plain_value
 
 _OTHER_FORMATS = (".npy", ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet")
 
@@ -60,16 +57,12 @@ def write_report(stream: IO[str], fields: dict[str, Any]) -> None:
     for place, (name, value) in enumerate(fields.items()):
         stream.write(f'{"," if place else "{"}\n  "{name}": ')
         if not isinstance(value, Iterator):
-            stream.write(_json(value))
+            stream.write(json_text(value))
             continue
         lead = "["
         for item in value:
-            stream.write(f"{lead}\n    {_json(item)}")
+            stream.write(f"{lead}\n    {json_text(item)}")
             lead = ","
         stream.write("[]" if lead == "[" else "\n  ]")
     stream.write("\n}\n")
     stream.flush()
-
-
-def _json(value: Any) -> str:
-    return visible_json(json.dumps(plain_value(value), ensure_ascii=False))

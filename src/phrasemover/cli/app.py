@@ -43,7 +43,8 @@ def _root(
     """Text similarity by optimal transport that knows phrases and shows its reasons."""
 
 
-def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+def run(arguments: Sequence[str]) -> int:
+    """Run the command that the arguments name, loading no other, and give its exit code."""
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -52,16 +53,10 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in names:
-        command = getattr(importlib.import_module(f"phrasemover.cli.{name}"), name)
-        app.command(name)(expand_groups(command))
-    return app
-
-
-def run(arguments: Sequence[str]) -> int:
-    """Run the command that the arguments name, loading no other, and give its exit code."""
-    names = [name for name in COMMANDS if name in arguments[:1]] or COMMANDS
-    command = typer.main.get_command(build_app(names))
+    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+        function = getattr(importlib.import_module(f"phrasemover.cli.{name}"), name)
+        app.command(name)(expand_groups(function))
+    command = typer.main.get_command(app)
     try:
         with command.make_context("phrasemover", list(arguments) or ["--help"]) as context:
             command.invoke(context)

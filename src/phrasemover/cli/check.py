@@ -2,7 +2,8 @@
 
 import ast
 import dataclasses
-from contextlib import ExitStack, suppress
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,9 +11,8 @@ from typer import Argument, Exit, Option
 
 from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.options import Json, MoverOptions
-from phrasemover.cli.page import Html, page_writer
+from phrasemover.cli.outputs import Html, check_outputs, output_flag, page_writer, rows_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.atomic import is_standard_output
 from phrasemover.io.source import InputFile
 from phrasemover.readers import read_document
 from phrasemover.readers.corpus import is_table, open_texts
@@ -43,12 +43,7 @@ _TABLE_RESULTS = (
 
 Output = Annotated[
     Path | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write the rows of results: .xlsx, .csv, .tsv, .jsonl, .json or .parquet.",
-    ),
+    output_flag("Write the rows of results: .xlsx, .csv, .tsv, .jsonl, .json or .parquet."),
 ]
 
 
@@ -81,8 +76,6 @@ def check(
     paths = sources or []
     if [text, *paths].count("-") > 1:
         raise PhrasemoverError("only one of TEXT and SOURCE can be standard input")
-    if html and output and html.resolve() == output.resolve():
-        raise PhrasemoverError(f"--html and --output both name {html}")
     inputs = [text, *paths, *settings.inputs]
     reading = dataclasses.replace(reading, columns=columns)
     if not paths or columns or is_table(text):
@@ -105,25 +98,22 @@ def _check_text(
     settings: MoverOptions,
     encoding: str | None,
 ) -> bool:
-    rows_printed = output is not None and is_standard_output(output)
-    if rows_printed and as_json:
-        raise PhrasemoverError("--json and --output cannot both write to standard output")
+    rows_printed = check_outputs(output, as_json, html)
     document = read_document(path, encoding)
     from phrasemover import checking
     from phrasemover.render.check_text import check_view
     from phrasemover.results.check import ROW_COLUMNS
 
-    with ExitStack() as outputs:
-        write_page = outputs.enter_context(page_writer(html, inputs))
-        table = output and outputs.enter_context(table_writer(output, ROW_COLUMNS, inputs))
+    with (
+        page_writer(html, inputs) as write_page,
+        rows_writer(output, ROW_COLUMNS, inputs) as write_rows,
+    ):
         sources = _open_sources(paths, encoding, Path(path))
         mover, judge = _mover(settings), settings.chosen_judge
         with progress("Checking statements") as advance:
             result = checking.check(document, sources, mover, judge=judge, progress=advance)
         write_page(lambda: result.to_html("" if path == "-" else Path(path).name))
-        if table:
-            for row in result.to_rows():
-                table.write(list(row.values()))
+        write_rows(row.values() for row in result.to_rows())
     if output and not rows_printed:
         notice(f"wrote {output}")
     if as_json:
@@ -211,8 +201,11 @@ def _columns(table: Table, wanted: list[str], needs_source: bool) -> tuple[int, 
 def _source_texts(cell: Any) -> list[str]:
     """A cell holds one text or a list of them, which CSV has as it is written in JSON or Python."""
     if isinstance(cell, str) and cell.startswith(('["', "['", "[]")):
-        with suppress(ValueError, SyntaxError):
-            cell = ast.literal_eval(cell)
+        try:
+            cell = json.loads(cell)
+        except ValueError:
+            with suppress(ValueError, SyntaxError):
+                cell = ast.literal_eval(cell)
     if isinstance(cell, dict):
         cell = list(cell.values())
     if isinstance(cell, list):

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, rich_console
 from phrasemover.cli.options import Json, MoverOptions
-from phrasemover.cli.page import Html, page_writer
+from phrasemover.cli.outputs import Html, page_writer
 
 
 def compare(

@@ -23,9 +23,13 @@ def notice(message: str) -> None:
         print(one_line(message), file=sys.stderr, flush=True)
 
 
+def json_text(value: Any, indent: int | None = None) -> str:
+    """Strict JSON: NaN and infinity are null, NumPy values plain ones."""
+    return visible_json(json.dumps(plain_value(value), ensure_ascii=False, indent=indent))
+
+
 def print_json(value: Any) -> None:
-    """Strict JSON on standard output: NaN and infinity are null, NumPy values plain ones."""
-    print(visible_json(json.dumps(plain_value(value), ensure_ascii=False, indent=2)))
+    print(json_text(value, indent=2))
 
 
 def rich_console(stderr: bool = False) -> "Console":

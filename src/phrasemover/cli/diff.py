@@ -11,9 +11,8 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.options import Encoding, Json, MoverOptions
-from phrasemover.cli.page import Html, page_writer
+from phrasemover.cli.outputs import Html, check_outputs, output_flag, page_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.atomic import is_standard_output
 from phrasemover.readers import Document, read_document
 from phrasemover.readers.corpus import distinct_tails
 
@@ -28,12 +27,9 @@ Section = Annotated[
 ]
 Output = Annotated[
     Path | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Also write a Word redline (.docx), or a row for each change: .xlsx, .csv, .tsv, "
-        ".jsonl, .json or .parquet.",
+    output_flag(
+        "Also write a Word redline (.docx), or a row for each change: .xlsx, .csv, .tsv, "
+        ".jsonl, .json or .parquet."
     ),
 ]
 Top = Annotated[
@@ -83,11 +79,7 @@ def diff(
     """
     if old == new == "-":
         raise PhrasemoverError("only one of OLD and NEW can be standard input")
-    if html and output and html.resolve() == output.resolve():
-        raise PhrasemoverError(f"--html and --output both name {html}")
-    table_printed = output is not None and is_standard_output(output)
-    if table_printed and as_json:
-        raise PhrasemoverError("--json and --output cannot both write to standard output")
+    table_printed = check_outputs(output, as_json, html)
     versions = read_document(old, encoding), read_document(new, encoding)
     if not any(version.text.strip() for version in versions):
         raise PhrasemoverError(f"there is no text in {old} or in {new}")
@@ -96,9 +88,10 @@ def diff(
     from phrasemover.render.diff_text import diff_view
 
     inputs = [old, new, *settings.inputs]
-    with ExitStack() as outputs:
-        write_page = outputs.enter_context(page_writer(html, inputs))
-        write_output = outputs.enter_context(diff_writer(output, inputs, every_sentence))
+    with (
+        page_writer(html, inputs) as write_page,
+        diff_writer(output, inputs, every_sentence) as write_output,
+    ):
         mover = pairing_mover(settings, versions)
         with stages() as report:
             result = diffing.diff(

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from phrasemover.cli.console import notice, print_json, progress
-from phrasemover.cli.options import Json, MoverOptions, Scheduler
+from phrasemover.cli.options import CORPUS, Json, MoverOptions, Scheduler
 from phrasemover.cli.stored_options import COVERAGE, StoredMethod, checked_index, engine_for_rerun
 from phrasemover.errors import PhrasemoverError
 from phrasemover.readers import read_corpus
@@ -28,12 +28,7 @@ _REWRITE = "Write the index in DIR anew; with --compact, as a compact one."
 
 def index(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The index's folder.")],
-    corpus: Annotated[
-        str | None,
-        Argument(
-            metavar="CORPUS", help="Lines of text, a table, a folder, or - for standard input."
-        ),
-    ] = None,
+    corpus: Annotated[str | None, CORPUS] = None,
     add: Annotated[bool, Option("--add", help="Add the texts to the index in DIR.")] = False,
     remove: Annotated[
         list[str] | None,
@@ -58,7 +53,10 @@ def index(
     is given. It keeps its metadata, and every option that is not given again. If the command is
     stopped, the old index stays whole, and the same command resumes.
     """
-    _check_arguments(corpus, add, bool(remove), rewrite)
+    if corpus is None and (add or not (remove or rewrite)):
+        raise PhrasemoverError("name the CORPUS to index (see phrasemover index --help)")
+    if corpus is not None and remove and not add:
+        raise PhrasemoverError("--remove with a CORPUS needs --add too; give one id per --remove")
     from phrasemover.search import updating
     from phrasemover.search.metadata import Metadata
 
@@ -67,8 +65,8 @@ def index(
     old = stored = None
     if add or remove or (rewrite and corpus is None):
         old = checked_index(output, settings, method).contents
-        old.check_layout(passages, bool(compact) and not rewrite)
         layout = old.layout
+        _check_layout(layout, passages, bool(compact) and not rewrite)
     else:
         stored, layout = updating.stored_options(output, settings.model)
         layout = layout._replace(
@@ -93,11 +91,13 @@ def index(
     _summarise(outcome, output, as_json)
 
 
-def _check_arguments(corpus: str | None, add: bool, remove: bool, rewrite: bool) -> None:
-    if corpus is None and (add or not (remove or rewrite)):
-        raise PhrasemoverError("name the CORPUS to index (see phrasemover index --help)")
-    if corpus is not None and remove and not add:
-        raise PhrasemoverError("--remove with a CORPUS needs --add too; give one id per --remove")
+def _check_layout(layout: "IndexLayout", passages: str | None, compact: bool) -> None:
+    """Refuse flags that would store added texts otherwise than the index does."""
+    if passages not in (None, layout.passages or "none"):
+        held = f"{layout.passages}s" if layout.passages else "whole texts"
+        raise PhrasemoverError(f"the index holds {held}, not {passages}s: build it again")
+    if compact and not layout.compact:
+        raise PhrasemoverError("the index is not compact: --rewrite --compact makes it so")
 
 
 def _read(

@@ -7,11 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Annotated, Any
 
-from typer import Option
-
 from phrasemover.cli.all_pairs import Corpus, wants_report, write_report
 from phrasemover.cli.console import notice, progress
 from phrasemover.cli.options import CorpusArgument, Json, MoverOptions, Scheduler
+from phrasemover.cli.outputs import output_flag
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
 from phrasemover.io.atomic import is_gzip_name, text_output
@@ -22,12 +21,7 @@ from phrasemover.text.language import is_japanese
 
 MatrixOutput = Annotated[
     Path | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="A .npy or .json file, or a table such as .csv; else CSV on standard output.",
-    ),
+    output_flag("A .npy or .json file, or a table such as .csv; else CSV on standard output."),
 ]
 
 

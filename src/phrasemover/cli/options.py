@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 from typer import Argument, Option
 
 from phrasemover.cli.console import notice
+from phrasemover.cli.outputs import output_flag
 from phrasemover.errors import PhrasemoverError
 from phrasemover.tables import ReadOptions, read_pairs
 
@@ -32,17 +33,14 @@ def _flag(name: str, metavar: str, description: str, minimum: int | None = None)
 PairsArgument = Annotated[
     str, Argument(metavar="PAIRS", help="A table with two texts a row, or - for standard input.")
 ]
-CorpusArgument = Annotated[
-    str,
-    Argument(metavar="CORPUS", help="Lines of text, a table, a folder, or - for standard input."),
-]
+CORPUS = Argument(
+    metavar="CORPUS", help="Lines of text, a table, a folder, or - for standard input."
+)
+CorpusArgument = Annotated[str, CORPUS]
 TableOutput = Annotated[
     Path | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="A .csv, .tsv, .jsonl, .json, .xlsx or .parquet file; else CSV on standard output.",
+    output_flag(
+        "A .csv, .tsv, .jsonl, .json, .xlsx or .parquet file; else CSV on standard output."
     ),
 ]
 Scheduler = Annotated[

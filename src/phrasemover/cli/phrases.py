@@ -8,6 +8,7 @@ from typer import Option
 
 from phrasemover.cli.console import notice, print_json, progress
 from phrasemover.cli.options import CorpusArgument, Json, Lang, MoverOptions
+from phrasemover.cli.outputs import output_flag
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import write_text
 from phrasemover.io.controls import visible
@@ -17,10 +18,7 @@ from phrasemover.tables import ReadOptions
 
 def phrases(
     corpus: CorpusArgument,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="The lexicon file; else standard output."),
-    ] = None,
+    output: Annotated[Path | None, output_flag("The lexicon file; else standard output.")] = None,
     top: Annotated[int, Option(metavar="N", min=1, help="The most phrases to keep.")] = 1_000,
     min_count: Annotated[
         int, Option(metavar="N", min=2, help="How often a phrase must occur.")

@@ -1,6 +1,5 @@
 """phrasemover screen: which companies' filings changed most."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +8,9 @@ from typer import Argument, Option
 from phrasemover.cli.console import notice, print_json
 from phrasemover.cli.diff import Ignore, Section, Watch, in_int8, stages
 from phrasemover.cli.options import Encoding, Json, MoverOptions, Scheduler
+from phrasemover.cli.outputs import check_outputs, output_flag, rows_writer
 from phrasemover.errors import PhrasemoverError
-from phrasemover.io.atomic import is_standard_output
 from phrasemover.io.controls import one_line
-from phrasemover.tables import table_writer
 
 if TYPE_CHECKING:
     from phrasemover.results.screen import Screen
@@ -26,10 +24,7 @@ Into = Annotated[
         help="Where the pages and screen.csv go; by default FOLDER-screen, in the current folder.",
     ),
 ]
-Output = Annotated[
-    Path | None,
-    Option("--output", "-o", metavar="FILE", help="Also write a row for each pair to this table."),
-]
+Output = Annotated[Path | None, output_flag("Also write a row for each pair to this table.")]
 Metadata = Annotated[
     Path | None,
     Option("--metadata", metavar="TABLE", help="The company, period or form of each file."),
@@ -57,16 +52,13 @@ def screen(
     Writes a page for each pair, an index page and a table. Run it again to resume, or to add new
     filings: finished pairs are not compared twice.
     """
-    table_printed = output is not None and is_standard_output(output)
-    if table_printed and as_json:
-        raise PhrasemoverError("--json and --output cannot both write to standard output")
+    table_printed = check_outputs(output, as_json)
     from phrasemover import screening
     from phrasemover.results.screen import SCREEN_COLUMNS
 
     into = into or Path(f"{folder.resolve().name}-screen")
     inputs = [folder, metadata, *settings.inputs]
-    with ExitStack() as stack:
-        table = output and stack.enter_context(table_writer(output, SCREEN_COLUMNS, inputs))
+    with rows_writer(output, SCREEN_COLUMNS, inputs) as write_rows, stages("comparing") as report:
         result = screening.screen(
             folder,
             in_int8(settings).build(),
@@ -78,15 +70,13 @@ def screen(
             ignore=ignore or (),
             encoding=encoding,
             scheduler=scheduler,
-            progress=stack.enter_context(stages(logged="comparing")),
+            progress=report,
         )
         for name, reason in result.left_out.items():
             notice(f"left out: {name}: {reason}")
         if not result.pairs:
             raise PhrasemoverError(f"no two filings in {folder} could be compared")
-        if table:
-            for row in result.to_rows():
-                table.write(list(row.values()))
+        write_rows(row.values() for row in result.to_rows())
     if as_json:
         print_json(result.to_dict())
     elif not table_printed:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from phrasemover.cli.console import notice, print_json, rich_console
 from phrasemover.cli.options import Json, MoverOptions
-from phrasemover.cli.page import Html, page_writer
+from phrasemover.cli.outputs import Html, output_flag, page_writer
 from phrasemover.cli.stored_options import StoredMethod, checked_index
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.controls import one_line
@@ -43,10 +43,7 @@ def search(
         int | None, Option("--most-judged", metavar="N", min=1, help=_MOST_JUDGED)
     ] = None,
     align: Annotated[bool, Option("--align", help="Show each hit's alignment.")] = False,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write a table with a row for each hit."),
-    ] = None,
+    output: Annotated[Path | None, output_flag("Write a table with a row for each hit.")] = None,
     html: Html = None,
     method: StoredMethod = None,
     as_json: Json = False,
@@ -70,7 +67,8 @@ def search(
     inputs = [name for name in (str(folder), queries, *settings.inputs, method) if name]
     with page_writer(html, inputs) as write_page:
         index = checked_index(folder, settings, method)
-        mark = bool(html or (index.contents.layout.passages and not output))
+        has_passages = bool(index.contents.layout.passages)
+        mark = bool(html or (has_passages and not output))
         request = SearchOptions(k, candidates, where or (), stance, most_judged, align, mark)
         answers: Iterable[Answer]
         if query is not None:
@@ -78,10 +76,19 @@ def search(
         else:
             answers = _each(index, read_corpus(str(queries), reading), request)
         if html:
+            from phrasemover.render.hits import hits_page
+
             answers = kept = list(answers)
-            write_page(lambda: _page(kept, folder, index))
+            name, lang = folder.resolve().name, index.contents.engine.lang
+            write_page(lambda: hits_page(kept, name, lang, index.signature))
         if output:
-            _write_table(output, inputs, as_json, index, answers, bool(stance))
+            from phrasemover.render.hits import HitTable
+
+            table = HitTable(index.contents.selector.extra_names(), has_passages, bool(stance))
+            with table_writer(output, table.header, inputs, as_json) as writer:
+                for answer in answers:
+                    for row in table.rows(answer):
+                        writer.write(row)
         elif as_json:
             _print_data(list(answers), index, queries is not None)
         else:
@@ -119,27 +126,3 @@ def _show(answers: Iterable["Answer"], several: bool) -> None:
         console.print(answer_view(answer))
         if several:
             console.print()
-
-
-def _page(answers: list["Answer"], folder: Path, index: "Index") -> str:
-    from phrasemover.render.hits import hits_page
-
-    return hits_page(answers, folder.resolve().name, index.contents.engine.lang, index.signature)
-
-
-def _write_table(
-    output: Path,
-    inputs: list[str],
-    as_json: bool,
-    index: "Index",
-    answers: Iterable["Answer"],
-    stance: bool,
-) -> None:
-    from phrasemover.render.hits import HitTable
-
-    contents = index.contents
-    table = HitTable(contents.selector.extra_names(), bool(contents.layout.passages), stance)
-    with table_writer(output, table.header, inputs, as_json) as writer:
-        for answer in answers:
-            for row in table.rows(answer):
-                writer.write(row)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -40,18 +40,36 @@ def checked_index(folder: Path, options: MoverOptions, method: str | None) -> "I
     )
     if method == COVERAGE and not contents.by_coverage:
         raise refusal("method", contents.engine.settings.name, COVERAGE)
-    contents.check_options(
-        lang=None if options.lang == "auto" else options.with_language([]).lang,
-        lexicon=options.lexicon,
-        units=None if options.units == MoverOptions.units else options.units,
-        special_tokens=options.special_tokens or None,
-        layer=options.layer,
-        precision=options.precision,
-        prefix=options.prefix,
-        method=None if method == COVERAGE else method,
-        fit=fitting_texts(options.fit) if options.fit else None,
-    )
+    _check_flags(contents.engine, options, None if method == COVERAGE else method)
     return Index(contents.with_judge(options.chosen_judge))
+
+
+def _check_flags(stored: "Engine", options: MoverOptions, method: str | None) -> None:
+    """Refuse, by name, a flag that would score differently."""
+    from phrasemover.lexicon.lexicon import built_in_phrases, combine
+    from phrasemover.scoring.snapshot import check_same, refusal
+
+    for name in ("precision", "prefix"):
+        if (given := getattr(options, name)) not in (None, built := getattr(stored.model, name)):
+            raise refusal(name, repr(built), repr(given))
+    asked: dict[str, Any] = {}
+    if options.lang != "auto":
+        asked["lang"] = options.with_language([]).lang
+    if options.units != MoverOptions.units:
+        asked["units"] = options.units
+    if options.special_tokens:
+        asked["special_tokens"] = True
+    if options.layer is not None:
+        asked["layer"] = options.layer + (stored.model.depth if options.layer < 0 else 0)
+    if options.lexicon:
+        built_in = [built_in_phrases(stored.lang)] if stored.given_lexicon is not None else []
+        asked["given_lexicon"] = combine(options.lexicon)
+        asked["lexicon"] = combine([asked["given_lexicon"], *built_in])
+    check_same(stored, dataclasses.replace(stored, **asked))
+    if method is not None:
+        check_same(stored, stored.with_method(method))
+    if options.fit:
+        check_same(stored, stored.fitted(fitting_texts(options.fit), True, True))
 
 
 def engine_for_rerun(stored: "Engine", options: MoverOptions, sample: Sequence[str]) -> "Engine":

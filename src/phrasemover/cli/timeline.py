@@ -1,6 +1,5 @@
 """phrasemover timeline: how a document changed over a series of versions."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -9,21 +8,15 @@ from typer import Argument, Option
 from phrasemover.cli.console import notice, print_json, progress, rich_console
 from phrasemover.cli.diff import Ignore, Section, Update, Watch, pairing_mover
 from phrasemover.cli.options import Encoding, Json, MoverOptions
-from phrasemover.cli.page import Html, page_writer
+from phrasemover.cli.outputs import Html, output_flag, page_writer, rows_writer
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io.atomic import is_standard_output
-from phrasemover.tables import table_writer
 
 Documents = Annotated[
     list[Path],
     Argument(metavar="VERSIONS...", help="A folder of versions, or the files, oldest first."),
 ]
-Output = Annotated[
-    Path | None,
-    Option(
-        "--output", "-o", metavar="FILE", help="Also write a row for each step to a table file."
-    ),
-]
+Output = Annotated[Path | None, output_flag("Also write a row for each step to a table file.")]
 Phrases = Annotated[
     Path | None,
     Option("--phrases", metavar="FILE", help="Also write a row for each phrase to a table file."),
@@ -51,7 +44,7 @@ def timeline(
     """
     named = [path for path in (html, output, phrases) if path]
     printed = as_json + sum(map(is_standard_output, named))
-    _check_outputs(named, printed, documents[0])
+    _check_places(named, printed, documents[0])
     from phrasemover.diffing.comparer import Comparer
     from phrasemover.diffing.timeline import compare_versions
     from phrasemover.diffing.timeline_versions import read_versions
@@ -60,10 +53,11 @@ def timeline(
 
     versions = read_versions(documents[0] if len(documents) == 1 else documents, encoding)
     inputs = [*map(str, documents), *settings.inputs]
-    with ExitStack() as stack:
-        write_page = stack.enter_context(page_writer(html, inputs))
-        steps = output and stack.enter_context(table_writer(output, STEP_COLUMNS, inputs))
-        uses = phrases and stack.enter_context(table_writer(phrases, PHRASE_COLUMNS, inputs))
+    with (
+        page_writer(html, inputs) as write_page,
+        rows_writer(output, STEP_COLUMNS, inputs) as write_steps,
+        rows_writer(phrases, PHRASE_COLUMNS, inputs) as write_phrases,
+    ):
         mover = pairing_mover(settings, [document for _, document in versions])
         comparer = Comparer(
             mover, section=section, watch=watch or (), ignore=ignore or (), update=update
@@ -71,12 +65,8 @@ def timeline(
         with progress("Comparing versions", len(versions) - 1) as advance:
             result = compare_versions(versions, comparer, advance)
         write_page(lambda: result.to_html(documents[0].resolve().name * (len(documents) == 1)))
-        if steps:
-            for step in result.steps:
-                steps.write(step.to_row())
-        if uses:
-            for use in result.phrases:
-                uses.write(use.to_row())
+        write_steps(step.to_row() for step in result.steps)
+        write_phrases(use.to_row() for use in result.phrases)
     for path in (output, phrases):
         if not is_standard_output(path):
             notice(f"wrote {path}")
@@ -87,7 +77,7 @@ def timeline(
     notice(f"signature: {result.signature}")
 
 
-def _check_outputs(named: list[Path], printed: int, folder: Path) -> None:
+def _check_places(named: list[Path], printed: int, folder: Path) -> None:
     if printed > 1 or len({path.resolve() for path in named}) < len(named):
         raise PhrasemoverError("--html, --output, --phrases and --json each need their own place")
     for path in named:

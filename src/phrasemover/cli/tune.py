@@ -9,6 +9,7 @@ from typer import Option
 from phrasemover.cli.console import print_json, progress
 from phrasemover.cli.evaluate import read_labelled
 from phrasemover.cli.options import Json, MoverOptions, PairsArgument
+from phrasemover.cli.outputs import output_flag
 from phrasemover.errors import PhrasemoverError
 from phrasemover.io import atomic_path
 from phrasemover.io.controls import one_line
@@ -17,9 +18,7 @@ from phrasemover.tables import ReadOptions
 
 def tune(
     pairs: PairsArgument,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="The method file to write (JSON).")
-    ],
+    output: Annotated[Path, output_flag("The method file to write (JSON).")],
     procedure: Annotated[
         str,
         Option(

@@ -1,15 +1,15 @@
 """A scikit-learn transformer from texts to a graph of their nearest neighbours."""
 
-from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from phrasemover import migrate
+from phrasemover.batching import batches
 from phrasemover.errors import PhrasemoverError, require, warn
 from phrasemover.mover import Mover
-from phrasemover.scoring.measure import Measure
 from phrasemover.search.index import Index, check_count
 from phrasemover.tables import as_texts
 from phrasemover.transport.clouds import Floats, Integers
@@ -94,7 +94,8 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         distances = np.full(columns.shape, _FAR)
         candidates = self.candidates and max(self.candidates, width)
         unusable = []
-        for row, query in enumerate(_encoded(index.mover, texts)):
+        queries = chain.from_iterable(map(index.mover.encode, batches(texts, _QUERIES_AT_ONCE)))
+        for row, query in enumerate(queries):
             if query.problem:
                 unusable.append(f"X[{row}]: {query.problem}")
                 continue
@@ -155,8 +156,3 @@ def _check_model(index: Index, signature: str) -> None:
             f"this was fitted with {signature}, but its parameters now give {index.signature}: "
             "fit it again"
         )
-
-
-def _encoded(mover: Mover, texts: list[Any]) -> Iterator[Measure]:
-    for start in range(0, len(texts), _QUERIES_AT_ONCE):
-        yield from mover.encode(texts[start : start + _QUERIES_AT_ONCE])

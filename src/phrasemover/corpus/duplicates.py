@@ -114,13 +114,13 @@ def duplicates(
     if threshold is not None:
         threshold = check_range("threshold", threshold, math.inf)
     items = as_texts(texts, "texts")
-    engine = mover.engine_for(items)
+    engine, advance = mover.engine_for(items), progress or (lambda count: None)
     if engine.settings.grading and (mover.method_is_default or threshold is None):
-        return _same_claims(mover, items, threshold, scheduler, progress or (lambda count: None))
+        return _same_claims(mover, items, threshold, scheduler, advance)
     if threshold is None and engine.settings.fused and not transport_share(engine.settings):
         raise PhrasemoverError(f"{engine.settings.name} has no usual threshold: give one")
     with _open_search(engine, items, threshold, scheduler) as search:
-        found, complete = search.run(list_pairs, progress)
+        found, complete = search.run(list_pairs, advance)
         grouping = Grouping(found, lambda position: engine.written(items[position]))
         groups = grouping.groups(found)
         if not complete and groups != grouping.chains:
@@ -216,10 +216,9 @@ class _Search:
         )
 
     def run(
-        self, list_all: bool, progress: Advance | None = None, labels: Integers | None = None
+        self, list_all: bool, advance: Advance = lambda count: None, labels: Integers | None = None
     ) -> tuple[CorpusPairs, bool]:
         """The close pairs, and whether that is all of them. See `close_pairs` for the arguments."""
-        advance = progress or (lambda count: None)
         advance(self._repeated_pairs)
         starts, by_shard = self._starts, []
         if labels is not None:

@@ -39,7 +39,7 @@ _SLACK = 1e-6
 class Sketches:
     batch: Batch
     vectors: Vectors
-    """One vector for each reading. Readings within a threshold are within `_radius` here."""
+    """One vector for each reading. See `_sketches` for the bound that they give."""
     axes: Vectors
     """Orthonormal columns, along which the sketches differ most."""
 
@@ -66,10 +66,6 @@ def _sketches(settings: Settings, batch: Batch) -> Vectors:
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
-def _radius(settings: Settings, threshold: float) -> float:
-    return math.sqrt(threshold) if settings.cosine else threshold
-
-
 def _where(kept: NDArray[np.bool_], *arrays: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     places = np.flatnonzero(kept)
     return tuple(array[places] for array in arrays)
@@ -88,7 +84,7 @@ class TileBounds:
         error = rounding(max(left.vectors.shape[1], left.batch.clouds.table.shape[1]))
         self.limit = threshold * (1 + error) + _SLACK * self.share
         longest = max(math.sqrt(_squares(side.vectors).max()) for side in (left, right))
-        radius = _radius(self.settings, self.limit) + error * longest
+        radius = (math.sqrt(self.limit) if self.settings.cosine else self.limit) + error * longest
         self.square_radius = min(radius * radius, float(np.finfo(np.float32).max))
         self.rows, self.columns = _factors(left, right)
         self.floors: Floors | None = None

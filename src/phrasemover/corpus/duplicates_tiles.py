@@ -180,11 +180,9 @@ def _reach(engine: Engine, threshold: float) -> float:
     The judge only adds distance, except that it brings any pair with one claim to a fixed one.
     """
     grading = engine.settings.grading
-    if grading and engine.judges_distance:
-        return (
-            math.inf if threshold >= grading.judged_distance(SIMILARITIES["same"][0]) else threshold
-        )
-    return threshold
+    if not (grading and engine.judges_distance):
+        return threshold
+    return math.inf if threshold >= grading.judged_distance(SIMILARITIES["same"][0]) else threshold
 
 
 def _sample(total: int, count: int) -> Integers:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phrasemover.evaluation import metrics
-from phrasemover.evaluation.labelled import Labelled, check_enough, labelled
+from phrasemover.evaluation.labelled import check_enough, labelled
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.methods import Cosine
 from phrasemover.methods.files import UnitChoice
@@ -82,7 +82,8 @@ def evaluate(
     scored: dict[str, Floats] = {}
     for each, engine in zip(movers, engines, strict=True):
         if engine.signature not in scored:
-            scored[engine.signature] = _distances(each, pairs, progress)
+            parts = [each.paired(*chunk) for chunk in pairs.chunks(progress=progress)]
+            scored[engine.signature] = np.concatenate(parts)
     usable = ~np.isnan([pairs.labels, *scored.values()]).any(axis=0)
     truth = pairs.labels[usable]
     check_enough(truth, 3)
@@ -117,15 +118,6 @@ def evaluate(
 def _baseline(mover: Mover) -> Mover:
     plain = {"units": UnitChoice(), "lexicon": Lexicon(), "fit": None}
     return Mover.wrapping(mover.engines.changed(method=Cosine(), **plain))
-
-
-def _distances(mover: Mover, pairs: Labelled, progress: Callable[[int], None] | None) -> Floats:
-    parts = []
-    for firsts, seconds in pairs.chunks():
-        parts.append(mover.paired(firsts, seconds))
-        if progress:
-            progress(len(firsts))
-    return np.concatenate(parts)
 
 
 def _difference(value: float, samples: Floats) -> Difference:

@@ -1,6 +1,6 @@
 """Labelled pairs as Python callers give them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,10 +18,14 @@ class Labelled(NamedTuple):
     labels: Floats
     """NaN where missing."""
 
-    def chunks(self, most: int = 2_000) -> Iterator[tuple[list[Any], list[Any]]]:
-        """Stretches that are small enough to hold encoded."""
+    def chunks(
+        self, most: int = 2_000, progress: Callable[[int], None] | None = None
+    ) -> Iterator[tuple[list[Any], list[Any]]]:
+        """Stretches that are small enough to hold encoded. `progress` is told of each when done."""
         for part in batch_slices(list(zip(self.firsts, self.seconds, strict=True)), most):
             yield self.firsts[part], self.seconds[part]
+            if progress:
+                progress(part.stop - part.start)
 
 
 def labelled(xs: Iterable[Any], ys: Iterable[Any], labels: Iterable[Any]) -> Labelled:

@@ -45,12 +45,8 @@ def features(engine: Engine, pairs: Labelled, progress: Callable[[int], None] | 
     everything = Weighted(dict.fromkeys(TERMS, 1.0), dict.fromkeys(all_heads(engine.model), 1.0))
     settings = replace(everything._settings(engine.model, engine.lang), meanings=False)
     engine = replace(engine, settings=settings)
-    parts = []
-    for xs, ys in pairs.chunks(_CHUNK_PAIRS):
-        parts.append(_features(engine, *engine.gather_pairs(xs, ys)))
-        if progress:
-            progress(len(xs))
-    return np.concatenate(parts)
+    chunks = pairs.chunks(_CHUNK_PAIRS, progress)
+    return np.concatenate([_features(engine, *engine.gather_pairs(*chunk)) for chunk in chunks])
 
 
 def _features(engine: Engine, batch: Batch, firsts: Integers, seconds: Integers) -> Floats:

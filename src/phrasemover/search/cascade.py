@@ -18,8 +18,8 @@ def nearest(
     query: Batch,
     text: int,
     k: int,
-    candidates: int | None = None,
-    barred: Vectors | None = None,
+    candidates: int | None,
+    barred: Vectors | None,
 ) -> tuple[Integers, Floats]:
     """The positions and distances of the k texts nearest to one of a batch; ties by position.
 

@@ -134,11 +134,7 @@ class Collection(ABC):
 
 
 def checked(
-    store: Store,
-    name: str,
-    count: int | None,
-    least: float = -_LARGEST,
-    most: float = _LARGEST,
+    store: Store, name: str, count: int | None, least: float = -_LARGEST, most: float = _LARGEST
 ) -> NDArray[Any]:
     """An array that kernels may trust: they do not check their indices."""
     values = sized(store, name, count)

@@ -75,10 +75,11 @@ class ContextualCollection(Collection):
     def _packed(self, store: Store, kind: str, count: int) -> packing.Packed:
         half = (self._dimensions + 1) // 2
         high, low, scales = packing.file_names(kind)
-        sized(store, high, 2 * half * count)
-        sized(store, low, half * count)
-        checked(store, scales, 2 * count, 0, 1e30)
-        return packing.stored(store, kind, self._dimensions)
+        return packing.Packed(
+            sized(store, high, 2 * half * count).reshape(count, 2 * half),
+            sized(store, low, half * count).reshape(count, half),
+            checked(store, scales, 2 * count, 0, 1e30).reshape(count, 2),
+        )
 
     def _open_unrounded(self, store: Store, units: int) -> None:
         settings, dimensions = self.engine.settings, self._dimensions

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -11,7 +10,6 @@ import numpy as np
 
 from phrasemover.corpus.cluster import Workers
 from phrasemover.errors import PhrasemoverError, warn
-from phrasemover.lexicon.lexicon import built_in_phrases, combine
 from phrasemover.results.hit import Id
 from phrasemover.scoring import snapshot
 from phrasemover.scoring.engine import Engine
@@ -113,33 +111,6 @@ class Contents:
         if judge is not None:
             self.engine, self.chosen_judge = self.engine.with_judge(judge), judge
         return self
-
-    def check_options(self, method: str | None, fit: list[str] | None, **given: Any) -> None:
-        """Refuse, by name, an option that would score differently. None means the index's own."""
-        stored = self.engine
-        asked = {name: value for name, value in given.items() if value is not None}
-        for name in ("precision", "prefix"):
-            if (other := asked.pop(name, None)) not in (None, built := getattr(stored.model, name)):
-                raise snapshot.refusal(name, repr(built), repr(other))
-        built_in = [built_in_phrases(stored.lang)] if stored.given_lexicon is not None else []
-        if lexicon := asked.pop("lexicon", None):
-            asked["given_lexicon"] = combine(lexicon)
-            asked["lexicon"] = combine([asked["given_lexicon"], *built_in])
-        if asked.get("layer", 0) < 0:
-            asked["layer"] += stored.model.depth
-        snapshot.check_same(stored, replace(stored, **asked))
-        if method is not None:
-            snapshot.check_same(stored, stored.with_method(method))
-        if fit is not None:
-            snapshot.check_same(stored, stored.fitted(fit, True, True))
-
-    def check_layout(self, passages: str | None, compact: bool) -> None:
-        """Likewise for how texts are stored."""
-        if passages not in (None, self.layout.passages or "none"):
-            held = f"{self.layout.passages}s" if self.layout.passages else "whole texts"
-            raise PhrasemoverError(f"the index holds {held}, not {passages}s: build it again")
-        if compact and not self.layout.compact:
-            raise PhrasemoverError("the index is not compact: --rewrite --compact makes it so")
 
     def unchanged_origin(self, folder: Path) -> folders.Manifest | None:
         """The folder's manifest as it was loaded or saved. An error if it has changed since."""

@@ -50,11 +50,7 @@ def _has_known_term(contents: Contents, text: str) -> bool:
 
 
 def rank(
-    contents: Contents,
-    query: EncodedQuery,
-    selection: Selection,
-    k: int,
-    candidates: int | None = None,
+    contents: Contents, query: EncodedQuery, selection: Selection, k: int, candidates: int | None
 ) -> list[Ranked]:
     """The k nearest of the selected texts, nearest first; ties go by position."""
     collection, wanted = contents.collection, k

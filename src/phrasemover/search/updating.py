@@ -102,13 +102,13 @@ def whole_store(contents: Contents, compact: bool = False) -> Store:
     """All the files of an index, without what was removed. With `compact`, of a compact one."""
     store = Store(contents.store)
     if contents.holds_removed() or (compact and not contents.layout.compact):
-        store = _rewritten(contents, compact)
+        store = rewritten(contents, compact)
     if not store.count("engine.json"):
         store.update(Store.of_files(snapshot.freeze(contents.engine)))
     return Store(store | _moved_model(contents))
 
 
-def _rewritten(contents: Contents, compact: bool = False) -> Store:
+def rewritten(contents: Contents, compact: bool) -> Store:
     """A copy of the arrays, in which a removed text has nothing but its position.
 
     No text is encoded again. With `compact`, an exact index becomes a compact one.

@@ -197,14 +197,12 @@ class FolderStore(Store):
         path.touch()
         return self._files.setdefault(name, path.open("r+b", buffering=0))
 
-    def commit(self, signature: str) -> Manifest:
+    def commit(self, signature: str) -> None:
         self.trim()
         for file in self._files.values():
             os.fsync(file.fileno())
         self.close()  # Windows cannot delete an open file, and the empty ones are deleted
-        manifest = Manifest(self.data, signature, self.marks())
-        _publish(self.folder, manifest)
-        return manifest
+        _publish(self.folder, Manifest(self.data, signature, self.marks()))
 
     def trim(self) -> None:
         """Give back the space of whatever was written after the arrays' ends."""
@@ -223,7 +221,7 @@ def new_data(folder: Path) -> str:
     return f"data-{max((int(match[1]) for match in found if match), default=0) + 1}"
 
 
-def write(folder: Path, store: Store, signature: str) -> Manifest:
+def write(folder: Path, store: Store, signature: str) -> None:
     """Replace the index in a locked folder."""
     manifest = Manifest(new_data(folder), signature, store.marks())
     data = folder / manifest.data
@@ -237,7 +235,6 @@ def write(folder: Path, store: Store, signature: str) -> Manifest:
         shutil.rmtree(data, ignore_errors=True)
         raise
     _publish(folder, manifest)
-    return manifest
 
 
 def _publish(folder: Path, manifest: Manifest) -> None:

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from phrasemover.jit import fast_kernel, leaf_kernel
 from phrasemover.models.encoders.space import lengths
-from phrasemover.search.store.arrays import Store
 from phrasemover.transport.bounds_table import Codes, Shorts
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
@@ -53,14 +52,8 @@ def pack(kind: str, vectors: Vectors) -> dict[str, NDArray]:
     return dict(zip(file_names(kind), packed, strict=True))
 
 
-def stored(store: Store, kind: str, dimensions: int) -> Packed:
-    half = (dimensions + 1) // 2
-    return Packed(*map(store.array, file_names(kind), (2 * half, half, 2)))
-
-
 def rows_of(packed: Packed, kind: str, rows: Integers) -> dict[str, NDArray]:
-    parts = packed.high[rows], packed.low[rows], packed.scales[rows]
-    return dict(zip(file_names(kind), parts, strict=True))
+    return {name: part[rows] for name, part in zip(file_names(kind), packed, strict=True)}
 
 
 def error_per_scale(packed: Packed) -> float:
