@@ -2,7 +2,7 @@
 
     python scripts/train_adapter.py DATA LANG
 
-It takes about an hour and a half on one core that has bfloat16 instructions. Run fit_comparison.py,
+It takes about two hours on one core that has bfloat16 instructions. Run fit_comparison.py,
 train_claim.py and train_check.py after it.
 """
 
@@ -35,6 +35,7 @@ STAGES = (
     {"short": None, "long": 1_600},
     {"tables": None, "long": 1_600, "short": 1_600, "edits": 8_000},
     {"tables": None, "prose": None, "long": 5_000, "short": 2_400, "edits": 3_200},
+    {"tables": 3_600, "prose": 1_600, "long": 8_000, "short": 5_200, "edits": 2_400},
 )
 """How many examples of each kind a stage reads; None is all. Short ones teach the most for their
 time, and long ones keep what was learned. Each stage goes on from the last one's average."""

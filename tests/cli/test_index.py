@@ -190,6 +190,12 @@ def test_a_rerun_keeps_the_metadata_and_every_option_that_is_left_out(run, filin
     assert [part for part in changed if part.partition(":")[0] not in flag] == []
 
 
+def test_a_search_cannot_leave_out_the_phrases_of_its_index(run):
+    assert found(run, "--no-lexicon") == found(run)
+    run("index pets.csv -o claims --model toy.vec --method claim")
+    assert "built with the lexicon" in run("search claims cat --no-lexicon", 2)[1]
+
+
 def test_a_fit_is_not_dropped_for_another_model(run, filings):
     tiny.write_vectors(Path("other.vec"), {"cat": (1, 1)})
     assert "give --fit again" in run("index docs -o ix --model other.vec", 2)[1]

@@ -65,6 +65,8 @@ def _check_flags(stored: "Engine", options: MoverOptions, method: str | None) ->
         built_in = [built_in_phrases(stored.lang)] if stored.given_lexicon is not None else []
         asked["given_lexicon"] = combine(options.lexicon)
         asked["lexicon"] = combine([asked["given_lexicon"], *built_in])
+    if options.no_lexicon and stored.given_lexicon is not None:
+        raise refusal("lexicon", "of built-in phrases", "none")
     check_same(stored, dataclasses.replace(stored, **asked))
     if method is not None:
         check_same(stored, stored.with_method(method))
