@@ -62,6 +62,13 @@ def test_each_sentence_has_its_span_verdict_and_evidence(mover, report):
     assert (row.file, row.section, row.page) == ("report.md", ("Results",), None)
 
 
+def test_an_answer_is_checked_without_its_citations(mover, report):
+    text = f"{TRUE}[2][3] {FALSE[:-1]} [1, 4]."
+    first, second = check(text, report, mover).statements
+    assert (first.text, first.verdict) == (f"{TRUE}[2][3]", "supported")
+    assert [text[span.start : span.end] for span in second.unsupported] == ["$72.9 billion"]
+
+
 def test_every_kind_of_source_gives_the_same_verdicts(mover, report):
     index = Index.build(mover, report.parent, passages="sentence")
     for sources in (REPORT, report, report.parent, ["The cat sat.", report], index):

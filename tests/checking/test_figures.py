@@ -48,6 +48,24 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Sales rose 2% in 2025.", "Share of sales | 2025: 2% | 2024: 3%", False),
         ("Sales rose 2% in 2025.", "Sales growth | 2025: 2% | 2024: 3%", True),
         ("Sales grew to $4 million.", "Sales rose 12% to $4 million.", True),
+        ("Debt fell to below $4 million.", "Debt fell below $4 million.", True),
+        ("Debt fell by $4 million.", "Debt fell below $4 million.", False),
+        ("Sales: -7%.", "Sales fell 7%, and costs rose 3%.", True),
+        ("Costs: -3%.", "Sales fell 7%, and costs rose 3%.", False),
+        ("Margin: -7%.", "The margin fell to 7%.", False),
+        ("営業利益は▲1.2%。", "営業利益は684億円（同1.2％減）でした。", True),
+        ("営業利益は▲1.2%。", "営業利益は684億円（同1.2％増）でした。", False),
+        ("FY25 net income was $72.9 billion.", ROW, True),
+        ("FY24 net income was $72.9 billion.", ROW, False),
+        ("25/3期の売上高は405億円。", TWO_YEARS, True),
+        ("23年3月期の売上高は405億円。", TWO_YEARS, False),
+        ("Sales were $4 million in Q3.", "Sales rose from the second quarter to $4 million.", True),
+        ("Sales were $4 million in Q3.", "Sales rose in the second quarter to $4 million.", False),
+        ("Sales rose 4% from Q1.", "In Q3, sales rose 4% from the second quarter.", False),
+        ("Sales rose 4% from Q2.", "In Q3, sales rose 4% from the second quarter.", True),
+        ("Sales rose 4% in Q2.", "In Q3, sales rose 4% from the second quarter.", False),
+        ("Pay in 30 business days.", "Payment is due within thirty (30) days.", False),
+        ("Pay in 30 working days.", "Payment is due within thirty (30) Business Days.", True),
         ("Net income rose by about $73 billion.", ROW, False),
         ("Net income was no more than $70 billion.", ROW, False),
         ("Net income was not less than $70 billion.", ROW, True),
@@ -211,6 +229,45 @@ def test_a_passage_keeps_what_it_must_be_read_after():
 )
 def test_an_opening_pronoun_is_the_last_subject(previous, text, expected):
     assert in_context(text, previous) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme has 9 plants [2].",
+        "Acme has 9 plants.[2][3]",
+        "Acme has 9 plants [1, 3] [4-6].",
+        "Acme has 9 plants.[^note]",
+        "Acme has 9 plants【4:0†report.pdf】.",
+        "Acme has 9 plants [doc2].",
+        "Acme has 9 plants (Passages 1 and 2).",
+        "According to passage 1 and passage 2, Acme has 9 plants.",
+        "Source 2 also states that Acme has 9 plants.",
+        "Acme has 9 plants ([report](https://example.com/2024)).",
+    ],
+)
+def test_a_citation_is_no_part_of_a_statement(text):
+    assert in_context(text, "") == "Acme has 9 plants."
+
+
+def test_a_japanese_citation_is_no_part_of_a_statement():
+    assert in_context("[3]文書1によると、工場は9つです[2]。", "").endswith("工場は9つです。")
+    assert in_context("文書1によると、工場は9つです（出典: 2）。", "") == "工場は9つです。"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Notice takes [30] days.",
+        "The quorum is [5].",
+        "The carry equals [20]%.",
+        "Sales rose [2024].",
+        "Acme lost (2) in one source (2 in all).",
+        "[1]",
+    ],
+)
+def test_a_figure_in_brackets_is_no_citation(text):
+    assert in_context(text, "") == text
 
 
 def test_a_quarter_is_named_by_its_year_to_date_and_a_change_by_its_period(tmp_path):

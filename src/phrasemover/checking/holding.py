@@ -6,7 +6,7 @@ Which of a sentence's items a figure belongs to is a matter of grammar, and so i
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise, product
 
 from phrasemover.checking.figures import (
     PERIODS,
@@ -20,7 +20,7 @@ from phrasemover.checking.figures import (
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import HEDGES, LEVEL_OR_CHANGE, QUARTERS
+from phrasemover.text.references import COMPARED_WITH, HEDGES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
 
 _ROUNDING = 0.05
@@ -44,7 +44,8 @@ def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Fig
         # "Aged 21" is "21 years old", whose value is counted in months.
         lacks_unit = bool(claimed.unit) != bool(held.unit) and not is_japanese(passage)
         same_count = lacks_unit and claimed.token.key.split()[0] == held.token.key.split()[0]
-        if same_unit(claimed, held) and (same_count or _rounds_to(held.value, claimed, statement)):
+        value = -held.value if claimed.value < 0 and _is_fall(held, passage) else held.value
+        if same_unit(claimed, held) and (same_count or _rounds_to(value, claimed, statement)):
             yield held, not _is_misplaced(claimed, statement, held, passage)
 
 
@@ -102,9 +103,10 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
-    for periods in (set(PERIODS), QUARTERS - {"quarter"}):
-        said, anywhere = (periods & word_keys(tokenize(text)) for text in (statement, passage))
-        if said and anywhere and not said & ((periods & word_keys(held.label)) or anywhere):
+    for periods, is_base in product((set(PERIODS), QUARTERS - {"quarter"}), (False, True)):
+        said, anywhere = (periods & _keys_in_role(text, is_base) for text in (statement, passage))
+        own = set() if is_base else periods & word_keys(held.label)
+        if said and anywhere and not said & (own or anywhere):
             return True
     if not held.firm:
         return False
@@ -128,6 +130,14 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     return False
 
 
+def _keys_in_role(text: str, is_base: bool) -> set[str]:
+    """The keys that follow words of comparison, as in "up from the first quarter", or the rest."""
+    tokens = [token for token in tokenize(text) if token.role != "article"]
+    after = (t for word, t in pairwise(tokens) if word.form in COMPARED_WITH)
+    bases = set() if is_japanese(text) else set(after)
+    return word_keys(token for token in tokens if (token in bases) == is_base)
+
+
 def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -> bool:
     """Whether the figure is said to be of 当期 but a later column follows it, or the reverse."""
     years = [
@@ -135,6 +145,15 @@ def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -
     ]
     earlier, later = ({step[end] for step in movements(row)} for end in (0, 1))
     return bool(years) and held in (earlier if years[-1] == "当" else later - earlier)
+
+
+def _is_fall(figure: Figure, text: str) -> bool:
+    """Whether words give the figure its minus sign, as in "down 7%" and 7％減."""
+    token = figure.token
+    moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+    gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in moves)
+    _, level = min(gaps, default=(0, 0))
+    return figure.value > 0 > level and bool(_is_change(figure, text))
 
 
 def _is_change(figure: Figure, text: str) -> bool | None:
@@ -148,6 +167,8 @@ def _is_change(figure: Figure, text: str) -> bool | None:
     if CELL_JOINER in text and figure.dates and not moves and not CHANGE.search(text):
         return False  # a dated cell of a row that names no change
     start = figure.token.start - hedge(figure, text)[1].index(figure.token.text)
+    if any(t.form in LEVEL_OR_CHANGE for t in tokenize(text[start : figure.token.start])):
+        return False  # as in "fell below $5"
     before = [token for token in tokenize(text) if token.end <= start][-1:]
     if before and before[0].form in ("a", "an"):  # as in "a $5 million or 4% increase"
         after = (t for t in tokenize(text) if t.start > figure.token.start and t.kind == "content")

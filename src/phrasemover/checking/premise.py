@@ -76,8 +76,8 @@ def _as_read(query: Query, text: str) -> str:
 def spelled_out(query: Query, text: str) -> str:
     """A passage with its values as the statement spells them: 72,880 million as $72.9 billion.
 
-    Likewise 平成29年 is 2017年, the "three months" that a filing reports on are a quarter, and a
-    term is its synonym.
+    Likewise 平成29年 is 2017年 and 2025 is FY25, the "three months" that a filing reports on are a
+    quarter, and a term is its synonym.
     """
     statement, lexicon = query.text, query.engine.lexicon
     spellings: dict[Token | Term, str] = {}
@@ -93,11 +93,13 @@ def spelled_out(query: Query, text: str) -> str:
             spellings[own] = "quarter"
         elif is_a("date", said) and is_a("date", own) and said.quantity and own.quantity:
             is_same = holds_date(said.quantity.value, [own.quantity.value])
-            if is_same and said.text[:4].isdigit() and not own.text[0].isascii():
+            is_era = said.text[:4].isdigit() and not own.text[0].isascii()
+            if own.key == said.key or (is_same and is_era):
                 spellings[own] = said.text
     for claimed in figures(statement):
         for held, placed in holders(claimed, statement, text):
-            if placed and held.unit in ("", claimed.unit):
+            is_signed_by_words = claimed.value < 0 < held.value
+            if placed and held.unit in ("", claimed.unit) and not is_signed_by_words:
                 sign = "-" if held.value < 0 <= claimed.value else ""
                 is_equal = abs(held.value) == abs(claimed.value)
                 written = claimed.token.text if is_equal else hedge(claimed, statement)[1]

@@ -35,8 +35,6 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _MOST_LACKING = 0.75
 """If more of a statement than this has no match, no judge is asked."""
-_UNMATCHED = 0.3
-"""Under this, a word is matched only as by chance."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
@@ -203,7 +201,6 @@ class Support:
             "core entailment": log_odds(self.core_answer.entailment),
             "misnamed": self.naming.misfit,
             "outnamed": float(self.naming.is_outnamed),
-            "unmatched": float(np.mean([max(word) < _UNMATCHED for word in self._content] or 0.0)),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.

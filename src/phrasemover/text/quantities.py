@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from datetime import datetime
 from string import punctuation
 from typing import NamedTuple
 from unicodedata import numeric
@@ -198,6 +199,8 @@ def _date(text: str, start: int) -> Quantity | None:
     )
     if year and parts.get("era"):
         year += known.ERAS[parts["era"]]
+    elif year and year < 100:
+        year = datetime.strptime(f"{year:02}", "%y").year
     month = named or month
     return _dated(match, year, month, day) if (year or month) and (month or 0) <= 12 else None
 

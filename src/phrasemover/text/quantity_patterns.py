@@ -105,7 +105,8 @@ DATES = [
         rf"(?:(?P<era>{_ERA})\s?|(?=[\d{KANJI}]{{4}}\s?年))(?P<year>{_COUNT}|元)\s?年度?"
         rf"(?:\s?{_JAPANESE_MONTH})?",
         _JAPANESE_MONTH,
-        rf"FY\s?{_YEAR}",
+        rf"FY\s?['’]?(?P<year>{YEAR}|\d\d)",
+        rf"(?P<year>{YEAR}|\d\d)[/.年]{_MONTH_NUMBER}月?(?=期)",  # 25/3期
     )
 ]
 LAST_DAY = re.compile(rf"(?<=\d{DASH})(?P<day>{_DAY})(?:,?\s{_YEAR})?(?![\w%]|[.,]\d)")

@@ -46,6 +46,7 @@ UNITS: dict[str, dict[float, str]] = {
     },
     "month": {12: "year 年 年間 か年 ヶ年 カ年", 1: "month か月 ヶ月 カ月 ヵ月 ケ月 箇月"},
     "day": {7: "week 週 週間", 1: "day 日間"},
+    "business day": {1: "business_day working_day 営業日"},
     "minute": {60: "hour hr 時間", 1: "minute min 分 分間"},
     "g": {1e6: "tonne metric_ton トン", 1e3: "kg kilogram kilo", 1: "g gram グラム",
           1e-3: "mg milligram ミリグラム", 1e-6: "mcg μg microgram"},

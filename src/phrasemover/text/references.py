@@ -4,6 +4,8 @@ FIRST_PERSON = frozenset({"we", "our", "us", "当社", "弊社", "当行"})
 THE_COMPANY = frozenset({"company", "同社"})
 POSSESSIVES = ("its", "their", "his", "her")
 PRONOUNS = ("it", "they", "he", "she", *POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
+SOURCE_NAMES = "passage|source|document|doc|context|reference|ref|文書|資料|出典|パッセージ"
+"""With a number, these are how an answer cites what it was given."""
 TOPIC_MARKS = ("は", "が")
 CONDITIONS = ("if", "provided", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
 RESPECTIVELY = ("respectively", "それぞれ")
@@ -11,7 +13,7 @@ COMPARED_WITH = ("from", "than", "to", "with", "over", "since", "versus", "比",
 """Beside a date, these make it the one that a figure is compared with."""
 EARLIER = ("earlier", "ago", "before", "前")
 """After "one year", these make it the name of a period and no amount."""
-LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False}
+LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False, "above": False, "below": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
 _BARELY = "(?:just |slightly |a little |a bit )?"
 _ALONE = "(?![化調含いくめま])"  # 強 and 弱 also begin other words
