@@ -36,6 +36,7 @@ STAGES = (
     {"tables": None, "long": 1_600, "short": 1_600, "edits": 8_000},
     {"tables": None, "prose": None, "long": 5_000, "short": 2_400, "edits": 3_200},
     {"tables": 3_600, "prose": 1_600, "long": 8_000, "short": 5_200, "edits": 2_400},
+    {"short": 2_400, "long": 2_800, "tables": 500, "prose": 200, "edits": 250},
 )
 """How many examples of each kind a stage reads; None is all. Short ones teach the most for their
 time, and long ones keep what was learned. Each stage goes on from the last one's average."""

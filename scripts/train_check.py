@@ -37,9 +37,6 @@ SETS = {
 }
 """The most items that are used of each set."""
 SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
-WARINESS = {"en": 1.5, "ja": 1.0}
-"""In our own sets, of near misses, a false statement that is supported costs this much more.
-With more, too few true ones are supported to meet the targets on the public sets."""
 UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
 """These findings made the fit no better in cross-validation."""
 RAISING = ("entailment", "core entailment", "length", "breadth")
@@ -59,10 +56,11 @@ def examples(data, name, count, engine):
         for sentence, *_ in statements_of(text_document(item.text)):
             query = Query(engine, previous := in_context(sentence, previous))
             found.append(gathered(query, sources.candidates(query)))
-        if found and all(not s.is_ruled_out and s.is_weighed and s.lang == lang for s in found):
+        if found and all(
+            not s.lacks_particulars and s.is_weighed and s.lang == lang for s in found
+        ):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
-            cost = WARINESS[lang] if name.endswith(lang) and not item.faithful else 1
-            yield rows[0], item.faithful, cost * SET_WEIGHTS.get(name, 1) / labels[item.faithful]
+            yield rows[0], item.faithful, SET_WEIGHTS.get(name, 1) / labels[item.faithful]
 
 
 def fit(sets, unused):

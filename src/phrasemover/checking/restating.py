@@ -39,7 +39,10 @@ def is_near_copy(support: Support) -> bool:
     only_grammar = all(token.key in inflected or not carries_content(token) for token in touched)
     size = len(tokenize(text)) + len(tokenize(query.text))
     is_small = only_grammar or len(touched) <= max(_SMALL_SHARE * size, 2)
-    if len(edits) > _SMALL_EDITS or not is_small:
+    others = (token for edit in edits if edit.kind != "swap" for token in edit.old + edit.new)
+    has_swap = any(edit.kind == "swap" for edit in edits)
+    only_reorders = has_swap and not any(map(carries_content, others))
+    if not is_small or (len(edits) > _SMALL_EDITS and not only_reorders):
         return False
     new = {t for edit in edits for t in edit.new if carries_content(t) and t.key not in inflected}
     known = np.max([query.exact(other) for other in support.passages], axis=0)
@@ -50,7 +53,7 @@ def is_near_copy(support: Support) -> bool:
     replaced = (token for edit in edits if edit.new for token in edit.old)
     lost = {token.key for token in replaced if token.role in ("word", "name")} - inflected
     is_elsewhere &= support.lang == "en" or lost <= THE_COMPANY | FIRST_PERSON
-    return not new or not is_elsewhere or any(edit.kind == "swap" for edit in edits)
+    return not new or not is_elsewhere or has_swap
 
 
 def as_paraphrase(support: Support) -> Comparison | None:

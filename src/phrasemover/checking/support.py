@@ -33,8 +33,6 @@ from phrasemover.transport.clouds import Floats
 
 _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
-_MOST_LACKING = 0.75
-"""If more of a statement than this has no match, no judge is asked."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
@@ -142,11 +140,6 @@ class Support:
         return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
-    def is_ruled_out(self) -> bool:
-        """Whether particulars or nearly all words are missing, so that no judge is asked."""
-        return self.lacks_particulars or (self.lang != "across" and self.lacking > _MOST_LACKING)
-
-    @cached_property
     def _content(self) -> Floats:
         """The `matches` of the content words alone."""
         return self.matches[list(map(carries_content, self.query.tokens))]
@@ -213,7 +206,7 @@ class Support:
     def chance(self) -> float:
         """That the evidence supports the statement, from 0 to 1."""
         covered = float(self.query.masses @ self.covered)
-        if self.is_ruled_out:
+        if self.lacks_particulars:
             return 0.1 * covered
         if self.is_weighed:
             return logistic(score(_weights()[self.lang], self.features))

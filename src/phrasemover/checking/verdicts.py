@@ -33,6 +33,8 @@ _SAME_SUBJECT = 0.8
 """The share of a statement, besides what is in dispute, that a passage with another figure has."""
 _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
+_UNRELATED = 0.75
+"""To save time, a search does not have the judge read a text that lacks more of the query."""
 _TRIED_FIGURES = 2
 _CONTENDERS = 200
 """The evidence is chosen from so many of the best passages, and the best for each word."""
@@ -65,7 +67,9 @@ def has_verdict(query: Query, passage: Passage, verdict: Verdict, encoded: Encod
     )
     if len(query.tokens) > _LONGEST:
         return _in_halves(query, lambda _: candidates).verdict == verdict
-    inquiry = Inquiry(gathered(query, candidates))
+    inquiry = Inquiry(support := gathered(query, candidates))
+    if support.lang != "across" and support.lacking > _UNRELATED and verdict == "supported":
+        return False
     if verdict == "supported":
         return inquiry.chance >= _SUPPORTED
     return inquiry.against is not None and inquiry.chance < _SUPPORTED
@@ -223,7 +227,9 @@ def _denying(support: Support) -> int | None:
         return None
     grades = find_grades(query.engine.lexicon, query.text)
     disputed = [
-        token.role == "verb" or (match < 1 and any(overlap(grade, token) for grade in grades))
+        token.role == "verb"
+        or is_a("number", token)
+        or (match < 1 and any(overlap(grade, token) for grade in grades))
         for token, match in zip(query.tokens, support.exact.max(axis=1), strict=True)
     ]
     shares = [_shared_subject(support, n, disputed) for n in range(len(support.passages))]
@@ -264,7 +270,7 @@ def _unsupported(support: Support, against: int | None, changed: list[Span]) -> 
 def _lacks_support(support: Support, against: int | None) -> list[bool]:
     """The words that the judge doubts. Where it has no say, those that the evidence lacks."""
     tokens = support.query.tokens
-    if not support.is_ruled_out and (doubts := support.answer.doubts) is not None:
+    if not support.lacks_particulars and (doubts := support.answer.doubts) is not None:
         return list(doubts >= min(0.0, doubts.max() - _NEARLY_AS_DOUBTFUL))
     exact = support.exact.max(axis=1) if against is None else support.exact[:, against]
     covered = support.covered if against is None else exact
