@@ -36,7 +36,8 @@ SETS = {
     "ja": {"jhars": 600, "filings-ja": None, "documents-ja": None, "near-ja": None},
 }
 """The most items that are used of each set."""
-SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5}
+SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5, "jhars": 3.0}
+"""JHARS is the only public Japanese set, and weighs as much as our own three together."""
 UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
 """These findings made the fit no better in cross-validation."""
 RAISING = ("entailment", "core entailment", "length", "breadth")

@@ -35,6 +35,8 @@ _TELLING = 0.05
 """A passage bears on a verdict if it newly covers this share of the statement."""
 _UNKNOWN_NAME = 0.1
 """Under this match, nothing resembles a name. A judge would fill it in from what it has learned."""
+_SURE_ACROSS = 0.9
+"""Across languages the judge errs more and no words can check it, so it must be this sure."""
 _FIRMNESS = ("likelihood", "evidence", "obligation", "commitment", "effort", "quantity")
 """The ladders that say how firmly a thing is stated."""
 
@@ -212,8 +214,11 @@ class Support:
             return logistic(score(_weights()[self.lang], self.features))
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out and not self.naming.misfit else 0.49 * covered
+        chance = self.answer.entailment
+        if self.lang == "across":
+            chance = logistic(log_odds(chance) - log_odds(_SURE_ACROSS))
         # No other judge has learned what a term loses with a word, so doubt goes against it.
-        return self.answer.entailment * (0.49 if self.naming.misfit else 1.0)
+        return chance * (0.49 if self.naming.misfit else 1.0)
 
     @property
     def _is_spelled_out(self) -> bool:

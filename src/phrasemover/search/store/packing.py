@@ -53,7 +53,8 @@ def pack(kind: str, vectors: Vectors) -> dict[str, NDArray]:
 
 
 def rows_of(packed: Packed, kind: str, rows: Integers) -> dict[str, NDArray]:
-    return {name: part[rows] for name, part in zip(file_names(kind), packed, strict=True)}
+    parts = packed.high[rows], packed.low[rows], packed.scales[rows]
+    return dict(zip(file_names(kind), parts, strict=True))
 
 
 def error_per_scale(packed: Packed) -> float:
