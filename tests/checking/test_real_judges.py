@@ -132,6 +132,12 @@ def test_a_long_source_does_not_lend_its_words_to_a_false_statement():
     assert check(text, "\n\n".join(source)).verdict != "supported"
 
 
+def test_a_long_source_in_another_language_contradicts_only_by_a_figure():
+    source = "\n\n".join([RESULTS, *(f"第{n}工場は予定どおり稼働しています。" for n in range(30))])
+    assert check("Operating profit rose.", source).verdict == "not found"
+    assert check("Operating profit was ¥12 billion.", source).verdict == "contradicted"
+
+
 def test_another_measure_in_another_language_is_no_support():
     assert check("Operating profit rose.", RESULTS).verdict != "supported"
     assert check("Operating profit was ¥10.4 billion.", RESULTS).verdict == "supported"

@@ -225,6 +225,8 @@ def _denying(support: Support) -> int | None:
     query = support.query
     if support.lacks_particulars:
         return None
+    if support.lang == "across" and support.breadth:
+        return None  # vectors alone find look-alikes in a long source, and the judge denies them
     grades = find_grades(query.engine.lexicon, query.text)
     disputed = [
         token.role == "verb"
