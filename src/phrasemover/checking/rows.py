@@ -24,6 +24,7 @@ _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 _JAPANESE_SCALES = {10**3: "千", 10**4: "万", 10**6: "百万", 10**8: "億", 10**9: "十億"}
 _FIGURE = re.compile(r"([$€£¥]?)\s*([-−△▲(]?)\s*([$€£¥]?)\s*(\d[\d,.]*)\s*\)?\s*(%?)\)?")
 _PERIOD_NAME = re.compile(r"[前当](?:連結会計|事業)年度|第\d+(?:期|特定期間|計算期間)")
+_LONGEST_HEAD = 300
 _TABLE_UNIT, _COLUMN_UNIT = re.compile("[(（]単位"), re.compile("[円株人％][)）]")
 _RELATIVE_YEARS = ("当期", "前期", "前々期", "三期前", "四期前")
 _LAST_YEARS_END = "jpdei_cor:PreviousFiscalYearEndDateDEI"
@@ -66,7 +67,8 @@ def _headed_rows(document: Document) -> Iterator[tuple[int, tuple[Row, list[str]
     for position, block in enumerate(document.blocks):
         if not (row := block.row) or not row.values:
             above = above if row and row.role != "header" else []
-            before = (before + document.readable[block.start : block.end]).rpartition("。")[2]
+            before += document.readable[block.start : block.end]
+            before = before.rpartition("。")[2][-_LONGEST_HEAD:]
         else:
             if not any(cell.heading for cell in row.values):
                 periods, end = _run_on_periods(before + row.label)

@@ -33,7 +33,7 @@ _SAME_SUBJECT = 0.8
 """The share of a statement, besides what is in dispute, that a passage with another figure has."""
 _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
-_UNRELATED = 0.75
+_MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
 _TRIED_FIGURES = 2
 _CONTENDERS = 200
@@ -68,7 +68,7 @@ def has_verdict(query: Query, passage: Passage, verdict: Verdict, encoded: Encod
     if len(query.tokens) > _LONGEST:
         return _in_halves(query, lambda _: candidates).verdict == verdict
     inquiry = Inquiry(support := gathered(query, candidates))
-    if support.lang != "across" and support.lacking > _UNRELATED and verdict == "supported":
+    if support.lang != "across" and support.lacking > _MOST_LACKING and verdict == "supported":
         return False
     if verdict == "supported":
         return inquiry.chance >= _SUPPORTED
