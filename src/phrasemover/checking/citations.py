@@ -25,10 +25,9 @@ def without_citations(text: str) -> str:
     """
 
     def kept(citation: re.Match[str]) -> str:
-        before, after = tokenize(text[: citation.start()]), tokenize(text[citation.end() :])
-        if not citation["bare"] or not before:
+        if not citation["bare"] or not (before := tokenize(text[: citation.start()])):
             return ""
-        last = before[-1]
+        last, after = before[-1], tokenize(text[citation.end() :])
         is_needed = last.text.isascii() and last.role in ("preposition", "article", "auxiliary")
         is_needed |= last.text in "$€£¥" or any(
             token.kind == "content" or token.text == "%" for token in after[:1]

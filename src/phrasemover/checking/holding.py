@@ -6,7 +6,7 @@ Which of a sentence's items a figure belongs to is a matter of grammar, and so i
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby, islice, pairwise, product
+from itertools import groupby, islice, pairwise
 
 from phrasemover.checking.figures import (
     PERIODS,
@@ -18,7 +18,7 @@ from phrasemover.checking.figures import (
     word_keys,
 )
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
-from phrasemover.lexicon.wordings import find_grades
+from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import COMPARED_WITH, HEDGES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
@@ -103,11 +103,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
-    for periods, is_base in product((set(PERIODS), QUARTERS - {"quarter"}), (False, True)):
-        said, anywhere = (periods & _keys_in_role(text, is_base) for text in (statement, passage))
-        own = set() if is_base else periods & word_keys(held.label)
-        if said and anywhere and not said & (own or anywhere):
-            return True
+    if _is_another_part_of_year(statement, held, passage):
+        return True
     if not held.firm:
         return False
     rivals = [
@@ -130,12 +127,23 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     return False
 
 
-def _keys_in_role(text: str, is_base: bool) -> set[str]:
-    """The keys that follow words of comparison, as in "up from the first quarter", or the rest."""
+def _is_another_part_of_year(statement: str, held: Figure, passage: str) -> bool:
+    """Whether the quarter or half that is reported differs, or the one it is compared with."""
+    reported, base = zip(_keys_by_role(statement), _keys_by_role(passage), strict=True)
+    for (said, anywhere), label in ((reported, word_keys(held.label)), (base, set[str]())):
+        for periods in (set(PERIODS), QUARTERS - {"quarter"}):
+            ours, theirs = periods & said, periods & anywhere
+            if ours and theirs and not ours & ((periods & label) or theirs):
+                return True
+    return False
+
+
+def _keys_by_role(text: str) -> tuple[set[str], set[str]]:
+    """The keys that a text reports, and those that it compares with: "up from the first half"."""
     tokens = [token for token in tokenize(text) if token.role != "article"]
     after = (t for word, t in pairwise(tokens) if word.form in COMPARED_WITH)
     bases = set() if is_japanese(text) else set(after)
-    return word_keys(token for token in tokens if (token in bases) == is_base)
+    return word_keys(token for token in tokens if token not in bases), word_keys(bases)
 
 
 def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -> bool:
@@ -147,11 +155,14 @@ def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -
     return bool(years) and held in (earlier if years[-1] == "当" else later - earlier)
 
 
+def _moves(text: str) -> list[Grade]:
+    return [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+
+
 def _is_fall(figure: Figure, text: str) -> bool:
     """Whether words give the figure its minus sign, as in "down 7%" and 7％減."""
     token = figure.token
-    moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
-    gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in moves)
+    gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in _moves(text))
     _, level = min(gaps, default=(0, 0))
     return figure.value > 0 > level and bool(_is_change(figure, text))
 
@@ -163,7 +174,7 @@ def _is_change(figure: Figure, text: str) -> bool | None:
         return found and found.lastgroup == "change"
     if figure.is_headed_as_change:
         return True
-    moves = [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+    moves = _moves(text)
     if CELL_JOINER in text and figure.dates and not moves and not CHANGE.search(text):
         return False  # a dated cell of a row that names no change
     start = figure.token.start - hedge(figure, text)[1].index(figure.token.text)

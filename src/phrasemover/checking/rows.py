@@ -89,8 +89,8 @@ def _run_on_periods(text: str) -> tuple[list[str], int]:
     names = list(_PERIOD_NAME.finditer(text))
     if len({name[0] for name in names}) < max(len(names), 2):
         return [""] * bool(names), 0
-    dates = [t for t in tokenize(text) if t.start >= names[0].end() and t.quantity]
-    dates = [t for t in dates if t.quantity and t.quantity.kind == "date"]
+    following = (token for token in tokenize(text) if token.start >= names[0].end())
+    dates = [token for token in following if token.quantity and token.quantity.kind == "date"]
     each, odd = divmod(len(dates), len(names))
     periods, end = [name[0] for name in names], names[-1].end()
     if each and not odd:
