@@ -250,6 +250,12 @@ def test_a_citation_is_no_part_of_a_statement(text):
     assert in_context(text, "") == "Acme has 9 plants."
 
 
+@pytest.mark.parametrize("verb", ["denies", "never says", "wrongly claims", "doubts"])
+def test_a_source_that_does_not_vouch_stays_in_the_statement(verb):
+    text = f"Passage 2 {verb} that Acme has 9 plants."
+    assert in_context(text, "") == text
+
+
 def test_a_japanese_citation_is_no_part_of_a_statement():
     assert in_context("[3]文書1によると、工場は9つです[2]。", "").endswith("工場は9つです。")
     assert in_context("文書1によると、工場は9つです（出典: 2）。", "") == "工場は9つです。"

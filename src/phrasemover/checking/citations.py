@@ -2,7 +2,7 @@
 
 import re
 
-from phrasemover.text.references import SOURCE_NAMES
+from phrasemover.text.references import REPORTING, SOURCE_NAMES
 from phrasemover.text.tokens import tokenize
 
 _NUMBERS = r"\d{1,3}(?:(?:,|,?\ and|[-–、])\ ?\d{1,3})*(?!\d)"
@@ -12,7 +12,8 @@ _CITATION = re.compile(
     rf"""\s*(?P<bare>(?:\[{_NUMBERS}\]\ ?)*\[{_NUMBERS}\])
     | \s*(?: \[\^\w+\] | 【[\d:]+(?:†[^】]*)?】 | [\[(（【](?:see\ )?{_SOURCES}[\])）】] )
     | (?: (?:according\ to|based\ on|as\ \w+ed\ in)\ {_SOURCES},
-        | ^{_SOURCES}(?:\ \w+){{1,2}}\ that | ^{_SOURCES}によ(?:ると|れば)、? )\s*
+        | ^{_SOURCES}(?:\ also)?\ (?:{REPORTING})\ that
+        | ^{_SOURCES}によ(?:ると|れば)、? )\s*
     | \s*\(\[[^]]*\]\(http[^)]*\)\) | (?<=\])\(http[^)]*\)""",
     re.VERBOSE | re.IGNORECASE,
 )

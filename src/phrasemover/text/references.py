@@ -6,6 +6,8 @@ POSSESSIVES = ("its", "their", "his", "her")
 PRONOUNS = ("it", "they", "he", "she", *POSSESSIVES, "それ", "これ", "彼", "彼女", "同社", "同氏")
 SOURCE_NAMES = "passage|source|document|doc|context|reference|ref|文書|資料|出典|パッセージ"
 """With a number, these are how an answer cites what it was given."""
+REPORTING = "says|states|mentions|notes|reports|explains|indicates|shows|confirms"
+"""A source that does one of these vouches for what follows, as one that "denies" does not."""
 TOPIC_MARKS = ("は", "が")
 CONDITIONS = ("if", "provided", "unless", "except", "until", "場合", "限り", "とき", "なら", "除き")
 RESPECTIVELY = ("respectively", "それぞれ")
