@@ -84,6 +84,15 @@ def test_evidence_is_found_anywhere_in_a_long_source(mover, place):
     assert (found.verdict, found.evidence[0].text) == ("supported", sentences[place])
 
 
+def test_evidence_that_shares_no_word_is_found_in_a_long_source():
+    vectors = dict(tiny.random_vectors(64))
+    vectors |= dict.fromkeys(("physician", "doctor"), np.eye(64)[0])
+    sentences = [f"{text.capitalize()}." for text in tiny.random_texts(600)]
+    sentences.insert(450, "A doctor.")
+    (found,) = check("The physician.", "\n\n".join(sentences), Mover(vectors)).statements
+    assert found.evidence[0].text == "A doctor."
+
+
 @pytest.mark.parametrize(
     "text", ["The bank raised the target range by 2%.", FALSE, "The fund sued in June 2021."]
 )

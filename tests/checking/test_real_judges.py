@@ -7,6 +7,10 @@ from phrasemover import check
 TABLE = "| In millions | 2025 | 2024 |\n|---|---|---|\n| Net income | $72,880 | $29,760 |"
 EXPORTS = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
 FIRMS = "Acme, of Ohio, is a maker of pumps. Beta is based in Texas. Beta's profit rose."
+BANK = (
+    "Net interest income rose 4% to $910 million in the third quarter of 2025. Fee income fell to "
+    "$200 million. Loans grew in the first half of 2025."
+)
 RESULTS = (
     "売上高は32,746百万円（前期比3.3％増）、営業利益は10,420百万円（前期比9.5％減）となりました。"
 )
@@ -27,6 +31,11 @@ RESULTS = (
         ("Acme pays dividends.", "Acme has never declared or paid any dividends.", "contradicted"),
         ("Revenue increased.", "If members leave, our revenue could fall.", "not found"),
         ("Acme's profit fell.", FIRMS, "not found"),
+        ("NII rose 4% in 3Q25.", BANK, "supported"),
+        ("NII was $200 million.", BANK, "contradicted"),
+        ("1H25 loans grew.", BANK, "supported"),
+        ("2H25 loans grew.", BANK, "not found"),
+        ("Net interest income rose in Q2.", BANK, "not found"),
         ("profit rose", "Profit fell.", "contradicted"),
         ("営業利益が減少した。", RESULTS, "supported"),
         ("営業利益が増加した。", RESULTS, "contradicted"),

@@ -5,6 +5,7 @@ behind a short one that echoes.
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -22,8 +23,8 @@ from phrasemover.results.check import Passage
 from phrasemover.scoring.engine import Engine
 from phrasemover.scoring.measure import Batch
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import FIRST_PERSON, MOVED_MEASURES, THE_COMPANY
-from phrasemover.text.tokens import Token, tokenize
+from phrasemover.text.references import FIRST_PERSON, MOVED_MEASURES, TERM_JOINERS, THE_COMPANY
+from phrasemover.text.tokens import Token, tokenize, word_tokens
 from phrasemover.transport.clouds import Floats, Integers, Vectors
 
 # How well a word is matched, from 0 to 1. Chosen on the fitting halves of WiCE and ContractNLI.
@@ -37,6 +38,7 @@ COVERED = 0.5
 _FUNCTION_MASS = 0.2  # a function word's mass, as a share of a content word's
 _MOVEMENTS = ("change", "improvement")
 _WAYS = {"増": 1, "減": -1}
+_INITIALS = re.compile("[A-Z]{3,6}[0-9]?")  # any passage spells two letters by chance
 _EVIDENCE = 5
 # What a passage adds to the evidence, besides the mass that it newly covers.
 _OWN_COVERAGE = 0.3  # sources repeat themselves, and people cite each repetition
@@ -121,6 +123,16 @@ def _word_keys(text: str) -> frozenset[str]:
     keys |= {str(date[0]) for date in _dates(text) if date[0]}
     is_first_person = any(token.form in FIRST_PERSON for token in tokenize(text))
     return frozenset(keys | THE_COMPANY if is_first_person else keys)
+
+
+@lru_cache(maxsize=4_096)
+def _initials(text: str) -> str:
+    """The first letters of each run of content words: "funds from operations rose" has FFO."""
+    letters = (
+        word.text[0].upper() if word.kind != "function" or word.form in TERM_JOINERS else " "
+        for word in word_tokens(text)
+    )
+    return "".join(letters)
 
 
 def _dates(text: str) -> list[Any]:
@@ -234,14 +246,18 @@ class Query:
             chosen.append(best)
         return chosen
 
-    def matches(self, passages: Sequence[Passage], encoded: Encoded) -> Floats:
-        """For each token and each passage, how well the passage covers the token."""
-        near = np.zeros((len(self.tokens), len(passages)))
+    def nearness(self, encoded: Encoded) -> Floats:
+        """For each token and each passage, how near the passage's nearest word is, from 0 to 1."""
+        near = np.zeros((len(self.tokens), len(encoded.starts) - 1))
         filled = np.flatnonzero(np.diff(encoded.starts))
         if len(filled) and len(self.tokens):
             cosines = self._vectors @ encoded.vectors[: encoded.starts[-1]].T
             near[:, filled] = np.maximum.reduceat(cosines, encoded.starts[filled], axis=1)
-        near = ((near - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+        return ((near - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+
+    def matches(self, passages: Sequence[Passage], encoded: Encoded) -> Floats:
+        """For each token and each passage, how well the passage covers the token."""
+        near = self.nearness(encoded)
         exact = np.array([self.exact(passage) for passage in passages]).T
         is_value = np.array([token.kind == "value" for token in self.tokens], bool)[:, None]
         is_name = np.array([token.role == "name" for token in self.tokens], bool)[:, None]
@@ -267,7 +283,12 @@ class Query:
                 found.append(self._holds(passage, token))
             elif token.key in keys or names & keys:
                 found.append(1.0)
-            elif token.key in context or names & context or (is_direction and moves):
+            elif (
+                token.key in context
+                or names & context
+                or (is_direction and moves)
+                or (_INITIALS.fullmatch(token.text) and token.text in _initials(passage.text))
+            ):
                 found.append(_NEARBY)
             else:
                 found.append(_RELATED_TERM if topics & keys else 0.0)

@@ -6,12 +6,12 @@ from itertools import combinations, groupby, pairwise
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
-from phrasemover.text.references import COMPARED_WITH, QUARTERS, RESPECTIVELY
+from phrasemover.text.references import COMPARED_WITH, HALVES, QUARTERS, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]
 
-PERIODS = {"3 months": QUARTERS, "6 months": {"half"}, "9 months": frozenset[str]()}
+PERIODS = {"3 months": QUARTERS, "6 months": HALVES, "9 months": frozenset[str]()}
 """The lengths of an interim report's periods, each with its other names."""
 
 

@@ -11,6 +11,7 @@ from itertools import groupby, islice, pairwise
 from phrasemover.checking.figures import (
     PERIODS,
     Figure,
+    Tokens,
     figures,
     is_separator,
     movements,
@@ -20,7 +21,7 @@ from phrasemover.checking.figures import (
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import COMPARED_WITH, HEDGES, LEVEL_OR_CHANGE, QUARTERS
+from phrasemover.text.references import COMPARED_WITH, HALVES, HEDGES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
 
 _ROUNDING = 0.05
@@ -44,7 +45,7 @@ def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Fig
         # "Aged 21" is "21 years old", whose value is counted in months.
         lacks_unit = bool(claimed.unit) != bool(held.unit) and not is_japanese(passage)
         same_count = lacks_unit and claimed.token.key.split()[0] == held.token.key.split()[0]
-        value = -held.value if claimed.value < 0 and _is_fall(held, passage) else held.value
+        value = -held.value if claimed.value < 0 and _is_negative(held, passage) else held.value
         if same_unit(claimed, held) and (same_count or _rounds_to(value, claimed, statement)):
             yield held, not _is_misplaced(claimed, statement, held, passage)
 
@@ -103,7 +104,7 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
-    if _is_another_part_of_year(statement, held, passage):
+    if is_another_part_of_year(statement, passage, held.label):
         return True
     if not held.firm:
         return False
@@ -127,11 +128,14 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     return False
 
 
-def _is_another_part_of_year(statement: str, held: Figure, passage: str) -> bool:
-    """Whether the quarter or half that is reported differs, or the one it is compared with."""
+def is_another_part_of_year(statement: str, passage: str, heading: Tokens = ()) -> bool:
+    """Whether the quarter or half that is reported differs, or the one it is compared with.
+
+    The `heading` of one of the passage's figures says which of several it reports.
+    """
     reported, base = zip(_keys_by_role(statement), _keys_by_role(passage), strict=True)
-    for (said, anywhere), label in ((reported, word_keys(held.label)), (base, set[str]())):
-        for periods in (set(PERIODS), QUARTERS - {"quarter"}):
+    for (said, anywhere), label in ((reported, word_keys(heading)), (base, set[str]())):
+        for periods in (set(PERIODS), QUARTERS - {"quarter"}, HALVES - {"half"}):
             ours, theirs = periods & said, periods & anywhere
             if ours and theirs and not ours & ((periods & label) or theirs):
                 return True
@@ -159,12 +163,13 @@ def _moves(text: str) -> list[Grade]:
     return [grade for grade in find_grades(None, text) if grade.ladder == "change"]
 
 
-def _is_fall(figure: Figure, text: str) -> bool:
-    """Whether words give the figure its minus sign, as in "down 7%" and 7％減."""
-    token = figure.token
-    gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in _moves(text))
+def _is_negative(figure: Figure, text: str) -> bool:
+    """Whether words give the figure its minus sign, as in "down 7%", 7％減 and "a loss of $7"."""
+    token, ladder = figure.token, "change" if _is_change(figure, text) else "result"
+    grades = (grade for grade in find_grades(None, text) if grade.ladder == ladder)
+    gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in grades)
     _, level = min(gaps, default=(0, 0))
-    return figure.value > 0 > level and bool(_is_change(figure, text))
+    return figure.value > 0 > level
 
 
 def _is_change(figure: Figure, text: str) -> bool | None:

@@ -32,6 +32,8 @@ _SHORT = 15
 """Of a source with no more passages than this, the evidence holds nearly all that matters."""
 _FEW_TERMS = 0.3
 """If no passage has this share of a statement's terms, they are no guide, and all are encoded."""
+_NEAREST = 200
+"""Then so many are added to the shortlist by their vectors alone."""
 _LONGEST_PATH = 255
 
 
@@ -129,14 +131,16 @@ class Sources:
         passages = _of_named_companies(query, passages)
         if not passages:
             raise PhrasemoverError("the sources hold no text")
-        engine, known = query.engine, self._encoded
+        return Candidates(passages, self._encode(query.engine, passages), weights)
+
+    def _encode(self, engine: Engine, passages: Sequence[Passage]) -> Encoded:
+        known = self._encoded
         new = list(dict.fromkeys(p.text for p in passages if (engine, p.text) not in known))
         known.update(zip([(engine, t) for t in new], coverage.encode(engine, new), strict=True))
-        encoded = coverage.joined([known[engine, passage.text] for passage in passages])
-        return Candidates(passages, encoded, weights)
+        return coverage.joined([known[engine, passage.text] for passage in passages])
 
     def _shortlist(self, query: Query) -> tuple[list[Passage], dict[str, float]]:
-        """The passages with the most of the statement's terms and figures."""
+        """The passages with the most of the statement's terms and figures, or the nearest words."""
         passages, postings = self.passages, self._postings
         for position, passage in enumerate(() if postings else passages):
             for key in passage_keys(query.engine.lexicon, passage.text):
@@ -161,7 +165,8 @@ class Sources:
             is_japanese(query.text) != is_japanese(passages[best[0]].text) if best else True
         )
         if is_foreign or scores[best[0]] < _FEW_TERMS * sum(weights[key] for key in content):
-            return passages, weights
+            covered = query.masses @ query.nearness(self._encode(query.engine, passages))
+            best += nlargest(_NEAREST, range(len(passages)), key=covered.__getitem__)
         kept = set(best) | {position + step for position in best[:5] for step in (-1, 1)}
         leads = {passages[position].lead for position in best}
         return [p for n, p in enumerate(passages) if n in kept or p.text in leads], weights

@@ -16,6 +16,7 @@ import numpy as np
 
 from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a, lists_figures
+from phrasemover.checking.holding import is_another_part_of_year
 from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
@@ -27,7 +28,7 @@ from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import CONDITIONS, EARLIER, QUARTERS
+from phrasemover.text.references import CONDITIONS, EARLIER, PARTS_OF_YEAR
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.transport.clouds import Floats
 
@@ -108,22 +109,27 @@ class Support:
         """The amounts that the evidence lacks, and the dates and codes that the sources lack.
 
         A date may stand once at the head of a document. "One" is more often a word than a figure.
-        An amount is lacking too if it stands here without a date, and there with another.
+        An amount is lacking too if it stands here without a date, and there with another. A quarter
+        or a half often goes without saying, so it lacks only if the best passage has another.
         """
         exact, here = dict(zip(self.query.tokens, self.exact, strict=True)), self.covered.copy()
         for claimed in figures(self.query.text):
             held, dates = exact[claimed.token], [t for t in claimed.label if is_a("date", t)]
             if dates and any(held % 1) and not any(exact[dates[0]][held == 1]):
                 here[self.query.tokens.index(claimed.token)] = 0.0
-        steps = pairwise(self.query.tokens)
+        steps, best = pairwise(self.query.tokens), self.passages[0].text
         periods = [t for t, after in steps if t.key == "1 year" and after.form in EARLIER]
+
+        def is_missing(token: Token, near: float, anywhere: float) -> bool:
+            if token.key in PARTS_OF_YEAR:
+                is_told = exact[token][self.telling()].max() >= COVERED
+                return not is_told and is_another_part_of_year(self.query.text, best)
+            is_word = token in periods or (token.key in ("1", "1st") and token.text != "1")
+            return not is_word and (near if is_a("number", token) else anywhere) < COVERED
+
+        found = zip(self.query.tokens, here, self.anywhere, strict=True)
         return [
-            token
-            for token, near, anywhere in zip(self.query.tokens, here, self.anywhere, strict=True)
-            if token.quantity
-            and (near if is_a("number", token) else anywhere) < COVERED
-            and (token.key not in ("1", "1st", *QUARTERS) or token.text == "1")
-            and token not in periods
+            token for token, *matches in found if token.quantity and is_missing(token, *matches)
         ]
 
     @cached_property

@@ -15,22 +15,16 @@ from typing import Literal, NamedTuple
 
 from phrasemover.diffing import vocabulary
 from phrasemover.diffing.version import Version, letters, single
+from phrasemover.text.references import QUARTERS
 from phrasemover.text.tokens import tokenize
 
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
-_COUNTS = _ORDINALS | {"three": 3, "six": 6, "nine": 9, "twelve": 12}
-_MONTHS = r"three|six|nine|twelve|\d\d?"
-_NAMED = re.compile(
-    rf"""(?ix) \b(?P<quarter>first|second|third|fourth|[1-4](?=st|nd|rd|th))\w*
-        (?:\sfiscal)?[\s-]quarter\b
-    | (?<![a-z])Q(?P<quarter_>[1-4])(?!\d) | (?<!\w)(?P<quarter__>[1-4])Q
-    | 第\s?(?P<quarter___>[1-4１-４一二三四])\s?四半期
-    | \b(?P<span>{_MONTHS})(?=(?:-?\sand\s(?:{_MONTHS}))?[\s-]months?
-        (?:\speriods?)?\s(?:(?:then\s)?ended|of\s(?:fiscal\s|the\syear|\d{{4}})))
-    | (?:(?<=FY)|(?<=FY\s)|(?<=\dQ)|(?<=Q\d['’]))(?P<year>(?:20)?\d\d)(?!\d)
-    | 第\s?(?P<count>\d{{1,3}})\s?(?:期|事業年度|連結会計年度)"""
+_LENGTHS = {"three": 3, "six": 6, "nine": 9, "twelve": 12}
+_MONTHS = "|".join([*_LENGTHS, r"\d\d?"])
+_SPAN = re.compile(
+    rf"""(?ix) \b({_MONTHS})(?=(?:-?\sand\s(?:{_MONTHS}))?[\s-]months?
+        (?:\speriods?)?\s(?:(?:then\s)?ended|of\s(?:fiscal\s|the\syear|\d{{4}})))"""
 )
-_MONTHS_EACH = {"quarter": 3, "span": 1, "year": 12, "count": 12}
+_COUNT = re.compile(r"第\s?(\d{1,3})\s?(?:期|事業年度|連結会計年度)")
 _JOINED = re.compile(r",? ?(?:and|to|or|及び|および|と|、)? ?")
 _STRETCH = re.compile(r"<day> ?(?:to|[-–—~～]) ?<day>:?")
 _JAPANESE_STATE = re.compile("(?:です|[あお]りま(?:す|せん))。$")
@@ -151,19 +145,17 @@ def _tense(text: str) -> Literal["past", "state", ""]:
 
 
 def _bare_mentions(text: str) -> Iterator[Mention]:
-    dates = [t.quantity for t in tokenize(text) if t.quantity and t.quantity.kind == "date"]
-    for date in dates:
-        if isinstance(date.value, tuple):
-            year, month, day = date.value
+    for token in tokenize(text):
+        if token.quantity and isinstance(date := token.quantity.value, tuple):
+            year, month, day = date
             kind = "season" if not year else "day" if day else "month" if month else "year"
-            yield Mention(date.start, date.end, kind, _months(year, month, day))  # type: ignore[arg-type]
-    for found in _NAMED.finditer(text):
-        group = str(found.lastgroup)
-        kind, written = group.rstrip("_"), found[group].lower()
-        number = _COUNTS.get(written) or int(written)
-        if not any(date.start <= found.start() < date.end for date in dates):
-            number = 2000 + number % 100 + 1 if kind == "year" else number
-            yield Mention(*found.span(), kind, number * _MONTHS_EACH[kind])  # type: ignore[arg-type]
+            yield Mention(token.start, token.end, kind, _months(year, month, day))  # type: ignore[arg-type]
+        elif token.quantity and token.key in QUARTERS:
+            yield Mention(token.start, token.end, "quarter", 3 * int(token.key[1]))
+    for found in _SPAN.finditer(text):
+        yield Mention(*found.span(), "span", _LENGTHS.get(found[1].lower()) or int(found[1]))
+    for found in _COUNT.finditer(text):
+        yield Mention(*found.span(), "count", 12 * int(found[1]))
 
 
 def _months(year: int | None, month: int | None, day: int | None) -> float:

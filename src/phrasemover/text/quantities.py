@@ -68,6 +68,10 @@ def quantities_in(text: str, words: Sequence[Word]) -> list[Quantity]:
                 continue
         elif found and found[-1].end == start and re.match(patterns.DASH, text[start]):
             continue  # the dash of a range
+        if both := _part_with_year(text, start):
+            found += both
+            at, previous = both[-1].end, None
+            continue
         number = None
         quantity = _last_day(text, start, found) or _date(text, start) or _identifier(text, start)
         if not quantity and (number := patterns.NUMBER.match(text, start)):
@@ -199,10 +203,24 @@ def _date(text: str, start: int) -> Quantity | None:
     )
     if year and parts.get("era"):
         year += known.ERAS[parts["era"]]
-    elif year and year < 100:
-        year = datetime.strptime(f"{year:02}", "%y").year
+    elif year:
+        year = _full_year(year)
     month = named or month
     return _dated(match, year, month, day) if (year or month) and (month or 0) <= 12 else None
+
+
+def _full_year(year: int) -> int:
+    return datetime.strptime(f"{year:02}", "%y").year if year < 100 else year
+
+
+def _part_with_year(text: str, start: int) -> list[Quantity]:
+    """A quarter or a half, and the year that is written in one word with it."""
+    for match in filter(None, (pattern.match(text, start) for pattern in patterns.PARTS_WITH_YEAR)):
+        year = _full_year(int(match["year"].lstrip("FY'’")))
+        part = "".join(sorted(match["part"], key=str.isdigit))
+        date = Quantity(*match.span("year"), "date", (year, None, None), "", str(year))
+        return sorted([date, Quantity(*match.span("part"), "identifier", part, "", part)])
+    return []
 
 
 def _last_day(text: str, start: int, before: list[Quantity]) -> Quantity | None:
@@ -227,9 +245,10 @@ def _named(match: re.Match[str], name: str) -> Quantity:
 
 
 def _identifier(text: str, start: int) -> Quantity | None:
-    if match := patterns.QUARTER.match(text, start):
-        rank = match[match.lastindex or 0].lower()
-        return _named(match, f"Q{known.ORDINALS.get(rank) or numeric(rank[0]):.0f}")
+    for letter, pattern in (("Q", patterns.QUARTER), ("H", patterns.HALF)):
+        if match := pattern.match(text, start):
+            rank = match[match.lastindex or 0].lower()
+            return _named(match, f"{letter}{known.ORDINALS.get(rank) or numeric(rank[0]):.0f}")
     match = patterns.NAME.match(text, start)
     return _named(match, re.sub(r"^(?i:form)\s", "", match[0])) if match else None
 

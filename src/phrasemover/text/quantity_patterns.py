@@ -112,8 +112,19 @@ DATES = [
 LAST_DAY = re.compile(rf"(?<=\d{DASH})(?P<day>{_DAY})(?:,?\s{_YEAR})?(?![\w%]|[.,]\d)")
 """The end of a range of days, as in "March 19–20, 2024"."""
 QUARTER = re.compile(
-    rf"(?ai:({_ORDINAL}|[1-4]{_TH})[\s-]quarter\b)|第\s?([1-4一二三四])\s?四半期|([1-4])Q\b"
+    rf"""(?ai:({_ORDINAL}|[1-4]{_TH})(?:\sfiscal)?[\s-]quarter\b)
+    | 第\s?([1-4一二三四])\s?四半期 | ([1-4])Q{_END}""",
+    re.VERBOSE,
 )
+HALF = re.compile(rf"(?ai:(first|second|1st|2nd)[\s-]half\b)|([12])H{_END}")
+_TERSE_YEAR, _PART = (
+    rf"(?P<year>(?:FY|['’])?(?:{YEAR}|\d\d))",
+    "(?P<part>[1-4]Q|[12]H|Q[1-4]|H[12])",
+)
+PARTS_WITH_YEAR = [
+    re.compile(rf"(?![QH]\d\d){_PART}{_TERSE_YEAR}{_END}"),  # 3Q25 and H1'25, but Q400 is a code
+    re.compile(rf"{_TERSE_YEAR}{_PART}(?<=\d){_END}"),  # 2025Q3
+]
 NAME = re.compile(
     rf"""(?ai:{_LABEL})\s(?:\d+(?:[.-]\d+)*(?:-?[A-Z])?|[IVX]+|[A-Z])(?:\([a-z0-9]\))*  # Item 1A
         {_END}(?![.,]\d|\s?%|\s(?:per|{_SCALE}))

@@ -32,6 +32,8 @@ HEDGES = {
 }
 """For the side of a round figure on which the true value is, patterns before it and after it."""
 QUARTERS = frozenset({"quarter", "Q1", "Q2", "Q3", "Q4"})
+HALVES = frozenset({"half", "H1", "H2"})
+PARTS_OF_YEAR = QUARTERS | HALVES
 MOVED_MEASURES = {"収": "売上", "益": "利益", "配": "配当", "産": "生産"}
 """After 増 or 減, the measure that a character stands for: 増収 is a rise in sales."""
 TERM_JOINERS = ("of", "per", "for", "from", "の")
