@@ -174,6 +174,20 @@ def test_no_judge_can_support_a_name_that_the_source_lacks(credulous):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "initials", "is_supported"),
+    [
+        ("Department of Justice", "DOJ", True),
+        ("Securities and Exchange Commission", "SEC", True),
+        ("Department of Justice", "SEC", False),
+    ],
+)
+def test_initials_stand_for_the_words_that_they_begin(credulous, name, initials, is_supported):
+    source = f"In May the {name}, which raised the target range, sued the bank and the fund."
+    found = check(f"The {initials} sued the fund.", source, credulous[0])
+    assert (found.verdict == "supported") == is_supported
+
+
 def test_the_judge_reads_a_row_as_sentences(credulous):
     check("Profit rose to $72.9 billion.", REPORT.split("\n\n")[2], credulous[0])
     assert (

@@ -40,6 +40,7 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("Exports were 56% of revenue in 2025.", LIST, False),
         ("Asia had 40%.", "Asia and Europe had 40% and 25%, respectively.", True),
         ("Asia had 25%.", "Asia and Europe had 40% and 25%, respectively.", False),
+        ("The top client gave 31%.", "In 2025, two clients gave 31% and 14%, respectively.", True),
         ("It delivered 1.79 million cars.", CARS, True),
         ("It produced 1.77 million cars in 2023.", CARS, False),
         ("Sales rose $9 million.", "Sales were $97 million, an increase of $9 million.", True),

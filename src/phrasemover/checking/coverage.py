@@ -127,12 +127,17 @@ def _word_keys(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4_096)
 def _initials(text: str) -> str:
-    """The first letters of each run of content words: "funds from operations rose" has FFO."""
-    letters = (
-        word.text[0].upper() if word.kind != "function" or word.form in TERM_JOINERS else " "
-        for word in word_tokens(text)
-    )
-    return "".join(letters)
+    """The first letters of each run of content words, with the words that join them and without.
+
+    "Funds from operations" has FFO, and "Securities and Exchange Commission" has SEC.
+    """
+    letters = ""
+    for word in word_tokens(text):
+        if word.form in TERM_JOINERS or word.role == "coordinator":
+            letters += word.text[0].lower()
+        else:
+            letters += " " if word.kind == "function" else word.text[0].upper()
+    return f"{letters.upper()} {re.sub('[a-z]', '', letters)}"
 
 
 def _dates(text: str) -> list[Any]:

@@ -133,7 +133,9 @@ def _partners(tokens: Tokens, run: list[int]) -> list[Tokens]:
     for side in (before, after) if is_parallel else ():
         items = [tuple(item) for parts, item in groupby(side, is_separator) if not parts]
         items = [item for item in items if item[0].form not in RESPECTIVELY]
-        if len(items) >= count:
+        # An English list has an "and". A comma alone may just end a phrase such as "In 2025".
+        is_list = any(t.role == "coordinator" or not t.text.isascii() for t in side)
+        if is_list and len(items) >= count:
             first, *middle, last = items[-count:] if side is before else items[:count]
             return [_first_phrase(first[::-1])[::-1], *middle, _first_phrase(last)]
     return []
