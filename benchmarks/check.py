@@ -134,6 +134,11 @@ def fitted(arguments):
         report_set(name, sorted(load(arguments.data, name, "fit"), key=lambda i: str(i.source)))
 
 
+def across(arguments):
+    """Model-labelled statements about short texts in the other language. None is fitted on."""
+    report_set("across the languages", load(arguments.data, "near-across", "held"))
+
+
 def japanese(arguments):
     items = load(arguments.data, "jhars", "held", 5 * arguments.count // 2)
     report_set("JHARS, with seeded errors", items, "80% each")
@@ -213,5 +218,5 @@ if __name__ == "__main__":
     options.add_argument("--count", type=int, default=240, help="the most texts of each set")
     run_parts(
         options,
-        [process, accuracy, evidence, documents, fitted, japanese, others, baseline, speed],
+        [process, accuracy, evidence, documents, fitted, across, japanese, others, baseline, speed],
     )

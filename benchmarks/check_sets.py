@@ -141,12 +141,16 @@ def statements(name):
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _near_misses() -> Iterator[Item]:
-    """Model-labelled statements that use a short source's words, and often say more than it."""
+def _near_misses(across=False) -> Iterator[Item]:
+    """Model-labelled statements that stay close to a short source, and often say more than it.
+
+    With `across`, those that are in the other language.
+    """
     blocks = Path(__file__).with_name("check_near_misses.txt").read_text("utf-8").split("\n\n")
     for lines in map(str.splitlines, blocks[1:]):
         source = "\n\n".join(line[2:] for line in lines if line[0] == ">")
-        yield from (Item(line[2:], source, line[0] == "+") for line in lines if line[0] != ">")
+        items = (Item(line[2:], source, line[0] == "+") for line in lines if line[0] != ">")
+        yield from (i for i in items if (is_japanese(i.text) != is_japanese(source)) == across)
 
 
 def _filings(folder) -> Iterator[Item]:
@@ -213,6 +217,7 @@ _SETS = {
     "documents-ja": lambda folder, split: _in_language("ja", _documents(folder)),
     "near-en": lambda folder, split: _in_language("en", _near_misses()),
     "near-ja": lambda folder, split: _in_language("ja", _near_misses()),
+    "near-across": lambda folder, split: _near_misses(across=True),
     "findver": _findver,
     "ragtruth": _ragtruth,
     "ragtruth-sentences": _ragtruth_sentences,
