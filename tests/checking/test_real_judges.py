@@ -2,7 +2,7 @@
 
 import pytest
 
-from phrasemover import check
+from phrasemover import Mover, check
 
 TABLE = "| In millions | 2025 | 2024 |\n|---|---|---|\n| Net income | $72,880 | $29,760 |"
 EXPORTS = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
@@ -205,3 +205,9 @@ GROUPED = """| In millions | 2025 |
 )
 def test_a_row_is_named_with_its_group(text, is_true):
     assert (check(text, GROUPED).verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize("options", [{}, {"judge": False}])
+def test_initials_that_are_spelled_by_chance_support_nothing(options):
+    source = "After sales exceeded costs, regulators fined the bank."
+    assert check("The SEC fined the bank.", source, Mover(**options)).verdict == "not found"

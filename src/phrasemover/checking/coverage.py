@@ -292,12 +292,17 @@ class Query:
                 token.key in context
                 or names & context
                 or (is_direction and moves)
-                or (_INITIALS.fullmatch(token.text) and token.text in _initials(passage.text))
+                or self._may_abbreviate(token, passage)
             ):
                 found.append(_NEARBY)
             else:
                 found.append(_RELATED_TERM if topics & keys else 0.0)
         return found
+
+    def _may_abbreviate(self, token: Token, passage: Passage) -> bool:
+        """Only a judge can confirm initials, since "sales exceeded costs" spells SEC too."""
+        is_initials = self.engine.has_judge and bool(_INITIALS.fullmatch(token.text))
+        return is_initials and token.text in _initials(passage.text)
 
     def _holds(self, passage: Passage, token: Token) -> float:
         assert token.quantity
