@@ -159,14 +159,14 @@ def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -
     return bool(years) and held in (earlier if years[-1] == "当" else later - earlier)
 
 
-def _moves(text: str) -> list[Grade]:
-    return [grade for grade in find_grades(None, text) if grade.ladder == "change"]
+def _grades(text: str, ladder: str) -> list[Grade]:
+    return [grade for grade in find_grades(None, text) if grade.ladder == ladder]
 
 
 def _is_negative(figure: Figure, text: str) -> bool:
     """Whether words give the figure its minus sign, as in "down 7%", 7％減 and "a loss of $7"."""
-    token, ladder = figure.token, "change" if _is_change(figure, text) else "result"
-    grades = (grade for grade in find_grades(None, text) if grade.ladder == ladder)
+    token = figure.token
+    grades = _grades(text, "change" if _is_change(figure, text) else "result")
     gaps = ((max(g.start - token.end, token.start - g.end), g.level) for g in grades)
     _, level = min(gaps, default=(0, 0))
     return figure.value > 0 > level
@@ -179,7 +179,7 @@ def _is_change(figure: Figure, text: str) -> bool | None:
         return found and found.lastgroup == "change"
     if figure.is_headed_as_change:
         return True
-    moves = _moves(text)
+    moves = _grades(text, "change")
     if CELL_JOINER in text and figure.dates and not moves and not CHANGE.search(text):
         return False  # a dated cell of a row that names no change
     start = figure.token.start - hedge(figure, text)[1].index(figure.token.text)
