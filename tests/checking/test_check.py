@@ -319,7 +319,7 @@ def test_a_trend_is_read_from_the_row_of_the_whole(mover):
     ("cells", "expected"),
     [
         ("5 | 3", "Profit was 5 for 2025, an increase from 3 for 2024."),
-        ("(5) | 3", "Profit (loss) was -5 for 2025, a decrease from 3 for 2024."),
+        ("(5) | 3", "Profit (loss) was -5 for 2025, turning negative from 3 for 2024."),
         ("(5) | (3)", "Profit (loss) was -5 for 2025, a larger negative amount than -3 for 2024."),
     ],
 )

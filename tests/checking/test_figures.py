@@ -3,7 +3,7 @@
 import pytest
 
 from phrasemover.checking.context import in_context
-from phrasemover.checking.figures import figures, movements
+from phrasemover.checking.figures import figures
 from phrasemover.checking.holding import holders
 from phrasemover.checking.passages import document_passages
 from phrasemover.checking.rows import row_texts
@@ -112,24 +112,6 @@ def test_a_figure_is_held_by_value_period_and_column(statement, passage, is_held
 def test_each_of_two_figures_has_its_own_holder(statement, passage, expected):
     found = (holders(claimed, statement, passage) for claimed in figures(statement))
     assert [any(placed for _, placed in held) for held in found] == expected
-
-
-@pytest.mark.parametrize(
-    ("row", "expected"),
-    [
-        ("Sales | 2025: 3 | 2024: 5 | 2023: 4 | Change 2025 vs. 2024: 2", [(4, 5), (5, 3)]),
-        ("Sales | Asia 2025: 3 | Europe 2025: 7 | Asia 2024: 5", [(5, 3)]),
-        ("Net loss | 2025: -3 | 2024: -5", [(-5, -3)]),
-        ("Cash | December 31, 2024: 3 | June 30, 2025 (unaudited): 5", [(3, 5)]),
-        ("Sales | Three Months 2025: 3 | Six Months 2024: 5", []),
-        ("Sales | Asia 2025: 3 | Europe 2025: 7 | Africa 2024: 5", []),
-        ("Sales | 2025: 3 | 2025 vs. 2024: 2 | 2024 vs. 2023: 1", []),
-        (TWO_YEARS, [(393e8, 405e8)]),
-        ("Sales | 3 | 5", []),
-    ],
-)
-def test_movements_are_between_like_columns(row, expected):
-    assert [(earlier.value, later.value) for earlier, later in movements(row)] == expected
 
 
 def passages(text):

@@ -187,3 +187,35 @@ def test_a_quarterly_report_is_read_by_its_periods_and_causes(text, is_true, tmp
 )
 def test_a_japanese_figure_belongs_to_the_measure_before_it(text, is_true):
     assert (check(text, RESULTS).verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "Adjusted EPS was $0.62, and that compares to $0.71 last year.",
+            "Adjusted EPS decreased to $0.62.",
+            "Adjusted EPS increased to $0.62.",
+        ),
+        (
+            "Research costs were $410 million and $450 million in 2025 and 2024, respectively.",
+            "Research costs fell in 2025.",
+            "Research costs rose in 2025.",
+        ),
+        (
+            "売上高は1,250億円（前年同期は1,310億円）となりました。",
+            "売上高は前年同期より減少した。",
+            "売上高は前年同期より増加した。",
+        ),
+        ("従業員数は900人から840人になりました。", "従業員数は減った。", "従業員数は増えた。"),
+    ],
+)
+def test_two_figures_say_which_way_a_measure_went(source, true, false):
+    assert check(true, source).verdict == "supported"
+    assert check(false, source).verdict != "supported"
+
+
+def test_a_bound_does_not_contradict_a_figure_within_it():
+    source = "Acme has more than 500 stores in Europe."
+    assert check("Acme has 700 stores in Europe.", source).verdict == "not found"
+    assert check("Acme has 300 stores in Europe.", source).verdict == "contradicted"

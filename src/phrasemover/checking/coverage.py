@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phrasemover import methods
-from phrasemover.checking.figures import figures, holds_date, is_a, movements
-from phrasemover.checking.holding import holders
+from phrasemover.checking.figures import figures, holds_date, is_a
+from phrasemover.checking.holding import hedge, holders
+from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.wordings import Grade, Term, find_grades, find_related, find_synonyms
@@ -155,8 +156,23 @@ def _is_of_another_period(passage: Passage, dates: Sequence[Any]) -> bool:
 def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
     """The wordings that say that something rose or fell, or got better or worse."""
     grades = [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
-    ways = (way for way, _ in _compounds(text).values())
-    return grades + [Grade(way.start, way.end, "change", _WAYS[way.text]) for way in ways]
+    parts = (way for way, _ in _compounds(text).values())
+    return grades + [Grade(way.start, way.end, "change", _WAYS[way.text]) for way in parts]
+
+
+def ways(lexicon: Lexicon | None, text: str) -> list[Grade]:
+    """The directions, and the wordings that put one thing above or below another.
+
+    In "more than 100" the wording only bounds a figure.
+    """
+    starts = {token.start for token in tokenize(text)}
+    bounds = " ".join(hedge(figure, text)[1] for figure in figures(text))
+    comparisons = [
+        grade
+        for grade in find_grades(lexicon, text)
+        if grade.ladder == "comparison" and text[grade.start : grade.end] not in bounds
+    ]
+    return [grade for grade in directions(lexicon, text) + comparisons if grade.start in starts]
 
 
 @lru_cache(maxsize=4_096)

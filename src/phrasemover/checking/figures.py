@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
@@ -147,44 +147,12 @@ def _first_phrase(tokens: Tokens) -> Tokens:
     return next((tuple(run) for is_content, run in runs if is_content), ())
 
 
-@lru_cache(maxsize=4_096)
-def movements(row: str) -> list[tuple[Figure, Figure]]:
-    """The earlier and the later figure of each two columns of a row that differ only in period.
-
-    A word that the headings have with one date alone, such as 前期 or "unaudited", is part of that
-    date. Columns of changes are left out.
-    """
-    levels = [
-        figure
-        for figure in (figures(row) if CELL_JOINER in row else ())
-        if figure.dates and not figure.is_headed_as_change and _day(figure) == max(_days(figure))
-    ]
-    series: dict[tuple[str, frozenset[str]], list[Figure]] = {}
-    for figure in levels:
-        others = word_keys(
-            t for other in levels if _day(other) != _day(figure) for t in other.label
-        )
-        kind = frozenset(word_keys(figure.label) & (others | PERIODS.keys()))
-        series.setdefault((figure.unit, kind), []).append(figure)
-    in_order = (sorted(found, key=_day) for found in series.values())
-    steps = (list(pairwise(found)) for found in in_order)
-    return [step for found in steps if all(_day(a) != _day(b) for a, b in found) for step in found]
-
-
 def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
     """The figures whose headings have the most of the statement's words, such as "quarter"."""
     said = word_keys(tokenize(statement))
     shared = [len(word_keys(figure.label) & said) for figure in held]
     most = max(shared, default=0)
     return [figure for figure, count in zip(held, shared, strict=True) if count == most]
-
-
-def _days(figure: Figure) -> list[list[int]]:
-    return [[part or 0 for part in date] for date in figure.dates]
-
-
-def _day(figure: Figure) -> list[int]:
-    return _days(figure)[-1]
 
 
 def same_period(claimed: Figure, held: Figure) -> bool:

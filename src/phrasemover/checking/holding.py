@@ -14,10 +14,10 @@ from phrasemover.checking.figures import (
     Tokens,
     figures,
     is_separator,
-    movements,
     same_period,
     word_keys,
 )
+from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.language import is_japanese
@@ -48,6 +48,12 @@ def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Fig
         value = -held.value if claimed.value < 0 and _is_negative(held, passage) else held.value
         if same_unit(claimed, held) and (same_count or _rounds_to(value, claimed, statement)):
             yield held, not _is_misplaced(claimed, statement, held, passage)
+
+
+def leaves_room(held: Figure, passage: str, claimed: Figure) -> bool:
+    """Whether the passage's figure is a bound that allows the claimed one: "over 500" and 700."""
+    side = hedge(held, passage)[0] or 0
+    return same_unit(claimed, held) and side * (claimed.value - held.value) > 0
 
 
 def same_unit(claimed: Figure, held: Figure) -> bool:

@@ -11,6 +11,7 @@ from itertools import groupby
 from math import log1p
 from typing import NamedTuple
 
+from phrasemover.checking.accounts import accounts_named, accounts_of
 from phrasemover.checking.coverage import (
     COVERED,
     Query,
@@ -39,10 +40,12 @@ class Naming(NamedTuple):
     """Whether another passage has the same term with larger figures, and fits the statement too."""
     is_outnamed: bool = False
     """Whether it is a row, and the statement names such another row more exactly."""
+    has_other_accounts: bool = False
+    """Whether one of the two is about the group, and the other about the parent company alone."""
 
     @property
     def misfit(self) -> float:
-        return log1p(self.unsaid) + self.is_part
+        return log1p(self.unsaid) + self.is_part + self.has_other_accounts
 
 
 def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
@@ -64,6 +67,8 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
     def unsaid_in_row(position: int) -> int:
         return sum(naming.unsaid for naming in _of_terms(query, passages[position], 2))
 
+    meant = accounts_named(query.text) if is_measuring else None
+    accounts = [accounts_of(passage) for passage in passages]
     amounts = [_amounts(passage.text) for passage in passages]
     kinds = [(passage.file, CELL_JOINER in passage.text) for passage in passages]
     for n, own in enumerate(found):
@@ -73,12 +78,14 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
             if other.said >= own.said
             and other.unsaid <= own.unsaid
             and kinds[m] == kinds[n]
+            and (meant != "parent" or accounts[m] != "consolidated")
             and max(amounts[m], default=0) > max(amounts[n])
             and not amounts[m] & amounts[n]
             and words_found(m) >= words_found(n)
         ]
         is_outnamed = kinds[n][1] and any(unsaid_in_row(m) < unsaid_in_row(n) for m in wholes)
-        found[n] = own._replace(is_part=bool(wholes), is_outnamed=is_outnamed)
+        is_other = bool(meant and accounts[n] and accounts[n] != meant)
+        found[n] = Naming(own.said, own.unsaid, bool(wholes), is_outnamed, is_other)
     return found
 
 

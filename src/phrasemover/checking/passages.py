@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from phrasemover.checking.accounts import with_parents_part
 from phrasemover.checking.context import opening_pronoun
 from phrasemover.checking.rows import row_texts
 from phrasemover.readers import Block, Document
@@ -13,7 +14,9 @@ def document_passages(document: Document, file: str | int | None = None) -> list
     """The sentences, headings and table rows, without running heads and list numbers."""
     passages = []
     lead_in = antecedent = ""
-    for text, start, end, block in statements_of(document):
+    statements = list(statements_of(document))
+    sections = with_parents_part(block.section for *_, block in statements)
+    for (text, start, end, block), section in zip(statements, sections, strict=True):
         if block.kind != "list item" and block.label is None:
             lead_in = ""
         lead = lead_in
@@ -25,7 +28,7 @@ def document_passages(document: Document, file: str | int | None = None) -> list
             antecedent = text
         page = document.page_at(start) or block.page
         source = {"company": document.company, "period": document.period}
-        passages.append(Passage(text, file, block.section, page, start, end, lead=lead, **source))  # type: ignore[arg-type]
+        passages.append(Passage(text, file, section, page, start, end, lead=lead, **source))  # type: ignore[arg-type]
         if is_lead_in(text):
             lead_in = text
         elif text.endswith((".", "。")) and completes_lead(passages[-1]):

@@ -7,17 +7,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from phrasemover.checking.coverage import Query, passage_keys, synonyms
+from phrasemover.checking.accounts import with_accounts
+from phrasemover.checking.coverage import Query, passage_keys, synonyms, ways
 from phrasemover.checking.figures import (
     Figure,
     figures,
     holds_date,
     is_a,
-    movements,
     nearest_columns,
     same_period,
 )
 from phrasemover.checking.holding import hedge, holders
+from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
 from phrasemover.lexicon.wordings import Term, find_synonyms
 from phrasemover.results.check import Passage
@@ -60,25 +61,55 @@ def _written(query: Query, evidence: Sequence[Passage]) -> str:
             parts.append(passage.company + year + verb)
         if heading != (heading := "".join(passage.section[-1:])):
             parts.append(f"[{heading}]")
-        for text in (passage.lead, passage.text):
-            if (
-                text.strip("# ") not in ("", heading)
-                and (text := _as_read(query, text)) not in parts
-            ):
-                parts.append(text)
+        lead, text = (
+            _as_read(query, text) if text.strip("# ") not in ("", heading) else ""
+            for text in (passage.lead, passage.text)
+        )
+        for read in (lead, with_accounts(text, passage, query.text)):
+            if read and read not in parts:
+                parts.append(read)
     return " ".join(parts)
 
 
 def _as_read(query: Query, text: str) -> str:
-    return _row_as_sentences(query, text) if CELL_JOINER in text else spelled_out(query, text)
+    return _row_as_sentences(query, text) if CELL_JOINER in text else _with_movements(query, text)
 
 
-def spelled_out(query: Query, text: str) -> str:
+def _with_movements(query: Query, sentence: str) -> str:
+    """If the statement says which way something went, so does each figure that has an earlier one.
+
+    Only the periods that the statement names are told, or else the latest.
+    """
+    says_a_way = bool(ways(query.engine.lexicon, query.text))
+    earlier = {later: before for before, later in movements(sentence) if says_a_way}
+    dates = tuple(token for token in query.tokens if is_a("date", token))
+    named = [f for f in earlier if dates and same_period(Figure(f.token, dates), f)]
+    spellings = _spellings(query, sentence)
+    for figure in named or [f for f in earlier if f not in earlier.values()]:
+        now, before = (spellings.get(f.token, f.token.text) for f in (figure, earlier[figure]))
+        wording = _movement(earlier[figure].value, figure.value)[is_japanese(sentence)]
+        aside = "{}（{}）" if is_japanese(sentence) else "{} ({})"
+        spellings[figure.token] = aside.format(now, wording.format(before))
+    return _respelled(sentence, spellings)
+
+
+def spelled_out(query: Query, passage: Passage) -> str:
     """A passage with its values as the statement spells them: 72,880 million as $72.9 billion.
 
     Likewise 平成29年 is 2017年 and 2025 is FY25, the "three months" that a filing reports on are a
     quarter, and a term is its synonym.
     """
+    text = _respelled(passage.text, _spellings(query, passage.text))
+    return with_accounts(text, passage, query.text)
+
+
+def _respelled(text: str, spellings: dict[Token | Term, str]) -> str:
+    for token, written in sorted(spellings.items(), key=lambda item: -item[0].start):
+        text = text[: token.start] + written + text[token.end :]
+    return text
+
+
+def _spellings(query: Query, text: str) -> dict[Token | Term, str]:
     statement, lexicon = query.text, query.engine.lexicon
     spellings: dict[Token | Term, str] = {}
     for ours, theirs in product(find_synonyms(lexicon, statement), synonyms(lexicon, text)):
@@ -99,21 +130,21 @@ def spelled_out(query: Query, text: str) -> str:
     for claimed in figures(statement):
         for held, placed in holders(claimed, statement, text):
             is_signed_by_words = claimed.value < 0 < held.value
-            if placed and held.unit in ("", claimed.unit) and not is_signed_by_words:
+            # Only a cell leaves its unit out. In a sentence, "30 calendar days" has its own.
+            is_alike = held.unit == claimed.unit or (not held.unit and CELL_JOINER in text)
+            if placed and is_alike and not is_signed_by_words:
                 sign = "-" if held.value < 0 <= claimed.value else ""
                 is_equal = abs(held.value) == abs(claimed.value)
                 written = claimed.token.text if is_equal else hedge(claimed, statement)[1]
                 spellings[held.token] = written.replace(
                     claimed.token.text, sign + claimed.token.text
                 )
-    for token, written in sorted(spellings.items(), key=lambda item: -item[0].start):
-        text = text[: token.start] + written + text[token.end :]
-    return text
+    return spellings
 
 
 def _row_as_sentences(query: Query, row: str) -> str:
     """The cells that the statement is about, each with its movement from the period before."""
-    name, *cells = spelled_out(query, row).split(CELL_JOINER)
+    name, *cells = _respelled(row, _spellings(query, row)).split(CELL_JOINER)
     name, earlier = name.replace(GROUP_JOINER, ", "), {b: a for a, b in movements(row)}
     is_dated = any(is_a("date", token) for token in query.tokens)
 
@@ -137,10 +168,9 @@ def _row_as_sentences(query: Query, row: str) -> str:
     said = {}
     for figure in chosen:
         if before := earlier.get(figure):
-            wording = _movement(before.value, figure.value)[is_japanese(row)]
-            said[place(figure)] = wording.format(
-                *(in_words(cells[place(f)]) for f in (figure, before))
-            )
+            now, then = (in_words(cells[place(f)]) for f in (figure, before))
+            moved = _movement(before.value, figure.value)[is_japanese(row)].format(then)
+            said[place(figure)] = f"{now}で、{moved}" if is_japanese(row) else f"{now}, {moved}"
         elif place(figure) not in compared:
             said.setdefault(place(figure), in_words(cells[place(figure)]))
     parts = list(said.values()) or list(map(in_words, cells))
@@ -168,12 +198,13 @@ def _chosen_figures(query: Query, row: str) -> list[Figure]:
 def _movement(old: float, new: float) -> tuple[str, str]:
     """The wording in English and in Japanese. Of a negative amount, "up" would be ambiguous."""
     if old == new:
-        return "{}, unchanged from {}", "{}で、{}から変わらなかった"
+        return "unchanged from {}", "{}から変わらなかった"
     if old < 0 and new < 0:
         english, japanese = ("larger", "拡大") if new < old else ("smaller", "縮小")
-        return (
-            f"{{}}, a {english} negative amount than {{}}",
-            f"{{}}で、{{}}からマイナス幅が{japanese}した",
-        )
+        return f"a {english} negative amount than {{}}", f"{{}}からマイナス幅が{japanese}した"
+    if old < 0 < new:
+        return "turning positive from {}", "{}の赤字から黒字に転じた"
+    if new < 0 < old:
+        return "turning negative from {}", "{}の黒字から赤字に転じた"
     english, japanese = ("an increase", "増加") if new > old else ("a decrease", "減少")
-    return f"{{}}, {english} from {{}}", f"{{}}で、{{}}から{japanese}した"
+    return f"{english} from {{}}", f"{{}}から{japanese}した"

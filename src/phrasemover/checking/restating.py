@@ -27,7 +27,7 @@ def is_near_copy(support: Support) -> bool:
     query, passage = support.query, support.passages[0]
     if not _stands_alone(passage):
         return False
-    text = spelled_out(query, passage.text)
+    text = spelled_out(query, passage)
     edits = [edit for edit in find_edits(text, query.text) if not _is_punctuation(edit)]
     inflected = {
         key
@@ -68,7 +68,8 @@ def as_paraphrase(support: Support) -> Comparison | None:
         return None
     if support.lang != "en" or not query.engine.has_judge or not _stands_alone(support.passages[0]):
         return None
-    (found,) = query.engine.compare([spelled_out(query, text)], [query.text], detail="sameness")
+    text = spelled_out(query, support.passages[0])
+    (found,) = query.engine.compare([text], [query.text], detail="sameness")
     return found if found.relation == "same" else None
 
 

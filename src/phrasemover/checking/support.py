@@ -14,9 +14,10 @@ from operator import attrgetter
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query, directions, overlap
+from phrasemover.checking.coverage import COVERED, Query, directions, overlap, ways
 from phrasemover.checking.figures import figures, is_a, lists_figures
 from phrasemover.checking.holding import is_another_part_of_year
+from phrasemover.checking.movements import movements
 from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
@@ -145,6 +146,7 @@ class Support:
             lacks_name = any(not match and overlap(term, t) for t, match in found for term in terms)
         else:
             lacks_name = any(t.role == "name" and match < _UNKNOWN_NAME for t, match in found)
+        lacks_name |= self.naming.has_other_accounts
         return bool(self.missing_figures or lacks_name or not self.found.size)
 
     @cached_property
@@ -190,6 +192,15 @@ class Support:
         """Whether the fitted model applies. It needs a default judge, and words of one language."""
         return self.answer.doubts is not None and self.lang != "across"
 
+    @property
+    def _way_is_a_guess(self) -> bool:
+        """Whether the statement has a rise, fall or comparison, and the evidence only levels."""
+        lexicon = self.query.engine.lexicon
+        if not (ways(lexicon, self.query.text) and figures(self.passages[0].text)):
+            return False
+        telling = (self.passages[position] for position in self.telling())
+        return not any(movements(p.text) or ways(lexicon, f"{p.lead} {p.text}") for p in telling)
+
     @cached_property
     def features(self) -> Features:
         """The findings that the fitted model weighs."""
@@ -202,6 +213,7 @@ class Support:
             "core entailment": log_odds(self.core_answer.entailment),
             "misnamed": self.naming.misfit,
             "outnamed": float(self.naming.is_outnamed),
+            "guessed way": float(self._way_is_a_guess),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.

@@ -11,7 +11,7 @@ import numpy as np
 from phrasemover.checking import coverage
 from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
-from phrasemover.checking.holding import holders, same_unit
+from phrasemover.checking.holding import holders, leaves_room, same_unit
 from phrasemover.checking.naming import namings
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
@@ -127,7 +127,7 @@ class Inquiry:
         support, query = self.support, self.support.query
         if not is_near_copy(support):
             return None
-        text = spelled_out(query, support.passages[0].text)
+        text = spelled_out(query, support.passages[0])
         return query.engine.compare([text], [query.text])[0]
 
     @cached_property
@@ -158,6 +158,8 @@ class Inquiry:
     @cached_property
     def against(self) -> int | None:
         """The passage that says otherwise of the same subject, if any."""
+        if _is_within_bounds(self.support):
+            return None
         if self.comparison and self.comparison.relation == "opposite":
             return None if self.support.namings[0].misfit else 0
         against = _other_figure(self.support)
@@ -177,6 +179,15 @@ class Inquiry:
         if against is None:
             return Finding("not found", self.chance, unsupported, evidence, len(telling))
         return Finding("contradicted", self.chance, unsupported, evidence, 1)
+
+
+def _is_within_bounds(support: Support) -> bool:
+    """Whether figures are missing, and the best passage has a bound that allows each."""
+    best = support.passages[0].text
+    missing = [f for f in figures(support.query.text) if f.token in support.missing_figures]
+    return bool(missing) and all(
+        any(leaves_room(held, best, claimed) for held in figures(best)) for claimed in missing
+    )
 
 
 def _other_figure(support: Support) -> int | None:
