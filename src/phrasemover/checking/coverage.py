@@ -15,7 +15,7 @@ import numpy as np
 
 from phrasemover import methods
 from phrasemover.checking.figures import figures, holds_date, is_a
-from phrasemover.checking.holding import hedge, holders
+from phrasemover.checking.holding import holders
 from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.lexicon import Lexicon
@@ -158,21 +158,6 @@ def directions(lexicon: Lexicon | None, text: str) -> list[Grade]:
     grades = [grade for grade in find_grades(lexicon, text) if grade.ladder in _MOVEMENTS]
     parts = (way for way, _ in _compounds(text).values())
     return grades + [Grade(way.start, way.end, "change", _WAYS[way.text]) for way in parts]
-
-
-def ways(lexicon: Lexicon | None, text: str) -> list[Grade]:
-    """The directions, and the wordings that put one thing above or below another.
-
-    In "more than 100" the wording only bounds a figure.
-    """
-    starts = {token.start for token in tokenize(text)}
-    bounds = " ".join(hedge(figure, text)[1] for figure in figures(text))
-    comparisons = [
-        grade
-        for grade in find_grades(lexicon, text)
-        if grade.ladder == "comparison" and text[grade.start : grade.end] not in bounds
-    ]
-    return [grade for grade in directions(lexicon, text) + comparisons if grade.start in starts]
 
 
 @lru_cache(maxsize=4_096)

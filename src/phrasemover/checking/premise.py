@@ -8,18 +8,17 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from phrasemover.checking.accounts import with_accounts
-from phrasemover.checking.coverage import Query, passage_keys, synonyms, ways
+from phrasemover.checking.coverage import Query, passage_keys, synonyms
 from phrasemover.checking.figures import (
     Figure,
     figures,
     holds_date,
     is_a,
-    nearest_columns,
-    same_period,
 )
 from phrasemover.checking.holding import hedge, holders
 from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
+from phrasemover.checking.trends import chosen_figures, told_movements, trends
 from phrasemover.lexicon.wordings import Term, find_synonyms
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
@@ -76,20 +75,13 @@ def _as_read(query: Query, text: str) -> str:
 
 
 def _with_movements(query: Query, sentence: str) -> str:
-    """If the statement says which way something went, so does each figure that has an earlier one.
-
-    Only the periods that the statement names are told, or else the latest.
-    """
-    says_a_way = bool(ways(query.engine.lexicon, query.text))
-    earlier = {later: before for before, later in movements(sentence) if says_a_way}
-    dates = tuple(token for token in query.tokens if is_a("date", token))
-    named = [f for f in earlier if dates and same_period(Figure(f.token, dates), f)]
+    """If the statement says which way something went, so does each figure with an earlier one."""
     spellings = _spellings(query, sentence)
-    for figure in named or [f for f in earlier if f not in earlier.values()]:
-        now, before = (spellings.get(f.token, f.token.text) for f in (figure, earlier[figure]))
-        wording = _movement(earlier[figure].value, figure.value)[is_japanese(sentence)]
-        aside = "{}（{}）" if is_japanese(sentence) else "{} ({})"
-        spellings[figure.token] = aside.format(now, wording.format(before))
+    for step in told_movements(query, sentence) if trends(query, query.text) else ():
+        before, now = (spellings.get(figure.token, figure.token.text) for figure in step)
+        wording = _movement(*step)[is_japanese(sentence)].format(before)
+        aside = f"（{wording}）" if is_japanese(sentence) else f" ({wording})"
+        spellings[step[1].token] = now + aside
     return _respelled(sentence, spellings)
 
 
@@ -161,7 +153,7 @@ def _row_as_sentences(query: Query, row: str) -> str:
     def place(figure: Figure) -> int:
         return row.count(CELL_JOINER, 0, figure.token.start) - 1
 
-    chosen = _chosen_figures(query, row)
+    chosen = chosen_figures(query, row)
     if all(figure.value >= 0 for figure in chosen):
         name = _IF_NEGATIVE.sub("", name)
     compared = {place(earlier[figure]) for figure in chosen if figure in earlier}
@@ -169,7 +161,7 @@ def _row_as_sentences(query: Query, row: str) -> str:
     for figure in chosen:
         if before := earlier.get(figure):
             now, then = (in_words(cells[place(f)]) for f in (figure, before))
-            moved = _movement(before.value, figure.value)[is_japanese(row)].format(then)
+            moved = _movement(before, figure)[is_japanese(row)].format(then)
             said[place(figure)] = f"{now}で、{moved}" if is_japanese(row) else f"{now}, {moved}"
         elif place(figure) not in compared:
             said.setdefault(place(figure), in_words(cells[place(figure)]))
@@ -179,24 +171,9 @@ def _row_as_sentences(query: Query, row: str) -> str:
     )
 
 
-def _chosen_figures(query: Query, row: str) -> list[Figure]:
-    """Those that hold the statement's, or else those of its periods, or else the latest."""
-    held = [
-        found
-        for claimed in figures(query.text)
-        for found, placed in holders(claimed, query.text, row)
-        if placed and found.label
-    ]
-    dates = tuple(token for token in query.tokens if is_a("date", token))
-    nearest = nearest_columns([figure for figure in figures(row) if figure.label], query.text)
-    named = [f for f in nearest if dates and same_period(Figure(f.token, dates), f)]
-    superseded = {before for before, _ in movements(row)}
-    latest = [figure for figure in nearest if figure not in superseded]
-    return list(dict.fromkeys(held)) or named or latest or nearest
-
-
-def _movement(old: float, new: float) -> tuple[str, str]:
+def _movement(before: Figure, now: Figure) -> tuple[str, str]:
     """The wording in English and in Japanese. Of a negative amount, "up" would be ambiguous."""
+    old, new = before.value, now.value
     if old == new:
         return "unchanged from {}", "{}から変わらなかった"
     if old < 0 and new < 0:
@@ -207,4 +184,7 @@ def _movement(old: float, new: float) -> tuple[str, str]:
     if new < 0 < old:
         return "turning negative from {}", "{}の黒字から赤字に転じた"
     english, japanese = ("an increase", "増加") if new > old else ("a decrease", "減少")
+    if old and now.unit != "%":  # the size lets the judge weigh "soared" or "nearly halved"
+        size = 100 * abs(new / old - 1)
+        english += f" of {size:.0f}%" if size >= 1 else f" of {size:.1f}%"
     return f"{english} from {{}}", f"{{}}から{japanese}した"

@@ -14,14 +14,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from phrasemover.checking.coverage import COVERED, Query, directions, overlap, ways
+from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a, lists_figures
 from phrasemover.checking.holding import is_another_part_of_year
-from phrasemover.checking.movements import movements
 from phrasemover.checking.naming import Naming
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
 from phrasemover.checking.rows import CELL_JOINER
+from phrasemover.checking.trends import is_guessed, is_opposed, signs
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
 from phrasemover.claims.judging import Answer, Question
@@ -98,6 +98,8 @@ class Support:
     def telling(self, first: int = 0) -> list[int]:
         """One passage, and those that add to its coverage and share more than a stray word."""
         telling, covered = [first], self.matches[:, first]
+        if signs(self.query, self.passages[first].text):  # no other's "rose" answers its "fell"
+            covered = np.maximum(covered, self.query.directions)
         for position, matches in enumerate(self.matches.T):
             is_chance = sum(self._content[:, position] >= COVERED) < min(3, len(self._content) / 2)
             if self.query.masses @ (matches - covered).clip(0) >= _TELLING and not is_chance:
@@ -192,15 +194,6 @@ class Support:
         """Whether the fitted model applies. It needs a default judge, and words of one language."""
         return self.answer.doubts is not None and self.lang != "across"
 
-    @property
-    def _way_is_a_guess(self) -> bool:
-        """Whether the statement has a rise, fall or comparison, and the evidence only levels."""
-        lexicon = self.query.engine.lexicon
-        if not (ways(lexicon, self.query.text) and figures(self.passages[0].text)):
-            return False
-        telling = (self.passages[position] for position in self.telling())
-        return not any(movements(p.text) or ways(lexicon, f"{p.lead} {p.text}") for p in telling)
-
     @cached_property
     def features(self) -> Features:
         """The findings that the fitted model weighs."""
@@ -213,7 +206,8 @@ class Support:
             "core entailment": log_odds(self.core_answer.entailment),
             "misnamed": self.naming.misfit,
             "outnamed": float(self.naming.is_outnamed),
-            "guessed way": float(self._way_is_a_guess),
+            "guessed trend": float(is_guessed(query, [self.passages[n] for n in self.telling()])),
+            "opposed trend": float(is_opposed(query, self.passages[0])),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.

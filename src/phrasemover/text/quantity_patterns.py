@@ -30,14 +30,15 @@ _UNITS = {
     for size, spellings in multiples.items()
     for spelling in spellings.split()
 }
-_UNITS_BY_KEY = {_key(spelling): unit for spelling, unit in _UNITS.items()}
+_UNITS_BY_KEY = {_key(spelling): unit for spelling, unit in _UNITS.items()} | {"日": ("day", 1)}
 
 DASH = "[-‐‑‒–—―−]"
 KANJI = "〇一二三四五六七八九十百千"
 YEAR = r"(?:1[7-9]|2[01])\d\d"
 _END = "(?![A-Za-z0-9])"
 _DAY, _COUNT, _FRACTIONS = r"(?:[12]\d|3[01]|0?[1-9])", rf"[\d{KANJI}]{{1,4}}", "¼-¾⅐-⅞"
-_DIGITS = r"(?:(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30})"
+_GROUPED = r"\d{1,3}(?:,\d{3}){1,9}|[1-9]\d{0,2}(?:, 0\d\d){1,9}"  # "30, 000" cannot be a list
+_DIGITS = rf"(?:(?:(?:{_GROUPED})(?!\d)|\d{{1,30}})(?:\.\d{{1,30}})?|\.\d{{1,30}})"
 _CARDINAL, _ORDINAL, _TH = _any(known.CARDINALS), _any(known.ORDINALS), "(?:st|nd|rd|th)"
 _SCALE = _any(word for word in known.SCALES if word.isascii())
 _CURRENCY, _LABEL, _ERA = _any(known.CURRENCIES), _any(known.LABELS.split()), _any(known.ERAS)
@@ -77,7 +78,8 @@ NUMBER = re.compile(
     (?(bracket)\))
     (?:[\s-]?(?P<scale>(?ai:{_SCALE}|(?(currency){_any(known.MONEY_SCALES)}|(?<=\d)k))){_END})?
     (?: (?(currency)(?!))[\s-]?
-        (?P<unit>(?ai:{_any(unit for unit in _UNITS if len(unit) > 3)})|{_any(_UNITS)})s?
+        (?P<unit>(?ai:{_any(unit for unit in _UNITS if len(unit) > 3)})|{_any(_UNITS)}
+          | 日(?=以内|以上|未満|前|後|[をが]?経過))s?       # otherwise 30日 may be a date
       | (?P<ordinal>{_TH}) )?
     (?:(?<![A-Za-z0-9])|{_END})""",
     re.VERBOSE,

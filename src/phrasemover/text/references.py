@@ -19,6 +19,8 @@ EARLIER = ("earlier", "ago", "before", "前")
 """After "one year", these make it the name of a period and no amount."""
 COMPARING = re.compile("compare[sd]?|versus|vs|against")
 """These bring in the figure that another is set against."""
+THAN = re.compile(r"(?<!rather )(?<!other )\bthan\b|(?<![にて])より(?![、,])")
+"""The mark of a comparative."""
 OF_THE_PAST = re.compile("last|prior|previous|preceding|ago|earlier|[前昨][年度期間末同四半]*")
 OF_A_PERIOD = re.compile(
     f"{OF_THE_PAST.pattern}|comparable|corresponding|fiscal|year|quarter|month|period|time|end(?:ed)?"
