@@ -39,6 +39,7 @@ PAIRS = [
             ("pays our agents", "pays our agent", CHANGED),
             ("pays the assignor", "pays the assignee", (*CHANGED, "opposite")),
             ("is not obliged to pay", "is obliged not to pay", (*CHANGED, "opposite")),
+            ("pays if it is billed", "pays whether or not it is billed", (*CHANGED, "opposite")),
             ("pays prior to Friday", "pays before Friday", ("same",)),
         ]
     ),

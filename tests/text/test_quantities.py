@@ -22,7 +22,7 @@ def standards(text):
         ("4.75%", "4-3/4 percent|4¾ per cent|4 3/4%|4.750 Percent|４．７５％"),
         ("25", "twenty-five|Twenty five|25.0"),
         ("2,305", "two thousand three hundred and five|2305"),
-        ("500,000", "half a million|500k|50万|0.5 million"),
+        ("500,000", "half a million|500, 000|500k|50万|0.5 million"),
         ("25 basis points", "0.25 percentage point|1/4 percentage point|25bps|0.25ポイント"),
         ("5 g", "5,000 mg|5g|five grams"),
         ("-3.5%", "–3.5%|−3.5 percent|△3.5%|▲３．５％|minus 3.5%|(3.5)%|マイナス3.5%"),
@@ -47,6 +47,8 @@ def test_spellings_of_one_quantity(standard, spellings):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("1, 250 and 300", ["1", "250", "300"]),
+        ("30日以内に、30日に", ["30 days", "30"]),
         ("from $1.2 to $1.5 billion", ["$1.2 billion", "$1.5 billion"]),
         ("3Q25, H1'24 and 2023Q4", ["Q3", "2025", "H1", "2024", "2023", "Q4"]),
         ("2HFY2025 or FY24Q1", ["H2", "2025", "2024", "Q1"]),

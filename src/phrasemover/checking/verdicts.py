@@ -21,7 +21,7 @@ from phrasemover.claims.align import carries_content
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
-from phrasemover.results.units import Edit, Span
+from phrasemover.results.units import Span
 from phrasemover.text.tokens import tokenize
 
 _SUPPORTED = 0.5
@@ -134,10 +134,11 @@ class Inquiry:
     def _is_changed(self) -> bool:
         """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
         found = self.comparison
-        if not found or found.relation == "same" or all(map(_drops_a_link, found.edits)):
+        if not found or found.relation == "same":
             return False
         weighty = (edit for edit in found.edits if edit.weight > 0.5)
-        return found.relation != "drops" or any(
+        only_omits = found.relation == "drops" or not any(edit.target for edit in found.edits)
+        return not only_omits or any(
             edit.reason in ("negation", "certainty", "realised")
             or edit.step
             or (edit.target and any(map(carries_content, tokenize(edit.target.text))))
@@ -179,12 +180,6 @@ class Inquiry:
         if against is None:
             return Finding("not found", self.chance, unsupported, evidence, len(telling))
         return Finding("contradicted", self.chance, unsupported, evidence, 1)
-
-
-def _drops_a_link(edit: Edit) -> bool:
-    """Whether it only leaves out a word such as "However", which ties a passage to the last."""
-    dropped = tokenize(edit.source.text) if edit.source and not edit.target else ()
-    return bool(dropped) and all(token.role in ("filler", "mark") for token in dropped)
 
 
 def _is_within_bounds(support: Support) -> bool:

@@ -104,7 +104,7 @@ def _amount(numeral: str) -> float:
         elif part in known.CARDINALS:
             digits = (digits or 0) + known.CARDINALS[part]
         elif not part.isalpha():
-            digits = float(re.sub("[, ]", "", part))
+            digits = float(re.sub(r"[,\s]", "", part))
     return sum(groups) + (digits or 0)
 
 
