@@ -6,13 +6,14 @@ Which of a sentence's items a figure belongs to is a matter of grammar, and so i
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 
 from phrasemover.checking.figures import (
     PERIODS,
     Figure,
     Tokens,
     figures,
+    is_a,
     is_separator,
     same_period,
     word_keys,
@@ -21,7 +22,14 @@ from phrasemover.checking.movements import movements
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import COMPARED_WITH, HALVES, HEDGES, LEVEL_OR_CHANGE, QUARTERS
+from phrasemover.text.references import (
+    BASES,
+    COMPARED_WITH,
+    HALVES,
+    HEDGES,
+    LEVEL_OR_CHANGE,
+    QUARTERS,
+)
 from phrasemover.text.tokens import tokenize
 
 _ROUNDING = 0.05
@@ -112,6 +120,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if is_another_part_of_year(statement, passage, held.label):
         return True
+    if len({_base(claimed, statement), _base(held, passage)} - {None}) > 1:
+        return True
     if not held.firm:
         return False
     rivals = [
@@ -132,6 +142,20 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         if best := max(len(named & word_keys(rival.label)) for rival in rivals):
             return len(named & word_keys(held.label)) < best
     return False
+
+
+def _base(figure: Figure, text: str) -> str | None:
+    """Whether a change is from the "year", the "quarter" or the "month" before, if the text says.
+
+    That follows the figure in English and precedes it in Japanese, within its clause.
+    """
+    tokens = tokenize(text)
+    place = tokens.index(figure.token)
+    side = tokens[:place][::-1] if is_japanese(text) else tokens[place + 1 :]
+    own = [figure.token, *takewhile(lambda t: not is_separator(t) and not is_a("number", t), side)]
+    span = min(token.start for token in own), max(token.end for token in own)
+    found = {base.lastgroup for base in BASES.finditer(text, *span)}
+    return found.pop() if len(found) == 1 else None
 
 
 def is_another_part_of_year(statement: str, passage: str, heading: Tokens = ()) -> bool:

@@ -32,6 +32,17 @@ FROM_TO = re.compile(
     r"|# (?:\w+ )?から # (?:\w+ )?[にへ]"
 )
 """The words around two amounts, here each "#", that say that one became the other."""
+_SINCE = r"\b(?:from|than|over|versus|vs\.?|with|to|on)\s(?:the\s|a\s)?"
+_LAST = "(?:last|prior|previous|preceding|past)[- ]"
+BASES = re.compile(
+    rf"""(?P<year>year[- ](?:over|on)[- ]year|\byoy\b|year[- ](?:ago|earlier)
+        | {_SINCE}(?:same\s\w+\s(?:of\s)?(?:the\s)?)?{_LAST}(?:fiscal\s)?year | 前年)
+    | (?P<quarter>sequential|quarter[- ](?:over|on)[- ]quarter|\bqoq\b|{_SINCE}{_LAST}quarter
+        | 前の?四半期)
+    | (?P<month>month[- ](?:over|on)[- ]month|{_SINCE}{_LAST}month | 前月)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""The ways to say how long before the period is that a change is measured from."""
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False, "above": False, "below": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
 _BARELY = "(?:just |slightly |a little |a bit )?"
