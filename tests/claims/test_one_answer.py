@@ -53,6 +53,11 @@ PAIRS = [
         "The Venus beaches are on the ocean and run from Elm Bay to Westport.",
         (*CHANGED, "opposite"),
     ),
+    (
+        "Net cash used in investing activities was $140 million.",
+        "Investing activities provided $140 million of cash.",
+        (*CHANGED, "opposite"),
+    ),
     ("Joblessness rose in May.", "Unemployment fell in May.", ("opposite",)),
     ("Inflation rose in May.", "Unemployment fell in May.", ("different",)),
     ("当期の営業利益が増加した。", "当期の経常利益が増加した。", CHANGED),

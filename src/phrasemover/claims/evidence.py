@@ -69,13 +69,14 @@ class Evidence:
         """For each edit and the whole: 0 for a lone edit, rising to 1 as more words lack partners.
 
         A qualifier in a near copy counts as alone, so that no other edit can hide it. So does a
-        "not" that nothing else in the pair undoes.
+        "not" or a reversed direction that nothing else in the pair undoes.
         """
         places: float = sum(not self._unpaired.isdisjoint(f.both) for f in self.findings)
         places += sum(finding.edit.kind == "swap" for finding in self.findings) / 2
         share, is_copy = 1.0 - max(places, 1) ** -0.5, self.pair.overlap >= _NEAR_COPY
         alone = (
-            (is_copy and f.qualifies) or (f.denies and self._turns == 1) for f in self.findings
+            (is_copy and f.qualifies) or (self._turns == 1 and (f.denies or f.reverses_direction))
+            for f in self.findings
         )
         return [0.0 if is_alone else share for is_alone in alone] + [share]
 

@@ -11,6 +11,7 @@ from phrasemover.claims.senses import Sense, senses, unshared
 from phrasemover.lexicon.lexicon import Lexicon
 from phrasemover.lexicon.wordings import (
     CERTAINTIES,
+    DIRECTIONS,
     Grade,
     find_grades,
     find_synonyms,
@@ -85,6 +86,10 @@ class Finding:
     @property
     def reverses(self) -> bool:
         return bool(self.reversing)
+
+    @property
+    def reverses_direction(self) -> bool:
+        return self.reverses and self.step is not None and self.step[0].ladder in DIRECTIONS
 
     @property
     def qualifies(self) -> bool:
@@ -209,7 +214,7 @@ def find(pair: Pair, lexicon: Lexicon | None, with_lists: bool = True) -> list[F
         renames = bool(old and new and not old & new) and edit.kind != "swap"
         graded = _touched_grades(pair, edit, grades)
         findings.append(Finding(edit, *left, graded, conflicts, is_lone, renames))
-    return _without_cancelled(findings)
+    return _without_cancelled(_with_distant_reversal(findings))
 
 
 def _is_mistranslated(pair: Pair, lexicon: Lexicon | None) -> bool:
@@ -275,6 +280,23 @@ def _touched_grades(
         near.append({(text[g.start : g.end].casefold(), g.ladder): g for g in touched})
     old, new = ([g for key, g in a.items() if key not in b] for a, b in (near, near[::-1]))
     return (old, new) if edit.kind != "swap" else ([], [])
+
+
+def _with_distant_reversal(findings: list[Finding]) -> list[Finding]:
+    """A rewrite may drop a wording in one place, and bring in its opposite in another.
+
+    If these two are all that changed on their ladder, the edits that touch either get both.
+    """
+    lost, gained = ({grade for f in findings for grade in f.grades[side]} for side in (0, 1))
+    for ladder in sorted({grade.ladder for grade in lost} & DIRECTIONS):
+        old, new = ([grade for grade in side if grade.ladder == ladder] for side in (lost, gained))
+        is_reversed = len(old) == len(new) == 1 and old[0].level * new[0].level < 0
+        if is_reversed and not any(f.step == (old[0], new[0]) for f in findings):
+            findings = [
+                replace(f, grades=(old, new)) if old == f.grades[0] or new == f.grades[1] else f
+                for f in findings
+            ]
+    return findings
 
 
 def _without_cancelled(findings: list[Finding]) -> list[Finding]:
