@@ -42,6 +42,8 @@ UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
 """These findings made the fit no better in cross-validation."""
 RAISING = ("entailment", "core entailment", "length", "breadth")
 """These findings may only raise the support, and the others only lower it."""
+OVERLOOKING = {"entailment": 6.0, "core entailment": 6.0, "worst doubt": -4.0}
+OVERLOOKED_SHARE = 0.5
 sources_of = lru_cache(maxsize=64)(Sources)
 
 
@@ -62,6 +64,16 @@ def examples(data, name, count, engine):
         ):
             rows = sorted((support.features for support in found), key=lambda f: f["entailment"])
             yield rows[0], item.faithful, SET_WEIGHTS.get(name, 1) / labels[item.faithful]
+
+
+def with_overlooked(found):
+    """A judge can overlook an opposed trend, so each false one also counts as if it had."""
+    copies = [
+        (row | OVERLOOKING, False, OVERLOOKED_SHARE * weight)
+        for row, faithful, weight in found
+        if not faithful and row["opposed trend"]
+    ]
+    return found + copies
 
 
 def fit(sets, unused):
@@ -91,7 +103,7 @@ def main():
     for lang in arguments.lang:
         engine = mover.engines.for_language(lang)
         sets = [list(examples(arguments.data, *chosen, engine)) for chosen in SETS[lang].items()]
-        stored[lang] = fit(sets, UNUSED[lang])
+        stored[lang] = fit(map(with_overlooked, sets), UNUSED[lang])
         print(lang, stored[lang])
     WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
 

@@ -192,7 +192,7 @@ def test_the_judge_reads_a_row_as_sentences(credulous):
     check("Profit rose to $72.9 billion.", REPORT.split("\n\n")[2], credulous[0])
     assert (
         credulous[1][0]
-        == "Profit was $72.9 billion for 2025, an increase from $29,760 million for 2024."
+        == "Profit was $72.9 billion for 2025, an increase of 145% from $29,760 million for 2024."
     )
 
 
@@ -318,7 +318,7 @@ def test_a_trend_is_read_from_the_row_of_the_whole(mover):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        ("5 | 3", "Profit was 5 for 2025, an increase from 3 for 2024."),
+        ("5 | 3", "Profit was 5 for 2025, an increase of 67% from 3 for 2024."),
         ("(5) | 3", "Profit (loss) was -5 for 2025, turning negative from 3 for 2024."),
         ("(5) | (3)", "Profit (loss) was -5 for 2025, a larger negative amount than -3 for 2024."),
     ],

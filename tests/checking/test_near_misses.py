@@ -219,3 +219,49 @@ def test_a_bound_does_not_contradict_a_figure_within_it():
     source = "Acme has more than 500 stores in Europe."
     assert check("Acme has 700 stores in Europe.", source).verdict == "not found"
     assert check("Acme has 300 stores in Europe.", source).verdict == "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        ("売上高は820億円でした。", "売上高は820億円だった。", "売上高は820億円に増加した。"),
+        (
+            "Net cash used in investing activities was $140 million.",
+            "Investing activities used $140 million of cash.",
+            "Investing activities provided $140 million of cash.",
+        ),
+        (
+            "投資活動の結果、使用した資金は140億円でした。",
+            "投資活動による支出は140億円だった。",
+            "投資活動で140億円の資金を得た。",
+        ),
+        ("300人から400人を削減します。", "300〜400人を削減する。", "400人を削減する。"),
+        ("乙は30日以内に納入する。", "乙は三十日以内に納入する。", "乙は30営業日以内に納入する。"),
+        (
+            "However, Customer is not responsible for Provider's income taxes.",
+            "Customer is not responsible for Provider's income taxes.",
+            "Customer is responsible for Provider's income taxes.",
+        ),
+    ],
+)
+def test_a_statement_adds_no_trend_or_precision_of_its_own(source, true, false):
+    assert check(true, source).verdict == "supported"
+    assert check(false, source).verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("受注高は減少する見込みだ。", True),
+        ("受注高は減少した。", False),
+        ("2026年3月期の経常利益は36億円の見通しだ。", True),
+        ("経常利益は36億円だった。", False),
+        ("経常利益は31億円だった。", True),
+    ],
+)
+def test_a_forecast_column_is_no_result(text, is_true):
+    source = (
+        "| 単位：百万円 | 2025年3月期 実績 | 2026年3月期 予想 |\n|---|---|---|\n"
+        "| 受注高 | 52,000 | 48,000 |\n| 経常利益 | 3,100 | 3,600 |"
+    )
+    assert (check(text, source).verdict == "supported") == is_true

@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
-from phrasemover.text.references import COMPARED_WITH, HALVES, QUARTERS, RESPECTIVELY
+from phrasemover.text.references import COMPARED_WITH, FORECAST, HALVES, QUARTERS, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]
@@ -39,6 +39,10 @@ class Figure(NamedTuple):
     @property
     def is_headed_as_change(self) -> bool:
         return bool(CHANGE.search(" ".join(token.text for token in self.label)))
+
+    @property
+    def is_headed_as_forecast(self) -> bool:
+        return bool(FORECAST.search(" ".join(token.text for token in self.label)))
 
 
 def is_a(kind: str, token: Token) -> bool:

@@ -25,10 +25,12 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import (
     BASES,
     COMPARED_WITH,
+    FORECAST,
     HALVES,
     HEDGES,
     LEVEL_OR_CHANGE,
     QUARTERS,
+    RANGE,
 )
 from phrasemover.text.tokens import tokenize
 
@@ -120,6 +122,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if is_another_part_of_year(statement, passage, held.label):
         return True
+    if _is_one_end_of_range(claimed, statement, held, passage) or is_only_forecast(held, statement):
+        return True
     if len({_base(claimed, statement), _base(held, passage)} - {None}) > 1:
         return True
     if not held.firm:
@@ -142,6 +146,23 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         if best := max(len(named & word_keys(rival.label)) for rival in rivals):
             return len(named & word_keys(held.label)) < best
     return False
+
+
+def _is_one_end_of_range(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
+    """Whether the statement gives as its only figure, and as no bound, what ends a range."""
+    if len(figures(statement)) > 1 or hedge(claimed, statement)[0] or _grades(statement, "bound"):
+        return False
+    ends = (both for both in pairwise(f.token for f in figures(passage)) if held.token in both)
+    return any(
+        RANGE.search(f"{passage[: a.start]}#{passage[a.end : b.start]}#{passage[b.end :]}")
+        for a, b in ends
+    )
+
+
+def is_only_forecast(figure: Figure, statement: str) -> bool:
+    """Whether the figure's column is a forecast, and the statement tells of what has happened."""
+    is_past = any(token.tense == "past" for token in tokenize(statement))
+    return figure.is_headed_as_forecast and is_past and not FORECAST.search(statement)
 
 
 def _base(figure: Figure, text: str) -> str | None:

@@ -166,9 +166,10 @@ def _row_as_sentences(query: Query, row: str) -> str:
         elif place(figure) not in compared:
             said.setdefault(place(figure), in_words(cells[place(figure)]))
     parts = list(said.values()) or list(map(in_words, cells))
-    return (
-        f"{name}は、{'、'.join(parts)}。" if is_japanese(row) else f"{name} was {'; '.join(parts)}."
-    )
+    if is_japanese(row):
+        return f"{name}は、{'、'.join(parts)}。"
+    is_forecast = bool(chosen) and all(figure.is_headed_as_forecast for figure in chosen)
+    return f"{name} {'is expected to be' if is_forecast else 'was'} {'; '.join(parts)}."
 
 
 def _movement(before: Figure, now: Figure) -> tuple[str, str]:

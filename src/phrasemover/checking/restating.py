@@ -6,6 +6,7 @@ from phrasemover.checking.coverage import COVERED
 from phrasemover.checking.passages import completes_lead, is_lead_in
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.support import Support
+from phrasemover.checking.trends import is_opposed
 from phrasemover.claims.align import TokenEdit, carries_content, find_edits
 from phrasemover.results.check import Passage
 from phrasemover.results.comparison import Comparison
@@ -64,7 +65,7 @@ def as_paraphrase(support: Support) -> Comparison | None:
     query, text = support.query, support.passages[0].text
     shorter, longer = sorted(len(tokenize(side)) for side in (text, query.text))
     is_near = query.masses @ support.matches[:, 0] >= COVERED and longer <= _LIKE_LENGTH * shorter
-    if not is_near or support.missing_figures:
+    if not is_near or support.missing_figures or is_opposed(query, support.passages[0]):
         return None
     if support.lang != "en" or not query.engine.has_judge or not _stands_alone(support.passages[0]):
         return None

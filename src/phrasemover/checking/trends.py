@@ -9,7 +9,7 @@ import numpy as np
 
 from phrasemover.checking.coverage import Query, directions
 from phrasemover.checking.figures import Figure, figures, is_a, nearest_columns, same_period
-from phrasemover.checking.holding import hedge, holders
+from phrasemover.checking.holding import hedge, holders, is_only_forecast
 from phrasemover.checking.movements import Step, movements
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.wordings import Grade, find_grades
@@ -41,9 +41,18 @@ def signs(query: Query, text: str) -> set[int]:
 
 
 def is_opposed(query: Query, passage: Passage) -> bool:
-    """Whether both say which way something went, and no way is in both."""
-    said, held = signs(query, query.text), signs(query, passage.text)
-    return bool(said and held and not said & held)
+    """Whether one has only a rise, a profit or an inflow, and the other only the reverse."""
+    said, held = (
+        [signs(query, text), *(_poles(query, text, ladder) for ladder in ("result", "flow"))]
+        for text in (query.text, passage.text)
+    )
+    return any(a and b and not a & b for a, b in zip(said, held, strict=True))
+
+
+def _poles(query: Query, text: str, ladder: str) -> set[int]:
+    grades = find_grades(query.engine.lexicon, text)
+    poles = {grade.level for grade in grades if grade.ladder == ladder}
+    return set() if CELL_JOINER in text else poles  # a row has its sign in its figures
 
 
 def is_guessed(query: Query, evidence: Sequence[Passage]) -> bool:
@@ -58,7 +67,9 @@ def is_guessed(query: Query, evidence: Sequence[Passage]) -> bool:
     is_comparable = len(set(units)) < len(units) and not is_japanese(query.text)
     if is_comparable and any(grade.ladder == "comparison" for grade in said):
         return False
-    return not any(movements(p.text) or trends(query, f"{p.lead} {p.text}") for p in evidence)
+    steps = (step for passage in evidence for step in movements(passage.text))
+    has_moved = any(not is_only_forecast(later, query.text) for _, later in steps)
+    return not has_moved and not any(trends(query, f"{p.lead} {p.text}") for p in evidence)
 
 
 def told_movements(query: Query, text: str) -> list[Step]:
@@ -81,8 +92,9 @@ def chosen_figures(query: Query, row: str) -> list[Figure]:
         if placed and found.label
     ]
     dates = tuple(token for token in query.tokens if is_a("date", token))
-    nearest = nearest_columns([figure for figure in figures(row) if figure.label], query.text)
+    headed = [f for f in figures(row) if f.label and not is_only_forecast(f, query.text)]
+    nearest = nearest_columns(headed, query.text)
     named = [f for f in nearest if dates and same_period(Figure(f.token, dates), f)]
-    superseded = {before for before, _ in movements(row)}
+    superseded = {before for before, later in movements(row) if later in headed}
     latest = [figure for figure in nearest if figure not in superseded]
     return list(dict.fromkeys(held)) or named or latest or nearest

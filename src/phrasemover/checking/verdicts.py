@@ -21,7 +21,7 @@ from phrasemover.claims.align import carries_content
 from phrasemover.lexicon.wordings import find_grades
 from phrasemover.results.check import VERDICTS, Passage, Verdict
 from phrasemover.results.comparison import Comparison
-from phrasemover.results.units import Span
+from phrasemover.results.units import Edit, Span
 from phrasemover.text.tokens import tokenize
 
 _SUPPORTED = 0.5
@@ -35,6 +35,7 @@ _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
 _MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
+_QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
 _TRIED_FIGURES = 2
 _CONTENDERS = 200
 """The evidence is chosen from so many of the best passages, and the best for each word."""
@@ -137,7 +138,7 @@ class Inquiry:
         if not found or found.relation == "same":
             return False
         weighty = (edit for edit in found.edits if edit.weight > 0.5)
-        only_omits = found.relation == "drops" or not any(edit.target for edit in found.edits)
+        only_omits = found.relation == "drops" or all(map(_omits_a_detail, found.edits))
         return not only_omits or any(
             edit.reason in ("negation", "certainty", "realised")
             or edit.step
@@ -180,6 +181,12 @@ class Inquiry:
         if against is None:
             return Finding("not found", self.chance, unsupported, evidence, len(telling))
         return Finding("contradicted", self.chance, unsupported, evidence, 1)
+
+
+def _omits_a_detail(edit: Edit) -> bool:
+    """Whether it only leaves words out, and none that qualifies, as "on or" does a deadline."""
+    omitted = tokenize(edit.source.text) if edit.source and not edit.target else ()
+    return bool(omitted) and not any(token.role in _QUALIFYING for token in omitted)
 
 
 def _is_within_bounds(support: Support) -> bool:

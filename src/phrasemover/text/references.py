@@ -19,7 +19,7 @@ EARLIER = ("earlier", "ago", "before", "前")
 """After "one year", these make it the name of a period and no amount."""
 COMPARING = re.compile("compare[sd]?|versus|vs|against")
 """These bring in the figure that another is set against."""
-THAN = re.compile(r"(?<!rather )(?<!other )\bthan\b|(?<![にて])より(?![、,])")
+THAN = re.compile(r"(?<!rather )(?<!other )\bthan\b|(?<![にてをがはも、])より(?![、,])")
 """The mark of a comparative."""
 OF_THE_PAST = re.compile("last|prior|previous|preceding|ago|earlier|[前昨][年度期間末同四半]*")
 OF_A_PERIOD = re.compile(
@@ -43,6 +43,13 @@ BASES = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 """The ways to say how long before the period is that a change is measured from."""
+FORECAST = re.compile(
+    r"(?i)\b(?:guid(?:ance|ed)|forecast|outlook|project(?:ed|ion)|expect|budget)"
+    "|予想|予測|見込|見通|計画"
+)
+"""These say that a figure is yet to come."""
+RANGE = re.compile(r"(?i)between # and #|# ?[-–~〜～] ?#|#\w?(?:から|[~〜～])#(?!\w?[にへ])")
+"""The words around two amounts, here each "#", that make them the ends of a range."""
 LEVEL_OR_CHANGE = {"by": True, "to": False, "from": False, "above": False, "below": False}
 """Whether a figure after the word is the size of a change, and not the level that it left."""
 _BARELY = "(?:just |slightly |a little |a bit )?"
