@@ -43,6 +43,7 @@ UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
 RAISING = ("entailment", "core entailment", "length", "breadth")
 """These findings may only raise the support, and the others only lower it."""
 OVERLOOKING = {"entailment": 6.0, "core entailment": 6.0, "worst doubt": -4.0}
+"""What a judge reports when it sees nothing wrong."""
 OVERLOOKED_SHARE = 0.5
 sources_of = lru_cache(maxsize=64)(Sources)
 

@@ -207,6 +207,7 @@ def test_a_japanese_figure_belongs_to_the_measure_before_it(text, is_true):
             "売上高は前年同期より減少した。",
             "売上高は前年同期より増加した。",
         ),
+        ("Sales were $9, compared with $7 last year.", "Sales did not fall.", "Sales fell."),
         ("従業員数は900人から840人になりました。", "従業員数は減った。", "従業員数は増えた。"),
     ],
 )

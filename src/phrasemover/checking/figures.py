@@ -6,7 +6,8 @@ from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
-from phrasemover.text.references import COMPARED_WITH, FORECAST, HALVES, QUARTERS, RESPECTIVELY
+from phrasemover.text.figure_words import FORECAST
+from phrasemover.text.references import COMPARED_WITH, HALVES, QUARTERS, RESPECTIVELY
 from phrasemover.text.tokens import Token, tokenize
 
 Tokens = tuple[Token, ...]

@@ -5,7 +5,6 @@ Which of a sentence's items a figure belongs to is a matter of grammar, and so i
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import groupby, islice, pairwise, takewhile
 
 from phrasemover.checking.figures import (
@@ -19,27 +18,14 @@ from phrasemover.checking.figures import (
     word_keys,
 )
 from phrasemover.checking.movements import movements
+from phrasemover.checking.precision import hedge, is_one_end_of_range, rounds_to, same_unit
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import Grade, find_grades
+from phrasemover.text.figure_words import BASES, FORECAST
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import (
-    BASES,
-    COMPARED_WITH,
-    FORECAST,
-    HALVES,
-    HEDGES,
-    LEVEL_OR_CHANGE,
-    QUARTERS,
-    RANGE,
-)
+from phrasemover.text.references import COMPARED_WITH, HALVES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
 
-_ROUNDING = 0.05
-"""The most that rounding may move a figure: 1.4 billion is not "1 billion", unless "about" it."""
-_HEDGES = {
-    side: (re.compile(rf"(?i)(?<![a-z])(?:{before})\s?$"), re.compile(f"[株人件]?(?:{after})"))
-    for side, (before, after) in HEDGES.items()
-}
 _YEAR = re.compile(r"([当前])(?:期(?!純)|連結会計年度|事業年度|年度)末?(比|より|から|[にと]比|を)?")
 """This year or the last, and what makes it the year that a figure is compared with."""
 _AFTER_FIGURE = re.compile(
@@ -56,63 +42,12 @@ def holders(claimed: Figure, statement: str, passage: str) -> Iterator[tuple[Fig
         lacks_unit = bool(claimed.unit) != bool(held.unit) and not is_japanese(passage)
         same_count = lacks_unit and claimed.token.key.split()[0] == held.token.key.split()[0]
         value = -held.value if claimed.value < 0 and _is_negative(held, passage) else held.value
-        if same_unit(claimed, held) and (same_count or _rounds_to(value, claimed, statement)):
+        if same_unit(claimed, held) and (same_count or rounds_to(value, claimed, statement)):
             yield held, not _is_misplaced(claimed, statement, held, passage)
 
 
-def leaves_room(held: Figure, passage: str, claimed: Figure) -> bool:
-    """Whether the passage's figure is a bound that allows the claimed one: "over 500" and 700."""
-    side = hedge(held, passage)[0] or 0
-    return same_unit(claimed, held) and side * (claimed.value - held.value) > 0
-
-
-def same_unit(claimed: Figure, held: Figure) -> bool:
-    """A table's cell may leave out any unit, and a sentence any but per cent."""
-    units = {claimed.unit, held.unit}
-    return len(units) == 1 or ("" in units and ("%" not in units or (held.firm and not held.unit)))
-
-
-def hedge(claimed: Figure, statement: str) -> tuple[int | None, str]:
-    """The side on which words such as "more than" put the true value, and the figure with them."""
-    token = claimed.token
-    for grade in find_grades(None, statement):
-        gap = statement[min(grade.end, token.end) : max(grade.start, token.start)]
-        is_beside = gap.strip() in ("", "を") and (
-            grade.start < token.start or is_japanese(statement)
-        )
-        if grade.ladder in ("comparison", "bound") and grade.level and is_beside:
-            start, end = min(grade.start, token.start), max(grade.end, token.end)
-            return (1 if grade.level > 0 else -1), statement[start:end]
-    before, after = statement[: token.start], statement[token.end :]
-    for side, (opening, closing) in _HEDGES.items():
-        first, last = opening.search(before), closing.match(after)
-        if first or last:
-            return side, (first[0] if first else "") + token.text + (last[0] if last else "")
-    return None, token.text
-
-
-def _rounds_to(value: float, claimed: Figure, statement: str) -> bool:
-    """Whether the value, at the precision of the claimed figure, is that figure.
-
-    A figure without a sign may stand for a negative one, since words such as "loss" carry it.
-    """
-    value, target = abs(value) if claimed.value >= 0 else -value, abs(claimed.value)
-    if value == target or not target or abs(value - target) > target:
-        return value == target
-    last_digit = 10.0 ** int(Decimal(f"{target:.12g}").normalize().as_tuple().exponent)
-    side, excess = hedge(claimed, statement)[0], value - target
-    if side:
-        return 0 < side * excess < min(last_digit, target / 4)
-    if side == 0 and abs(excess) <= min(last_digit / 2, target / 4):
-        return True
-    digits = re.findall(r"\d+", re.sub("[,.]", "", claimed.token.text))[-1:]
-    step = last_digit / 10 ** (len(digits[0]) - len(digits[0].rstrip("0")) if digits else 0)
-    cut_off = is_japanese(statement) and 0 < excess < step  # as Japanese reports round
-    return (abs(excess) <= step * 0.500001 or cut_off) and abs(excess) <= _ROUNDING * target
-
-
 def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
-    """Whether the figure is for another period, or the statement names another of the columns."""
+    """Whether the figure is of another period, column or kind than the statement says."""
     dated = [held] if held.firm else [other for other in figures(passage) if other.dates]
     if held.dates and not any(same_period(claimed, other) for other in dated):
         return True
@@ -122,7 +57,7 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         return True
     if is_another_part_of_year(statement, passage, held.label):
         return True
-    if _is_one_end_of_range(claimed, statement, held, passage) or is_only_forecast(held, statement):
+    if is_one_end_of_range(claimed, statement, held, passage) or is_only_forecast(held, statement):
         return True
     if len({_base(claimed, statement), _base(held, passage)} - {None}) > 1:
         return True
@@ -146,17 +81,6 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
         if best := max(len(named & word_keys(rival.label)) for rival in rivals):
             return len(named & word_keys(held.label)) < best
     return False
-
-
-def _is_one_end_of_range(claimed: Figure, statement: str, held: Figure, passage: str) -> bool:
-    """Whether the statement gives as its only figure, and as no bound, what ends a range."""
-    if len(figures(statement)) > 1 or hedge(claimed, statement)[0] or _grades(statement, "bound"):
-        return False
-    ends = (both for both in pairwise(f.token for f in figures(passage)) if held.token in both)
-    return any(
-        RANGE.search(f"{passage[: a.start]}#{passage[a.end : b.start]}#{passage[b.end :]}")
-        for a, b in ends
-    )
 
 
 def is_only_forecast(figure: Figure, statement: str) -> bool:

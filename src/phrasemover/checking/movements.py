@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from phrasemover.checking.figures import PERIODS, Figure, Tokens, figures, is_separator, word_keys
 from phrasemover.checking.rows import CELL_JOINER
+from phrasemover.text.figure_words import COMPARING, FROM_TO, OF_A_PERIOD, OF_THE_PAST
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import COMPARING, FROM_TO, OF_A_PERIOD, OF_THE_PAST, PARTS_OF_YEAR
+from phrasemover.text.references import PARTS_OF_YEAR
 from phrasemover.text.tokens import Token, tokenize
 
 Step = tuple[Figure, Figure]

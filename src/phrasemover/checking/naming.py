@@ -86,11 +86,18 @@ def namings(query: Query, passages: Sequence[Passage]) -> list[Naming]:
         is_outnamed = kinds[n][1] and any(unsaid_in_row(m) < unsaid_in_row(n) for m in wholes)
         is_other = bool(meant and accounts[n] and accounts[n] != meant)
         found[n] = Naming(own.said, own.unsaid, bool(wholes), is_outnamed, is_other)
-    whole = [n for n, own in enumerate(found) if own.said and not own.is_part]
-    for n, own in enumerate(found):  # a row that repeats a whole's figures is no part
-        if own.is_part and any(len(amounts[n] & amounts[m]) > 1 for m in whole):
-            found[n] = own._replace(is_part=False, is_outnamed=False)
-    return found
+    return _with_repeats_whole(found, amounts)
+
+
+def _with_repeats_whole(found: list[Naming], amounts: list[set[float]]) -> list[Naming]:
+    """A passage that repeats two figures of a whole is no part, whatever else has larger ones."""
+    wholes = [own for n, own in enumerate(amounts) if found[n].said and not found[n].is_part]
+    return [
+        naming._replace(is_part=False, is_outnamed=False)
+        if naming.is_part and any(len(own & whole) > 1 for whole in wholes)
+        else naming
+        for naming, own in zip(found, amounts, strict=True)
+    ]
 
 
 def _naming(query: Query, passage: Passage) -> Naming:

@@ -15,8 +15,9 @@ from phrasemover.checking.figures import (
     holds_date,
     is_a,
 )
-from phrasemover.checking.holding import hedge, holders
+from phrasemover.checking.holding import holders
 from phrasemover.checking.movements import movements
+from phrasemover.checking.precision import hedge
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, GROUP_JOINER, HEADING_JOINER
 from phrasemover.checking.trends import chosen_figures, told_movements, trends
 from phrasemover.lexicon.wordings import Term, find_synonyms

@@ -98,7 +98,7 @@ class Support:
     def telling(self, first: int = 0) -> list[int]:
         """One passage, and those that add to its coverage and share more than a stray word."""
         telling, covered = [first], self.matches[:, first]
-        if signs(self.query, self.passages[first].text):  # no other's "rose" answers its "fell"
+        if signs(self.query, self.passages[first].text):  # another's trend cannot replace its own
             covered = np.maximum(covered, self.query.directions)
         for position, matches in enumerate(self.matches.T):
             is_chance = sum(self._content[:, position] >= COVERED) < min(3, len(self._content) / 2)
@@ -137,7 +137,7 @@ class Support:
 
     @cached_property
     def lacks_particulars(self) -> bool:
-        """Whether a figure or a name is missing, which judges overlook.
+        """Whether a figure, a name or the right set of accounts is missing, which judges overlook.
 
         Across languages, the only names that can be compared are the lexicon's translated terms.
         """

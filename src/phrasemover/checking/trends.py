@@ -9,13 +9,14 @@ import numpy as np
 
 from phrasemover.checking.coverage import Query, directions
 from phrasemover.checking.figures import Figure, figures, is_a, nearest_columns, same_period
-from phrasemover.checking.holding import hedge, holders, is_only_forecast
+from phrasemover.checking.holding import holders, is_only_forecast
 from phrasemover.checking.movements import Step, movements
+from phrasemover.checking.precision import hedge
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.lexicon.wordings import Grade, find_grades
 from phrasemover.results.check import Passage
+from phrasemover.text.figure_words import THAN
 from phrasemover.text.language import is_japanese
-from phrasemover.text.references import THAN
 from phrasemover.text.tokens import tokenize
 
 
@@ -42,6 +43,8 @@ def signs(query: Query, text: str) -> set[int]:
 
 def is_opposed(query: Query, passage: Passage) -> bool:
     """Whether one has only a rise, a profit or an inflow, and the other only the reverse."""
+    if any(token.role == "negation" for token in query.tokens):
+        return False  # "did not fall" agrees with "rose"
     said, held = (
         [signs(query, text), *(_poles(query, text, ladder) for ladder in ("result", "flow"))]
         for text in (query.text, passage.text)

@@ -11,8 +11,9 @@ import numpy as np
 from phrasemover.checking import coverage
 from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
-from phrasemover.checking.holding import holders, leaves_room, same_unit
+from phrasemover.checking.holding import holders
 from phrasemover.checking.naming import namings
+from phrasemover.checking.precision import leaves_room, same_unit
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
 from phrasemover.checking.sources import Candidates
@@ -36,6 +37,7 @@ _RELATED = 0.5
 _MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
 _QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
+"""The roles of the small words whose loss a judge overlooks."""
 _TRIED_FIGURES = 2
 _CONTENDERS = 200
 """The evidence is chosen from so many of the best passages, and the best for each word."""
