@@ -56,12 +56,27 @@ def test_every_format_keeps_empty_cells_and_the_unit(tmp_path, name):
         ("", "Sales per store", "$1,240", 1000),
         (", except ARPU and number of stores", "ARPU", "$9.10", 1),
         (", except ARPU and number of stores", "Stores at year end", "412", 1),
+        ("", "Number of stores", "412", 1),
+        ("", "Employees (number)", "12,400", 1),
+        ("", "Total headcount", "12,400", 1),
+        ("", "Days sales outstanding", "44", 1),
+        ("", "Interest cover (times)", "4.2", 1),
+        ("", "Number of shares", "5,100", 1000),
+        ("", "Loans past due 90 days", "310", 1000),
+        ("", "Amounts due to employees", "310", 1000),
     ],
 )
-def test_an_amount_per_anything_is_excepted_from_the_unit(tmp_path, caption, label, figure, scale):
+def test_a_rate_or_a_count_is_excepted_from_the_unit(tmp_path, caption, label, figure, scale):
     markup = f"""<p>(in thousands{caption})<table><tr><td><td>2024
     <tr><td>Revenue<td>$900<tr><td>{label}<td>{figure}</table>"""
     assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [1000, scale]
+
+
+@pytest.mark.parametrize(("unit", "scale"), [("百万円", 1), ("千人", 1000)])
+def test_a_japanese_count_takes_no_unit_of_money(tmp_path, unit, scale):
+    markup = f"""<meta charset=utf-8><p>（単位：{unit}）<table><tr><td>区分<td>当期
+    <tr><td>従業員数<td>900</table>"""
+    assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [scale]
 
 
 def test_a_column_of_percentages_does_not_take_its_rows_scale(tmp_path):

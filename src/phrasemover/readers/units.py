@@ -23,6 +23,12 @@ _PER_UNIT = re.compile(
     r"(?i)per[- ](?:[\w-]+ ){0,2}(?:share|unit|RSU)|\bEPS\b|exercise price|grant[- ]date fair value"
     r"|percent|%|\bratio\b|\(in (?:years|dollars)\)|[1１一]株当た?り"
 )
+_COUNT = re.compile(
+    r"(?i)\((?:in )?(?:number|no\.|#|count|actuals?|days|months|years|times|x|FTEs?)\)|^days\b"
+    r"|(?:\bnumber|\bno\.|#) of (?!.*\b(?:shares|units|options|awards|warrants|[PR]SUs)\b)"
+    r"|\bheadcount\b|^(?:total |average |full-time )*employees$|(?:(?<![株式口])数|人員|率)$"
+)
+"""The label of a count, a length of time or a multiple, which no unit of money applies to."""
 _RATE = re.compile(r"(?i)\bper\b|\baverage\b.*\bprice\b|当た?り|単価")
 _CENTS = re.compile(r"\.\d\d\b")
 _SHARES = re.compile(r"(?i)\bshares\b|\bRSUs\b")
@@ -114,6 +120,8 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
     if not (table_unit := stated or table_unit):
         return ""
     near = [text for text in near if not _printed_unit(text)]
+    if not (stated or is_money) and any(map(_COUNT.search, near)) and not _counts(table_unit):
+        return ""
     for text in near:
         counted = _SHARES.search(text) and not is_money
         if counted and (for_shares := _SHARES_UNIT.search(table_unit)):
@@ -127,6 +135,11 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
             return ""
     found = UNIT.search(f"({table_unit})")
     return found[0].strip().lower() if found else ""
+
+
+def _counts(table_unit: str) -> bool:
+    """Whether the unit is itself one of things counted, such as 千人."""
+    return bool(re.search("[株人名件個台]", table_unit))
 
 
 @lru_cache(maxsize=1024)
