@@ -139,6 +139,12 @@ def across(arguments):
     report_set("across the languages", load(arguments.data, "near-across", "held"))
 
 
+def scopes(arguments):
+    """Model-labelled statements that lose a restriction or exchange parties. None is fitted on."""
+    for name in ("scopes-en", "scopes-ja"):
+        report_set(name, load(arguments.data, name, "held"))
+
+
 def japanese(arguments):
     items = load(arguments.data, "jhars", "held", 5 * arguments.count // 2)
     report_set("JHARS, with seeded errors", items, "80% each")
@@ -216,7 +222,5 @@ def process(arguments):
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--count", type=int, default=240, help="the most texts of each set")
-    run_parts(
-        options,
-        [process, accuracy, evidence, documents, fitted, across, japanese, others, baseline, speed],
-    )
+    statement_sets = [documents, fitted, across, scopes, japanese]
+    run_parts(options, [process, accuracy, evidence, *statement_sets, others, baseline, speed])

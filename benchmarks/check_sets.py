@@ -18,6 +18,7 @@ from phrasemover.readers import text_document
 from phrasemover.text.language import is_japanese
 
 MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
+_SCOPES = "check_scopes_held_out.txt"
 
 
 class Item(NamedTuple):
@@ -141,12 +142,12 @@ def statements(name):
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _near_misses(across=False) -> Iterator[Item]:
+def _near_misses(name="check_near_misses.txt", across=False) -> Iterator[Item]:
     """Model-labelled statements that stay close to a short source, and often say more than it.
 
     With `across`, those that are in the other language.
     """
-    blocks = Path(__file__).with_name("check_near_misses.txt").read_text("utf-8").split("\n\n")
+    blocks = Path(__file__).with_name(name).read_text("utf-8").split("\n\n")
     for lines in map(str.splitlines, blocks[1:]):
         source = "\n\n".join(line[2:] for line in lines if line[0] == ">")
         items = (Item(line[2:], source, line[0] == "+") for line in lines if line[0] != ">")
@@ -218,6 +219,8 @@ _SETS = {
     "near-en": lambda folder, split: _in_language("en", _near_misses()),
     "near-ja": lambda folder, split: _in_language("ja", _near_misses()),
     "near-across": lambda folder, split: _near_misses(across=True),
+    "scopes-en": lambda folder, split: _in_language("en", _near_misses(_SCOPES)),
+    "scopes-ja": lambda folder, split: _in_language("ja", _near_misses(_SCOPES)),
     "findver": _findver,
     "ragtruth": _ragtruth,
     "ragtruth-sentences": _ragtruth_sentences,

@@ -18,14 +18,16 @@ from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a, lists_figures
 from phrasemover.checking.holding import is_another_part_of_year
 from phrasemover.checking.naming import Naming
+from phrasemover.checking.parties import exchanged
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
 from phrasemover.checking.rows import CELL_JOINER
+from phrasemover.checking.scopes import senses_of
 from phrasemover.checking.trends import is_guessed, is_opposed, signs
+from phrasemover.checking.widening import widened
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
 from phrasemover.claims.judging import Answer, Question
-from phrasemover.claims.senses import senses
 from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
@@ -171,6 +173,11 @@ class Support:
         is_all = len(core) == len(self.passages) or self.lang == "across"
         return self.answer if is_all else self._answer_on([*telling, *core])
 
+    def is_denied_by(self, position: int) -> bool:
+        """Whether the judge, given one passage alone, finds a contradiction likelier than not."""
+        answer = self.answer if len(self.passages) == 1 else self._answer_on([position])
+        return (answer.contradiction or 0.0) > 0.5
+
     def _answer_on(self, positions: list[int]) -> Answer:
         query, judges = self.query, self.query.engine.judges
         texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
@@ -188,6 +195,12 @@ class Support:
         by_misfit = attrgetter("misfit")
         best = (min((self.namings[n] for n in own), key=by_misfit) for own in holding if own)
         return max(best, key=by_misfit, default=self.namings[0])
+
+    @cached_property
+    def misplaced(self) -> list[Token]:
+        """The words that the evidence has, but with a restriction or in another party's place."""
+        text, best = self.query.text, self.passages[0]
+        return widened(text, best) + (exchanged(text, best.text) if self.lang == "ja" else [])
 
     @property
     def is_weighed(self) -> bool:
@@ -208,6 +221,7 @@ class Support:
             "outnamed": float(self.naming.is_outnamed),
             "guessed trend": float(is_guessed(query, [self.passages[n] for n in self.telling()])),
             "opposed trend": float(is_opposed(query, self.passages[0])),
+            "misplaced": float(bool(self.misplaced)),
             "worst doubt": float(self.answer.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
@@ -224,13 +238,14 @@ class Support:
             return 0.1 * covered
         if self.is_weighed:
             return logistic(score(_weights()[self.lang], self.features))
+        is_doubtful = bool(self.naming.misfit or self.misplaced)
         if not self.query.engine.has_judge:
-            return covered if self._is_spelled_out and not self.naming.misfit else 0.49 * covered
+            return covered if self._is_spelled_out and not is_doubtful else 0.49 * covered
         chance = self.answer.entailment
         if self.lang == "across":
             chance = logistic(log_odds(chance) - log_odds(_SURE_ACROSS))
         # No other judge has learned what a term loses with a word, so doubt goes against it.
-        return chance * (0.49 if self.naming.misfit else 1.0)
+        return chance * (0.49 if is_doubtful else 1.0)
 
     @property
     def _is_spelled_out(self) -> bool:
@@ -263,7 +278,7 @@ def _word_pairs(text: str) -> list[tuple[str, str]]:
 
 def _senses(query: Query, text: str) -> list[tuple[frozenset[str], int, int]]:
     """The names and the span of each wording. Words for one direction share a name."""
-    words = senses(tokenize(text), "ja" if is_japanese(text) else "en")
+    words = senses_of(text)
     grades = directions(query.engine.lexicon, text)
     return [(s.names, s.first.start, s.last.end) for s in words if s.role != "value"] + [
         (frozenset([f"{g.ladder} {np.sign(g.level)}"]), g.start, g.end) for g in grades

@@ -59,12 +59,12 @@ def _poles(query: Query, text: str, ladder: str) -> set[int]:
 
 
 def is_guessed(query: Query, evidence: Sequence[Passage]) -> bool:
-    """Whether the statement has a trend, and the evidence only gives levels.
+    """Whether the statement has a trend, and the evidence only gives levels or a slower pace.
 
     The English judge can tell which of two amounts is the larger, but the Japanese one cannot.
     """
-    said = trends(query, query.text)
-    if not said or not figures(evidence[0].text):
+    said, best = trends(query, query.text), evidence[0].text
+    if not said or not (figures(best) or -1 in _poles(query, best, "acceleration")):
         return False
     units = [figure.unit for passage in evidence for figure in figures(passage.text)]
     is_comparable = len(set(units)) < len(units) and not is_japanese(query.text)

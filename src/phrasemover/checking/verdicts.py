@@ -38,7 +38,8 @@ _MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
 _QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
 """The roles of the small words whose loss a judge overlooks."""
-_TRIED_FIGURES = 2
+_TRIED = 2
+"""So many figures or passages are tried as the one that contradicts."""
 _CONTENDERS = 200
 """The evidence is chosen from so many of the best passages, and the best for each word."""
 _MISNAMED = 0.06
@@ -205,7 +206,7 @@ def _other_figure(support: Support) -> int | None:
 
     It is for the same thing if the statement would be supported with that figure for its own.
     """
-    for position, repaired in islice(_repairs(support), _TRIED_FIGURES):
+    for position, repaired in islice(_repairs(support), _TRIED):
         query = Query(support.query.engine, repaired)
         passages = [support.passages[n] for n in support.telling(position)]
         if gathered(query, _as_candidates(query, passages)).chance >= _SUPPORTED:
@@ -242,7 +243,7 @@ def _repairs(support: Support) -> Iterator[tuple[int, str]]:
 
 
 def _denying(support: Support) -> int | None:
-    """The passage on the statement's subject, if the judge finds that the evidence denies it."""
+    """The passage on the statement's subject that denies it, alone and among the other evidence."""
     query = support.query
     if support.lacks_particulars:
         return None
@@ -256,8 +257,10 @@ def _denying(support: Support) -> int | None:
         for token, match in zip(query.tokens, support.exact.max(axis=1), strict=True)
     ]
     shares = [_shared_subject(support, n, disputed) for n in range(len(support.passages))]
-    is_denied = max(shares) >= _RELATED and (support.answer.contradiction or 0.0) > _SURE
-    return shares.index(max(shares)) if is_denied else None
+    related = [n for n in np.argsort(np.negative(shares), kind="stable") if shares[n] >= _RELATED]
+    if not related or (support.answer.contradiction or 0.0) <= _SURE:
+        return None
+    return next((int(n) for n in related[:_TRIED] if support.is_denied_by(n)), None)
 
 
 def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -> float:
@@ -278,7 +281,9 @@ def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -
 def _unsupported(support: Support, against: int | None, changed: list[Span]) -> tuple[Span, ...]:
     """The runs of words that the comparison found changed, or else that lack support."""
     query = support.query
-    lacking = [any(overlap(span, token) for span in changed) for token in query.tokens]
+    is_placed = changed or support.lacks_particulars or against is not None
+    marked = changed if is_placed else support.misplaced
+    lacking = [any(overlap(span, token) for span in marked) for token in query.tokens]
     if not any(lacking):
         lacking = _lacks_support(support, against)
     spans = []

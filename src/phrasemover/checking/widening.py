@@ -1,0 +1,123 @@
+"""The words of a statement that claim more than a passage, because something is left out.
+
+Leaving out a detail usually keeps a claim true, and judges have learned that. But "no material
+lawsuits" does not support "no lawsuits", nor "in March or April" "in March", nor "if A and B"
+"if A".
+"""
+
+from collections.abc import Iterator
+from itertools import dropwhile, groupby
+
+from phrasemover.checking.figures import is_a
+from phrasemover.checking.rows import CELL_JOINER
+from phrasemover.checking.scopes import (
+    Senses,
+    condition,
+    ends_in_s,
+    is_conditional,
+    senses_of,
+    sweeping,
+)
+from phrasemover.claims.align import carries_content
+from phrasemover.claims.senses import Sense
+from phrasemover.results.check import Passage
+from phrasemover.text import scope_words as words
+from phrasemover.text.en.grammar import DEFINITE
+from phrasemover.text.references import FIRST_PERSON, THE_COMPANY
+from phrasemover.text.tokens import Token
+
+_EXCERPT = 0.75
+"""The passage has this share of a statement that is drawn from it. A freer one is for the judge."""
+
+
+def widened(statement: str, passage: Passage) -> list[Token]:
+    """The words of the statement that the passage limits, and the statement does not."""
+    said, held = senses_of(statement), senses_of(passage.text)
+    offered = _names(*held)
+    shared = [bool(sense.names & offered) for sense in said if sense.is_content]
+    if CELL_JOINER in passage.text or sum(shared) < _EXCERPT * len(shared):
+        return []
+    known = _names(*said, *senses_of(passage.company or ""))
+    known |= words.DEICTIC | FIRST_PERSON | THE_COMPANY
+    kinds = (_unrestricted, _without_alternative, _with_fewer_conditions)
+    return [said[n].last for n in sorted({n for find in kinds for n in find(said, held, known)})]
+
+
+def _names(*found: Sense) -> set[str]:
+    return {name for s in found for name in (*s.names, s.first.key, s.last.key, s.first.form)}
+
+
+def _unrestricted(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
+    """The places of words that have lost a modifier. One in other words is for the judge."""
+    swept, offered = sweeping(held), _names(*held)
+    for place in sweeping(said):
+        is_name = said[place].first.text[0].isupper()  # "Ward" is no wider than "Ann Ward"
+        lost = [
+            any(
+                not _names(word) & known and not (is_name and word.first.text[0].isupper())
+                for word in _restrictions(held, n)
+            )
+            for n in swept
+            if held[n].names & said[place].names
+        ]
+        if lost and all(lost) and all(_names(w) & offered for w in _restrictions(said, place)):
+            yield place
+
+
+def _restrictions(found: Senses, place: int) -> Iterator[Sense]:
+    """The word that narrows the one at this place from before, and the name in "stores in Ohio"."""
+    before = list(dropwhile(lambda sense: sense.first.form in words.LINKS, reversed(found[:place])))
+    if before and before[0].is_content and _narrows(before[0], before[1:]):
+        yield before[0]
+    after = [sense for sense in found[place + 1 : place + 4] if sense.role != "article"]
+    if len(after) > 1 and after[0].first.form == "in" and after[1].role == "name":
+        yield after[1]
+
+
+def _narrows(word: Sense, before: Senses) -> bool:
+    """Whether a word modifies the next, and is not its verb or owner. `before` runs backward."""
+    if not word.last.text.isascii():
+        is_at_hand = any(sense.first.form in words.DEICTIC for sense in before[:1])
+        return word.role != "verb" and not word.last.text.endswith("に") and not is_at_hand
+    earlier = next((sense for sense in before if sense.role != "modifier"), None)
+    is_verb = earlier is not None and _leads_to_verb(earlier, word)
+    return word.role == "modifier" or not (is_verb or ends_in_s(word.last))
+
+
+def _leads_to_verb(earlier: Sense, word: Sense) -> bool:
+    form = earlier.last.form
+    if form in ("no", *DEFINITE, *words.SUPERLATIVE):
+        return False
+    is_subject = earlier.is_content and word.last.tense == "past"
+    return is_subject or form == "to" or earlier.role in ("modal", "negation", "pronoun")
+
+
+def _without_alternative(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
+    """The places of words that the passage gives only as one of two: "in March or April".
+
+    Each of the two holds where the choice is free ("may"), and under a negation or "any". An amount
+    after "or" only puts the first in other terms.
+    """
+    if _names(*said) & (words.ALTERNATIVES | words.PERMITTING) or sweeping(held):
+        return
+    for first, joiner, second in zip(held, held[1:], held[2:], strict=False):
+        kept = [side for side in (first, second) if _names(side) & known]
+        are_options = all(side.is_content or is_a("date", side.first) for side in (first, second))
+        if _names(joiner) & words.ALTERNATIVES and are_options and len(kept) == 1:
+            yield from (n for n, sense in enumerate(said) if sense.names & kept[0].names)
+
+
+def _with_fewer_conditions(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
+    """The place of "if", where it has lost its "only", or one of two things that it requires."""
+    own = [n for n, sense in enumerate(said) if is_conditional(sense)]
+    if not own or _names(*said) & words.EXCLUSIVE:
+        return
+    for place in (n for n, sense in enumerate(held) if is_conditional(sense)):
+        parts = (
+            [bool(_names(sense) & known) for sense in part if carries_content(sense.first)]
+            for _, part in groupby(condition(held, place), lambda s: s.first.form in words.BOTH)
+        )
+        are_kept = [sum(part) >= len(part) / 2 for part in parts if len(part) > 1]
+        is_only = bool(_names(*held[max(place - 1, 0) : place + 3]) & words.EXCLUSIVE)
+        if any(are_kept) and (is_only or not all(are_kept)):
+            yield own[0]
