@@ -68,11 +68,11 @@ def examples(data, name, count, engine):
 
 
 def with_overlooked(found):
-    """A judge can overlook an opposed trend, so each false one also counts as if it had."""
+    """A judge can overlook an opposed trend or a misplaced word, so each counts as if it had."""
     copies = [
         (row | OVERLOOKING, False, OVERLOOKED_SHARE * weight)
         for row, faithful, weight in found
-        if not faithful and row["opposed trend"]
+        if not faithful and (row["opposed trend"] or row["misplaced"])
     ]
     return found + copies
 

@@ -13,6 +13,13 @@ WIDENED = [
     ("Acme has no material debt, and pays a dividend.", "Acme has no debt.", "debt"),
     ("Acme has never closed a large store.", "Acme has never closed a store.", "store"),
     ("The Buyer must insure all imported goods.", "The Buyer must insure all goods.", "goods"),
+    ("Acme shall not incur secured debt.", "Acme shall not incur debt.", "debt"),
+    ("Users shall not upload Restricted Data.", "Users shall not upload data.", "data"),
+    (
+        "Acme is not liable for special, indirect, or punitive damages.",
+        "Acme is not liable for damages.",
+        "damages",
+    ),
     ("Every store in Texas sells fuel.", "Every store sells fuel.", "store"),
     ("Acme is the oldest listed brewer.", "Acme is the oldest brewer.", "brewer"),
     (
@@ -57,6 +64,8 @@ def test_the_word_that_lost_its_limit_is_found(source, statement, word):
         ("Acme does not expect the new tax to hurt.", "Acme does not expect the tax to hurt."),
         ("Acme does not currently hedge.", "Acme does not hedge."),
         ("Acme shall not incur secured debt.", "Acme shall not have secured debt."),
+        ("It replaces all prior or later deals.", "It replaces all prior deals."),
+        ("著作権は、代金の完済時に移転する。", "著作権は完済時に移転する。"),
         ("Ann Ward did not attend.", "Ward did not attend."),
         ("The Buyer may pay in cash or shares.", "The Buyer may pay in cash."),
         ("Acme has no debt or leases.", "Acme has no debt."),

@@ -40,6 +40,7 @@ PAIRS = [
             ("pays the assignor", "pays the assignee", (*CHANGED, "opposite")),
             ("is not obliged to pay", "is obliged not to pay", (*CHANGED, "opposite")),
             ("pays if it is billed", "pays whether or not it is billed", (*CHANGED, "opposite")),
+            ("pays on termination", "pays on expiration", CHANGED),
             ("pays prior to Friday", "pays before Friday", ("same",)),
         ]
     ),
@@ -72,6 +73,9 @@ PAIRS = [
     (COVENANT.format("純資産"), COVENANT.format("総資産"), CHANGED),
     (COVENANT.format("売上高"), COVENANT.format("売上原価"), CHANGED),
     ("当期は増収となった。", "当期は減収となった。", ("opposite",)),
+    ("売上の伸びは鈍化した。", "売上は減少した。", (*CHANGED, "opposite")),
+    ("当社は、決議により中間配当を行う。", "当社は、決議により中間配当を行える。", CHANGED),
+    ("契約が終了した場合、乙は資料を返す。", "契約が解除された場合、乙は資料を返す。", CHANGED),
     ("売上高は増加した。", "営業利益は増加した。", CHANGED),
     ("設備投資は増加している。", "個人消費は減少している。", ("different",)),
     ("生産は下げ止まりつつある。", "生産は下げ止まっている。", CHANGED),

@@ -9,6 +9,7 @@ from phrasemover.text.ja import words as japanese
 from phrasemover.text.language import detect_language
 from phrasemover.text.normalise import normalise
 from phrasemover.text.numbers import distinct_values
+from phrasemover.text.tokens import tokenize
 
 
 def forms(words):
@@ -135,3 +136,19 @@ def test_typesetting_is_undone(text, usual):
     folded = normalise(text)
     assert folded.text == usual
     assert folded.original_span(0, len(usual)) == (0, len(text))
+
+
+@pytest.mark.parametrize(
+    ("verb", "modals"),
+    [
+        ("支払える", ["える"]),
+        ("使えません", ["え"]),
+        ("譲れる", ["れる"]),
+        ("支払う", []),
+        ("与える", []),
+    ],
+)
+def test_the_potential_ending_of_a_verb_is_a_modal(verb, modals):
+    tokens = tokenize(f"代金を{verb}。")
+    assert [token.text for token in tokens if token.role == "modal"] == modals
+    assert "".join(token.text for token in tokens) == f"代金を{verb}。"

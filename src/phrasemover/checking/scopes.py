@@ -40,7 +40,8 @@ def sweeping(found: Senses) -> set[int]:
 
 
 def is_conditional(sense: Sense) -> bool:
-    return sense.first.form in CONDITIONAL or bool(sense.names & _conditionals())
+    is_listed = sense.first.form in CONDITIONAL or bool(sense.names & _conditionals())
+    return is_listed and sense.first.form != "時"  # which mostly ends a noun, as in 完済時
 
 
 @cache

@@ -33,7 +33,7 @@ _EXCERPT = 0.75
 def widened(statement: str, passage: Passage) -> list[Token]:
     """The words of the statement that the passage limits, and the statement does not."""
     said, held = senses_of(statement), senses_of(passage.text)
-    offered = _names(*held)
+    offered = _names(*held, *senses_of(passage.lead))
     shared = [bool(sense.names & offered) for sense in said if sense.is_content]
     if CELL_JOINER in passage.text or sum(shared) < _EXCERPT * len(shared):
         return []
@@ -50,17 +50,18 @@ def _names(*found: Sense) -> set[str]:
 def _unrestricted(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
     """The places of words that have lost a modifier. One in other words is for the judge."""
     swept, offered = sweeping(held), _names(*held)
+    if swept and held[0].first.text.isascii():  # a contract's scope runs on past lists and asides
+        swept = set(range(min(swept), len(held)))
     for place in sweeping(said):
+        found = min((n for n in swept if held[n].names & said[place].names), default=None)
+        own = list(_restrictions(said, place))
+        if found is None or not all(_names(word) & offered for word in own):
+            continue
+        if own and _names(*held[max(found - 2, 0) : found]) & words.ALTERNATIVES:
+            continue  # "all prior or later claims" covers all prior ones
         is_name = said[place].first.text[0].isupper()  # "Ward" is no wider than "Ann Ward"
-        lost = [
-            any(
-                not _names(word) & known and not (is_name and word.first.text[0].isupper())
-                for word in _restrictions(held, n)
-            )
-            for n in swept
-            if held[n].names & said[place].names
-        ]
-        if lost and all(lost) and all(_names(w) & offered for w in _restrictions(said, place)):
+        lost = (word for word in _restrictions(held, found) if not _names(word) & known)
+        if any(not (is_name and word.first.text[0].isupper()) for word in lost):
             yield place
 
 
@@ -79,17 +80,21 @@ def _narrows(word: Sense, before: Senses) -> bool:
     if not word.last.text.isascii():
         is_at_hand = any(sense.first.form in words.DEICTIC for sense in before[:1])
         return word.role != "verb" and not word.last.text.endswith("に") and not is_at_hand
-    earlier = next((sense for sense in before if sense.role != "modifier"), None)
-    is_verb = earlier is not None and _leads_to_verb(earlier, word)
-    return word.role == "modifier" or not (is_verb or ends_in_s(word.last))
+    return word.role == "modifier" or not (_is_verb(word, before) or ends_in_s(word.last))
 
 
-def _leads_to_verb(earlier: Sense, word: Sense) -> bool:
-    form = earlier.last.form
-    if form in ("no", *DEFINITE, *words.SUPERLATIVE):
+def _is_verb(word: Sense, before: Senses) -> bool:
+    """It is one after "shall", "not" or "to", and in the past tense after its subject."""
+    rest = list(dropwhile(lambda sense: sense.role == "modifier", before))
+    if (
+        not rest
+        or word.role == "name"
+        or rest[0].last.form in ("no", *DEFINITE, *words.SUPERLATIVE)
+    ):
         return False
-    is_subject = earlier.is_content and word.last.tense == "past"
-    return is_subject or form == "to" or earlier.role in ("modal", "negation", "pronoun")
+    if rest[0].is_content:
+        return word.last.tense == "past" and not _is_verb(rest[0], rest[1:])
+    return rest[0].last.form == "to" or rest[0].role in ("modal", "negation", "pronoun")
 
 
 def _without_alternative(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:

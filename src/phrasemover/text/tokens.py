@@ -87,16 +87,28 @@ def _tokens(text: str) -> Iterator[Token]:
         start, end, standard = quantity.start, quantity.end, quantity.standard
         taken[start:end] = b"\1" * (end - start)
         yield Token(text[start:end], start, end, standard, standard, "value", "", quantity)
-    for token in tokens:
+    for word, token in zip(words, tokens, strict=True):
         if 1 not in taken[token.start : token.end]:
             taken[token.start : token.end] = b"\1" * len(token.text)
-            yield token
+            yield from _with_modal_apart(word, token)
     # What is left is punctuation, a symbol, or the part of a word that reaches out of a value.
     for gap in re.finditer(b"\0+", taken):
         for found in re.compile(r"\w+|\S").finditer(text, *gap.span()):
             form = found[0].casefold().translate(_STRAIGHT)
             is_mark = unicodedata.category(form[0])[0] in "PCM"
             yield Token(found[0], *found.span(), form, form, "mark" if is_mark else "word")
+
+
+def _with_modal_apart(word: Word, token: Token) -> tuple[Token, ...]:
+    """支払える is two tokens, as "can pay" is."""
+    cut = japanese_grammar.potential_ending(word) if word.tag else None
+    if cut is None or token.role == "auxiliary":
+        return (token,)
+    stem, ending = token.text[:cut], token.text[cut:]
+    return (
+        token._replace(text=stem, form=stem, end=token.start + cut),
+        Token(ending, token.start + cut, token.end, ending, japanese_grammar.CAN, "modal"),
+    )
 
 
 def _word_token(word: Word, key: str, starts_sentence: bool) -> Token:

@@ -35,6 +35,10 @@ PREPOSITIONS = {"goal": "に へ"}
 PASSIVE = ("れる", "られる")
 VOICES = (*PASSIVE, "せる", "させる", "貰う", "上げる", "呉れる")
 """These say who acts on whom, or for whom."""
+CAN = "出来る"
+_PLAIN_ENDINGS = {
+    f"{e}る": u for e, u in zip("えけげせてねべめれ", "うくぐすつぬぶむる", strict=True)
+}
 NEGATIVE_PREFIXES = ("不", "非", "未", "無")
 OPPOSED_PREFIXES = (
     ("有", "無"),
@@ -54,6 +58,17 @@ def role(word: Word, starts_sentence: bool) -> Role:
         return "modal"
     tags = (_BY_TAG[tag] for tag in word.tag[1::-1] if tag in _BY_TAG)
     return _ROLES.get(word.normal) or next(tags, "word")
+
+
+def potential_ending(word: Word) -> int | None:
+    """Where the ending that means "can" begins in a verb, as える does in 支払える.
+
+    Sudachi gives such a verb the standard spelling of its plain form, 支払う.
+    """
+    stem = len(word.base) - 2
+    is_derived = word.tag[:1] == ("動詞",) and not word.normal.endswith(word.base[-2:])
+    is_potential = is_derived and word.normal[-1:] == _PLAIN_ENDINGS.get(word.base[-2:])
+    return stem if is_potential and 0 < stem < len(word.form) else None
 
 
 def tense(word: Word) -> str:
