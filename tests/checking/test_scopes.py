@@ -20,6 +20,8 @@ WIDENED = [
         "Acme is not liable for damages.",
         "damages",
     ),
+    ("Our plans have not changed materially.", "Our plans have not changed.", "changed"),
+    ("The fire had no material impact on sales.", "The fire had no impact on sales.", "impact"),
     ("Every store in Texas sells fuel.", "Every store sells fuel.", "store"),
     ("Acme is the oldest listed brewer.", "Acme is the oldest brewer.", "brewer"),
     (

@@ -18,8 +18,8 @@ from phrasemover.text.tokens import Token, tokenize
 Senses = Sequence[Sense]
 
 
-def senses_of(text: str) -> list[Sense]:
-    return senses(tokenize(text), "ja" if is_japanese(text) else "en")
+def senses_of(text: str, with_lists: bool = True) -> list[Sense]:
+    return senses(tokenize(text), "ja" if is_japanese(text) else "en", with_lists)
 
 
 def sweeping(found: Senses) -> set[int]:

@@ -32,11 +32,11 @@ _EXCERPT = 0.75
 
 def widened(statement: str, passage: Passage) -> list[Token]:
     """The words of the statement that the passage limits, and the statement does not."""
-    said, held = senses_of(statement), senses_of(passage.text)
-    offered = _names(*held, *senses_of(passage.lead))
-    shared = [bool(sense.names & offered) for sense in said if sense.is_content]
+    offered = _names(*senses_of(passage.text), *senses_of(passage.lead))
+    shared = [bool(sense.names & offered) for sense in senses_of(statement) if sense.is_content]
     if CELL_JOINER in passage.text or sum(shared) < _EXCERPT * len(shared):
         return []
+    said, held = (senses_of(text, with_lists=False) for text in (statement, passage.text))
     known = _names(*said, *senses_of(passage.company or ""))
     known |= words.DEICTIC | FIRST_PERSON | THE_COMPANY
     kinds = (_unrestricted, _without_alternative, _with_fewer_conditions)
@@ -60,17 +60,27 @@ def _unrestricted(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
         if own and _names(*held[max(found - 2, 0) : found]) & words.ALTERNATIVES:
             continue  # "all prior or later claims" covers all prior ones
         is_name = said[place].first.text[0].isupper()  # "Ward" is no wider than "Ann Ward"
-        lost = (word for word in _restrictions(held, found) if not _names(word) & known)
+        lost = (
+            word
+            for word in _restrictions(held, found)
+            if not _names(word) & known or (not own and 0 < _count(word, said) < _count(word, held))
+        )
         if any(not (is_name and word.first.text[0].isupper()) for word in lost):
             yield place
 
 
+def _count(word: Sense, found: Senses) -> int:
+    return sum(bool(word.names & sense.names) for sense in found)
+
+
 def _restrictions(found: Senses, place: int) -> Iterator[Sense]:
-    """The word that narrows the one at this place from before, and the name in "stores in Ohio"."""
+    """The words that narrow the one at this place: "large stores in Ohio", "changed materially"."""
     before = list(dropwhile(lambda sense: sense.first.form in words.LINKS, reversed(found[:place])))
     if before and before[0].is_content and _narrows(before[0], before[1:]):
         yield before[0]
     after = [sense for sense in found[place + 1 : place + 4] if sense.role != "article"]
+    if found[place].last.tense and after and after[0].first.form.endswith("ly"):
+        yield after[0]
     if len(after) > 1 and after[0].first.form == "in" and after[1].role == "name":
         yield after[1]
 
