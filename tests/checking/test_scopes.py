@@ -118,3 +118,7 @@ def test_exchanged_parties_are_not_supported():
 
 def test_slower_growth_is_no_fall():
     assert check("売上は減少した。", "売上の伸びは鈍化した。").verdict != "supported"
+
+
+def test_a_long_run_of_participles_is_read():
+    assert widened_words("no closed stores", "no " + "closed " * 3_000 + "stores") == []

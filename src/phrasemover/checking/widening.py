@@ -28,6 +28,8 @@ from phrasemover.text.tokens import Token
 
 _EXCERPT = 0.75
 """The passage has this share of a statement that is drawn from it. A freer one is for the judge."""
+_VERB_PHRASE = 6
+"""The most words before a verb that are searched for its subject or its "shall"."""
 
 
 def widened(statement: str, passage: Passage) -> list[Token]:
@@ -95,12 +97,9 @@ def _narrows(word: Sense, before: Senses) -> bool:
 
 def _is_verb(word: Sense, before: Senses) -> bool:
     """It is one after "shall", "not" or "to", and in the past tense after its subject."""
-    rest = list(dropwhile(lambda sense: sense.role == "modifier", before))
-    if (
-        not rest
-        or word.role == "name"
-        or rest[0].last.form in ("no", *DEFINITE, *words.SUPERLATIVE)
-    ):
+    rest = list(dropwhile(lambda sense: sense.role == "modifier", before[:_VERB_PHRASE]))
+    opens_phrase = ("no", *DEFINITE, *words.SUPERLATIVE)
+    if not rest or word.role == "name" or rest[0].last.form in opens_phrase:
         return False
     if rest[0].is_content:
         return word.last.tense == "past" and not _is_verb(rest[0], rest[1:])
