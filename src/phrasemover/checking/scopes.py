@@ -6,16 +6,19 @@ downward-entailing or non-monotone. They are found from word order, with no pars
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from phrasemover.claims.senses import Sense, senses
 from phrasemover.text.en.grammar import DEFINITE
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import TOPIC_MARKS
-from phrasemover.text.scope_words import CONDITIONAL, LINKS, SUPERLATIVE, UNIVERSAL
+from phrasemover.text.scope_words import CONDITIONAL, EXCEPTING, LINKS, SUPERLATIVE, UNIVERSAL
 from phrasemover.text.tokens import Token, tokenize
 
 Senses = Sequence[Sense]
+
+_NEAREST = 4
+"""So many words beside an exception show which claim it limits."""
 
 
 def senses_of(text: str, with_lists: bool = True) -> list[Sense]:
@@ -55,6 +58,30 @@ def condition(found: Senses, place: int) -> Senses:
     if found[place].first.text.isascii():
         return list(takewhile(lambda sense: sense.first.form not in ",;", found[place + 1 :]))
     return list(takewhile(lambda sense: sense.first.form != "は", reversed(found[:place])))
+
+
+def provisos(found: Senses) -> Iterator[tuple[Senses, Senses]]:
+    """Each exception outside brackets, with the nearest words of the claim that it limits.
+
+    Japanese conditions count too, whose loss that language's judge overlooks.
+    """
+    depth = 0
+    for place, sense in enumerate(found):
+        form = sense.first.form
+        depth += (form == "(") - (form == ")")
+        if depth > 0 or not (form in EXCEPTING or (is_conditional(sense) and not form.isascii())):
+            continue
+        own = _up_to_comma(condition(found, place))
+        is_trailing = form.isascii() and any(word.is_content for word in found[:place])
+        after = found[place + 1 + (len(own) if form.isascii() else 0) :]
+        claim = _up_to_comma(found[place - 1 :: -1]) if is_trailing else after
+        yield own, [word for word in claim if word.is_content][:_NEAREST]
+
+
+def _up_to_comma(found: Senses) -> Senses:
+    """The first run of words that has no comma."""
+    runs = groupby(found, lambda sense: sense.first.form == ",")
+    return next((list(run) for is_comma, run in runs if not is_comma), [])
 
 
 def ends_in_s(token: Token) -> bool:

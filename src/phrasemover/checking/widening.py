@@ -2,7 +2,7 @@
 
 Leaving out a detail usually keeps a claim true, and judges have learned that. But "no material
 lawsuits" does not support "no lawsuits", nor "in March or April" "in March", nor "if A and B"
-"if A".
+"if A", nor a rule with an exception the rule alone.
 """
 
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from phrasemover.checking.scopes import (
     condition,
     ends_in_s,
     is_conditional,
+    provisos,
     senses_of,
     sweeping,
 )
@@ -41,7 +42,7 @@ def widened(statement: str, passage: Passage) -> list[Token]:
     said, held = (senses_of(text, with_lists=False) for text in (statement, passage.text))
     known = _names(*said, *senses_of(passage.company or ""))
     known |= words.DEICTIC | FIRST_PERSON | THE_COMPANY
-    kinds = (_unrestricted, _without_alternative, _with_fewer_conditions)
+    kinds = (_unrestricted, _without_alternative, _with_fewer_conditions, _without_proviso)
     return [said[n].last for n in sorted({n for find in kinds for n in find(said, held, known)})]
 
 
@@ -127,11 +128,24 @@ def _with_fewer_conditions(said: Senses, held: Senses, known: set[str]) -> Itera
     if not own or _names(*said) & words.EXCLUSIVE:
         return
     for place in (n for n, sense in enumerate(held) if is_conditional(sense)):
-        parts = (
-            [bool(_names(sense) & known) for sense in part if carries_content(sense.first)]
-            for _, part in groupby(condition(held, place), lambda s: s.first.form in words.BOTH)
-        )
-        are_kept = [sum(part) >= len(part) / 2 for part in parts if len(part) > 1]
+        runs = groupby(condition(held, place), lambda sense: sense.first.form in words.BOTH)
+        parts = ([sense for sense in run if carries_content(sense.first)] for _, run in runs)
+        are_kept = [_is_kept(part, known) for part in parts if len(part) > 1]
         is_only = bool(_names(*held[max(place - 1, 0) : place + 3]) & words.EXCLUSIVE)
         if any(are_kept) and (is_only or not all(are_kept)):
             yield own[0]
+
+
+def _without_proviso(said: Senses, held: Senses, known: set[str]) -> Iterator[int]:
+    """The place of a claim that has lost its exception, or in Japanese its condition."""
+    if _names(*said) & (words.EXCEPTING | words.HEDGING) or any(map(is_conditional, said)):
+        return
+    for proviso, claim in provisos(held):
+        if not _is_kept(proviso, known) and _is_kept(claim, known):
+            yield from [n for n, sense in enumerate(said) if sense.names & _names(*claim)][-1:]
+
+
+def _is_kept(part: Senses, known: set[str]) -> bool:
+    """Whether the statement has at least half of the words. It has all of none."""
+    found = [bool(_names(sense) & known) for sense in part if carries_content(sense.first)]
+    return 2 * sum(found) >= len(found)

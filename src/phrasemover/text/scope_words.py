@@ -12,6 +12,11 @@ SUPERLATIVE = _set(
 )
 CONDITIONAL = _set("if when 場合 ば なら たら")
 """Their listed equivalents, such as "in the event that", count too."""
+EXCEPTING = _set("unless except excluding extent 除き 除く 除い 限り")
+HEDGING = _set(
+    "generally usually normally mostly some 可能性 恐れ おそれ うる 原則 通常 基本的 一部"
+)
+"""These allow for exceptions without naming them."""
 EXCLUSIVE = _set("only のみ 限り 限って")
 ALTERNATIVES = _set("or either 又は または 若しくは もしくは あるいは")
 BOTH = _set("and かつ")
