@@ -72,6 +72,12 @@ def test_a_rate_or_a_count_is_excepted_from_the_unit(tmp_path, caption, label, f
     assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [1000, scale]
 
 
+def test_a_table_without_money_scales_its_counts(tmp_path):
+    markup = """<p>(in thousands)<table><tr><td><td>2024
+    <tr><td>Number of subscribers<td>900</table>"""
+    assert [found[2] for found in figures(read_saved(tmp_path, markup, "a.html"))] == [1000]
+
+
 @pytest.mark.parametrize(("unit", "scale"), [("百万円", 1), ("千人", 1000)])
 def test_a_japanese_count_takes_no_unit_of_money(tmp_path, unit, scale):
     markup = f"""<meta charset=utf-8><p>（単位：{unit}）<table><tr><td>区分<td>当期

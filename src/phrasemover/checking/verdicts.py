@@ -279,10 +279,10 @@ def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -
 
 
 def _unsupported(support: Support, against: int | None, changed: list[Span]) -> tuple[Span, ...]:
-    """The runs of words that the comparison found changed, or else that lack support."""
+    """The runs of words that the comparison found changed, are misplaced, or else lack support."""
     query = support.query
-    is_placed = changed or support.lacks_particulars or against is not None
-    marked = changed if is_placed else support.misplaced
+    has_other_cause = changed or support.lacks_particulars or against is not None
+    marked = changed if has_other_cause else support.misplaced
     lacking = [any(overlap(span, token) for span in marked) for token in query.tokens]
     if not any(lacking):
         lacking = _lacks_support(support, against)

@@ -24,11 +24,12 @@ _PER_UNIT = re.compile(
     r"|percent|%|\bratio\b|\(in (?:years|dollars)\)|[1１一]株当た?り"
 )
 _COUNT = re.compile(
-    r"(?i)\((?:in )?(?:number|no\.|#|count|actuals?|days|months|years|times|x|FTEs?)\)|^days\b"
+    r"(?i)\((?:in )?(?:number|no\.|#|count|days|months|years|times|x|FTEs?)\)|^days\b"
     r"|(?:\bnumber|\bno\.|#) of (?!.*\b(?:shares|units|options|awards|warrants|[PR]SUs)\b)"
     r"|\bheadcount\b|^(?:total |average |full-time )*employees$|(?:(?<![株式口])数|人員|率)$"
 )
 """The label of a count, a length of time or a multiple, which no unit of money applies to."""
+_MONEY = re.compile(r"(?i)[$€£¥円]|ドル|\b(?:dollars|euros|yen|USD)\b")
 _RATE = re.compile(r"(?i)\bper\b|\baverage\b.*\bprice\b|当た?り|単価")
 _CENTS = re.compile(r"\.\d\d\b")
 _SHARES = re.compile(r"(?i)\bshares\b|\bRSUs\b")
@@ -55,9 +56,14 @@ def with_units(blocks: Sequence[Block]) -> tuple[tuple[Block, ...], tuple[Table,
         if not above and tables and tables[-1].columns == columns:  # It goes on after a page break.
             titles, unit = [tables[-1].caption], unit or tables[-1].unit
         tables.append(Table(tuple(positions), columns, titles[0] if titles else "", unit))
+        has_money = any(map(_MONEY.search, (unit, *(c.text for row in rows for c in row.cells))))
         for position, row in zip(positions, rows, strict=True):
             if row.values:
-                cells = tuple(_with_unit(cell, row, unit) for cell in row.cells)
+                is_count = has_money and _COUNT.search(row.label)
+                cells = tuple(
+                    _with_unit(cell, row, "" if is_count and not _MONEY.search(cell.text) else unit)
+                    for cell in row.cells
+                )
                 finished[position] = replace(blocks[position], row=replace(row, cells=cells))
     return tuple(finished), tuple(tables)
 
@@ -120,8 +126,6 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
     if not (table_unit := stated or table_unit):
         return ""
     near = [text for text in near if not _printed_unit(text)]
-    if not (stated or is_money) and any(map(_COUNT.search, near)) and not _counts(table_unit):
-        return ""
     for text in near:
         counted = _SHARES.search(text) and not is_money
         if counted and (for_shares := _SHARES_UNIT.search(table_unit)):
@@ -135,11 +139,6 @@ def _unit(near: Sequence[str], is_money: bool, table_unit: str) -> str:
             return ""
     found = UNIT.search(f"({table_unit})")
     return found[0].strip().lower() if found else ""
-
-
-def _counts(table_unit: str) -> bool:
-    """Whether the unit is itself one of things counted, such as 千人."""
-    return bool(re.search("[株人名件個台]", table_unit))
 
 
 @lru_cache(maxsize=1024)
