@@ -1,5 +1,8 @@
 """Statements that claim more by leaving something out, or that exchange two parties."""
 
+import subprocess
+import sys
+
 import pytest
 
 from phrasemover import check
@@ -129,3 +132,12 @@ def test_slower_growth_is_no_fall():
 
 def test_a_long_run_of_participles_is_read():
     assert widened_words("no closed stores", "no " + "closed " * 3_000 + "stores") == []
+
+
+def test_english_needs_no_japanese_dictionary():
+    program = """import sys
+sys.modules["sudachipy"] = None
+from phrasemover import check
+print(check("Acme has no debt.", "Acme has no material debt, and pays a dividend.").verdict)"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (run.returncode, run.stdout) == (0, "not found\n"), run.stderr

@@ -43,13 +43,16 @@ def sweeping(found: Senses) -> set[int]:
 
 
 def is_conditional(sense: Sense) -> bool:
-    is_listed = sense.first.form in CONDITIONAL or bool(sense.names & _conditionals())
-    return is_listed and sense.first.form != "時"  # which mostly ends a noun, as in 完済時
+    form = sense.first.form
+    is_listed = form in CONDITIONAL or bool(sense.names & _conditionals(is_japanese(form)))
+    return is_listed and form != "時"  # which mostly ends a noun, as in 完済時
 
 
 @cache
-def _conditionals() -> set[str]:
-    found = (sense for word in CONDITIONAL for sense in senses_of(word))
+def _conditionals(in_japanese: bool) -> set[str]:
+    """Of one language only, since English text must not need the Japanese dictionary."""
+    words = (word for word in CONDITIONAL if is_japanese(word) == in_japanese)
+    found = (sense for word in words for sense in senses_of(word))
     return {name for sense in found if sense.role == "connective" for name in sense.names}
 
 
