@@ -128,6 +128,7 @@ def test_exchanged_parties_are_not_supported():
 
 def test_slower_growth_is_no_fall():
     assert check("売上は減少した。", "売上の伸びは鈍化した。").verdict != "supported"
+    assert check("需要は減少した。", "国内の需要は、金利の影響で鈍化した。").verdict != "supported"
 
 
 def test_a_long_run_of_participles_is_read():

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from phrasemover.claims.senses import senses
 from phrasemover.text.ja.grammar import PASSIVE
 from phrasemover.text.tokens import Token, tokenize
-
-_PARTICLES = ("preposition", "relation", "connective")
+from phrasemover.text.words import MARKER_ROLES
 
 
 class _Party(NamedTuple):
@@ -29,7 +28,8 @@ def exchanged(statement: str, passage: str) -> list[Token]:
     said, predicate = _parties(statement)
     if not predicate or predicate[-1].key not in {token.key for token in tokenize(passage)}:
         return []  # another verb may turn the parts around, as 借りる does those of 貸す
-    said, held = (_in_active_voice(text, predicate[-1].key) for text in (statement, passage))
+    said = _in_active_voice(said, statement, predicate[-1].key)
+    held = _in_active_voice(_parties(passage)[0], passage, predicate[-1].key)
     for first, second in combinations(said, 2):
         of_first, of_second = _parts(first, second, held), _parts(second, first, held)
         is_kept = first.part & of_first or second.part & of_second
@@ -53,16 +53,16 @@ def _parties(text: str) -> tuple[list[_Party], list[Token]]:
     for sense in senses(tokenize(text), "ja"):
         if sense.is_content:
             words.append(sense.last)
-        elif sense.role in (*_PARTICLES, "coordinator") or sense.first.form == ",":
-            if words and sense.role in _PARTICLES:
+        elif sense.role in (*MARKER_ROLES, "coordinator") or sense.first.form == ",":
+            if words and sense.role in MARKER_ROLES:
                 found.append(_Party(tuple(words), sense.names))
             words = []
     return found, words
 
 
-def _in_active_voice(text: str, verb: str) -> list[_Party]:
+def _in_active_voice(parties: list[_Party], text: str, verb: str) -> list[_Party]:
     """If the verb is passive, its subject is an object, and a noun with に may be its subject."""
-    tokens, parties = tokenize(text), _parties(text)[0]
+    tokens = tokenize(text)
     endings = (t for n, own in enumerate(tokens) if own.key == verb for t in tokens[n + 1 : n + 3])
     if not any(token.key in PASSIVE for token in endings):
         return parties

@@ -8,21 +8,17 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, takewhile
 
-from phrasemover.claims.senses import Sense, senses
+from phrasemover.claims.senses import Sense, senses_of
 from phrasemover.text.en.grammar import DEFINITE
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import TOPIC_MARKS
 from phrasemover.text.scope_words import CONDITIONAL, EXCEPTING, LINKS, SUPERLATIVE, UNIVERSAL
-from phrasemover.text.tokens import Token, tokenize
+from phrasemover.text.tokens import Token
 
 Senses = Sequence[Sense]
 
 _NEAREST = 4
 """So many words beside an exception show which claim it limits."""
-
-
-def senses_of(text: str, with_lists: bool = True) -> list[Sense]:
-    return senses(tokenize(text), "ja" if is_japanese(text) else "en", with_lists)
 
 
 def sweeping(found: Senses) -> set[int]:

@@ -5,7 +5,7 @@ scripts/train_check.py writes the model's weights to data/check.json.
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
@@ -22,12 +22,12 @@ from phrasemover.checking.parties import exchanged
 from phrasemover.checking.passages import is_lead_in
 from phrasemover.checking.premise import premises
 from phrasemover.checking.rows import CELL_JOINER
-from phrasemover.checking.scopes import senses_of
 from phrasemover.checking.trends import is_guessed, is_opposed, signs
 from phrasemover.checking.widening import widened
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
 from phrasemover.claims.judging import Answer, Question
+from phrasemover.claims.senses import senses_of
 from phrasemover.lexicon.wordings import find_grades, find_translatable
 from phrasemover.results.check import Passage
 from phrasemover.text.language import is_japanese
@@ -63,6 +63,7 @@ class Support:
     """For each passage, how exactly the statement names what it measures."""
     breadth: float
     """From 0 for a source that the passages nearly exhaust, to 1 for a long one."""
+    _answers: dict[tuple[int, ...], Answer] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def lang(self) -> str:
@@ -175,12 +176,18 @@ class Support:
 
     def is_denied_by(self, position: int) -> bool:
         """Whether the judge, given one passage alone, finds a contradiction likelier than not."""
-        answer = self.answer if len(self.passages) == 1 else self._answer_on([position])
-        return (answer.contradiction or 0.0) > 0.5
+        return (self._answer_on([position]).contradiction or 0.0) > 0.5
 
     def _answer_on(self, positions: list[int]) -> Answer:
+        """The judge reads the same passages only once."""
+        chosen = tuple(dict.fromkeys(positions))
+        if chosen not in self._answers:
+            self._answers[chosen] = self._read([self.passages[n] for n in chosen])
+        return self._answers[chosen]
+
+    def _read(self, passages: list[Passage]) -> Answer:
         query, judges = self.query, self.query.engine.judges
-        texts = premises(query, [self.passages[position] for position in dict.fromkeys(positions)])
+        texts = premises(query, passages)
         words = tuple((token.start, token.end) for token in query.tokens)
         lang = "en" if self.lang == "en" else "ja"
         questions = (Question(text, query.text, lang, words) for text in texts)

@@ -16,11 +16,10 @@ from phrasemover.checking.scopes import (
     ends_in_s,
     is_conditional,
     provisos,
-    senses_of,
     sweeping,
 )
 from phrasemover.claims.align import carries_content
-from phrasemover.claims.senses import Sense
+from phrasemover.claims.senses import Sense, senses_of
 from phrasemover.results.check import Passage
 from phrasemover.text import scope_words as words
 from phrasemover.text.en.grammar import DEFINITE
@@ -35,9 +34,11 @@ _VERB_PHRASE = 6
 
 def widened(statement: str, passage: Passage) -> list[Token]:
     """The words of the statement that the passage limits, and the statement does not."""
+    if CELL_JOINER in passage.text:
+        return []
     offered = _names(*senses_of(passage.text), *senses_of(passage.lead))
     shared = [bool(sense.names & offered) for sense in senses_of(statement) if sense.is_content]
-    if CELL_JOINER in passage.text or sum(shared) < _EXCERPT * len(shared):
+    if sum(shared) < _EXCERPT * len(shared):
         return []
     said, held = (senses_of(text, with_lists=False) for text in (statement, passage.text))
     known = _names(*said, *senses_of(passage.company or ""))
@@ -116,9 +117,11 @@ def _without_alternative(said: Senses, held: Senses, known: set[str]) -> Iterato
     if _names(*said) & (words.ALTERNATIVES | words.PERMITTING) or sweeping(held):
         return
     for first, joiner, second in zip(held, held[1:], held[2:], strict=False):
+        if not _names(joiner) & words.ALTERNATIVES:
+            continue
         kept = [side for side in (first, second) if _names(side) & known]
         are_options = all(side.is_content or is_a("date", side.first) for side in (first, second))
-        if _names(joiner) & words.ALTERNATIVES and are_options and len(kept) == 1:
+        if are_options and len(kept) == 1:
             yield from (n for n, sense in enumerate(said) if sense.names & kept[0].names)
 
 

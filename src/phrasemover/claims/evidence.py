@@ -15,17 +15,16 @@ from phrasemover.claims.fitted import Features
 from phrasemover.claims.pairs import Pair
 from phrasemover.claims.senses import Sense, unshared
 from phrasemover.text.ja.grammar import PASSIVE
-from phrasemover.text.references import RESPECTIVELY
+from phrasemover.text.references import RESPECTIVELY, TOPIC_MARKS
+from phrasemover.text.words import MARKER_ROLES
 
 _NEAR_COPY = 0.8
 """The overlap of wording from which a pair is an edited copy, and no rewrite."""
 _PASSIVE_MARKS = ("by", *PASSIVE)
-_SUBJECT_MARKS = ("は", "が")
 _SCOPED = ("negation", "quantifier")
 """These apply to the words beside them, so they say something else in another place."""
 _SLIGHT = ("article", "auxiliary", "pronoun", "filler", "mark")
 """An edit of these alone is mostly harmless, which must not excuse a qualifier beside them."""
-_MARKERS = ("preposition", "relation", "connective")
 
 
 class Evidence:
@@ -227,7 +226,7 @@ class Evidence:
             "swap of values": any(token.quantity for token in edit.old),
             "swap changes role": markers[0] != markers[1],
             "swap within a list": all(listed) and markers[0] == markers[1],
-            "swap with its marker": head.role in _MARKERS and not in_place,
+            "swap with its marker": head.role in MARKER_ROLES and not in_place,
             "swap of a modifier": all(t.role == "modifier" for t in edit.old if carries_content(t)),
             "swap at an edge": any(at_edge) and not in_place,
         }
@@ -263,9 +262,9 @@ def _says_more(sense: Sense) -> bool:
 def _marker(tokens: Tokens, content: Sequence[int], lang: str) -> str:
     """The preposition, verb or particle that gives some words their role in the sentence."""
     if lang == "ja":
-        marks = (t.key for t in tokens[content[-1] + 1 :] if t.role in _MARKERS)
-        return next(marks, "").replace(*_SUBJECT_MARKS)
-    governing = (*_MARKERS, "verb", "auxiliary", "modal")
+        marks = (t.key for t in tokens[content[-1] + 1 :] if t.role in MARKER_ROLES)
+        return next(marks, "").replace(*TOPIC_MARKS)
+    governing = (*MARKER_ROLES, "verb", "auxiliary", "modal")
     return next((t.key for t in reversed(tokens[: content[0]]) if t.role in governing), "")
 
 
@@ -273,6 +272,6 @@ def _subject(tokens: Tokens) -> Tokens:
     """The tokens before the first verb or subject particle, or else the first of several words."""
     for place, token in enumerate(tokens):
         is_verb = token.form.isascii() and token.role in ("verb", "auxiliary", "modal")
-        if place and (is_verb or token.form in _SUBJECT_MARKS):
+        if place and (is_verb or token.form in TOPIC_MARKS):
             return tokens[:place]
     return tuple(token for token in tokens if carries_content(token))[:-1][:1]

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple, cast
 
+from phrasemover.text.language import is_japanese
 from phrasemover.text.tokens import Token, tokenize
 from phrasemover.text.words import CONTENT_ROLES, Role
 
@@ -44,6 +45,10 @@ def senses(tokens: Sequence[Token], lang: str, with_lists: bool = True) -> list[
         found.append(Sense(names, role, token, tokens[start + length - 1]))
         start += length
     return found
+
+
+def senses_of(text: str, with_lists: bool = True) -> list[Sense]:
+    return senses(tokenize(text), "ja" if is_japanese(text) else "en", with_lists)
 
 
 def unshared(old: Sequence[Sense], new: Sequence[Sense]) -> tuple[list[Sense], list[Sense]]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from phrasemover.text.words import word_set
+
 CJK = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSERS = "\"'”’»)\\]」』）】"
 LABEL = r"(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{2,4})"
@@ -40,25 +42,21 @@ _CONTRACTED = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,4}")
 """A capitalised word without vowels, such as Mfg or Bldg."""
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_NEVER_LAST = _set("mr mrs ms messrs dr prof gov sen rep hon rev mt vs v cf e.g i.e viz approx")
-_BEFORE_NUMBERS = _set("no nos fig figs vol p pp sec art ch para eq est ca ref tel")
-_SOMETIMES_LAST = _set(
+_NEVER_LAST = word_set("mr mrs ms messrs dr prof gov sen rep hon rev mt vs v cf e.g i.e viz approx")
+_BEFORE_NUMBERS = word_set("no nos fig figs vol p pp sec art ch para eq est ca ref tel")
+_SOMETIMES_LAST = word_set(
     """inc corp co ltd llc plc bros jr sr st ave blvd dept univ assn etc al gen col lt capt pres
     intl natl govt admin assoc cir supp
     jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri"""
 )
-_OPENERS = _set(
+_OPENERS = word_set(
     """The A An This That These Those It Its They Their We Our He She His Her I You There In On At
     As For By With From To But And Yet However Meanwhile Moreover Although Though While When If
     After Before Since Because Some Many Most Several Such Both Each All No Not Overall Also Then
     Thus Nevertheless Despite During Over Under What Why How Who Accordingly Additionally Any
     Consequently Further Furthermore Therefore Similarly Unless"""
 )
-_CONTINUE_A_NAME = _set(
+_CONTINUE_A_NAME = word_set(
     """Treasury Treasuries Government Congress Senate House Federal Dollar Dollars Army Navy State
     States Department Constitution Embassy Administration Eastern Central Pacific Board"""
 )

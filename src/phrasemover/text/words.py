@@ -10,6 +10,12 @@ Role = Literal[
 ]  # fmt: skip
 """What a word does in a claim. A relation is a preposition of time or order, such as "before"."""
 CONTENT_ROLES = ("word", "verb", "modifier", "name")
+MARKER_ROLES = ("preposition", "relation", "connective")
+"""The roles of the words that say what part a phrase plays in its sentence."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 class Word(NamedTuple):
