@@ -140,8 +140,8 @@ def across(arguments):
 
 
 def scopes(arguments):
-    """Model-labelled statements that lose a restriction or exchange parties. None is fitted on."""
-    for name in ("scopes-en", "scopes-ja"):
+    """Model-labelled statements that lose a limit or exchange parties. None is fitted on."""
+    for name in ("limits-en", "limits-ja", "limits-across", "scopes-en", "scopes-ja"):
         report_set(name, load(arguments.data, name, "held"))
 
 

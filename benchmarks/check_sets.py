@@ -8,6 +8,7 @@ import csv
 import json
 import random
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from phrasemover.checking.context import in_context
 from phrasemover.checking.passages import statements_of
 from phrasemover.readers import text_document
 from phrasemover.text.language import is_japanese
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
+import lost_limits
 
 MAIN_SETS = ("qags-cnn", "qags-xsum", "wice", "earnings", "contracts")
 _SCOPES = "check_scopes_held_out.txt"
@@ -154,6 +158,15 @@ def _near_misses(name="check_near_misses.txt", across=False) -> Iterator[Item]:
         yield from (i for i in items if (is_japanese(i.text) != is_japanese(source)) == across)
 
 
+def _limits(split, lang) -> Iterator[Item]:
+    """Model-labelled statements that leave out a limit, or only details."""
+    chance = random.Random(0)
+    for line in lost_limits.written(split):
+        for found in lost_limits.omissions(line, chance):
+            if found.lang == lang:
+                yield Item(found.statement, found.source, not found.lost)
+
+
 def _filings(folder) -> Iterator[Item]:
     for row in statements("check_statements.tsv"):
         yield Item(row["statement"], folder.parent / "filings" / row["file"], row["true"] == "1")
@@ -221,6 +234,9 @@ _SETS = {
     "near-across": lambda folder, split: _near_misses(across=True),
     "scopes-en": lambda folder, split: _in_language("en", _near_misses(_SCOPES)),
     "scopes-ja": lambda folder, split: _in_language("ja", _near_misses(_SCOPES)),
+    "limits-en": lambda folder, split: _limits(split, "en"),
+    "limits-ja": lambda folder, split: _limits(split, "ja"),
+    "limits-across": lambda folder, split: _limits(split, "across"),
     "findver": _findver,
     "ragtruth": _ragtruth,
     "ragtruth-sentences": _ragtruth_sentences,

@@ -12,6 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import lost_limits
 import written_statements
 from comparison_examples import SLOT, is_held_out
 
@@ -39,6 +40,8 @@ _TRUE_KEPT, _PUBLIC_KEPT = 0.65, 0.6
 """The shares that are used of true statements, and of those on public sources, which are slow."""
 _REWORDED = 0.3
 """The share of a sentence's harmless edits that are made beside the one that is taught."""
+_NEIGHBOURS = 20
+"""A source may stand beside one of so many that come before it in its file."""
 _EDIT_VERDICTS = {
     "=": ("supported", "supported"),
     "+": ("not found", "supported"),
@@ -56,6 +59,8 @@ class Example(NamedTuple):
     """The right one, or the two of which a set does not say which."""
     wrong: Spans | None
     """The statement's unsupported words, if they are known."""
+    lost: Spans | None = None
+    """The premise's limits that the statement has lost, if they are known."""
 
 
 def examples(data: Path, engine: Engine) -> Iterator[tuple[str, Example]]:
@@ -87,6 +92,21 @@ def edited(lang: str, chance: random.Random) -> Iterator[Example]:
                 premise, statement = premise + old + following, statement + new + following
             verdict = _EDIT_VERDICTS[slot[1]][way]
             yield Example(premise, statement, (verdict,), () if verdict == "supported" else wrong)
+
+
+def limited(lines: list[list[str]], lang: str, chance: random.Random) -> Iterator[Example]:
+    """Statements with and without a limit. The source may stand beside another, with its own."""
+    for place, line in enumerate(lines):
+        for found in lost_limits.omissions(line, chance):
+            if (found.lang == "en") != (lang == "en"):
+                continue
+            other = lost_limits.source_of(lines[place - chance.randint(1, _NEIGHBOURS)])
+            before, after = chance.choice(
+                [("", ""), ("", ""), (f"{other} ", ""), ("", f" {other}")]
+            )
+            lost = tuple((start + len(before), end + len(before)) for start, end in found.lost)
+            verdict, wrong = ("not found", None) if lost else ("supported", ())
+            yield Example(before + found.source + after, found.statement, (verdict,), wrong, lost)
 
 
 def _support(engine: Engine, text: str, source: str | Path) -> Support:

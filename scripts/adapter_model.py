@@ -92,7 +92,11 @@ def _by_distance(vectors: Tensor, table: Tensor, length: int) -> Tensor:
 
 
 class AdaptedJudge(nn.Module):
-    """Gives the three verdicts of `check`, and marks each token that lacks support."""
+    """Gives the three verdicts of `check`, and two marks for each token.
+
+    The first is for a statement's word that lacks support, and the second for a word of the
+    evidence that limits the claim and that the statement has lost.
+    """
 
     def __init__(self, folder: ModelFolder) -> None:
         """The judge's first label must be entailment."""
@@ -103,12 +107,12 @@ class AdaptedJudge(nn.Module):
         self.layers = nn.ModuleList(Layer(weights, n) for n in range(FROZEN, folder.depth))
         self.pooler = Dense(weights, "pooler.dense")
         matrix, bias = (torch.tensor(part) for part in weights.dense("classifier"))
-        self.classifier, self.marker = nn.Linear(len(matrix), 3), nn.Linear(len(matrix), 1)
+        self.classifier, self.marker = nn.Linear(len(matrix), 3), nn.Linear(len(matrix), 2)
         labels = [0, 1, len(bias) - 1]
         self.classifier.load_state_dict({"weight": matrix.T[labels], "bias": bias[labels]})
 
     def forward(self, rows: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
-        """For rows of token ids: the logits of the verdicts, and of each token's mark."""
+        """For rows of token ids: the logits of the verdicts, and of each token's marks."""
         lengths = torch.tensor(list(map(len, rows)))
         length = -(-int(lengths.max()) // _PADDING) * _PADDING
         state = torch.zeros(len(rows), length, self.marker.in_features)
@@ -118,7 +122,7 @@ class AdaptedJudge(nn.Module):
         for number, layer in enumerate(self.layers, FROZEN + 1):
             state = layer(state, padding, 1 if layer is self.layers[-1] else length)
             if number == LAYER:
-                marks = self.marker(state)[..., 0]
+                marks = self.marker(state)
         return self.classifier(functional.gelu(self.pooler(state[:, 0]).float())), marks
 
     def adapter(self) -> dict[str, Tensor]:

@@ -2,7 +2,7 @@
 
     python scripts/train_adapter.py DATA LANG
 
-It takes about two hours on one core that has bfloat16 instructions. Run fit_comparison.py,
+It takes nearly three hours on one core that has bfloat16 instructions. Run fit_comparison.py,
 train_claim.py and train_check.py after it.
 """
 
@@ -15,8 +15,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from adapter_examples import Example, edited, examples
+from adapter_examples import Example, edited, examples, limited
 from adapter_model import AdaptedJudge
+from lost_limits import real, written
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
@@ -37,15 +38,21 @@ STAGES = (
     {"tables": None, "prose": None, "long": 5_000, "short": 2_400, "edits": 3_200},
     {"tables": 3_600, "prose": 1_600, "long": 8_000, "short": 5_200, "edits": 2_400},
     {"short": 2_400, "long": 2_800, "tables": 500, "prose": 200, "edits": 250},
+    {"limits": None, "long": 7_000, "short": 4_500, "tables": 2_000, "prose": 500, "edits": 2_500},
+    {"limits": 3_500, "long": 3_800, "short": 2_400, "tables": 1_000, "edits": 1_500},
 )
 """How many examples of each kind a stage reads; None is all. Short ones teach the most for their
 time, and long ones keep what was learned. Each stage goes on from the last one's average."""
+FINAL_SHARES = (0.15, 0.45, 0.4)
+"""The adapter is this mixture of the last stages', which keeps more of what earlier ones taught."""
 MOST_EDITS = {"en": 800, "ja": None}
 """More of them made the English judge no better at telling a change from a rewording."""
+DRAWS, MOST_REAL = 5, 150
+"""How often a written limit is drawn, and the most real sentences for each kind of omission."""
 BATCH, WARM_UP = 8, 40
 LEARNING_RATES = {"down": 3e-4, "up": 1e-3, "weight": 1e-3, "bias": 1e-3}
-MARKING = 2.0
-"""The weight of the loss on the tokens' marks, beside that on the verdict."""
+MARKING = np.array([2.0, 4.0])
+"""The weights of the losses on the two marks of tokens, beside that on the verdict."""
 AVERAGED = 0.25
 """The adapter is a moving average over about this share of the steps."""
 
@@ -65,13 +72,18 @@ def loss(model: AdaptedJudge, batch: Batch) -> Tensor:
     logits, marks = model([pair.ids for _, pair in batch])
     right = torch.tensor([[name in example.verdicts for name in VERDICTS] for example, _ in batch])
     deciding = -logits.log_softmax(-1).masked_fill(~right, -torch.inf).logsumexp(-1).mean()
-    wanted, known = torch.zeros_like(marks), torch.zeros_like(marks)
+    wanted, known = np.zeros((2, *marks.shape), np.float32)
     for row, (example, pair) in enumerate(batch):
-        for place, start, end in pair.second if example.wrong is not None else ():
-            wanted[row, place] = any(max(start, a) < min(end, b) for a, b in example.wrong)
-            known[row, place] = 1
-    marking = functional.binary_cross_entropy_with_logits(marks, wanted, known, reduction="sum")
-    return deciding + MARKING * marking / known.sum().clamp(1)
+        lost = () if example.verdicts == ("supported",) else example.lost
+        for mark, (tokens, spans) in enumerate([(pair.second, example.wrong), (pair.first, lost)]):
+            for place, start, end in tokens if spans is not None else ():
+                wanted[row, place, mark] = any(max(start, a) < min(end, b) for a, b in spans)
+                known[row, place, mark] = 1
+    marking = functional.binary_cross_entropy_with_logits(
+        marks, torch.from_numpy(wanted), torch.from_numpy(known), reduction="none"
+    )
+    shares = torch.from_numpy(MARKING / known.sum(axis=(0, 1)).clip(1)).float()
+    return deciding + marking.sum(dim=(0, 1)) @ shares
 
 
 def train(
@@ -112,8 +124,10 @@ def main() -> None:
     parser.add_argument("lang", choices=ADAPTED_JUDGES)
     arguments = parser.parse_args()
     engine = Mover(precision="int8").engines.for_language(arguments.lang)
-    chance, adapter = random.Random(0), {}
+    chance, adapters = random.Random(0), [{}]
     kinds = defaultdict(list, edits=list(edited(arguments.lang, chance)))
+    lines = written("train") * DRAWS + real(arguments.data, arguments.lang, MOST_REAL, chance)
+    kinds["limits"] = list(limited(lines, arguments.lang, chance))
     for name, example in examples(arguments.data, engine):
         kinds[next((kind for kind in KINDS if kind in name), "long")].append(example)
     for counts in STAGES:
@@ -122,8 +136,11 @@ def main() -> None:
             most = MOST_EDITS[arguments.lang] if kind == "edits" else None
             size = min(filter(None, (len(kinds[kind]), count, most)))
             chosen += chance.sample(kinds[kind], size)
-        *_, adapter = train(arguments.lang, chosen, len(chosen) // BATCH + 100, adapter)
-    save_file(adapter, adapter_file(arguments.lang))
+        *_, adapter = train(arguments.lang, chosen, len(chosen) // BATCH + 100, adapters[-1])
+        adapters.append(adapter)
+    mixed = list(zip(FINAL_SHARES, adapters[-len(FINAL_SHARES) :], strict=True))
+    final = {name: sum(share * own[name].float() for share, own in mixed) for name in adapter}
+    save_file({name: own.half() for name, own in final.items()}, adapter_file(arguments.lang))
 
 
 if __name__ == "__main__":

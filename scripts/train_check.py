@@ -31,15 +31,15 @@ from check_sets import load  # noqa: E402
 WEIGHTS = ROOT / "src" / "phrasemover" / "data" / "check.json"
 SETS = {
     "en": dict.fromkeys(("qags-cnn", "qags-xsum", "wice", "earnings"))
-    | dict.fromkeys(("filings-en", "documents-en", "near-en"))
+    | dict.fromkeys(("filings-en", "documents-en", "near-en", "limits-en"))
     | {"contracts": 400, "summedits": 200, "ragtruth-sentences": 200},
-    "ja": {"jhars": 600, "filings-ja": None, "documents-ja": None, "near-ja": None},
+    "ja": {"jhars": 600} | dict.fromkeys(("filings-ja", "documents-ja", "near-ja", "limits-ja")),
 }
 """The most items that are used of each set."""
-SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5, "jhars": 3.0}
-"""JHARS is the only public Japanese set, and weighs as much as our own three together."""
-UNUSED = {"en": (), "ja": ("length", "spliced", "breadth")}
-"""These findings made the fit no better in cross-validation."""
+SET_WEIGHTS = {"summedits": 0.5, "ragtruth-sentences": 0.5, "jhars": 4.0}
+"""JHARS is the only public Japanese set, and weighs as much as our own four together."""
+UNUSED = {"en": ("exchanged parties",), "ja": ("length", "spliced", "breadth")}
+"""These findings do not arise, or made the fit no better in cross-validation."""
 RAISING = ("entailment", "core entailment", "length", "breadth")
 """These findings may only raise the support, and the others only lower it."""
 OVERLOOKING = {"entailment": 6.0, "core entailment": 6.0, "worst doubt": -4.0}
@@ -68,11 +68,11 @@ def examples(data, name, count, engine):
 
 
 def with_overlooked(found):
-    """A judge can overlook an opposed trend or a misplaced word, so each counts as if it had."""
+    """A judge can overlook an opposed trend or exchanged parties, so each counts as if it had."""
     copies = [
         (row | OVERLOOKING, False, OVERLOOKED_SHARE * weight)
         for row, faithful, weight in found
-        if not faithful and (row["opposed trend"] or row["misplaced"])
+        if not faithful and (row["opposed trend"] or row["exchanged parties"])
     ]
     return found + copies
 

@@ -55,6 +55,30 @@ def test_an_adapted_judge_reads_alike_on_pytorch():
     np.testing.assert_allclose(ours, theirs, atol=0.7)
 
 
+def test_a_written_line_gives_each_wording_with_its_limit_and_without():
+    import lost_limits
+
+    line = [
+        "[If asked, ]we {gladly }help[ for free].",
+        "Help is given[ on request].",
+        "We may help.",
+    ]
+    found = list(lost_limits.omissions(line, random.Random(0)))
+    assert {example.source for example in found} == {"If asked, we gladly help for free."}
+    lost = {e.statement.replace("gladly ", ""): [e.source[a:b] for a, b in e.lost] for e in found}
+    assert lost["We help."] == lost["Help is given."] == ["If asked, ", " for free"]
+    assert lost["Help is given on request."] == lost["We may help."] == []
+
+
+def test_every_written_line_is_well_formed():
+    import lost_limits
+
+    for line in (line for split in ("train", "fit", "held") for line in lost_limits.written(split)):
+        assert "[" in line[0] or "[" not in "".join(line), line
+        for found in lost_limits.omissions(line, random.Random(0)):
+            assert not set(found.source + found.statement) & set("[]{}|"), line
+
+
 def test_the_model_in_training_reads_as_the_product_does():
     from adapter_model import AdaptedJudge
     from safetensors.torch import load_file
@@ -73,4 +97,6 @@ def test_the_model_in_training_reads_as_the_product_does():
     expected = np.log(reading.probabilities)
     np.testing.assert_allclose(logits - logits.max(), expected - expected.max(), atol=0.7)
     places = [token[0] for token in tokenized.second]
-    np.testing.assert_allclose(marks[places], judge.doubts(reading.states[:-1]), atol=0.7)
+    np.testing.assert_allclose(marks[places, 0], reading.marks.doubts, atol=0.7)
+    places, limits = [token[0] for token in tokenized.first], reading.marks.limits
+    np.testing.assert_allclose(marks[places, 1], [odds for *_, odds in limits], atol=0.7)

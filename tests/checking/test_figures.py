@@ -10,6 +10,10 @@ from phrasemover.checking.rows import row_texts
 from phrasemover.readers import read_document, text_document
 
 ROW = "Net income | 2025: $72,880 million | 2024: $29,760 million"
+THREE_YEARS = (
+    "Fees | 2025: $36 | 2024: $30 | 2023: $20"
+    " | 2025 vs. 2024 Change: 20% | 2024 vs. 2023 Change: 50%"
+)
 LIST = "Exports were 53% and 56% of revenue in 2025 and 2024, respectively."
 CARS = "In 2024, we produced 1,773,000 cars and delivered 1,789,000 cars."
 YEARS = ("前々期", "前期", "当期")
@@ -101,6 +105,11 @@ JAPANESE = "売上高は32,746百万円、営業利益は10,420百万円とな�
         ("営業利益は104億円だった。", JAPANESE, True),
         ("営業利益は100億円を超えた。", JAPANESE, True),
         ("Operating profit was 10.4 billion yen.", JAPANESE, True),
+        ("Fees grew 50% in 2024.", THREE_YEARS, True),
+        ("Fees grew 50% between 2023 and 2024.", THREE_YEARS, True),
+        ("Fees grew 50% between 2024 and 2025.", THREE_YEARS, False),
+        ("Fees grew 50% in 2023.", THREE_YEARS, False),
+        ("Fees grew 20% in 2024.", THREE_YEARS, False),
     ],
 )
 def test_a_figure_is_held_by_value_period_and_column(statement, passage, is_held):
@@ -112,6 +121,10 @@ def test_a_figure_is_held_by_value_period_and_column(statement, passage, is_held
     ("statement", "passage", "expected"),
     [
         ("It rose to $72.9 billion at the end of 2025 from $29.8 billion.", ROW, [True, True]),
+        ("Fees were $36 in 2025, after $30 the year before.", THREE_YEARS, [True, True]),
+        ("Fees were $36 in 2025, after $20 the year before.", THREE_YEARS, [True, False]),
+        ("Fees were $30 in 2024, against $36 a year earlier.", THREE_YEARS, [True, False]),
+        ("Fees in 2024 were $30, up from $20 in the prior year.", THREE_YEARS, [True, True]),
         ("The range is 5 to 5.25 percent.", "The range is 5.25 to 5.5 percent.", [False, True]),
     ],
 )

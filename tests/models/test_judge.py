@@ -77,7 +77,7 @@ def test_an_adapter_gives_what_its_merged_weights_give(tmp_path, precision):
         folder.mkdir()
         tiny.write_judge(folder, labels=("entailment", "neutral", "contradiction"))
     names = ["encoder.layer.0.attention.self.value", "encoder.layer.0.output.dense", "pooler.dense"]
-    shapes = {"classifier.weight": (3, 16), "marker.weight": (1, 16), "marker.bias": (1,)}
+    shapes = {"classifier.weight": (3, 16), "marker.weight": (2, 16), "marker.bias": (2,)}
     for name in names:
         shapes |= {f"{name}.up": (16, 2), f"{name}.down": (2, 16)}
     adapter = {name: rng.normal(0, 0.5, shape).astype(np.float32) for name, shape in shapes.items()}
@@ -95,5 +95,6 @@ def test_an_adapter_gives_what_its_merged_weights_give(tmp_path, precision):
     assert np.abs(expected - before).max() > 0.1
     unadapted = Judge(ModelFolder(open_files(plain, "")), precision)
     assert (unadapted.probabilities(PREMISES, HYPOTHESES) == before).all()
-    doubts = adapter["marker.weight"][0] + adapter["marker.bias"]
-    np.testing.assert_allclose(judge.doubts(np.eye(16, dtype=np.float32)), doubts, atol=1e-6)
+    (reading,) = judge.read([(PREMISES[0], HYPOTHESES[0], ((0, 3),))], layer=1)
+    doubts = reading.states[:-1] @ adapter["marker.weight"][0] + adapter["marker.bias"][0]
+    np.testing.assert_allclose(reading.marks.doubts, doubts, atol=1e-5)

@@ -65,7 +65,7 @@ def check(
         statements.append(
             Statement(
                 *(written.text, start, end, finding.verdict, finding.support),
-                *(finding.evidence, finding.deciding, unsupported, previous),
+                *(finding.evidence, finding.deciding, unsupported, previous, finding.omitted),
             )
         )
         if progress:

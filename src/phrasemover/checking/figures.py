@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, groupby
+from itertools import combinations, groupby, product
 from typing import Any, NamedTuple
 
 from phrasemover.checking.rows import CELL_JOINER, CHANGE, HEADING_JOINER
@@ -161,8 +161,14 @@ def nearest_columns(held: Sequence[Figure], statement: str) -> list[Figure]:
 
 
 def same_period(claimed: Figure, held: Figure) -> bool:
-    """False only if both have dates, and no two of these can be the same."""
-    pairs = [zip(a, b, strict=True) for a in claimed.dates for b in held.dates]
+    """False only if both have dates, and no two of these can be the same.
+
+    A column of changes, such as "2022 vs. 2021", is of its later date.
+    """
+    sides = [claimed.dates, held.dates]
+    if held.is_headed_as_change and len(held.dates) > 1:
+        sides = [sorted(dates, key=lambda date: [n or 0 for n in date])[-1:] for dates in sides]
+    pairs = [zip(a, b, strict=True) for a, b in product(*sides)]
     return not pairs or any(all(x == y or not x or not y for x, y in pair) for pair in pairs)
 
 

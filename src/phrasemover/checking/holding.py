@@ -21,7 +21,7 @@ from phrasemover.checking.movements import movements
 from phrasemover.checking.precision import hedge, is_one_end_of_range, rounds_to, same_unit
 from phrasemover.checking.rows import CELL_JOINER, CHANGE
 from phrasemover.lexicon.wordings import Grade, find_grades
-from phrasemover.text.figure_words import BASES, FORECAST
+from phrasemover.text.figure_words import BASES, FORECAST, YEAR_BEFORE
 from phrasemover.text.language import is_japanese
 from phrasemover.text.references import COMPARED_WITH, HALVES, LEVEL_OR_CHANGE, QUARTERS
 from phrasemover.text.tokens import tokenize
@@ -52,6 +52,8 @@ def _is_misplaced(claimed: Figure, statement: str, held: Figure, passage: str) -
     if held.dates and not any(same_period(claimed, other) for other in dated):
         return True
     if _is_another_years(claimed, statement, held, passage):
+        return True
+    if held.firm and _is_not_the_year_before(claimed, statement, held):
         return True
     if {_is_change(claimed, statement), _is_change(held, passage)} == {True, False}:
         return True
@@ -132,6 +134,15 @@ def _is_another_years(claimed: Figure, statement: str, held: Figure, row: str) -
     ]
     earlier, later = ({step[end] for step in movements(row)} for end in (0, 1))
     return bool(years) and held in (earlier if years[-1] == "当" else later - earlier)
+
+
+def _is_not_the_year_before(claimed: Figure, statement: str, held: Figure) -> bool:
+    """Whether the figure is said to be of the year before the statement's, and is of another."""
+    if claimed.dates or not YEAR_BEFORE.match(statement, claimed.token.end):
+        return False
+    said = {date[0] for figure in figures(statement) for date in figure.dates} - {None}
+    years = {date[0] for date in held.dates} - {None}
+    return len(said) == 1 and bool(years) and said.pop() - 1 not in years
 
 
 def _grades(text: str, ladder: str) -> list[Grade]:

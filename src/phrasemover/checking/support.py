@@ -18,12 +18,12 @@ from phrasemover.checking.coverage import COVERED, Query, directions, overlap
 from phrasemover.checking.figures import figures, is_a, lists_figures
 from phrasemover.checking.holding import is_another_part_of_year
 from phrasemover.checking.naming import Naming
+from phrasemover.checking.omissions import may_have_lost_a_limit
 from phrasemover.checking.parties import exchanged
 from phrasemover.checking.passages import is_lead_in
-from phrasemover.checking.premise import premises
+from phrasemover.checking.premise import premises, spelled_out
 from phrasemover.checking.rows import CELL_JOINER
 from phrasemover.checking.trends import is_guessed, is_opposed, signs
-from phrasemover.checking.widening import widened
 from phrasemover.claims.align import carries_content
 from phrasemover.claims.fitted import Features, Weights, log_odds, logistic, score
 from phrasemover.claims.judging import Answer, Question
@@ -204,22 +204,22 @@ class Support:
         return max(best, key=by_misfit, default=self.namings[0])
 
     @cached_property
-    def misplaced(self) -> list[Token]:
-        """The words that the evidence has, but with a restriction or in another party's place."""
-        text, best = self.query.text, self.passages[0]
-        return widened(text, best) + (exchanged(text, best.text) if self.lang == "ja" else [])
+    def exchanged_parties(self) -> list[Token]:
+        """The words that the evidence has, but in another party's place."""
+        return exchanged(self.query.text, self.passages[0].text) if self.lang == "ja" else []
 
     @property
     def is_weighed(self) -> bool:
         """Whether the fitted model applies. It needs a default judge, and words of one language."""
-        return self.answer.doubts is not None and self.lang != "across"
+        return self.answer.marks is not None and self.lang != "across"
 
     @cached_property
     def features(self) -> Features:
         """The findings that the fitted model weighs."""
-        assert self.answer.doubts is not None
+        assert self.answer.marks is not None
         query, covered = self.query, float(self.query.masses @ self.covered)
         pairs = {pair for passage in self.passages for pair in _word_pairs(passage.text)}
+        limits = (self.core_answer.marks or self.answer.marks).limits
         copied = np.mean([pair in pairs for pair in _word_pairs(query.text)] or 1.0)
         return {
             "entailment": log_odds(self.answer.entailment),
@@ -228,8 +228,9 @@ class Support:
             "outnamed": float(self.naming.is_outnamed),
             "guessed trend": float(is_guessed(query, [self.passages[n] for n in self.telling()])),
             "opposed trend": float(is_opposed(query, self.passages[0])),
-            "misplaced": float(bool(self.misplaced)),
-            "worst doubt": float(self.answer.doubts.max()),
+            "exchanged parties": float(bool(self.exchanged_parties)),
+            "lost limit": float(np.logaddexp(0, max(odds for *_, odds in limits))),
+            "worst doubt": float(self.answer.marks.doubts.max()),
             "length": log1p(len(self._content)),
             # Words that are copied from several sentences often join what does not belong together.
             "spliced": float(copied**2 * (covered - query.masses @ self.matches[:, 0])),
@@ -245,7 +246,7 @@ class Support:
             return 0.1 * covered
         if self.is_weighed:
             return logistic(score(_weights()[self.lang], self.features))
-        is_doubtful = bool(self.naming.misfit or self.misplaced)
+        is_doubtful = bool(self.naming.misfit or self.exchanged_parties)
         if not self.query.engine.has_judge:
             return covered if self._is_spelled_out and not is_doubtful else 0.49 * covered
         chance = self.answer.entailment
@@ -260,8 +261,11 @@ class Support:
         query, best = self.query, self.passages[0]
         if is_lead_in(best.text) or lists_figures(best.text):
             return False
+        is_row = CELL_JOINER in best.text
+        if not is_row and may_have_lost_a_limit(query.text, spelled_out(query, best)):
+            return False
         found = zip(query.tokens, query.directions, self.exact[:, 0], strict=True)
-        held = best.text if CELL_JOINER in best.text else f"{best.lead} {best.text}"
+        held = best.text if is_row else f"{best.lead} {best.text}"
         return _qualifiers(query, query.text) == _qualifiers(query, held) and all(
             token.kind == "function" or match >= (1 if is_direction else COVERED)
             for token, is_direction, match in found

@@ -13,6 +13,7 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
 from phrasemover.checking.holding import holders
 from phrasemover.checking.naming import namings
+from phrasemover.checking.omissions import QUALIFYING, lost_limits
 from phrasemover.checking.precision import leaves_room, same_unit
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
@@ -36,8 +37,6 @@ _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
 _MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
-_QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
-"""The roles of the small words whose loss a judge overlooks."""
 _TRIED = 2
 """So many figures or passages are tried as the one that contradicts."""
 _CONTENDERS = 200
@@ -55,6 +54,7 @@ class Finding(NamedTuple):
     """With offsets in the statement."""
     evidence: tuple[Passage, ...]
     deciding: int
+    omitted: tuple[str, ...] = ()
 
 
 def verdict_on(query: Query, search: Callable[[Query], Candidates]) -> Finding:
@@ -116,7 +116,8 @@ def _in_halves(query: Query, search: Callable[[Query], Candidates]) -> Finding:
     )
     moved = (Span(span.text, span.start + offset, span.end + offset) for span in second.unsupported)
     worse = max(first, second, key=lambda found: (VERDICTS.index(found.verdict), -found.support))
-    return worse._replace(unsupported=(*first.unsupported, *moved))
+    omitted = tuple(words for words in worse.omitted if words not in query.text)
+    return worse._replace(unsupported=(*first.unsupported, *moved), omitted=omitted)
 
 
 @dataclass(frozen=True)
@@ -180,16 +181,26 @@ class Inquiry:
             return Finding("supported", self.chance, (), evidence, len(telling))
         edits = self.comparison.edits if self.comparison and self._is_changed else ()
         disputed = [edit.target for edit in edits if edit.target and edit.weight > 0.5]
-        unsupported = _unsupported(support, against, disputed)
+        omitted = () if against is not None else self._omitted
+        unsupported = _unsupported(support, against, disputed, bool(omitted))
         if against is None:
-            return Finding("not found", self.chance, unsupported, evidence, len(telling))
+            return Finding("not found", self.chance, unsupported, evidence, len(telling), omitted)
         return Finding("contradicted", self.chance, unsupported, evidence, 1)
+
+    @property
+    def _omitted(self) -> tuple[str, ...]:
+        """The words of the evidence that limit its claim, and that the statement leaves out."""
+        if self.comparison and self._is_changed:
+            edits = (edit for edit in self.comparison.edits if edit.weight > 0.5)
+            return tuple(edit.source.text for edit in edits if edit.source and not edit.target)
+        marks = None if self.support.lacks_particulars else self.support.core_answer.marks
+        return tuple(lost_limits(self.support.query.text, marks)) if marks else ()
 
 
 def _omits_a_detail(edit: Edit) -> bool:
     """Whether it only leaves words out, and none that qualifies, as "on or" does a deadline."""
     omitted = tokenize(edit.source.text) if edit.source and not edit.target else ()
-    return bool(omitted) and not any(token.role in _QUALIFYING for token in omitted)
+    return bool(omitted) and not any(token.role in QUALIFYING for token in omitted)
 
 
 def _is_within_bounds(support: Support) -> bool:
@@ -278,14 +289,16 @@ def _shared_subject(support: Support, position: int, disputed: Sequence[bool]) -
     return float(shared / masses.sum()) if masses.any() else 0.0
 
 
-def _unsupported(support: Support, against: int | None, changed: list[Span]) -> tuple[Span, ...]:
-    """The runs of words that the comparison found changed, are misplaced, or else lack support."""
+def _unsupported(
+    support: Support, against: int | None, changed: list[Span], omits: bool
+) -> tuple[Span, ...]:
+    """The runs of words that the comparison found changed, are exchanged, or else lack support."""
     query = support.query
     has_other_cause = changed or support.lacks_particulars or against is not None
-    marked = changed if has_other_cause else support.misplaced
+    marked = changed if has_other_cause else support.exchanged_parties
     lacking = [any(overlap(span, token) for span in marked) for token in query.tokens]
     if not any(lacking):
-        lacking = _lacks_support(support, against)
+        lacking = _lacks_support(support, against, omits)
     spans = []
     for is_lacking, run in groupby(zip(query.tokens, lacking, strict=True), lambda pair: pair[1]):
         if is_lacking:
@@ -295,11 +308,15 @@ def _unsupported(support: Support, against: int | None, changed: list[Span]) -> 
     return tuple(spans)
 
 
-def _lacks_support(support: Support, against: int | None) -> list[bool]:
-    """The words that the judge doubts. Where it has no say, those that the evidence lacks."""
+def _lacks_support(support: Support, against: int | None, omits: bool) -> list[bool]:
+    """The words that the judge doubts. Where it has no say, those that the evidence lacks.
+
+    There need be none if the statement `omits` a limit.
+    """
     tokens = support.query.tokens
-    if not support.lacks_particulars and (doubts := support.answer.doubts) is not None:
-        return list(doubts >= min(0.0, doubts.max() - _NEARLY_AS_DOUBTFUL))
+    if not support.lacks_particulars and (marks := support.answer.marks):
+        nearly_worst = marks.doubts.max() - _NEARLY_AS_DOUBTFUL
+        return list(marks.doubts >= (0.0 if omits else min(0.0, nearly_worst)))
     exact = support.exact.max(axis=1) if against is None else support.exact[:, against]
     covered = support.covered if against is None else exact
     is_compared = [
@@ -307,4 +324,4 @@ def _lacks_support(support: Support, against: int | None) -> list[bool]:
         for token in tokens
     ]
     lacking = (covered < COVERED) & is_compared | [t in support.missing_figures for t in tokens]
-    return list(lacking if lacking.any() else (exact < 1) & is_compared)
+    return list(lacking if lacking.any() or omits else (exact < 1) & is_compared)

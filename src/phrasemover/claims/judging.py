@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from phrasemover.models.judge import (
     DEFAULT_JUDGES,
     Judge,
+    Marks,
     Spans,
     load_adapted_judge,
     load_judge,
@@ -41,8 +42,8 @@ class Answer(NamedTuple):
     """None from a judge with two labels."""
     states: NDArray[np.float32] | None = None
     """For each span and for the whole. Only the default judges give them."""
-    doubts: NDArray[np.float64] | None = None
-    """The log odds that each span lacks support. Only the adapted judges give them."""
+    marks: Marks | None = None
+    """Only the adapted judges give them."""
 
 
 ENTAILED = Answer(1.0, 0.0)
@@ -86,6 +87,5 @@ class Judges:
         for question, reading in zip(fitting, judge.read(pairs, self.threads, layer), strict=True):
             entailment, _, contradiction = reading.probabilities.tolist()
             told = contradiction if judge.tells_contradiction else None
-            doubts = None if reading.states is None else judge.doubts(reading.states[:-1])
-            answers[question] = Answer(entailment, told, reading.states, doubts)
+            answers[question] = Answer(entailment, told, reading.states, reading.marks)
         return answers

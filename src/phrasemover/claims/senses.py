@@ -47,8 +47,8 @@ def senses(tokens: Sequence[Token], lang: str, with_lists: bool = True) -> list[
     return found
 
 
-def senses_of(text: str, with_lists: bool = True) -> list[Sense]:
-    return senses(tokenize(text), "ja" if is_japanese(text) else "en", with_lists)
+def senses_of(text: str) -> list[Sense]:
+    return senses(tokenize(text), "ja" if is_japanese(text) else "en")
 
 
 def unshared(old: Sequence[Sense], new: Sequence[Sense]) -> tuple[list[Sense], list[Sense]]:

@@ -36,6 +36,16 @@ _TOKENIZE_AT_ONCE = 2_048
 Spans = tuple[tuple[int, int], ...]
 
 
+class Marks(NamedTuple):
+    """What an adapted judge finds wrong with a hypothesis, as log odds."""
+
+    doubts: NDArray[np.float64]
+    """For each span asked for, that it lacks support."""
+    premise: str
+    limits: list[tuple[int, int, float]]
+    """For the span of each token of the premise, that it is a limit which the hypothesis lost."""
+
+
 class Reading(NamedTuple):
     """What a judge makes of one pair."""
 
@@ -43,6 +53,7 @@ class Reading(NamedTuple):
     """Of entailment, neutral and contradiction. A judge with two labels gives 0 for the last."""
     states: NDArray[np.float32] | None
     """The mean state of the tokens in each span asked for, and last that of the first token."""
+    marks: Marks | None = None
 
 
 def load_judge(
@@ -65,7 +76,7 @@ def load_judge(
 def load_adapted_judge(lang: str, device: str | None = None) -> "Judge":
     """A language's larger judge with our adapter, which scripts/train_adapter.py makes.
 
-    It tells whether a premise supports a statement, and which of its words it does not.
+    It tells whether a premise supports a statement, and marks the words at fault in both.
     """
     files = open_files(ADAPTED_JUDGES[lang], "")
     folder = ModelFolder(files, is_plain=True, adapter=adapter_file(lang))
@@ -134,18 +145,20 @@ class Judge:
                 readings[part[place]] = reading
         return [readings[pair] for pair in pairs]
 
-    def doubts(self, states: NDArray[np.float32]) -> NDArray[np.float64] | None:
-        """From an adapted judge's states of some words, the log odds that each lacks support."""
-        if not self._adapter:
-            return None
-        weight, bias = (self._adapter[f"marker.{part}"][0] for part in ("weight", "bias"))
-        return np.asarray(states @ weight + bias, np.float64)
+    def _marks(
+        self, states: NDArray[np.float32], pair: TokenizedPair, spans: Spans, premise: str
+    ) -> Marks:
+        weight, bias = (self._adapter[f"marker.{part}"] for part in ("weight", "bias"))
+        scores = states @ weight.T
+        doubts = (_pooled(scores, pair, spans)[:-1, 0] + bias[0]).astype(np.float64)
+        limits = (scores[:, 1] + bias[1]).tolist()
+        return Marks(doubts, premise, [(a, b, limits[place]) for place, a, b in pair.first])
 
     def _run(
         self, pairs: list[tuple[str, str, Spans]], request: Request, threads: int
     ) -> Iterator[tuple[int, Reading]]:
         tokenized = self._tokenizer.encode([(tokenizable(a), tokenizable(b)) for a, b, _ in pairs])
-        rows, types, _ = zip(*tokenized, strict=True)
+        rows, types, *_ = zip(*tokenized, strict=True)
         if (longest := max(map(len, rows))) > self.window:
             raise PhrasemoverError(
                 f"a pair of {longest:,} tokens is too long for the judge {self.name}, "
@@ -158,10 +171,13 @@ class Judge:
             odds = np.exp(logits - logits.max(axis=1, keepdims=True))
             odds = np.pad(odds, [(0, 0), (0, 3 - odds.shape[1])])
             for row, place in enumerate(places):
-                states = None
+                states = marks = None
                 if outputs.states:
-                    states = _pooled(outputs.states[0][row], tokenized[place], pairs[place][2])
-                yield place, Reading(odds[row] / odds[row].sum(), states)
+                    premise, _, spans = pairs[place]
+                    read = outputs.states[0][row], tokenized[place], spans
+                    states = _pooled(*read)
+                    marks = self._marks(*read, premise) if self._adapter else None
+                yield place, Reading(odds[row] / odds[row].sum(), states, marks)
 
 
 def _pooled(states: NDArray[np.float32], pair: TokenizedPair, spans: Spans) -> NDArray[np.float32]:

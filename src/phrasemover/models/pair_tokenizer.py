@@ -25,8 +25,9 @@ _SMALL_JOB = 8_000
 class TokenizedPair(NamedTuple):
     ids: NDArray[np.int64]
     types: NDArray[np.int64]
+    first: list[tuple[int, int, int]]
+    """For each token of the first text: its position, and where it starts and ends there."""
     second: list[tuple[int, int, int]]
-    """For each token of the second text: its position, and where it starts and ends there."""
 
 
 class PairTokenizer:
@@ -89,6 +90,6 @@ def _encode_with_few_pieces(content: Any, pairs: Sequence[tuple[str, str]]) -> l
 
 
 def _arrays(ids: list[int], encoding: Any) -> TokenizedPair:
-    sides = enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
-    second = [(position, a, b) for position, (side, (a, b)) in sides if side == 1]
-    return TokenizedPair(np.array(ids, np.int64), np.array(encoding.type_ids, np.int64), second)
+    tokens = list(enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True)))
+    sides = ([(place, a, b) for place, (own, (a, b)) in tokens if own == side] for side in (0, 1))
+    return TokenizedPair(np.array(ids, np.int64), np.array(encoding.type_ids, np.int64), *sides)

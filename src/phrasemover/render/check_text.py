@@ -39,6 +39,8 @@ def check_view(result: Check) -> RenderableType:
         if statement.unsupported:
             words = "; ".join(span.text for span in statement.unsupported)
             lines.append(Text(one_line(f"no support for: {words}"), style))
+        if statement.omitted:
+            lines.append(Text(one_line(f"leaves out: {'; '.join(statement.omitted)}"), style))
         opening = "nearest: " if statement.verdict == "not found" else "> "
         for passage in statement.evidence[: statement.deciding]:
             lines.append(Text(opening + abridged(passage.text, _SHOWN_CHARACTERS), "dim"))

@@ -10,7 +10,7 @@ Verdict = Literal["supported", "contradicted", "not found"]
 VERDICTS: tuple[Verdict, ...] = ("supported", "not found", "contradicted")
 """From best to worst."""
 ROW_COLUMNS = (
-    *("statement", "verdict", "support", "unsupported", "evidence"),
+    *("statement", "verdict", "support", "unsupported", "omitted", "evidence"),
     *("file", "section", "page", "start", "end"),
 )
 
@@ -61,11 +61,14 @@ class Statement(Span):
     """The words that the evidence does not cover. Their offsets are in the whole checked text."""
     read_as: str
     """The sentence as it was checked: on one line, with an opening pronoun spelled out."""
+    omitted: tuple[str, ...] = ()
+    """The words of the evidence that limit its claim, and that the sentence leaves out."""
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
             "evidence": [passage.to_dict() for passage in self.evidence],
             "unsupported": [asdict(span) for span in self.unsupported],
+            "omitted": list(self.omitted),
         }
 
 
@@ -116,6 +119,7 @@ class Check:
                 statement.verdict,
                 statement.support,
                 "; ".join(span.text for span in statement.unsupported),
+                "; ".join(statement.omitted),
                 "\n".join(passage.text for passage in deciding),
                 first.file,
                 " > ".join(first.section),

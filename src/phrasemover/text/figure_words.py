@@ -28,6 +28,10 @@ BASES = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 """The ways to say how long before the period is that a change is measured from."""
+YEAR_BEFORE = re.compile(
+    rf"(?i) (?:in |for )?(?:the |a )?(?:year[- ](?:ago|earlier|before)|{_LAST}(?:fiscal )?year)\b"
+)
+"""Right after an amount, this dates it."""
 FORECAST = re.compile(
     r"(?i)\b(?:guid(?:ance|ed)|forecast|outlook|project(?:ed|ion)|expect|budget)"
     "|予想|予測|見込|見通|計画"
