@@ -303,3 +303,14 @@ def test_a_quarter_is_named_by_its_year_to_date_and_a_change_by_its_period(tmp_p
         "Nine Months Ended June 30, 2025 (first nine months): 9",
         "Change in control: 7",
     ]
+
+
+def test_a_lead_in_ends_with_its_section(tmp_path):
+    file = tmp_path / "terms.md"
+    file.write_text(
+        "1. **Term**\n    1. Upon expiry:\n        1. Access ends.\n"
+        "2. **Liability**\n    1. Damages are capped.\n"
+    )
+    leads = {p.text: p.lead for p in document_passages(read_document(file))}
+    assert leads["Access ends."] == "Upon expiry:"
+    assert leads["Damages are capped."] == ""

@@ -1,6 +1,7 @@
 """Statements that claim more by leaving something out."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -114,19 +115,21 @@ def test_the_lost_limit_is_named_in_every_output(tmp_path, capsys):
     assert f"leaves out: {limit}" in capsys.readouterr().out
 
 
-def test_marked_pieces_become_phrases():
-    premise = "Sell it unless barred, or keep all."
-    odds = [
-        (0, 4, 3),
-        (5, 7, -5),
-        (8, 10, 4),
-        (10, 14, -2),
-        (15, 21, -0.5),
-        (21, 22, 2),
-        (23, 25, -5),
-    ]
-    marks = Marks(None, premise, [*odds, (26, 30, -0.5), (31, 34, -3)])
-    assert lost_limits("Sell it.", marks) == ["unless barred"]
+@pytest.mark.parametrize(
+    ("odds", "phrases"),
+    [
+        ({"unless": 4, "barred": -0.5}, ["unless barred"]),
+        ({"unless": 4}, ["unless barred"]),
+        ({"unless": 4, "law": 1}, ["unless barred by law"]),
+        ({"unless": 4, "barred": 4, "stock": 2}, ["unless barred", "stock"]),
+        ({"Sell": 3, "barred": -0.5}, []),
+        ({}, []),
+    ],
+)
+def test_marked_words_become_phrases(odds, phrases):
+    premise = "Sell shares unless barred by law, or else keep the stock."
+    limits = [(*word.span(), odds.get(word[0], -5)) for word in re.finditer(r"\w+", premise)]
+    assert lost_limits("Sell shares.", Marks(None, premise, limits)) == phrases
 
 
 @pytest.mark.parametrize(

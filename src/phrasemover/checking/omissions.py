@@ -5,7 +5,6 @@ does not support "no lawsuits". Only the adapted judge can tell the two apart.
 """
 
 import re
-from itertools import groupby
 
 import numpy as np
 
@@ -22,17 +21,26 @@ _UNPLAIN = ("modal", "quantifier", "negation", "connective")
 _SUPERLATIVE = re.compile(r"...est$|^最")
 _EDGE = -1.0
 """The log odds from which a word belongs to the limit that the judge marks beside it."""
+_GAP = 2
+"""The most unmarked words inside one limit."""
 
 
 def lost_limits(statement: str, marks: Marks) -> list[str]:
-    """The phrases of the premise that the judge marks, and that the statement does not have."""
+    """The phrases of the premise that the judge marks, and that the statement does not have.
+
+    A phrase bridges short gaps, and runs on from a small word such as "when" to the next word.
+    """
     said = {token.key for token in tokenize(statement)}
-    words = [(token, _mean(marks, token)) for token in tokenize(marks.premise)]
+    words = [token for token in tokenize(marks.premise) if token.kind != "mark"]
+    odds = [-np.inf if word.key in said else _mean(marks, word) for word in words]
+    marked = np.flatnonzero(np.greater(odds, _EDGE))
     phrases = []
-    for is_marked, run in groupby(words, lambda word: word[1] > _EDGE):
-        kept = [(token, odds) for token, odds in run if is_marked and token.kind != "mark"]
-        if any(odds > 0 and token.key not in said for token, odds in kept):
-            phrases.append(marks.premise[kept[0][0].start : kept[-1][0].end])
+    for run in np.split(marked, np.flatnonzero(np.diff(marked) > _GAP + 1) + 1):
+        if any(odds[place] > 0 for place in run):
+            first, last, *following = words[run[0]], *words[run[-1] : run[-1] + 2]
+            if following and last.kind == "function" and last.text.isascii():
+                last = following[0]
+            phrases.append(marks.premise[first.start : last.end])
     return phrases
 
 

@@ -17,7 +17,8 @@ def document_passages(document: Document, file: str | int | None = None) -> list
     statements = list(statements_of(document))
     sections = with_parents_part(block.section for *_, block in statements)
     for (text, start, end, block), section in zip(statements, sections, strict=True):
-        if block.kind != "list item" and block.label is None:
+        is_new_section = bool(passages) and passages[-1].section != section
+        if is_new_section or (block.kind != "list item" and block.label is None):
             lead_in = ""
         lead = lead_in
         if block.table is not None:
