@@ -12,7 +12,7 @@ from phrasemover.results.check import Passage
 
 def document_passages(document: Document, file: str | int | None = None) -> list[Passage]:
     """The sentences, headings and table rows, without running heads and list numbers."""
-    passages = []
+    passages: list[Passage] = []
     lead_in = antecedent = ""
     statements = list(statements_of(document))
     sections = with_parents_part(block.section for *_, block in statements)
