@@ -101,7 +101,7 @@ def real(data: Path, lang: str, most: int, chance: random.Random) -> list[list[s
 
 
 def _real_sentences(data: Path, lang: str) -> Iterator[str]:
-    """Those of documents that no figure of `check` is measured on."""
+    """Those of documents that are not held out. Some are among those that weights are fitted on."""
 
     def rows(name: str) -> list[dict]:
         lines = (data / "checking" / name).read_text("utf-8").strip().split("\n")
@@ -133,7 +133,7 @@ def omissions(line: Sequence[str], chance: random.Random) -> Iterator[Omission]:
     for wording in line:
         for is_lost in (False, True) if _LIMIT.search(wording) else (False,):
             text = _LIMIT.sub("" if is_lost else r"\1", wording)
-            share = 1 if wording is line[0] and not is_lost and "[" not in wording else 0.6
+            share = 1 if wording is line[0] and "[" not in wording else 0.6
             text = _DETAIL.sub(lambda part, share=share: part[1] * (chance.random() > share), text)
             if not is_japanese(text):
                 text = text[0].upper() + text[1:]

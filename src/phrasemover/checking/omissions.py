@@ -15,9 +15,8 @@ from phrasemover.text.language import is_japanese
 from phrasemover.text.references import FIRST_PERSON, THE_COMPANY
 from phrasemover.text.tokens import Token, tokenize
 
-QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
-"""The roles of the small words whose loss changes a claim."""
 _UNPLAIN = ("modal", "quantifier", "negation", "connective")
+"""A sentence with a word of these roles, or with a superlative, is no plain assertion."""
 _SUPERLATIVE = re.compile(r"...est$|^最")
 _EDGE = -1.0
 """The log odds from which a word belongs to the limit that the judge marks beside it."""
@@ -37,10 +36,10 @@ def lost_limits(statement: str, marks: Marks) -> list[str]:
     phrases = []
     for run in np.split(marked, np.flatnonzero(np.diff(marked) > _GAP + 1) + 1):
         if any(odds[place] > 0 for place in run):
-            first, last, *following = words[run[0]], *words[run[-1] : run[-1] + 2]
-            if following and last.kind == "function" and last.text.isascii():
-                last = following[0]
-            phrases.append(marks.premise[first.start : last.end])
+            last = run[-1]
+            if words[last].kind == "function" and words[last].text.isascii():
+                last = min(last + 1, len(words) - 1)
+            phrases.append(marks.premise[words[run[0]].start : words[last].end])
     return phrases
 
 

@@ -13,7 +13,7 @@ from phrasemover.checking.coverage import COVERED, Encoded, Query, overlap
 from phrasemover.checking.figures import figures, is_a, same_period
 from phrasemover.checking.holding import holders
 from phrasemover.checking.naming import namings
-from phrasemover.checking.omissions import QUALIFYING, lost_limits
+from phrasemover.checking.omissions import lost_limits
 from phrasemover.checking.precision import leaves_room, same_unit
 from phrasemover.checking.premise import spelled_out
 from phrasemover.checking.restating import as_paraphrase, is_near_copy
@@ -37,6 +37,8 @@ _RELATED = 0.5
 """The same share for a passage that the judge finds to deny the statement."""
 _MOST_LACKING = 0.75
 """To save time, a search does not have the judge read a text that lacks more of the query."""
+_QUALIFYING = ("modal", "quantifier", "relation", "coordinator", "negation")
+"""The roles of the small words whose loss a judge overlooks."""
 _TRIED = 2
 """So many figures or passages are tried as the one that contradicts."""
 _CONTENDERS = 200
@@ -135,19 +137,24 @@ class Inquiry:
         text = spelled_out(query, support.passages[0])
         return query.engine.compare([text], [query.text])[0]
 
+    @property
+    def _weighty(self) -> list[Edit]:
+        """The comparison's edits that more likely than not change the claim."""
+        edits = self.comparison.edits if self.comparison else ()
+        return [edit for edit in edits if edit.weight > 0.5]
+
     @cached_property
     def _is_changed(self) -> bool:
         """Leaving out a detail may keep a statement true. Leaving out "may" or "not" does not."""
         found = self.comparison
         if not found or found.relation == "same":
             return False
-        weighty = (edit for edit in found.edits if edit.weight > 0.5)
         only_omits = found.relation == "drops" or all(map(_omits_a_detail, found.edits))
         return not only_omits or any(
             edit.reason in ("negation", "certainty", "realised")
             or edit.step
             or (edit.target and any(map(carries_content, tokenize(edit.target.text))))
-            for edit in weighty
+            for edit in self._weighty
         )
 
     @cached_property
@@ -179,8 +186,7 @@ class Inquiry:
         evidence = tuple(support.passages[position] for position in order)
         if is_supported:
             return Finding("supported", self.chance, (), evidence, len(telling))
-        edits = self.comparison.edits if self.comparison and self._is_changed else ()
-        disputed = [edit.target for edit in edits if edit.target and edit.weight > 0.5]
+        disputed = [edit.target for edit in self._weighty if edit.target and self._is_changed]
         omitted = () if against is not None else self._omitted
         unsupported = _unsupported(support, against, disputed, bool(omitted))
         if against is None:
@@ -190,9 +196,8 @@ class Inquiry:
     @property
     def _omitted(self) -> tuple[str, ...]:
         """The words of the evidence that limit its claim, and that the statement leaves out."""
-        if self.comparison and self._is_changed:
-            edits = (edit for edit in self.comparison.edits if edit.weight > 0.5)
-            return tuple(edit.source.text for edit in edits if edit.source and not edit.target)
+        if self._is_changed:
+            return tuple(e.source.text for e in self._weighty if e.source and not e.target)
         marks = None if self.support.lacks_particulars else self.support.core_answer.marks
         return tuple(lost_limits(self.support.query.text, marks)) if marks else ()
 
@@ -200,7 +205,7 @@ class Inquiry:
 def _omits_a_detail(edit: Edit) -> bool:
     """Whether it only leaves words out, and none that qualifies, as "on or" does a deadline."""
     omitted = tokenize(edit.source.text) if edit.source and not edit.target else ()
-    return bool(omitted) and not any(token.role in QUALIFYING for token in omitted)
+    return bool(omitted) and not any(token.role in _QUALIFYING for token in omitted)
 
 
 def _is_within_bounds(support: Support) -> bool:
